@@ -1,0 +1,77 @@
+"""Everything that the library raises."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rulewright.diagnostics import Diagnostic, Span, printable
+
+
+class RulewrightError(Exception):
+    """The root of all errors. `span` is the place in a rule file or query, where there is one."""
+
+    code = "run-time"
+
+    def __init__(
+        self,
+        message: str,
+        hint: str | None = None,
+        span: Span | None = None,
+        *,
+        code: str | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+        self.span = span
+        #: The actions and abilities that led here, innermost first.
+        self.chain: tuple[str, ...] = ()
+        if code:
+            self.code = code
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        if self.span is None:
+            return ()
+        return (Diagnostic(self.code, self.message, self.span, self.hint, notes=self.chain),)
+
+    def __str__(self) -> str:
+        if found := self.diagnostics:
+            return "\n\n".join(map(str, found))
+        hint = f"\n  hint: {printable(self.hint)}" if self.hint else ""
+        return printable(self.message) + hint
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Subclasses have their own signatures, and simulations send errors between processes.
+        return Exception.__new__, (type(self), *self.args), self.__dict__
+
+
+class CheckError(RulewrightError):
+    """A ruleset, query or sheet has problems; `diagnostics` lists them all."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self._found = tuple(diagnostics)
+        first = next((d for d in self._found if d.severity == "error"), self._found[0])
+        super().__init__(first.message, first.hint, first.span, code=first.code)
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return self._found
+
+
+class Refused(RulewrightError):
+    """The rules do not allow the action. The game is as it was."""
+
+    code = "refused"
+
+
+class LimitError(RulewrightError):
+    """The work passed one of the host's `Limits`; `limit` is that field's name."""
+
+    code = "limit"
+
+    def __init__(
+        self, limit: str, message: str, hint: str | None = None, span: Span | None = None
+    ) -> None:
+        hint = f"{hint or 'Ask for less.'} A host program can raise `Limits.{limit}`."
+        super().__init__(message, hint, span)
+        self.limit = limit

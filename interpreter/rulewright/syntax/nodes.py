@@ -1,0 +1,838 @@
+"""The syntax tree. Each node's docstring shows its spelling; [brackets] mark optional parts.
+
+Names are in NFC. Brackets that only group leave no node.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, Literal, dataclass_transform
+
+from rulewright.diagnostics import Span
+
+
+@dataclass_transform(eq_default=False)
+class Tree:
+    """A node whose annotated fields are its constructor's arguments.
+
+    `dataclasses` would compile an `__init__` for each of a hundred classes at every start.
+    """
+
+    field_names: tuple[str, ...]
+
+    def __init_subclass__(cls) -> None:
+        cls.field_names = (*getattr(cls, "field_names", ()), *cls.__annotations__)
+
+    def __init__(self, *values: Any, **named: Any) -> None:
+        self.__dict__.update(zip(self.field_names, values, strict=False), **named)
+
+    def __repr__(self) -> str:
+        parts = [repr(getattr(self, name)) for name in self.field_names if name != "span"]
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+    def children(self) -> list[Tree]:
+        found: list[Tree] = []
+        for name in self.field_names:
+            value = getattr(self, name)
+            if isinstance(value, Tree):
+                found.append(value)
+            elif type(value) is tuple:
+                found += [item for item in value if isinstance(item, Tree)]
+        return found
+
+
+def walk(*roots: Tree) -> Iterator[Tree]:
+    """Every node under the roots, parents first, in the order of their fields."""
+    pending = list(reversed(roots))
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(node.children())
+
+
+class Node(Tree):
+    span: Span
+
+
+# Expressions, from the tightest binding to the loosest.
+
+
+class Expression(Node):
+    pass
+
+
+class Name(Expression):
+    """Any name, declared or used; also `self`, `it`, `result` and `gm`."""
+
+    text: str
+
+
+class Number(Expression):
+    """`12`, `3.595` or `17%`. `precision` is the unit of the last digit written."""
+
+    value: int | Fraction
+    precision: int | Fraction = 1
+
+
+class Constant(Expression):
+    """`true`, `false` or `none`."""
+
+    value: bool | None
+
+
+class Text(Expression):
+    """`"{hero} is down"`: literal pieces and the expressions between braces."""
+
+    parts: tuple[str | Expression, ...]
+
+
+class ListOf(Expression):
+    """`[a, b]`"""
+
+    items: tuple[Expression, ...]
+
+
+class Source(Node):
+    """`for NAME in VALUES`, in a list built with `for`."""
+
+    name: Name
+    values: Expression
+
+
+class ListFor(Expression):
+    """`[ITEM for NAME in VALUES [for NAME in VALUES]... [if CONDITION]]`"""
+
+    item: Expression
+    sources: tuple[Source, ...]
+    condition: Expression | None
+
+
+class DiceModifier(Node):
+    """`kh3`, `!>=8`, `cs>=(n)`. `kind` is a `rolling.ModifierKind`."""
+
+    kind: str
+    comparison: Literal["=", "<", "<=", ">", ">="] | None
+    amount: Expression | None
+
+
+class DiceTerm(Expression):
+    """`2d6kh1`, `(n)d(m)`, `d%`, `4dF`, `d[1,1,2]`. A count left out is None."""
+
+    count: Expression | None
+    faces: Expression | ListOf | Literal["%", "F"]
+    modifiers: tuple[DiceModifier, ...]
+
+
+class DiceGroup(Expression):
+    """`{1d8!, 1d6!}kh1`"""
+
+    members: tuple[Expression, ...]
+    modifiers: tuple[DiceModifier, ...]
+
+
+class DiceModified(Expression):
+    """`(hero.die)!`"""
+
+    dice: Expression
+    modifiers: tuple[DiceModifier, ...]
+
+
+class Labelled(Expression):
+    """`1d8 [fire]`, in a query."""
+
+    value: Expression
+    label: str
+
+
+class Argument(Node):
+    """`VALUE`, `NAME = VALUE` or, for `new`, `NAME[LABEL] = VALUE`."""
+
+    name: Name | None
+    value: Expression
+    key: Name | None = None
+
+
+class Call(Expression):
+    """`strike(a, b)` or `Ada.flare(Brute)`."""
+
+    callee: Expression
+    arguments: tuple[Argument, ...]
+
+
+class Attribute(Expression):
+    """`hero.grit`"""
+
+    owner: Expression
+    name: Name
+
+
+class Index(Expression):
+    """`hero[trait]`, `hand[1]`"""
+
+    owner: Expression
+    key: Expression
+
+
+class All(Expression):
+    """`all Hero`"""
+
+    name: Name
+
+
+class New(Expression):
+    """`new NAME[(ARGUMENTS)]`"""
+
+    name: Name
+    arguments: tuple[Argument, ...]
+
+
+class Draw(Expression):
+    """`draw DECK`"""
+
+    deck: Name
+
+
+class Negate(Expression):
+    """`-x`"""
+
+    operand: Expression
+
+
+class Arithmetic(Expression):
+    """A flat run of `*`, `/` and `mod`, or of `+` and `-`: one operator between each two terms."""
+
+    terms: tuple[Expression, ...]
+    operators: tuple[str, ...]
+
+
+class Roll(Expression):
+    """`roll SUM`"""
+
+    dice: Expression
+
+
+class Range(Expression):
+    """`LOW..HIGH`"""
+
+    low: Expression
+    high: Expression
+
+
+class Compare(Expression):
+    """One comparison; they do not chain."""
+
+    left: Expression
+    operator: Literal["==", "!=", "<", "<=", ">", ">=", "in", "not in"]
+    right: Expression
+
+
+class Has(Expression):
+    """`ENTITY has ABILITY`"""
+
+    owner: Expression
+    ability: Name
+
+
+class Is(Expression):
+    """`x is [not] KIND`, or `x is [not] none`, where `kind` is None."""
+
+    value: Expression
+    kind: Name | None
+    negated: bool
+
+
+class About(Expression):
+    """`VALUE is about [-]NUMBER`"""
+
+    value: Expression
+    target: Number
+
+
+class Not(Expression):
+    """`not x`"""
+
+    operand: Expression
+
+
+class Can(Expression):
+    """`can CALL`"""
+
+    call: Expression
+
+
+class Logic(Expression):
+    """A flat run of `and`, or of `or`."""
+
+    operator: Literal["and", "or"]
+    operands: tuple[Expression, ...]
+
+
+class Where(Expression):
+    """`VALUES where CONDITION`"""
+
+    values: Expression
+    condition: Expression
+
+
+class SortedBy(Expression):
+    """`VALUES sorted by KEY [descending]`; it chains with `where`, from the left."""
+
+    values: Expression
+    key: Expression
+    descending: bool
+
+
+class Conditional(Expression):
+    """`THEN if CONDITION else OTHERWISE`"""
+
+    then: Expression
+    condition: Expression
+    otherwise: Expression
+
+
+class Choose(Expression):
+    """`choose [COUNT] from OPTIONS [by WHO] ["PROMPT"] [default VALUE]`; COUNT may be a range."""
+
+    count: Expression | None
+    options: Expression
+    chooser: Expression | None
+    prompt: Text | None
+    default: Expression | None
+
+
+# Types
+
+
+class TypeName(Node):
+    """`int`, `number`, `bool`, `text`, `dice`, `roll`, or a declared name."""
+
+    name: Name
+
+
+class ListType(Node):
+    """`list of TYPE`"""
+
+    item: TypeSyntax
+
+
+class OptionalType(Node):
+    """`TYPE or none`; it binds more loosely than `list of`, and brackets group."""
+
+    present: TypeSyntax
+
+
+class PresetType(Node):
+    """`preset of KIND`"""
+
+    kind: Name
+
+
+TypeSyntax = TypeName | ListType | OptionalType | PresetType
+
+
+# Moments: what a trigger listens to and what a condition waits for.
+
+
+class ActionMoment(Node):
+    """`before [any] ACTION [when CONDITION]`, or `after`."""
+
+    timing: Literal["before", "after"]
+    action: Name
+    anyone: bool
+    condition: Expression | None
+
+
+class PeriodMoment(Node):
+    """`start of [next] PERIOD [of WHO] [when CONDITION]`, or `end of`."""
+
+    timing: Literal["start", "end"]
+    period: Name
+    next: bool
+    who: Expression | None
+    condition: Expression | None
+
+
+class ChangeMoment(Node):
+    """`change of FIELD [when CONDITION]`"""
+
+    field: Name
+    condition: Expression | None
+
+
+Moment = ActionMoment | PeriodMoment | ChangeMoment
+
+
+# Statements. A block is indented lines, or one simple statement after the colon.
+
+
+class Statement(Node):
+    pass
+
+
+Block = tuple[Statement, ...]
+
+
+class Let(Statement):
+    """`let NAME [: TYPE] = VALUE`"""
+
+    name: Name
+    type: TypeSyntax | None
+    value: Expression
+
+
+class Assign(Statement):
+    """`TARGET = VALUE`"""
+
+    target: Expression
+    operator: Literal["=", "+=", "-=", "*="]
+    value: Expression
+
+
+class Evaluate(Statement):
+    """An expression on a line of its own."""
+
+    value: Expression
+
+
+class Branch(Node):
+    """`if CONDITION:` or `else if CONDITION:`, with its block."""
+
+    condition: Expression
+    body: Block
+
+
+class If(Statement):
+    """Its branches in order, then the block of `else:`, which may be empty."""
+
+    branches: tuple[Branch, ...]
+    otherwise: Block
+
+
+class While(Statement):
+    """`while CONDITION:`"""
+
+    condition: Expression
+    body: Block
+
+
+class For(Statement):
+    """`for NAME in VALUES:`"""
+
+    name: Name
+    values: Expression
+    body: Block
+
+
+class Repeat(Statement):
+    """`repeat COUNT [times]:`"""
+
+    count: Expression
+    body: Block
+
+
+class Jump(Statement):
+    """`break`, `continue`, `redo`, `return [VALUE]` or `cancel [with VALUE]`."""
+
+    word: Literal["break", "continue", "redo", "return", "cancel"]
+    value: Expression | None
+
+
+class Require(Statement):
+    """`require [always] CONDITION [else "MESSAGE"]` or `advise CONDITION [else "MESSAGE"]`.
+
+    Also a member of a kind and a clause of an ability.
+    """
+
+    strength: Literal["require", "always", "advise"]
+    condition: Expression
+    message: Text | None
+
+
+class Cost(Statement):
+    """`cost AMOUNT from PLACE`; also a clause of an ability."""
+
+    amount: Expression
+    place: Expression
+
+
+class Say(Statement):
+    """`say VALUE [to WHO]`"""
+
+    value: Expression
+    audience: Expression | None
+
+
+class Secretly(Statement):
+    """`secretly [to WHO]:`"""
+
+    audience: Expression | None
+    body: Block
+
+
+class Grant(Statement):
+    """`grant NAME[(ARGUMENTS)] to WHO [until MOMENT [, or MOMENT]...]`"""
+
+    ability: Name
+    arguments: tuple[Argument, ...]
+    target: Expression
+    until: tuple[Moment, ...]
+
+
+class Revoke(Statement):
+    """`revoke NAME[(ARGUMENTS)] from WHO`"""
+
+    ability: Name
+    arguments: tuple[Argument, ...]
+    target: Expression
+
+
+class Period(Statement):
+    """`start PERIOD [of WHO]`, `end PERIOD [of WHO]` or `during PERIOD [of WHO]:`."""
+
+    word: Literal["start", "end", "during"]
+    period: Name
+    who: Expression | None
+    body: Block
+
+
+class Step(Statement):
+    """`step PLACE up [by COUNT]`, or `down`."""
+
+    place: Expression
+    direction: Literal["up", "down"]
+    count: Expression | None
+
+
+class Add(Statement):
+    """`add VALUE to PLACE`"""
+
+    value: Expression
+    place: Expression
+
+
+class Remove(Statement):
+    """`remove VALUE from PLACE`, or `remove ENTITY`."""
+
+    value: Expression
+    place: Expression | None
+
+
+class Discard(Statement):
+    """`discard CARD to DECK`"""
+
+    card: Expression
+    deck: Name
+
+
+class Shuffle(Statement):
+    """`shuffle DECK` or `shuffle PLACE`."""
+
+    place: Expression
+
+
+class Clear(Statement):
+    """`clear PLACE`, or `clear BOX from PLACE`."""
+
+    place: Expression
+    box: Expression | None
+
+
+class Reset(Statement):
+    """`reset PLACE`"""
+
+    place: Expression
+
+
+class Script(Statement):
+    """`dice 4, 3`, `cards A, B`, `answers true, [3]` or `seed 7`, in a test."""
+
+    word: Literal["dice", "cards", "answers", "seed"]
+    values: tuple[Expression, ...]
+
+
+class Expect(Statement):
+    """`expect CONDITION`"""
+
+    condition: Expression
+
+
+class ExpectRefused(Statement):
+    """`expect refused EXPRESSION [with "PART OF THE REASON"]`"""
+
+    attempt: Expression
+    reason: Text | None
+
+
+# Declarations
+
+
+class Heading(Node):
+    """What all named declarations share; its span is the name's.
+
+        [## DOCUMENTATION]...
+        [assumed "WHY"]
+        [override] KEYWORD NAME ["LABEL"] ...
+
+    Where brackets follow the name, the label may also come after them.
+    """
+
+    name: Name
+    label: str | None = None
+    documentation: str | None = None
+    assumed: str | None = None
+    override: bool = False
+
+
+class Declaration(Node):
+    pass
+
+
+class Named(Declaration):
+    heading: Heading
+
+
+class Detail(Node):
+    """`version "1.0"`: any name and a text."""
+
+    name: Name
+    value: str
+
+
+class Header(Declaration):
+    """`ruleset "TITLE"[:` and a block of details`]`"""
+
+    title: str
+    documentation: str | None
+    details: tuple[Detail, ...]
+
+
+class Use(Declaration):
+    """`use "FILE OR BUNDLED NAME"`"""
+
+    target: str
+
+
+class Periods(Declaration):
+    """`periods turn ["LABEL"] < round ["LABEL"]`; each takes the line's documentation."""
+
+    chain: tuple[Heading, ...]
+
+
+class Option(Named):
+    """`option NAME [: TYPE] = VALUE`, or `constant`, which is not set from outside."""
+
+    settable: bool
+    type: TypeSyntax | None
+    value: Expression
+
+
+class Enum(Named):
+    """`enum NAME: a ["LABEL"], b`, on one line or in a block, where each may have `##` lines."""
+
+    labels: tuple[Heading, ...]
+
+
+class Pattern(Node):
+    """`V` (both ends are the same node), `A..B`, `A or more`, `B or less` or `otherwise`.
+
+    An end is a signed number, a name, `Enum.label`, a text, `true` or `false`.
+    """
+
+    low: Expression | None
+    high: Expression | None
+
+
+class Band(Node):
+    """`PATTERN: NAME ["TEXT"]`"""
+
+    pattern: Pattern
+    heading: Heading
+
+
+class Bands(Named):
+    """`bands NAME:` and a block of bands."""
+
+    rows: tuple[Band, ...]
+
+
+class Parameter(Node):
+    """`NAME ["LABEL"]: TYPE [= DEFAULT]`"""
+
+    heading: Heading
+    type: TypeSyntax
+    default: Expression | None
+
+
+class Row(Node):
+    """`PATTERN[, PATTERN]: VALUE`"""
+
+    patterns: tuple[Pattern, ...]
+    value: Expression
+
+
+class Table(Named):
+    """`table NAME(KEYS) [-> TYPE]:` or `table NAME on DICE [-> TYPE]:`, and a block of rows."""
+
+    keys: tuple[Parameter, ...]
+    dice: Expression | None
+    returns: TypeSyntax | None
+    rows: tuple[Row, ...]
+
+
+class Deck(Named):
+    """`deck NAME: LIST`"""
+
+    cards: Expression
+
+
+class Record(Named):
+    """`record NAME:` and a block with one parameter a line, each of which may have `##` lines."""
+
+    fields: tuple[Parameter, ...]
+
+
+class Field(Named):
+    """A value of a kind or, at top level, of the whole table.
+
+        [secret] stat NAME[[ENUM]] [: LOW..HIGH | : TYPE] [= START] [, resets each PERIOD]
+        [secret] track NAME[[ENUM]]: LOW..HIGH | boxes LIST | ladder LIST [= START] [, resets ...]
+        [secret] derived NAME [: TYPE] = VALUE
+
+    `items` is the list after `boxes` or `ladder`.
+    """
+
+    form: Literal["stat", "counter", "boxes", "ladder", "derived"]
+    secret: bool
+    each: Name | None
+    bounds: Range | None
+    type: TypeSyntax | None
+    items: Expression | None
+    value: Expression | None
+    resets: Name | None
+
+
+class Holds(Node):
+    """`has ward, flare`"""
+
+    abilities: tuple[Name, ...]
+
+
+class Kind(Named):
+    """`kind NAME [is PARENT][:` and members`]`, or `extend kind NAME:` and members."""
+
+    extends: bool
+    parent: Name | None
+    members: tuple[Field | Holds | Require, ...]
+
+
+class Setting(Node):
+    """`FIELD = VALUE` or `FIELD[LABEL] = VALUE`."""
+
+    field: Name
+    key: Name | None
+    value: Expression
+
+
+class Exempt(Node):
+    """`exempt "WHY"`: the preset goes against its kind's advice on purpose."""
+
+    reason: str
+
+
+class Preset(Named):
+    """`preset NAME is KIND_OR_PRESET[:` and members`]`"""
+
+    base: Name
+    members: tuple[Setting | Holds | Exempt, ...]
+
+
+class Routine(Named):
+    """`function NAME[(PARAMETERS)] [-> TYPE]:` or `action`, and a block."""
+
+    word: Literal["function", "action"]
+    parameters: tuple[Parameter, ...]
+    returns: TypeSyntax | None
+    body: Block
+
+
+class Trigger(Node):
+    """`trigger MOMENT`"""
+
+    moment: Moment
+
+
+class Effect(Node):
+    """`effect:` and a block."""
+
+    body: Block
+
+
+class Uses(Node):
+    """`uses COUNT [per PERIOD]`"""
+
+    count: Expression
+    period: Name | None
+
+
+class Optional(Node):
+    """`optional ["PROMPT"] [default CONDITION]`"""
+
+    prompt: Text | None
+    default: Expression | None
+
+
+class Priority(Node):
+    """`priority [-]NUMBER`"""
+
+    value: int
+
+
+class Modifies(Node):
+    """`modifies FIELD by VALUE [when CONDITION]`, or `to VALUE`.
+
+    FIELD is `guard`, `die[bonk]`, `self.guard` or `self[trait]`.
+    """
+
+    field: Expression
+    word: Literal["by", "to"]
+    value: Expression
+    condition: Expression | None
+
+
+class Stacks(Node):
+    """`stacks`"""
+
+
+Clause = Trigger | Effect | Uses | Optional | Priority | Modifies | Stacks | Cost | Require
+
+
+class Ability(Named):
+    """`ability NAME[(PARAMETERS)] [-> TYPE] [for KIND][:` and clauses`]`; `condition`; `rule`.
+
+    `-> TYPE` may also follow `for KIND`.
+    """
+
+    word: Literal["ability", "condition", "rule"]
+    parameters: tuple[Parameter, ...]
+    returns: TypeSyntax | None
+    owner: Name | None
+    clauses: tuple[Clause, ...]
+
+
+class Test(Declaration):
+    """`test "TITLE":` and a block."""
+
+    title: str
+    body: Block
+
+
+class Broken(Declaration):
+    """A declaration with a syntax error. Its name is kept, so that uses of it raise no more."""
+
+    keyword: str | None
+    name: Name | None
+
+
+class File(Node):
+    declarations: tuple[Declaration, ...]
