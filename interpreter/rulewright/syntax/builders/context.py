@@ -1,0 +1,46 @@
+"""What the builders share during one parse."""
+
+from collections.abc import Callable
+from decimal import Decimal
+
+from rulewright.diagnostics import Diagnostic, Span
+from rulewright.limits import Limits
+from rulewright.syntax.nodes import Expression
+from rulewright.syntax.tokens import over_limit
+
+
+class Context:
+    """A builder reports a problem and still gives a node; the parser then discards the tree."""
+
+    def __init__(
+        self,
+        limits: Limits,
+        documentation: dict[int, str],
+        parse_hole: Callable[[Span, Limits], tuple[Expression | None, list[Diagnostic]]],
+    ) -> None:
+        self.limits = limits
+        self.documentation = documentation
+        self.parse_hole = parse_hole
+        self.problems: list[Diagnostic] = []
+
+    def error(
+        self, code: str, message: str, span: Span, hint: str, replacement: str | None = None
+    ) -> None:
+        self.problems.append(Diagnostic(code, message, span, hint, "error", replacement))
+
+    def warn(self, code: str, message: str, span: Span, hint: str) -> None:
+        self.problems.append(Diagnostic(code, message, span, hint, "warning"))
+
+    def within(self, limit: str, count: int, things: str, span: Span, hint: str) -> bool:
+        most: int = getattr(self.limits, limit)
+        if count > most:
+            message = f"This has more than {most:,} {things}."
+            self.problems.append(over_limit(limit, message, hint, span))
+        return count <= most
+
+    def whole_number(self, digits: str, span: Span) -> int:
+        if len(digits) < 19 and len(digits) <= self.limits.digits:
+            return int(digits)
+        if self.within("digits", len(digits), "digits", span, "Use a shorter number."):
+            return int(Decimal(digits))  # `int` alone refuses very long numbers.
+        return 1

@@ -1,0 +1,165 @@
+"""Text to tree. Nothing here raises: a mistake gives a diagnostic."""
+
+import re
+from itertools import islice
+from typing import Any
+
+from rulewright.diagnostics import Diagnostic, Source, Span, closest
+from rulewright.limits import DEFAULT_LIMITS, Limits
+from rulewright.syntax import nodes
+from rulewright.syntax.builders import builder_for
+from rulewright.syntax.builders.context import Context
+from rulewright.syntax.driver import Driver, Failure
+from rulewright.syntax.grammar import grammar
+from rulewright.syntax.lexer import Lexer, Mode
+from rulewright.syntax.tokens import Token, over_limit
+
+#: A file with more is not a ruleset with slips in it, and explaining each would be slow.
+_MOST_MISTAKES = 200
+_PREFIXES = ("override", "secret", "extend")
+
+
+def parse_file(
+    source: Source, limits: Limits = DEFAULT_LIMITS
+) -> tuple[nodes.File, list[Diagnostic]]:
+    """Every declaration of a file; one with a mistake in it is a `Broken`."""
+    return parse_tokens(Lexer(_whole(source), limits, "file"), limits)
+
+
+def parse_tokens(lexer: Lexer, limits: Limits) -> tuple[nodes.File, list[Diagnostic]]:
+    source = lexer.source
+    declarations: list[nodes.Declaration] = []
+    problems = list(lexer.problems)
+    mistakes = 0
+    for tokens in lexer.runs:
+        span = Span(source, tokens[0].start, tokens[-1].end)
+        if declarations and _is_debris(declarations[-1], tokens):
+            declarations[-1].span = Span(source, declarations[-1].span.start, span.end)
+            continue
+        declaration, found = _parse(lexer, tokens, "declaration", limits, mistakes < _MOST_MISTAKES)
+        problems += found
+        declarations.append(declaration or _broken(span, tokens))
+        if declaration is None and mistakes < _MOST_MISTAKES <= (mistakes := mistakes + len(found)):
+            message = "There are too many mistakes to list those after this one."
+            problems.append(Diagnostic("syntax", message, span, "Mend these, then check again."))
+    return nodes.File(_whole(source), tuple(declarations)), _in_order(problems)
+
+
+def parse_query(
+    source: Source, limits: Limits = DEFAULT_LIMITS
+) -> tuple[nodes.Expression | None, list[Diagnostic]]:
+    """One expression, which may start with `/r` and label its dice as chat bots do."""
+    return _parse_typed(source, limits, "query")
+
+
+def parse_statement(
+    source: Source, limits: Limits = DEFAULT_LIMITS
+) -> tuple[nodes.Statement | None, list[Diagnostic]]:
+    """One statement typed at a table, with the liberties of a query."""
+    return _parse_typed(source, limits, "statement")
+
+
+def comments(source: Source) -> list[Span]:
+    """Each comment of a file, from its `#` to the end of its line, even if the file is broken."""
+    return Lexer(_whole(source), DEFAULT_LIMITS, "file").comments
+
+
+def _whole(source: Source) -> Span:
+    return Span(source, 0, len(source.text))
+
+
+def _parse_typed(source: Source, limits: Limits, mode: Mode) -> tuple[Any, list[Diagnostic]]:
+    if len(source.text) > (most := limits.query_characters):
+        message = f"This is longer than {most:,} characters."
+        hint = "Put the long part in a rule file."
+        return None, [over_limit("query_characters", message, hint, _whole(source))]
+    command = "/" in source.text and re.match(r"(?i)\s*/r(oll)?(?![a-z])", source.text)
+    lexer = Lexer(Span(source, command.end() if command else 0, len(source.text)), limits, mode)
+    tree, problems = _parse(lexer, lexer.runs[0], mode, limits)
+    return tree, _in_order(problems)
+
+
+def _parse_hole(span: Span, limits: Limits) -> tuple[nodes.Expression | None, list[Diagnostic]]:
+    lexer = Lexer(span, limits, "hole")
+    braces = Span(span.source, span.start - 1, span.end + 1)
+    if lexer.comments or len(lexer.runs[0]) == 1:
+        hint = "Put a value between them. To show braces, double them: `{{` and `}}`."
+        return None, [Diagnostic("bad-text", "These braces do not hold a value.", braces, hint)]
+    return _parse(lexer, lexer.runs[0], "query", limits)
+
+
+def _parse(
+    lexer: Lexer, tokens: list[Token], start: str, limits: Limits, report: bool = True
+) -> tuple[Any, list[Diagnostic]]:
+    context = Context(limits, lexer.documentation, _parse_hole)
+
+    def build(rule: str, span: Span, children: list[Any]) -> Any:
+        return builder_for(rule)(context, span, *children)
+
+    driver = Driver(lexer.source, tokens, start, build)
+    failures = list(islice(driver.failures(), _MOST_MISTAKES if report else 1))
+    if failures and not report:
+        return None, []
+    problems = context.problems + [_explain(lexer.source, failure, start) for failure in failures]
+    if not failures:
+        problems += _too_deep(driver.value, limits)
+    sound = all(problem.severity == "warning" for problem in problems)
+    return driver.value if sound else None, problems
+
+
+def _explain(source: Source, failure: Failure, start: str) -> Diagnostic:
+    from rulewright.syntax.mistakes import explain
+
+    return explain(source, failure, start)
+
+
+def _too_deep(root: nodes.Node, limits: Limits) -> list[Diagnostic]:
+    """Later passes recurse, so chains such as `not not x` and `a.b.c` are bounded like brackets."""
+    # Each pair of brackets may hold a sum of products.
+    most = 2 * limits.nested_brackets + 10
+    pending: list[tuple[Any, int]] = [(root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        depth += isinstance(node, nodes.Expression | nodes.ListType | nodes.OptionalType)
+        if depth > most:
+            message = f"This is nested or chained more than {most} deep."
+            hint = "Work out a part first, with `let`."
+            return [over_limit("nested_brackets", message, hint, node.span)]
+        # Each level takes a character at least, so short nodes need no visit.
+        if depth + node.span.end - node.span.start > most:
+            pending += [(child, depth) for child in node.children()]
+    return []
+
+
+def _in_order(problems: list[Diagnostic]) -> list[Diagnostic]:
+    """Rereading a line reports its problems again."""
+    return sorted(dict.fromkeys(problems), key=lambda problem: problem.span.start)
+
+
+def _is_debris(previous: nodes.Declaration, tokens: list[Token]) -> bool:
+    """Whether a line at the margin is more of the broken declaration right above it."""
+    return (
+        isinstance(previous, nodes.Broken)
+        and tokens[0].kind not in grammar().declaration_words
+        and previous.span.source.text.count("\n", previous.span.end, tokens[0].start) < 2
+        and not (tokens[0].kind == "NAME" and _declaration_word(tokens[0]))
+    )
+
+
+def _declaration_word(token: Token) -> str | None:
+    words = grammar().declaration_words
+    return token.kind if token.kind in words else closest(token.text, sorted(words))
+
+
+def _broken(span: Span, tokens: list[Token]) -> nodes.Broken:
+    position = 0
+    if tokens[0].kind == "assumed" and tokens[1].kind == "TEXT":
+        position = 2 + (tokens[2].kind == "_NEWLINE")
+    while tokens[position].kind in _PREFIXES:
+        position += 1
+    first = tokens[position]
+    word = tokens[min(position + 1, len(tokens) - 1)]
+    if word.kind != "NAME" and word.kind not in grammar().keywords:
+        return nodes.Broken(span, first.kind if first.kind in grammar().keywords else None, None)
+    name = nodes.Name(Span(span.source, word.start, word.end), word.text)
+    return nodes.Broken(span, _declaration_word(first), name)

@@ -1,0 +1,68 @@
+"""Tokens, and the characters from which they are made."""
+
+import re
+import unicodedata
+
+from rulewright.diagnostics import Diagnostic, Span
+from rulewright.errors import LimitError
+
+SPACES = " \t\f\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+PLAIN_SIGNS = {"−": "-", "–": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "…": ".."}
+TO_PLAIN_SIGNS = str.maketrans(PLAIN_SIGNS)
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+LAYOUT = frozenset({"_NEWLINE", "_INDENT", "_DEDENT", "$END"})
+
+_ASCII_WORD = re.compile(r"[A-Za-z0-9_]*")
+# Unicode lets these into identifiers, though they show nothing.
+_INVISIBLE = frozenset("\u034f\u115f\u1160\u3164\uffa0\u200c\u200d").union(
+    map(chr, range(0xFE00, 0xFE10))
+)
+
+
+class Token:
+    """`kind` is a terminal of the grammar: a keyword's or sign's own spelling, or a name in capitals.
+
+    A mistake is a token of kind "ERROR" with a `problem`. The parser sets `is_name` on a keyword
+    that it read as a name.
+    """
+
+    __slots__ = ("end", "is_name", "kind", "problem", "start", "text")
+
+    def __init__(
+        self, kind: str, text: str, start: int, end: int, problem: Diagnostic | None = None
+    ) -> None:
+        self.kind = kind
+        self.text = text
+        self.start = start
+        self.end = end
+        self.problem = problem
+        self.is_name = False
+
+
+def continues_name(character: str) -> bool:
+    return bool(character) and f"a{character}".isidentifier() and character not in _INVISIBLE
+
+
+def name_end(text: str, position: int, end: int) -> int:
+    """Where the run of name characters at `position` stops."""
+    while True:
+        run = _ASCII_WORD.match(text, position, end)
+        position = run.end() if run else position
+        if position >= end or text[position] < "\x80" or not continues_name(text[position]):
+            return position
+        position += 1
+
+
+def describe_character(character: str) -> str:
+    name = unicodedata.name(character, "control character" if character < "\xa0" else "character")
+    return f"{name.lower()} (U+{ord(character):04X})"
+
+
+def brief(text: str) -> str:
+    """Users' text, cut down to fit in a message."""
+    line = text.partition("\n")[0]
+    return text if line == text and len(text) <= 60 else f"{line[:57]}..."
+
+
+def over_limit(limit: str, message: str, hint: str, span: Span) -> Diagnostic:
+    return LimitError(limit, message, hint, span).diagnostics[0]
