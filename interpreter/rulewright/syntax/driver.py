@@ -11,13 +11,15 @@ from typing import Any, NamedTuple
 
 from rulewright.diagnostics import Source, Span
 from rulewright.syntax.grammar import grammar
-from rulewright.syntax.tokens import Token
+from rulewright.syntax.tokens import LAYOUT, Token
 
 #: The state, the value, where the value starts and ends, and the stack below.
 Stack = tuple[int, Any, int, int, Any]
 Build = Callable[[str, Span, list[Any]], Any]
 
 _REREADS_PER_TOKEN = 8
+_MOST_LINES_SKIPPED = 50
+_LONGEST_TRIAL = 1_000
 
 
 class Failure(NamedTuple):
@@ -52,8 +54,13 @@ def _flattened(children: list[Any]) -> list[Any]:
 
 
 def _accepts(stack: Stack, kind: str) -> bool:
+    """Whether a token of this kind could come next. Only messages depend on the answer."""
     moves, rules = grammar().moves, grammar().rules
-    while (move := moves[stack[0]].get(kind)) is not None:
+    last_states = [last for _, last in grammar().starts.values()]
+    for _ in range(_LONGEST_TRIAL):
+        move = moves[stack[0]].get(kind)
+        if move is None:
+            return kind == "$END" and stack[0] in last_states
         if move >= 0:
             return True
         symbol, length, _, _ = rules[~move]
@@ -78,14 +85,17 @@ class Driver:
         failure = self._run((self._first_state, None, 0, 0, None), 0)
         if failure:
             yield failure
-        while failure and (position := self._next_line(failure)):
+        for _ in range(_MOST_LINES_SKIPPED):
+            if not failure or not (position := self._next_line(failure)):
+                return
             failure = self._run(failure.line_stack, position)
-            # Skipping a line may be what left an `else` or a block stranded.
-            if failure and (failure.position > failure.line or self._is_misspelt(failure)):
+            if failure and not self._is_stranded(failure):
                 yield failure
 
-    def _is_misspelt(self, failure: Failure) -> bool:
-        return self._tokens[failure.position].kind in ("ERROR", "NAME")
+    def _is_stranded(self, failure: Failure) -> bool:
+        """Whether skipping a line may be what left an `else` alone or a block empty."""
+        kind = self._tokens[failure.position].kind
+        return failure.position == failure.line and (kind == "else" or kind in LAYOUT)
 
     def _next_line(self, failure: Failure) -> int | None:
         """Where to go on after a broken line and its block, if the layout can still be trusted."""
@@ -119,9 +129,7 @@ class Driver:
                 if kind not in row:
                     kind = "NAME"
                 elif "NAME" in row:
-                    following = tokens[position + 1]
-                    touched = following.start == token.end and following.kind in ("(", "[")
-                    kind, other = ("NAME", kind) if touched else (kind, "NAME")
+                    kind, other = ("NAME", kind) if self._looks_named(position) else (kind, "NAME")
                     other_readings.append((position, stack, other))
             reading = None
 
@@ -144,6 +152,13 @@ class Driver:
             self._rereads -= position - other_readings[-1][0]
             position, stack, reading = other_readings.pop()
 
+    def _looks_named(self, position: int) -> bool:
+        """`reset(hero)` and `dice - 1` use names; `reset (hero).grit` and `dice -1` do not."""
+        word, following = self._tokens[position : position + 2]
+        if following.kind in ("+", "-"):
+            return following.end != self._tokens[position + 2].start
+        return following.kind in ("(", "[") and following.start == word.end
+
     def _shift(self, stack: Stack, kind: str, token: Token) -> Stack | None:
         """Reduces as far as the token calls for, then pushes it."""
         moves, rules = grammar().moves, grammar().rules
@@ -152,7 +167,7 @@ class Driver:
                 return (move, token, token.start, token.end, stack)
             symbol, length, kept, builder = rules[~move]
             _, value, start, end, below = stack
-            if builder or length > 1:
+            if builder or length > 1:  # Otherwise a rule only passes its one child up.
                 values = [None] * (length + 1)  # The extra one is for parts left out, at -1.
                 below = stack
                 for place in range(length - 1, -1, -1):

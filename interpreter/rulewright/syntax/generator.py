@@ -12,7 +12,7 @@ STARTS = ["file", "declaration", "statement", "query"]
 
 def generate(grammar: str) -> dict[str, Any]:
     """The table that `Grammar` reads. Raises `lark.GrammarError` on any conflict."""
-    loaded, _ = load_grammar(grammar, "grammar.lark", [], False)
+    loaded, _ = load_grammar(grammar, "grammar.lark", [], False)  # type: ignore[no-untyped-call]
     terminals, rules, _ = loaded.compile([*STARTS, "reserved"], set())
     literals = {t.name: t.pattern.value for t in terminals if t.pattern.type == "str"}
     reserved = [rule for rule in rules if rule.origin.name == "reserved"]
@@ -20,7 +20,7 @@ def generate(grammar: str) -> dict[str, Any]:
 
     analyzer = LALR_Analyzer(ParserConf(rules, {}, STARTS), strict=True)
     analyzer.compute_lalr()  # type: ignore[no-untyped-call]
-    table = analyzer.parse_table
+    table: Any = analyzer.parse_table
 
     # A keyword or sign is known by its spelling; rules get a mark that keeps `list` from "list".
     symbols = literals | {rule.origin.name: f"<{rule.origin.name}>" for rule in rules}

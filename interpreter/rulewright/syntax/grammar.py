@@ -65,13 +65,12 @@ def reserved_words() -> frozenset[str]:
 def load_table() -> dict[str, Any]:
     definition = GRAMMAR.read_bytes()
     path = None
-    table: dict[str, Any]
     with suppress(OSError, ValueError, RuntimeError):
         path = _cache_folder() / f"grammar-{_cache_key(definition)}.table"
         checksum, _, body = path.read_bytes().partition(b"\n")
         if checksum == _checksum(body):
-            table = json.loads(body)
-            return table
+            cached: dict[str, Any] = json.loads(body)
+            return cached
 
     from rulewright.syntax.generator import generate
 

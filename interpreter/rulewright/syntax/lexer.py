@@ -137,6 +137,10 @@ class Lexer:
     def _peek(self, position: int) -> str:
         return self._text[position] if position < self._end else ""
 
+    def _line_end(self, position: int) -> int:
+        end = self._text.find("\n", position, self._end)
+        return end if end >= 0 else self._end
+
     def _follows(self, *kinds: str) -> bool:
         return bool(self._tokens) and self._tokens[-1].kind in kinds
 
@@ -147,13 +151,17 @@ class Lexer:
         word = self._text[start:end]
         if word in grammar().keywords and not self._follows("."):
             self._tokens.append(Token(word, word, start, end))
+        elif word in ("True", "False", "TRUE", "FALSE") and not self._follows("."):
+            message, mended = "Keywords are written in lower case.", word.lower()
+            span, hint = self._span(start, end), f"Write `{mended}`."
+            self._fail(Diagnostic("keyword", message, span, hint, replacement=mended))
         else:
             self._tokens.append(Token("NAME", unicodedata.normalize("NFC", word), start, end))
         return end
 
     def _number(self, start: int, end: int) -> int:
         if continues_name(self._peek(end)) and self._text[end - 1] != "%":
-            from rulewright.syntax.misspellings import glued_number
+            from rulewright.syntax.mistakes.characters import glued_number
 
             return self._fail(glued_number(self._span(start, name_end(self._text, end, self._end))))
         self._add("NUMBER", start, end)
@@ -167,7 +175,7 @@ class Lexer:
             return self._sign(sign, start, start + 1)
         if character.isidentifier() and continues_name(character):
             return self._word(start)
-        from rulewright.syntax.misspellings import stray_character
+        from rulewright.syntax.mistakes.characters import stray_character
 
         return self._fail(stray_character(self.source, start, self._end))
 
@@ -181,9 +189,8 @@ class Lexer:
             if len(self._brackets) == (most := self._limits.nested_brackets) + 1:
                 message = f"Brackets are nested more than {most} deep here."
                 hint = "Work out a part first, with `let`."
-                return self._fail(
-                    over_limit("nested_brackets", message, hint, self._span(start, end))
-                )
+                self._fail(over_limit("nested_brackets", message, hint, self._span(start, end)))
+                return self._line_end(start)
         self._tokens.append(token)
         return end
 
@@ -341,8 +348,7 @@ class Lexer:
         return margin.count("\t") != (len(margin) if self._indent_with_tabs else 0)
 
     def _fence(self, start: int) -> int:
-        end = self._text.find("\n", start)
-        span = self._span(start, end if end >= 0 else self._end)
+        span = self._span(start, self._line_end(start))
         if not self._fenced:
             message = "This line is a Markdown fence, which is not part of the rules."
             hint = f"Remove the lines that start with {span.text[:3]}."

@@ -60,9 +60,9 @@ def decode_source(data: bytes, name: str, limits: Limits = DEFAULT_LIMITS) -> So
         if data.startswith(signature):
             raise _unreadable(name, f"This is {description}, not plain text.")
     mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "UTF-8"))
-    if not mark and b"\0" in (head := data[:200]):
-        if max(head[::2].count(0), head[1::2].count(0)) > len(head) // 4:
-            raise _unreadable(name, "This looks like UTF-16 with no byte order mark (BOM).")
+    head = data[:200]
+    if not mark and max(head[::2].count(0), head[1::2].count(0)) > len(head) // 8:
+        raise _unreadable(name, "This looks like UTF-16 with no byte order mark (BOM).")
     body = data[len(mark) :]
     try:
         return _source(body.decode(encoding), name)

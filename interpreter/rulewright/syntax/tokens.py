@@ -20,7 +20,7 @@ _INVISIBLE = frozenset("\u034f\u115f\u1160\u3164\uffa0\u200c\u200d").union(
 
 
 class Token:
-    """`kind` is a terminal of the grammar: a keyword's or sign's own spelling, or a name in capitals.
+    """`kind` is a terminal of the grammar: a keyword or sign as spelt, or a name in capitals.
 
     A mistake is a token of kind "ERROR" with a `problem`. The parser sets `is_name` on a keyword
     that it read as a name.

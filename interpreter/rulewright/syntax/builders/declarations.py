@@ -114,7 +114,9 @@ def build_table(
     return nodes.Table(span, heading, keys or (), dice, returns, rows)
 
 
-def build_record(_: Context, span: Span, heading: Heading, *fields: nodes.Parameter) -> nodes.Record:
+def build_record(
+    _: Context, span: Span, heading: Heading, *fields: nodes.Parameter
+) -> nodes.Record:
     return nodes.Record(span, heading, fields)
 
 

@@ -148,8 +148,8 @@ def _is_unambiguous(context: Context, term: Span, modifiers: Sequence[DiceModifi
             return False
         if first.kind == second.kind and first.kind in _REROLLS:
             word = _pieces(first.span.text)[0]
-            amounts = [m.amount.value for m in (first, second) if isinstance(m.amount, Number)]
-            highest = max(amounts) if amounts and max(amounts) < 10**9 else 2
+            amounts = [_literal(modifier.amount) or 2 for modifier in (first, second)]
+            highest = max(amounts) if abs(max(amounts)) < 10**9 else 2
             message = "Some dice rollers apply two rerolls in turn, and others as one."
             hint = f"Give one reroll a range of faces, such as `{brief(dice)}{word}<={highest}`."
             context.error("ambiguous-dice", message, term, hint)
@@ -161,13 +161,15 @@ def _is_well_formed(context: Context, term: Span, modifier: DiceModifier) -> boo
     span, kind = modifier.span, modifier.kind
     word, sign, amount = _pieces(brief(span.text))
     dice = brief(term.source.text[term.start : span.start])
-    code, place = "ambiguous-dice", span
+    code = "ambiguous-dice"
     if word == "r":
         target = sign + amount or "1"
         message = "Some dice rollers read `r` as rerolling once, and others as again and again."
         hint = f"Write `{dice}rr{target}` to keep rerolling, or `{dice}ro{target}` to reroll once."
     elif word == "x" and amount and not sign:
-        message = f"`x{amount}` means times {amount} in rulebooks, but explode in some dice rollers."
+        message = (
+            f"`x{amount}` means times {amount} in rulebooks, but explode in some dice rollers."
+        )
         hint = f"Write `{dice} * {amount}` to multiply, or `{dice}x={amount}` to explode."
     elif word == "!" and sign == "=":
         message = f"`!={amount}` could explode the dice or compare their total."
@@ -192,7 +194,7 @@ def _is_well_formed(context: Context, term: Span, modifier: DiceModifier) -> boo
                 hint += f" To leave it out, `{word}{sign}={nearest}` is clearer."
             context.warn("strict-comparison", message, span, hint)
         return True
-    context.error(code, message, place, hint)
+    context.error(code, message, span, hint)
     return False
 
 

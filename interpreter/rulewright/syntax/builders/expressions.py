@@ -10,6 +10,7 @@ from rulewright.syntax.nodes import Expression, Name
 from rulewright.syntax.tokens import Token, brief
 
 _SPLIT_IT = "Work it out in parts, or put the values in a list."
+_AMOUNTS = (nodes.Number, nodes.Arithmetic, nodes.DiceTerm, nodes.DiceGroup, nodes.DiceModified)
 
 
 def build_several(_: Context, span: Span, *items: Any) -> tuple[Any, ...]:
@@ -72,7 +73,7 @@ def build_new(
 def build_call(
     context: Context, span: Span, callee: Expression, arguments: tuple[nodes.Argument, ...]
 ) -> nodes.Call:
-    if isinstance(callee, nodes.Number | nodes.DiceTerm | nodes.Arithmetic):
+    if isinstance(callee, _AMOUNTS):
         hint = "To multiply, write the sign: `2 * (a + b)`."
         context.error("syntax", "A sign is missing before the bracket.", span, hint)
     return nodes.Call(span, callee, arguments)

@@ -76,7 +76,9 @@ def _foreign_comment(line: Span, end: int) -> Diagnostic:
     hint = "Start each line of a comment with `#`."
     if line.text.startswith("/*"):
         close = source.text.find("*/", start, min(end, start + 5_000))
-        return Diagnostic("syntax", message, line if close < 0 else line._replace(end=close + 2), hint)
+        return Diagnostic(
+            "syntax", message, line if close < 0 else line._replace(end=close + 2), hint
+        )
     if source.text[source.text.rfind("\n", 0, start) + 1 : start].strip():
         hint += " To divide and round down, write `floor(a / b)`."
         return Diagnostic("syntax", message, line, hint)

@@ -1,0 +1,73 @@
+"""When no known mistake fits: what could have come next, and a sound line of the same kind."""
+
+from rulewright.diagnostics import Diagnostic
+from rulewright.syntax.grammar import grammar
+from rulewright.syntax.mistakes.samples import SAMPLES
+from rulewright.syntax.mistakes.scene import COMPARISONS, Scene
+from rulewright.syntax.tokens import brief
+
+_ARITHMETIC = ("+", "-", "*", "/", "mod")
+
+
+def misplaced_line(scene: Scene) -> Diagnostic | None:
+    word = scene.first
+    is_declaration = word.kind in grammar().declaration_words and len(scene.before) < 2
+    if is_declaration and not scene.line_expects(word.kind) and len(scene.line) > 1:
+        hint = "Declare it in a rule file, at the start of a line with no indentation."
+        return scene.report(f"`{word.text}` cannot be declared here.", hint, scene.span(word))
+    if scene.before or scene.at_end or scene.line_expects("NUMBER"):
+        return None
+    message = f"A line here cannot start with `{brief(scene.span().text)}`."
+    words = ", ".join(f"`{w}`" for w in sorted(filter(scene.line_expects, grammar().keywords)))
+    if scene.line_expects("ruleset"):
+        hint = (
+            "At the margin, a line declares something: `kind`, `action`, `ability`, `option`, "
+            "`table`, `test`... Indent a line that belongs to a block, and start a note with `#`."
+        )
+    elif scene.line_expects("effect"):
+        hint = f"What an ability does goes under `effect:`. Its own lines start with {words}."
+    elif scene.line_expects("stat"):
+        hint = f"Write it like `{SAMPLES['stat']}`. A kind's lines start with {words}."
+    else:
+        hint = "Start it with a name."
+    return scene.report(message, hint)
+
+
+def what_was_expected(scene: Scene) -> Diagnostic:
+    expects = scene.expects
+    if expects("NUMBER"):
+        wanted = ["a value" if expects("(") else "a number"]
+    elif expects("list") and expects("preset"):
+        wanted = ["a type, such as `int`"]
+    else:
+        signs = sorted(filter(expects, grammar().keywords | grammar().signs))
+        if expects("*") or expects("."):
+            # Any operator could go on with the value, which is seldom what is missing.
+            signs = [s for s in signs if s in (",", ":", ")", "]", "}", "to", "from", "up", "down")]
+        wanted = ["a name"] * expects("NAME") + [f"`{sign}`" for sign in signs]
+        wanted += ["a text in quotes"] * expects("TEXT")
+        if expects("_NEWLINE") or expects("$END"):
+            wanted.append("a new line" if scene.previous.kind == ":" else "the end of the line")
+    choices = " or ".join(filter(None, [", ".join(wanted[:-1]), *wanted[-1:]])) or "something else"
+
+    if not scene.line:
+        message = "There is nothing here." if expects("NUMBER") else f"Expected {choices} next."
+    elif scene.at_end:
+        message = f"The line stops too soon: expected {choices}."
+    else:
+        message = f"`{brief(scene.span().text)}` does not fit here: expected {choices}."
+
+    words = [] if scene.first.is_name and scene.has("=") else [t.kind for t in scene.before[:2]]
+    if scene.has("choose"):
+        words.insert(0, "choose")
+    if scene.at_end and scene.previous.kind in (*_ARITHMETIC, *COMPARISONS, "and", "or"):
+        hint = "To go on to the next line, put the whole value in brackets."
+    elif scene.token.kind == "or" and scene.has("until"):
+        hint = "Put a comma before it: `until end of round, or after attack`."
+    elif sample := next((SAMPLES[word] for word in words if word in SAMPLES), None):
+        hint = f"Write it like `{sample}`."
+    elif expects("*"):
+        hint = "Put a sign or a comma between two values, `_` in a name, and quotes round a text."
+    else:
+        hint = "A value is a number, dice, a name or a text in quotes, such as `2d6 + might`."
+    return scene.report(message, hint)
