@@ -1,0 +1,52 @@
+"""Dice: recipes as values, throwing them, and their exact odds."""
+
+from rulewright.rolling.account import Die, Member, Term
+from rulewright.rolling.budget import Budget
+from rulewright.rolling.building import (
+    add,
+    constant,
+    dice_only,
+    group,
+    labelled,
+    modified,
+    negate,
+    pool,
+    scale,
+)
+from rulewright.rolling.exact import rolls, totals
+from rulewright.rolling.extremes import max_roll, min_roll
+from rulewright.rolling.modifiers import Comparison, ModifierKind
+from rulewright.rolling.reading import Reading
+from rulewright.rolling.recipes import Dice
+from rulewright.rolling.roll import Roll
+from rulewright.rolling.thrower import Throw, Thrower
+from rulewright.rolling.weights import Weights, as_fractions
+
+__all__ = [
+    "Budget",
+    "Comparison",
+    "Dice",
+    "Die",
+    "Member",
+    "ModifierKind",
+    "Reading",
+    "Roll",
+    "Term",
+    "Throw",
+    "Thrower",
+    "Weights",
+    "add",
+    "as_fractions",
+    "constant",
+    "dice_only",
+    "group",
+    "labelled",
+    "max_roll",
+    "min_roll",
+    "modified",
+    "negate",
+    "pool",
+    "rolls",
+    "scale",
+    "totals",
+]

@@ -1,0 +1,231 @@
+"""Throwing dice one at a time and writing down what became of each.
+
+This is the definition of what a recipe means: `plans` and the exact odds are tested against it.
+Dice are drawn term by term: the first pool, then each modifier's extra dice in waves, in pool
+order. A reroll takes the place of the die that it replaces, and an explosion adds a die at the
+end. Of two equal dice, the earlier ranks higher.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+from rulewright.rolling.modifiers import (
+    CLAMPING,
+    REPEATING,
+    REROLLING,
+    SELECTING,
+    Modifier,
+    kept_ranks,
+    score,
+)
+from rulewright.rolling.recipes import Dice, Group, Pool, as_sum, join_terms
+from rulewright.rolling.roll import Roll
+
+#: Gives the next face of one of a pool's dice.
+Draw = Callable[[Pool], int]
+
+
+class _Entry:
+    """Something that modifiers act on: a die, or a member of a group."""
+
+    __slots__ = ("status", "value")
+
+    def __init__(self, value: int) -> None:
+        self.value = value
+        self.status: Literal["kept", "dropped", "rerolled"] = "kept"
+
+
+class Die(_Entry):
+    """One die as thrown. `added` holds the faces that compounded into it."""
+
+    __slots__ = ("added", "exploded", "face", "sides")
+
+    def __init__(self, sides: int, face: int) -> None:
+        super().__init__(face)
+        self.sides = sides
+        self.face = face
+        self.exploded = False
+        self.added: list[int] = []
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "sides": self.sides,
+            "face": self.face,
+            "added": list(self.added),
+            "value": self.value,
+            "status": self.status,
+            "exploded": self.exploded,
+        }
+
+    def explain(self) -> str:
+        text = "!+".join(map(str, (self.face, *self.added)))
+        if self.exploded and not self.added:
+            text += "!"
+        if self.value != self.face + sum(self.added):
+            text += f"->{self.value}"
+        return {"kept": text, "dropped": f"({text})", "rerolled": f"({text}r)"}[self.status]
+
+
+class Member(_Entry):
+    """One roll in a group. Its `value` differs from its `total` after `min` or `max`."""
+
+    __slots__ = ("terms", "total")
+
+    def __init__(self, terms: tuple["Term", ...]) -> None:
+        self.terms = terms
+        self.total = total_of(terms)
+        super().__init__(self.total)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "total": self.total,
+            "value": self.value,
+            "status": self.status,
+            "terms": [term.to_json() for term in self.terms],
+        }
+
+    def explain(self) -> str:
+        text = explain_terms(self.terms)
+        if self.value != self.total:
+            text += f" -> {self.value}"
+        return text if self.status == "kept" else f"({text})"
+
+
+class Term:
+    """A pool with its `dice`, a group with its `members`, or a flat bonus with neither.
+
+    It adds `factor * total` to the roll.
+    """
+
+    __slots__ = ("_recipe", "dice", "factor", "label", "members", "total")
+
+    def __init__(
+        self,
+        recipe: Pool | Group | None,
+        label: str | None,
+        factor: int,
+        total: int,
+        dice: tuple[Die, ...] = (),
+        members: tuple[Member, ...] = (),
+    ) -> None:
+        self._recipe = recipe
+        self.label = label
+        self.factor = factor
+        self.total = total
+        self.dice = dice
+        self.members = members
+
+    @property
+    def notation(self) -> str:
+        return str(self.total) if self._recipe is None else self._recipe.notation
+
+    @property
+    def natural(self) -> int:
+        if isinstance(self._recipe, Group) and self._recipe.only_selects:
+            kept = (member for member in self.members if member.status == "kept")
+            return sum(term.factor * term.natural for member in kept for term in member.terms)
+        return 0 if self._recipe is None else self.total
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "notation": self.notation,
+            "label": self.label,
+            "factor": self.factor,
+            "total": self.total,
+            "dice": [die.to_json() for die in self.dice],
+            "members": [member.to_json() for member in self.members],
+        }
+
+    def explain(self) -> str:
+        if isinstance(self._recipe, Group):
+            members = ", ".join(member.explain() for member in self.members)
+            text = f"{{{members}}}{''.join(map(str, self._recipe.modifiers))}"
+        elif self._recipe is None:
+            text = self.notation
+        else:
+            text = f"{self.notation} [{', '.join(die.explain() for die in self.dice)}]"
+        return text if self.label is None else f"{text} {self.label}"
+
+
+def throw_terms(dice: Dice, draw: Draw) -> tuple[Term, ...]:
+    whole = as_sum(dice)
+    terms = []
+    for factor, recipe in zip(whole.factors, whole.terms, strict=True):
+        thrown: tuple[Die, ...] = ()
+        members: tuple[Member, ...] = ()
+        if isinstance(recipe, Pool):
+            thrown = _throw_pool(recipe, draw)
+        else:
+            members = tuple([Member(throw_terms(member, draw)) for member in recipe.members])
+            for modifier in recipe.steps:
+                _select_or_clamp(members, modifier)
+        kept = (entry for entry in thrown or members if entry.status == "kept")
+        total = sum(score(recipe.counting, entry.value) for entry in kept)
+        terms.append(Term(recipe, recipe.label, factor, total, thrown, members))
+    terms += (Term(None, label, -1 if n < 0 else 1, abs(n)) for n, label in whole.flats)
+    return tuple(terms)
+
+
+def total_of(terms: Sequence[Term]) -> int:
+    return sum(term.factor * term.total for term in terms)
+
+
+def roll_of(terms: Sequence[Term]) -> Roll:
+    entries = [entry for term in terms for entry in term.dice or term.members]
+    entries.sort(key=lambda entry: -entry.value)
+    return Roll(
+        total_of(terms),
+        tuple(entry.value for entry in entries if entry.status == "kept"),
+        tuple(entry.value for entry in entries),
+        sum(term.factor * term.natural for term in terms),
+    )
+
+
+def explain_terms(terms: Sequence[Term]) -> str:
+    return join_terms((term.factor, term.explain()) for term in terms)
+
+
+def _throw_pool(pool: Pool, draw: Draw) -> tuple[Die, ...]:
+    def new_die() -> Die:
+        return Die(len(pool.faces), draw(pool))
+
+    # Each place holds a die, after those that it replaced.
+    places = [[new_die()] for _ in range(pool.count)]
+    for modifier in pool.steps:
+        kind = modifier.kind
+        if kind in SELECTING or kind in CLAMPING:
+            _select_or_clamp([place[-1] for place in places], modifier)
+            continue
+        wave = [p for p in places if p[-1].status == "kept" and modifier.matches(p[-1].value)]
+        while wave:
+            again = []
+            for place in wave:
+                die, new = place[-1], new_die()
+                if kind in REROLLING:
+                    die.status = "rerolled"
+                    place.append(new)
+                elif kind == "compound":
+                    die.exploded = True
+                    die.added.append(new.face)
+                    die.value += new.face
+                else:
+                    die.exploded = True
+                    new.value -= kind == "penetrate"
+                    place = [new]
+                    places.append(place)
+                if kind in REPEATING and modifier.matches(new.face):
+                    again.append(place)
+            wave = again
+    return tuple(die for place in places for die in place)
+
+
+def _select_or_clamp(entries: Sequence[_Entry], modifier: Modifier) -> None:
+    kept = [entry for entry in entries if entry.status == "kept"]
+    if modifier.kind in CLAMPING:
+        for entry in kept:
+            entry.value = modifier.clamp(entry.value)
+        return
+    kept.sort(key=lambda entry: -entry.value)
+    start, stop = kept_ranks((modifier,), len(kept))
+    for entry in kept[:start] + kept[stop:]:
+        entry.status = "dropped"

@@ -1,0 +1,68 @@
+"""The time and memory that one question about odds may take."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from rulewright.errors import LimitError
+from rulewright.limits import DEFAULT_LIMITS, Limits
+
+_HINT = "Use `simulate` for an estimate, or ask about a smaller case."
+_PROGRESS_SECONDS = 0.25
+#: States differ a lot in size, so their limit also stands for this much memory each.
+_BYTES_PER_STATE = 250
+#: More than any machine does in a second, so that `expect` refuses only what is hopeless.
+_DIGIT_STEPS_PER_SECOND = 3 * 10**9
+
+
+class Budget:
+    """The clock starts when it is made."""
+
+    __slots__ = ("_deadline", "_next_report", "limits", "progress", "states")
+
+    def __init__(self, limits: Limits, progress: Callable[[int], object] | None = None) -> None:
+        now = monotonic()
+        self.limits = limits
+        #: Told the number of states so far, a few times a second, once the work turns out long.
+        self.progress = progress
+        #: The most states that any check has reported.
+        self.states = 0
+        self._deadline = now + limits.odds_seconds
+        self._next_report = now + _PROGRESS_SECONDS
+
+    def check(self, states: int = 0) -> None:
+        """Stop if time is up, or if `states` is more than may be held at once."""
+        if states > self.states:
+            if states > self.limits.odds_states:
+                raise LimitError(
+                    "odds_states",
+                    f"Exact odds would need more than {self.limits.odds_states:,} states.",
+                    _HINT,
+                )
+            self.states = states
+        now = monotonic()
+        if now >= self._deadline:
+            raise self._out_of_time()
+        if now >= self._next_report and self.progress is not None:
+            self._next_report = now + _PROGRESS_SECONDS
+            self.progress(self.states)
+
+    def hold(self, states: int, bytes_each: int) -> None:
+        """As `check`, for states that may be large."""
+        self.check(states)
+        room = _BYTES_PER_STATE * max(self.limits.odds_states, DEFAULT_LIMITS.odds_states)
+        if states * bytes_each > room:
+            raise LimitError(
+                "odds_states", f"Exact odds would need more than {room // 10**6:,} MB.", _HINT
+            )
+
+    def expect(self, digit_steps: int) -> None:
+        """Stop now if that many steps on 30-bit digits cannot be done in the time left."""
+        if digit_steps > (self._deadline - monotonic()) * _DIGIT_STEPS_PER_SECOND:
+            raise self._out_of_time()
+
+    def _out_of_time(self) -> LimitError:
+        return LimitError(
+            "odds_seconds",
+            f"Exact odds would take more than {self.limits.odds_seconds:g} seconds.",
+            _HINT,
+        )

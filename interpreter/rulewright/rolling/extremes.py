@@ -1,0 +1,78 @@
+"""The lowest and highest totals of a recipe, with its explosions left out."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from rulewright.limits import DEFAULT_LIMITS
+from rulewright.rolling.budget import Budget
+from rulewright.rolling.exact import totals
+from rulewright.rolling.modifiers import CLAMPING, EXPLODING, REROLLING, kept_ranks, score
+from rulewright.rolling.recipes import Dice, Group, Pool, Sum, as_sum
+
+
+def min_roll(dice: Dice) -> int:
+    return _extremes(dice)[0]
+
+
+def max_roll(dice: Dice) -> int:
+    """The highest total. An exploding die counts as if it did not explode: `d6!` gives 6."""
+    return _extremes(dice)[1]
+
+
+@lru_cache(1024)
+def _extremes(dice: Dice) -> tuple[int, int]:
+    if isinstance(dice, Pool):
+        start, stop = kept_ranks(dice.steps, dice.count)
+        scores = [score(dice.counting, value) for value in _telling_values(dice)]
+        return (stop - start) * min(scores), (stop - start) * max(scores)
+    if isinstance(dice, Group):
+        if dice.counting:
+            # A count need not rise with the members' totals, so their ends do not settle it.
+            found = totals(_unexploded(dice), Fraction(0), Budget(DEFAULT_LIMITS)).outcomes
+            return min(found), max(found)
+        lows, highs = zip(*map(_extremes, dice.members), strict=True)
+        return _group_total(dice, lows), _group_total(dice, highs)
+    whole = as_sum(dice)
+    low = high = whole.bonus
+    for factor, term in zip(whole.factors, whole.terms, strict=True):
+        ends = [factor * end for end in _extremes(term)]
+        low, high = low + min(ends), high + max(ends)
+    return low, high
+
+
+def _telling_values(pool: Pool) -> set[int]:
+    """Values that a kept die can have. Nothing changes between them, so they hold its extremes."""
+    near = {modifier.amount + offset for modifier in pool.modifiers for offset in (-1, 0, 1)}
+    if isinstance(pool.faces, tuple):
+        faces = set(pool.faces)
+    else:
+        faces = {face for face in near if face in pool.faces} | {pool.lowest, pool.highest}
+    values = faces
+    for step in pool.steps:
+        if step.kind in CLAMPING:
+            values = set(map(step.clamp, values))
+        elif step.kind in REROLLING and any(map(step.matches, values)):
+            values = {value for value in values | faces if not step.matches(value)}
+            if step.kind == "reroll_once":
+                values |= faces
+    return values
+
+
+def _group_total(group: Group, member_totals: tuple[int, ...]) -> int:
+    start, stop = kept_ranks(group.steps, len(member_totals))
+    values = sorted(member_totals, reverse=True)[start:stop]
+    for step in group.steps:
+        if step.kind in CLAMPING:
+            values = list(map(step.clamp, values))
+    return sum(values)
+
+
+def _unexploded(dice: Dice) -> Sum:
+    whole = as_sum(dice)
+    terms = tuple(
+        Group(tuple(map(_unexploded, term.members)), term.modifiers)
+        if isinstance(term, Group)
+        else term.with_modifiers(m for m in term.modifiers if m.kind not in EXPLODING)
+        for term in whole.terms
+    )
+    return Sum(terms, whole.factors, whole.bonus)

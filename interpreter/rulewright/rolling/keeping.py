@@ -1,0 +1,123 @@
+"""The sum of the highest dice of a pool, without looking at its rolls.
+
+Condition on the face of the lowest die kept, the threshold, and on how many dice lie above it.
+Those dice are free among the higher faces: a power of a polynomial. The other kept dice show the
+threshold, and the dice that are dropped only add a factor. Polynomials here count steps down from
+the highest face.
+"""
+
+from itertools import accumulate
+from math import comb
+
+from rulewright.rolling.budget import Budget
+from rulewright.rolling.sums import from_coefficients, is_fair, packing_width, spacing, unpacked
+from rulewright.rolling.weights import Weights
+
+
+def highest_sum(die: Weights[int], count: int, keep: int, budget: Budget) -> Weights[int]:
+    """The sum of the `keep` highest of `count` dice, for 0 < keep < count."""
+    values = spacing(die.outcomes)
+    bits = count * (die.denominator - 1).bit_length()
+    if keep == 1:
+        budget.hold(len(die.outcomes), 120 + bits // 8)
+        return _highest_die(die, count, budget)
+    size = keep * (len(values) - 1) + 1
+    budget.hold(size, 120 + bits // 8)
+    totals = range(keep * values[-1], keep * values[0] - 1, -values.step)
+    if is_fair(die, values):
+        budget.expect(size * keep * (60 + bits // 30) * (1 + keep // 200) // 2)
+        return from_coefficients(
+            totals, _fair(len(values), count, keep, budget), len(values) ** count
+        )
+    budget.hold(size, keep * bits // 16)
+    budget.expect(len(die.outcomes) * keep**2 * size * bits // 400)
+    faces = sorted(((values[-1] - v) // values.step, w) for v, w in die.outcomes.items())
+    denominator = die.denominator**count
+    width = packing_width(denominator)
+    packed = _weighted(faces, count, keep, 8 * width, budget)
+    return from_coefficients(totals, unpacked(packed, size, width), denominator)
+
+
+def _highest_die(die: Weights[int], count: int, budget: Budget) -> Weights[int]:
+    outcomes = {}
+    at_most = all_below = 0
+    for value in sorted(die.outcomes):
+        budget.check()
+        at_most += die.outcomes[value]
+        all_at_most = at_most**count
+        outcomes[value] = all_at_most - all_below
+        all_below = all_at_most
+    return Weights(outcomes, die.denominator**count)
+
+
+def _factors(count: int, keep: int, on: int, under: int) -> list[int]:
+    """For each number of dice above the threshold, the weight of placing them and of the rest.
+
+    `on` is the threshold's weight, and `under` that of all the faces below it. Of the rest, at
+    most `count - keep` may be under.
+    """
+    dropped = count - keep
+    rest = (on + under) ** dropped
+    # The weight of having exactly `dropped` dice under, where one more would be too many.
+    full = under**dropped
+    places = comb(count, keep)
+    factors = []
+    for above in range(keep - 1, -1, -1):
+        rest = (on + under) * rest - under * full
+        others = count - above
+        full = full * on * others // (others - dropped)
+        places = places * (above + 1) // others
+        factors.append(places * rest)
+    return factors[::-1]
+
+
+def _fair(sides: int, count: int, keep: int, budget: Budget) -> list[int]:
+    """With t faces above the threshold, a die among them is (1 - z^t) / (1 - z).
+
+    The numerators expand to few terms, and dividing by 1 - z is a running sum, which Horner's rule
+    shares between all thresholds.
+    """
+    factors = []
+    for threshold in range(sides):
+        budget.check()
+        factors.append(_factors(count, keep, 1, sides - 1 - threshold))
+    weights = [0] * (keep * (sides - 1) + 1)
+    for above in range(keep - 1, -1, -1):
+        weights = list(accumulate(weights))
+        expansion = [1]
+        for i in range(above):
+            expansion.append(expansion[i] * (i - above) // (i + 1))
+        for threshold in range(1, sides):
+            budget.check()
+            factor, at = factors[threshold][above], threshold * (keep - above)
+            for coefficient in expansion:
+                weights[at] += factor * coefficient
+                at += threshold
+    weights[0] += factors[0][0]
+    return weights
+
+
+def _weighted(
+    faces: list[tuple[int, int]], count: int, keep: int, bits: int, budget: Budget
+) -> int:
+    """Polynomials are packed into integers, `bits` to a coefficient.
+
+    No two are ever multiplied: the powers of "a die above the threshold" are updated as each face
+    joins it, by Pascal's rule.
+    """
+    powers = [1] + [0] * (keep - 1)
+    under = sum(weight for _, weight in faces)
+    total = 0
+    for steps, weight in faces:
+        under -= weight
+        shift = steps * bits
+        part = 0
+        for factor, power in zip(_factors(count, keep, weight, under), powers, strict=True):
+            budget.check()
+            part = (part << shift) + factor * power
+        total += part << shift
+        for done in range(keep - 1 if under else 0):
+            budget.check()
+            for above in range(keep - 1, done, -1):
+                powers[above] += powers[above - 1] * weight << shift
+    return total

@@ -1,0 +1,233 @@
+"""Fast throwing: a recipe becomes a closure that draws its faces and returns the total.
+
+A plan draws exactly the bits that `account` would, in the same order, and appends each face to the
+list that it is given. The account of a throw is rebuilt from those faces if anyone asks for it.
+Every draw rejects bit patterns past the last face, so each face is exactly as likely as the next.
+"""
+
+from collections.abc import Callable
+
+from rulewright.rolling.account import throw_terms, total_of
+from rulewright.rolling.modifiers import (
+    CLAMPING,
+    REPEATING,
+    REROLLING,
+    SELECTING,
+    Modifier,
+    kept_ranks,
+)
+from rulewright.rolling.recipes import Dice, Group, Plan, Pool, Sum, as_sum
+
+Bits = Callable[[int], int]
+#: Takes the values of the kept dice and a plan's arguments; gives the values after one modifier.
+_Step = Callable[[list[int], Bits, list[int], int], list[int]]
+
+
+class OutOfDraws(Exception):
+    """A plan was still rerolling or exploding when it passed its allowance of draws."""
+
+
+def below(bits: Bits, n: int) -> int:
+    width = (n - 1).bit_length()
+    while (index := bits(width)) >= n:
+        pass
+    return index
+
+
+def plan_for(dice: Dice) -> Plan:
+    if dice.plan is None:
+        whole = as_sum(dice)
+        if whole.factors == (1,):
+            dice.plan = _term_plan(whole.terms[0], whole.bonus)
+        else:
+            dice.plan = _sum_plan(whole)
+    return dice.plan
+
+
+def _sum_plan(whole: Sum) -> Plan:
+    terms = tuple(zip(whole.factors, map(plan_for, whole.terms), strict=True))
+    bonus = whole.bonus
+
+    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+        total = bonus
+        for factor, term in terms:
+            total += factor * term(bits, faces, allowed)
+        return total
+
+    return plan
+
+
+def _term_plan(term: Pool | Group, bonus: int) -> Plan:
+    kinds = [modifier.kind for modifier in term.modifiers]
+    if isinstance(term, Pool):
+        if not kinds:
+            return _plain_plan(term, bonus)
+        if kinds == ["explode"]:
+            return _exploding_plan(term, bonus)
+        if SELECTING.issuperset(kinds):
+            return _selecting_plan(term, bonus)
+        # Fast selection sorts the dice, but a die's place decides which faces compound into it.
+        if any(k == "compound" and SELECTING.intersection(kinds[:i]) for i, k in enumerate(kinds)):
+            return _accounting_plan(term, bonus)
+    return _stepwise_plan(term, bonus)
+
+
+def _shape(pool: Pool) -> tuple[tuple[int, ...] | range, int, int]:
+    """The faces in the form that indexes fastest, how many there are, and the bits to draw."""
+    sides = len(pool.faces)
+    return tuple(pool.faces) if sides <= 256 else pool.faces, sides, (sides - 1).bit_length()
+
+
+def _plain_plan(pool: Pool, bonus: int) -> Plan:
+    table, sides, width = _shape(pool)
+    each_die = range(pool.count)
+
+    def one(bits: Bits, faces: list[int], allowed: int) -> int:
+        while (index := bits(width)) >= sides:
+            pass
+        faces.append(face := table[index])
+        return face + bonus
+
+    def several(bits: Bits, faces: list[int], allowed: int) -> int:
+        total = bonus
+        for _ in each_die:
+            while (index := bits(width)) >= sides:
+                pass
+            faces.append(face := table[index])
+            total += face
+        return total
+
+    return one if pool.count == 1 else several
+
+
+def _selecting_plan(pool: Pool, bonus: int) -> Plan:
+    table, sides, width = _shape(pool)
+    each_die = range(pool.count)
+    start, stop = kept_ranks(pool.steps, pool.count)
+    kept = slice(pool.count - stop, pool.count - start)
+
+    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+        values = []
+        for _ in each_die:
+            while (index := bits(width)) >= sides:
+                pass
+            values.append(table[index])
+        faces += values
+        values.sort()
+        return sum(values[kept], bonus)
+
+    return plan
+
+
+def _exploding_plan(pool: Pool, bonus: int) -> Plan:
+    table, sides, width = _shape(pool)
+    count = pool.count
+    _, comparison, amount = pool.steps[0]
+    low = pool.lowest if comparison == "<=" else amount
+    high = pool.highest if comparison == ">=" else amount
+
+    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+        total, left = bonus, count
+        while left:
+            while (index := bits(width)) >= sides:
+                pass
+            faces.append(face := table[index])
+            total += face
+            if not low <= face <= high:
+                left -= 1
+            elif len(faces) > allowed:
+                raise OutOfDraws
+        return total
+
+    return plan
+
+
+def _accounting_plan(pool: Pool, bonus: int) -> Plan:
+    draw = _drawer(pool)
+
+    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+        return bonus + total_of(throw_terms(pool, lambda _: draw(1, bits, faces, allowed)[0]))
+
+    return plan
+
+
+def _stepwise_plan(term: Pool | Group, bonus: int) -> Plan:
+    first = _first_step(term)
+    steps = tuple(_step(term, modifier) for modifier in term.steps)
+    tests = tuple(modifier.matches for modifier in term.counting)
+
+    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+        values = first(bits, faces, allowed)
+        for step in steps:
+            values = step(values, bits, faces, allowed)
+        if not tests:
+            return sum(values, bonus)
+        successes = sum(map(tests[0], values), bonus)
+        return successes - sum(map(tests[1], values)) if len(tests) > 1 else successes
+
+    return plan
+
+
+def _first_step(term: Pool | Group) -> Callable[[Bits, list[int], int], list[int]]:
+    if isinstance(term, Group):
+        members = tuple(map(plan_for, term.members))
+        return lambda bits, faces, allowed: [member(bits, faces, allowed) for member in members]
+    draw, count = _drawer(term), term.count
+    return lambda bits, faces, allowed: draw(count, bits, faces, allowed)
+
+
+def _drawer(pool: Pool) -> Callable[[int, Bits, list[int], int], list[int]]:
+    table, sides, width = _shape(pool)
+
+    def draw(count: int, bits: Bits, faces: list[int], allowed: int) -> list[int]:
+        if len(faces) + count > allowed:
+            raise OutOfDraws
+        values = []
+        for _ in range(count):
+            while (index := bits(width)) >= sides:
+                pass
+            values.append(table[index])
+        faces += values
+        return values
+
+    return draw
+
+
+def _step(term: Pool | Group, modifier: Modifier) -> _Step:
+    if modifier.kind in CLAMPING:
+        return lambda values, bits, faces, allowed: list(map(modifier.clamp, values))
+    if modifier.kind not in SELECTING:
+        assert isinstance(term, Pool)
+        return _drawing_step(term, modifier)
+    highest_first = modifier.kind.endswith("highest")
+    kept = (
+        slice(modifier.amount) if modifier.kind.startswith("keep") else slice(modifier.amount, None)
+    )
+    return lambda values, bits, faces, allowed: sorted(values, reverse=highest_first)[kept]
+
+
+def _drawing_step(pool: Pool, modifier: Modifier) -> _Step:
+    draw, matches, kind = _drawer(pool), modifier.matches, modifier.kind
+    repeats, replaces = kind in REPEATING, kind in REROLLING
+
+    def in_place(values: list[int], bits: Bits, faces: list[int], allowed: int) -> list[int]:
+        wave = [place for place, value in enumerate(values) if matches(value)]
+        while wave:
+            again = []
+            for place, face in zip(wave, draw(len(wave), bits, faces, allowed), strict=True):
+                values[place] = face if replaces else values[place] + face
+                if repeats and matches(face):
+                    again.append(place)
+            wave = again
+        return values
+
+    def adding(values: list[int], bits: Bits, faces: list[int], allowed: int) -> list[int]:
+        wave = values
+        while count := sum(map(matches, wave)):
+            wave = draw(count, bits, faces, allowed)
+            values += [face - 1 for face in wave] if kind == "penetrate" else wave
+            if not repeats:
+                break
+        return values
+
+    return in_place if replaces or kind == "compound" else adding

@@ -1,0 +1,176 @@
+"""Where faces come from: a script first, then a generator."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.limits import Limits
+from rulewright.rolling.account import Term, explain_terms, roll_of, throw_terms, total_of
+from rulewright.rolling.modifiers import SELECTING, kept_ranks
+from rulewright.rolling.plans import OutOfDraws, below, plan_for
+from rulewright.rolling.recipes import Dice, Pool, Sum
+from rulewright.rolling.roll import Roll
+
+if TYPE_CHECKING:
+    from random import Random
+
+
+class Throw:
+    """One throw of a recipe. All but the total is worked out from the faces, when asked for."""
+
+    # There is no __init__: filling the slots from outside saves a call on the hottest path.
+    __slots__ = ("dice", "faces", "total")
+
+    dice: Dice
+    #: The faces in the order that they were drawn.
+    faces: list[int]
+    total: int
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        faces = iter(self.faces)
+        return throw_terms(self.dice, lambda _: next(faces))
+
+    @property
+    def roll(self) -> Roll:
+        term, natural = self.dice, self.total
+        if isinstance(term, Sum) and len(term.terms) == 1:
+            natural -= term.bonus
+            term = term.terms[0]
+        if not isinstance(term, Pool):
+            return roll_of(self.terms)
+        # In the commonest pools the dice are just the faces.
+        kept = thrown = tuple(sorted(self.faces, reverse=True))
+        for step in term.steps:
+            if step.kind in SELECTING:
+                start, stop = kept_ranks((step,), len(kept))
+                kept = kept[start:stop]
+            elif step.kind != "explode" or step is not term.steps[0]:
+                return roll_of(self.terms)
+        return Roll(self.total, kept, thrown, natural)
+
+    def explain(self) -> str:
+        """One plain line, such as `4d6kh3 [3, 6, (1), 4]`."""
+        return explain_terms(self.terms)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "notation": str(self.dice),
+            "total": self.total,
+            "faces": list(self.faces),
+            "terms": [term.to_json() for term in self.terms],
+        }
+
+    def __repr__(self) -> str:
+        return f"<Throw {self.explain()} = {self.total}>"
+
+
+class Thrower:
+    """Throws dice for one action. Only `getrandbits` of the generator is used."""
+
+    __slots__ = ("_bits", "draws_left", "faces", "limits", "script")
+
+    def __init__(
+        self, generator: "Random | None", limits: Limits, script: Iterable[int] = ()
+    ) -> None:
+        self._bits = None if generator is None else generator.getrandbits
+        self.limits = limits
+        #: Faces to use before any is drawn from the generator.
+        self.script = deque(script)
+        #: Every face that `throw` has drawn. As a script, it replays the same throws.
+        self.faces: list[int] = []
+        self.draws_left = limits.draws
+
+    def throw(self, dice: Dice) -> Throw:
+        faces: list[int] = []
+        throw = Throw()
+        throw.dice = dice
+        throw.faces = faces
+        bits = self._bits
+        if self.script or bits is None:
+            throw.total = self._follow_script(dice, faces)
+        else:
+            try:
+                throw.total = (dice.plan or plan_for(dice))(bits, faces, self.draws_left)
+            except OutOfDraws:
+                raise self._out_of_draws() from None
+            self.draws_left = left = self.draws_left - len(faces)
+            if left < 0:
+                raise self._out_of_draws()
+        self.faces += faces
+        return throw
+
+    def total(self, dice: Dice) -> int:
+        """The total that `throw` would give, with no record kept."""
+        faces: list[int] = []
+        bits = self._bits
+        if self.script or bits is None:
+            return self._follow_script(dice, faces)
+        try:
+            total = (dice.plan or plan_for(dice))(bits, faces, self.draws_left)
+        except OutOfDraws:
+            raise self._out_of_draws() from None
+        self.draws_left = left = self.draws_left - len(faces)
+        if left < 0:
+            raise self._out_of_draws()
+        return total
+
+    def below(self, n: int) -> int:
+        """A uniform index from 0 to n - 1. It is no face: `script` and `faces` play no part."""
+        if n < 1:
+            raise ValueError("there is no index below 0")
+        if self._bits is None:
+            raise RulewrightError(
+                "A card is drawn at random, but nothing random is allowed here.",
+                "Script the draw.",
+                code="unscripted-roll",
+            )
+        self._spend_draw()
+        return below(self._bits, n)
+
+    def _follow_script(self, dice: Dice, faces: list[int]) -> int:
+        def draw(pool: Pool) -> int:
+            self._spend_draw()
+            if self.script:
+                face = _possible(self.script.popleft(), pool)
+            elif self._bits is not None:
+                face = pool.faces[below(self._bits, len(pool.faces))]
+            else:
+                raise RulewrightError(
+                    f"`{dice}` needs a {pool.die}, but no scripted dice are left.",
+                    "Script a face for every die thrown, rerolls and explosions included.",
+                    code="unscripted-roll",
+                )
+            faces.append(face)
+            return face
+
+        return total_of(throw_terms(dice, draw))
+
+    def _spend_draw(self) -> None:
+        self.draws_left -= 1
+        if self.draws_left < 0:
+            raise self._out_of_draws()
+
+    def _out_of_draws(self) -> LimitError:
+        return LimitError(
+            "draws",
+            f"An action can draw at most {self.limits.draws:,} dice and cards.",
+            "Throw fewer dice, or let fewer faces explode or be rerolled.",
+        )
+
+
+def _possible(face: int, pool: Pool) -> int:
+    # The type comes first: `in` would walk a huge range for anything but an int.
+    if type(face) is int and face in pool.faces:
+        return face
+    if isinstance(pool.faces, range):
+        shown = f"{pool.lowest} to {pool.highest}"
+    else:
+        shown = ", ".join(map(str, sorted(set(pool.faces))))
+    raise RulewrightError(
+        f"A {pool.die} cannot show {face!r}.",
+        f"Its faces are {shown}. Dice are drawn term by term from the left: "
+        "the first pool, then its rerolls and explosions.",
+        code="impossible-die",
+    )
