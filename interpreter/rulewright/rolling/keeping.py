@@ -6,8 +6,9 @@ threshold, and the dice that are dropped only add a factor. Polynomials here cou
 the highest face.
 """
 
+from collections.abc import Sequence
 from itertools import accumulate
-from math import comb
+from math import comb, prod
 
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.sums import from_coefficients, is_fair, packing_width, spacing, unpacked
@@ -16,11 +17,10 @@ from rulewright.rolling.weights import Weights
 
 def highest_sum(die: Weights[int], count: int, keep: int, budget: Budget) -> Weights[int]:
     """The sum of the `keep` highest of `count` dice, for 0 < keep < count."""
+    if keep == 1:
+        return highest_of([(die, count)], budget)
     values = spacing(die.outcomes)
     bits = count * (die.denominator - 1).bit_length()
-    if keep == 1:
-        budget.hold(len(die.outcomes), 120 + bits // 8)
-        return _highest_die(die, count, budget)
     size = keep * (len(values) - 1) + 1
     budget.hold(size, 120 + bits // 8)
     totals = range(keep * values[-1], keep * values[0] - 1, -values.step)
@@ -38,16 +38,23 @@ def highest_sum(die: Weights[int], count: int, keep: int, budget: Budget) -> Wei
     return from_coefficients(totals, unpacked(packed, size, width), denominator)
 
 
-def _highest_die(die: Weights[int], count: int, budget: Budget) -> Weights[int]:
+def highest_of(dice: Sequence[tuple[Weights[int], int]], budget: Budget) -> Weights[int]:
+    """The single highest of some (die, how many): it is at most a value if they all are."""
+    values = sorted(set().union(*(die.outcomes for die, _ in dice)))
+    bits = sum(count * (die.denominator - 1).bit_length() for die, count in dice)
+    budget.hold(len(values), 120 + bits // 8)
     outcomes = {}
-    at_most = all_below = 0
-    for value in sorted(die.outcomes):
+    at_most, all_below = [0] * len(dice), 0
+    for value in values:
         budget.check()
-        at_most += die.outcomes[value]
-        all_at_most = at_most**count
-        outcomes[value] = all_at_most - all_below
+        all_at_most = 1
+        for index, (die, count) in enumerate(dice):
+            at_most[index] += die.outcomes.get(value, 0)
+            all_at_most *= at_most[index] ** count
+        if all_at_most:
+            outcomes[value] = all_at_most - all_below
         all_below = all_at_most
-    return Weights(outcomes, die.denominator**count)
+    return Weights(outcomes, prod(die.denominator**count for die, count in dice))
 
 
 def _factors(count: int, keep: int, on: int, under: int) -> list[int]:

@@ -32,7 +32,7 @@ class Roll:
         )
 
     def __hash__(self) -> int:
-        return hash((self.total, self.dice, self.all_dice, self.natural))
+        return hash((self.total, self.all_dice))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Roll, (self.total, self.dice, self.all_dice, self.natural)

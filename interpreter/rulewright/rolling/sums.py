@@ -12,28 +12,28 @@ from math import comb, gcd
 from operator import sub
 
 from rulewright.rolling.budget import Budget
-from rulewright.rolling.weights import Weights, entry_bytes, missing
+from rulewright.rolling.weights import Weights, entry_bytes, missing, reduced
 
 #: A product of big integers cannot be interrupted, so its factors are kept this short.
 _BLOCK_BYTES = 100_000
 
 
-def repeated(die: Weights[int], count: int, slack: Fraction, budget: Budget) -> Weights[int]:
+def repeated(die: Weights[int], count: int, slack: Fraction | None, budget: Budget) -> Weights[int]:
     """The sum of `count` such dice. If the die is cut short, so is the sum, by `slack` a die."""
     if count <= 1:
         return die if count else Weights({0: 1}, 1)
     values = spacing(die.outcomes)
-    size = count * (len(values) - 1) + 1
+    size = count * (length(values) - 1) + 1
     bits = count * (die.denominator - 1).bit_length()
     budget.hold(1, bits)
     faces = len(die.outcomes)
-    if len(values) > 2 * faces and size > 4 * comb(count + faces - 1, min(count, faces - 1, 20)):
+    if length(values) > 2 * faces and size > 4 * comb(count + faces - 1, min(count, faces - 1, 20)):
         total = die
         for _ in range(count - 1):
             total = _sum_by_pairs(total, die, budget)
         return total
     totals = range(count * values[0], count * values[-1] + 1, values.step)
-    cut_short = missing(die) > 0
+    cut_short = bool(slack and missing(die))
     if not cut_short:
         budget.hold(size, 120 + bits // 8)
     if is_fair(die, values):
@@ -45,12 +45,14 @@ def repeated(die: Weights[int], count: int, slack: Fraction, budget: Budget) -> 
         return added(total, die, budget) if count % 2 else total
     denominator = die.denominator**count
     wanted = denominator
-    if cut_short:
+    if slack and cut_short:
         wanted -= denominator * count * slack.numerator // slack.denominator
     else:
         budget.expect(size * faces * (30 + bits // 30))
     terms = [((v - values[0]) // values.step, die.outcomes[v]) for v in sorted(die.outcomes)]
-    return from_coefficients(totals, _power(terms, count, wanted, budget), denominator)
+    total = from_coefficients(totals, _power(terms, count, wanted, budget), denominator)
+    # Without its longest chains of explosions, a sum needs a far smaller denominator.
+    return reduced(total) if cut_short else total
 
 
 def added(a: Weights[int], b: Weights[int], budget: Budget) -> Weights[int]:
@@ -86,11 +88,16 @@ def spacing(values: Iterable[int]) -> range:
     return range(low, max(values) + 1, gcd(*[value - low for value in values]) or 1)
 
 
+def length(values: range) -> int:
+    """`len`, which overflows on faces that lie very far apart."""
+    return (values[-1] - values[0]) // values.step + 1
+
+
 def is_fair(die: Weights[int], values: range) -> bool:
     """Whether the die shows each of `values` with equal chance, and nothing else."""
-    weight, left_over = divmod(die.denominator, len(values))
-    same = set(die.outcomes.values()) == {weight}
-    return same and not left_over and len(values) == len(die.outcomes)
+    sides = len(die.outcomes)
+    weight, left_over = divmod(die.denominator, sides)
+    return length(values) == sides and not left_over and set(die.outcomes.values()) == {weight}
 
 
 def from_coefficients(values: range, weights: Iterable[int], denominator: int) -> Weights[int]:
@@ -102,8 +109,8 @@ def packing_width(denominator: int) -> int:
     return denominator.bit_length() // 8 + 1
 
 
-def unpacked(packed: int, length: int, width: int) -> list[int]:
-    data = packed.to_bytes(length * width, "little")
+def unpacked(packed: int, count: int, width: int) -> list[int]:
+    data = packed.to_bytes(count * width, "little")
     return [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
 
 
@@ -160,14 +167,14 @@ def _sum_by_pairs(a: Weights[int], b: Weights[int], budget: Budget) -> Weights[i
 
 def _product(a: list[int], b: list[int], width: int, budget: Budget) -> list[int]:
     """Multiply polynomials as big integers, where the interpreter's Karatsuba does the work."""
-    length = max(1, _BLOCK_BYTES // width)
-    shorter = max(1, min(len(b), length) * width // 4)
+    block = max(1, _BLOCK_BYTES // width)
+    shorter = max(1, min(len(b), block) * width // 4)
     budget.expect(len(a) * len(b) * width**2 // 16 // int(shorter**0.415) * 4)
 
     def blocks(weights: list[int]) -> list[tuple[int, int]]:
         data = [weight.to_bytes(width, "little") for weight in weights]
-        starts = range(0, len(data), length)
-        return [(at, int.from_bytes(b"".join(data[at : at + length]), "little")) for at in starts]
+        starts = range(0, len(data), block)
+        return [(at, int.from_bytes(b"".join(data[at : at + block]), "little")) for at in starts]
 
     product, b_blocks = 0, blocks(b)
     for a_at, a_block in blocks(a):

@@ -35,6 +35,10 @@ class Source(NamedTuple):
     counting: tuple[Modifier, ...]
     factor: int = 1
 
+    @property
+    def keeps_all(self) -> bool:
+        return self.stop - self.start == self.size
+
 
 def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[Roll]:
     """The rolls of a sum of sources."""
@@ -48,7 +52,7 @@ def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[
     by_rank_only = not (reading.total or reading.tests or reading.dice)
     if by_rank_only and reading.sets:
         fair = len(set(source.die.outcomes.values())) == 1
-        if fair and kept == source.size and not (reading.highest or reading.lowest):
+        if fair and source.keeps_all and not (reading.highest or reading.lowest):
             return _fair_sets(source, budget)
     elif by_rank_only and not (reading.highest and reading.lowest):
         # Only one end is read, so the other dice may as well equal the last one read.
@@ -111,16 +115,15 @@ class _Sweep:
         return self.reader.tally(value, source.factor * score(source.counting, value))
 
     def _faces(self, source: Source) -> dict[int, int]:
-        """The die's faces, where one stands for all that read alike and cannot differ in rank."""
+        """The die's faces, where one stands for its neighbours that read alike."""
         if not self.reader.tally_is_enough:
             return source.die.outcomes
-        all_kept = source.stop - source.start == source.size
         faces: dict[int, int] = {}
         standing_for: dict[int, int] = {}
         for value, weight in sorted(source.die.outcomes.items()):
             self.budget.check()
             tally = self._tally(source, value)
-            if not all_kept and tally not in standing_for:
+            if tally not in standing_for:
                 standing_for.clear()
             value = standing_for.setdefault(tally, value)
             faces[value] = faces.get(value, 0) + weight
@@ -211,12 +214,18 @@ class _Sweep:
 def _fair_sets(source: Source, budget: Budget) -> Weights[Roll]:
     """With equally likely faces, each partition of the dice into sets has a closed form."""
     count, faces = source.size, sorted(source.die.outcomes, reverse=True)
+    # Count the partitions first, allowing one more set at a time, to refuse a huge pool at once.
+    partitions = [1] + [0] * count
+    size = 300 + 8 * count + count * source.die.denominator.bit_length() // 8
+    for most in range(1, min(count, len(faces)) + 1):
+        for n in range(most, count + 1):
+            partitions[n] += partitions[n - most]
+        budget.hold(partitions[count], size)
     orders = factorial(count)
     each = next(iter(source.die.outcomes.values())) ** count
     outcomes: dict[Roll, int] = {}
-    size = 300 + 8 * count + orders.bit_length() // 8
     for dice, sets, repeats in _partitions(count, faces):
-        budget.hold(len(outcomes), size)
+        budget.check()
         outcomes[Roll(0, dice, dice, 0)] = each * orders * perm(len(faces), sets) // repeats
     return Weights(outcomes, source.die.denominator**count)
 

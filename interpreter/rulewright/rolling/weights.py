@@ -93,22 +93,29 @@ def as_fractions(weights: Weights[K]) -> dict[K, Fraction]:
     the whole gcd, unless it uses up some prime of the probe, and then a larger probe is tried.
     """
     denominator = weights.denominator
+    new: Any = object.__new__
+    fractions: dict[K, Fraction] = {}
+    # Fraction() is slow, would take the gcd again, and has no public way to skip that.
+    fraction: Any
+    if denominator.bit_length() <= 128:
+        for outcome, weight in weights.outcomes.items():
+            common = gcd(weight, denominator)
+            fraction = fractions[outcome] = new(Fraction)
+            fraction._numerator, fraction._denominator = weight // common, denominator // common
+        return fractions
     probes = _probes(denominator)
     first_probe, first_sure = probes[0]
     quotients: dict[int, int] = {}
     # A symmetric distribution holds each weight twice, as one object.
     seen: dict[int, Fraction] = {}
-    fractions: dict[K, Fraction] = {}
-    new: Any = object.__new__
     for outcome, weight in weights.outcomes.items():
-        fraction: Any = seen.get(id(weight))
+        fraction = seen.get(id(weight))
         if fraction is None:
             common = gcd(weight, first_probe)
             if first_sure % common:
-                common = next(g for probe, sure in probes if not sure % (g := gcd(weight, probe)))
+                common = _large_gcd(weight, denominator, probes)
             if common not in quotients:
                 quotients[common] = denominator // common
-            # Fraction() would take the gcd again, and has no public way to skip it.
             fraction = seen[id(weight)] = new(Fraction)
             fraction._numerator = weight // common if common > 1 else weight
             fraction._denominator = quotients[common]
@@ -116,11 +123,18 @@ def as_fractions(weights: Weights[K]) -> dict[K, Fraction]:
     return fractions
 
 
+def _large_gcd(weight: int, denominator: int, probes: list[tuple[int, int]]) -> int:
+    twos = weight & -weight
+    odd = weight >> twos.bit_length() - 1
+    common = next(found for probe, sure in probes if not sure % (found := gcd(odd, probe)))
+    return common << min(twos, denominator & -denominator).bit_length() - 1
+
+
 def _probes(denominator: int) -> list[tuple[int, int]]:
     """Growing divisors (probe, sure): a gcd with `probe` that divides `sure` is the whole gcd."""
     probes = []
     primes = gcd(denominator, _SMALL_PRIMES)
-    if primes > 1 and denominator.bit_length() > 128:
+    if primes > 1:
         large_part, stripping = denominator, primes
         while (common := gcd(large_part, stripping)) > 1:
             large_part //= common
