@@ -34,6 +34,7 @@ class _Line:
     comment: str = ""
     starts_declaration: bool = False
     opens_block: bool = False
+    in_brackets: bool = False
     closes_bracket: bool = False
 
 
@@ -68,9 +69,9 @@ def _code_lines(source: Source, run: list[Token]) -> list[_Line]:
         number, column = source.position(token.start)
         if not lines or number != lines[-1].number:
             level = bracket_levels[-1] + (not closes) if bracket_levels else block_level
-            lines.append(
-                _Line(number, column, level, starts_declaration=not lines, closes_bracket=closes)
-            )
+            line = _Line(number, column, level, starts_declaration=not lines)
+            line.in_brackets, line.closes_bracket = bool(bracket_levels), closes
+            lines.append(line)
         elif _takes_space(run, position, previous):
             lines[-1].code.append(" ")
         lines[-1].code.append(_spelling(source, token))
@@ -130,11 +131,13 @@ def _indent_comments(lines: list[_Line]) -> None:
         ceiling = max(columns, default=0)
         for comment in waiting:
             enclosing = [level for level, column in columns.items() if column <= comment.column]
-            deepest = max(enclosing, default=0) if comment.column > line.column else 0
+            ends_block = comment.column > line.column and not line.in_brackets
+            deepest = max(enclosing, default=0) if ends_block else 0
             comment.level = ceiling = max(least, min(deepest, ceiling))
         waiting = []
-        columns = {level: column for level, column in columns.items() if level < line.level}
-        columns[line.level] = line.column
+        if not line.in_brackets:
+            columns = {level: column for level, column in columns.items() if level < line.level}
+            columns[line.level] = line.column
 
 
 def _written(lines: list[_Line]) -> Iterator[str]:

@@ -26,6 +26,11 @@ from rulewright.syntax.tokens import (
 
 Mode = Literal["file", "statement", "query", "hole"]
 
+_INFIX_WORDS = frozenset(
+    {"and", "or", "if", "else", "for", "in", "not", "is", "has", "mod", "where"}
+    | {"sorted", "by", "descending", "from", "default", "of"}
+)
+
 
 class _Patterns(NamedTuple):
     token: re.Pattern[str]
@@ -310,9 +315,10 @@ class Lexer:
 
     def _opens_declaration(self, start: int) -> bool:
         """Whether a line inside brackets is the next declaration, not an item such as `rule,`."""
-        found = re.compile(r'([a-z]+) +(["“«]|[^\W\d]\w*)').match(self._text, start)
-        infix = ("and", "or", "if", "else", "for", "in", "not", "is", "has", "mod", "where")
-        return bool(found and found[1] in grammar().declaration_words and found[2] not in infix)
+        titled = r'(?:ruleset|use|test|assumed) +["“«]'
+        found = re.compile(rf"{titled}|([a-zA-Z]+) +([^\W\d]\w*)").match(self._text, start)
+        continuing = grammar().keywords - grammar().declaration_words
+        return bool(found and found[1] not in continuing and found[2] not in _INFIX_WORDS)
 
     def _indent(self, margin: Span) -> None:
         indents, width = self._indents, margin.end - margin.start

@@ -9,7 +9,7 @@ from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.syntax import nodes
 from rulewright.syntax.builders import builder_for
 from rulewright.syntax.builders.context import Context
-from rulewright.syntax.driver import Driver, Failure
+from rulewright.syntax.driver import Driver
 from rulewright.syntax.grammar import grammar
 from rulewright.syntax.lexer import Lexer, Mode
 from rulewright.syntax.tokens import Token, over_limit
@@ -36,10 +36,12 @@ def parse_tokens(lexer: Lexer, limits: Limits) -> tuple[nodes.File, list[Diagnos
         if declarations and _is_debris(declarations[-1], tokens):
             declarations[-1].span = Span(source, declarations[-1].span.start, span.end)
             continue
-        declaration, found = _parse(lexer, tokens, "declaration", limits, mistakes < _MOST_MISTAKES)
+        reporting = mistakes < _MOST_MISTAKES
+        declaration, found = _parse(lexer, tokens, "declaration", limits, reporting)
+        mistakes += 0 if declaration else len(found)
         problems += found
         declarations.append(declaration or _broken(span, tokens))
-        if declaration is None and mistakes < _MOST_MISTAKES <= (mistakes := mistakes + len(found)):
+        if reporting and mistakes >= _MOST_MISTAKES:
             message = "There are too many mistakes to list those after this one."
             problems.append(Diagnostic("syntax", message, span, "Mend these, then check again."))
     return nodes.File(_whole(source), tuple(declarations)), _in_order(problems)
@@ -97,20 +99,18 @@ def _parse(
         return builder_for(rule)(context, span, *children)
 
     driver = Driver(lexer.source, tokens, start, build)
-    failures = list(islice(driver.failures(), _MOST_MISTAKES if report else 1))
-    if failures and not report:
+    failures = list(islice(driver.failures(), None if report else 1))
+    if not report and (failures or any(p.severity == "error" for p in context.problems)):
         return None, []
-    problems = context.problems + [_explain(lexer.source, failure, start) for failure in failures]
-    if not failures:
+    problems = context.problems
+    if failures:
+        from rulewright.syntax.mistakes import explain
+
+        problems += [explain(lexer.source, failure) for failure in failures]
+    else:
         problems += _too_deep(driver.value, limits)
     sound = all(problem.severity == "warning" for problem in problems)
     return driver.value if sound else None, problems
-
-
-def _explain(source: Source, failure: Failure, start: str) -> Diagnostic:
-    from rulewright.syntax.mistakes import explain
-
-    return explain(source, failure, start)
 
 
 def _too_deep(root: nodes.Node, limits: Limits) -> list[Diagnostic]:

@@ -35,12 +35,11 @@ def build_prefaced(
     definition: nodes.Named | nodes.Periods,
 ) -> nodes.Declaration:
     """Gives a definition what stands before its keyword. `##` may go above or below `assumed`."""
-    second_line = span.source.text.find("\n", span.start, definition.span.start) + 1
-    starts = {span.start, second_line or span.start, definition.span.start}
-    documentation = [context.documentation.get(start) for start in sorted(starts)]
-    is_chain = isinstance(definition, nodes.Periods)
-    for heading in definition.chain if is_chain else [definition.heading]:  # type: ignore[union-attr]
-        heading.documentation = "\n".join(filter(None, documentation)) or None
+    above = map(context.documentation.get, range(span.start, definition.span.start + 1))
+    documentation = "\n".join(filter(None, above)) or None
+    headings = definition.chain if isinstance(definition, nodes.Periods) else [definition.heading]
+    for heading in headings:
+        heading.documentation = documentation
         heading.assumed = assumed
         heading.override = bool(override)
     return definition

@@ -149,7 +149,7 @@ def _is_unambiguous(context: Context, term: Span, modifiers: Sequence[DiceModifi
         if first.kind == second.kind and first.kind in _REROLLS:
             word = _pieces(first.span.text)[0]
             amounts = [_literal(modifier.amount) or 2 for modifier in (first, second)]
-            highest = max(amounts) if abs(max(amounts)) < 10**9 else 2
+            highest = max(amounts) if all(abs(amount) < 10**9 for amount in amounts) else 2
             message = "Some dice rollers apply two rerolls in turn, and others as one."
             hint = f"Give one reroll a range of faces, such as `{brief(dice)}{word}<={highest}`."
             context.error("ambiguous-dice", message, term, hint)
@@ -189,8 +189,8 @@ def _is_well_formed(context: Context, term: Span, modifier: DiceModifier) -> boo
         if sign in ("<", ">"):
             message = f"`{sign}{amount}` leaves out {amount} itself; some dice rollers include it."
             hint = f"Write `{word}{sign}={amount}` to include it."
-            if isinstance(modifier.amount, Number) and abs(modifier.amount.value) < 10**9:
-                nearest = modifier.amount.value + (1 if sign == ">" else -1)
+            if (target_face := _literal(modifier.amount)) and abs(target_face) < 10**9:
+                nearest = target_face + (1 if sign == ">" else -1)
                 hint += f" To leave it out, `{word}{sign}={nearest}` is clearer."
             context.warn("strict-comparison", message, span, hint)
         return True

@@ -7,10 +7,10 @@ from rulewright.syntax.mistakes.guesses import GUESSES
 from rulewright.syntax.mistakes.scene import Scene
 
 
-def explain(source: Source, failure: Failure, start: str) -> Diagnostic:
+def explain(source: Source, failure: Failure) -> Diagnostic:
     if problem := failure.tokens[failure.position].problem:
         return problem
-    scene = Scene(source, failure, start)
+    scene = Scene(source, failure)
     for guess in GUESSES:
         if found := guess(scene):
             return found

@@ -78,7 +78,7 @@ def _row(scene: Scene) -> Diagnostic | None:
 
 
 def _else(scene: Scene) -> Diagnostic | None:
-    if scene.token.kind == "else" and not scene.before and not scene.is_query:
+    if scene.token.kind == "else" and not scene.before and scene.following.kind in (":", "if"):
         hint = "Put it right after the block of its `if`, indented as far as that `if`."
         return scene.report("This `else` has no `if`.", hint)
     if scene.previous.kind == "else" and scene.expects("if") and scene.expects(":"):

@@ -11,10 +11,9 @@ _NOTHING = Token("", "", 0, 0)
 class Scene:
     """The token that does not fit, and what stands around it."""
 
-    def __init__(self, source: Source, failure: Failure, start: str) -> None:
+    def __init__(self, source: Source, failure: Failure) -> None:
         tokens, position = failure.tokens, failure.position
         self.source = source
-        self.is_query = start == "query"
         self.expects = failure.expects
         self.line_expects = failure.line_expects
         self.token = tokens[position]
