@@ -31,7 +31,7 @@ def _productions():
     for rule in rules:
         if "LABEL" not in (symbols := [symbol.name for symbol in rule.expansion]):
             choices[rule.origin.name].append(symbols)
-    sizes = dict.fromkeys(choices, math.inf)
+    sizes = dict.fromkeys(choices, math.inf) | {"NAME": 0.5}
     for _ in choices:
         for name, options in choices.items():
             sizes[name] = min(sum(sizes.get(s, 1) + 0.01 for s in option) for option in options)

@@ -5,7 +5,9 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
+from rulewright.limits import DEFAULT_LIMITS
 from rulewright.syntax import (
     comments,
     decode_source,
@@ -17,7 +19,9 @@ from rulewright.syntax import (
     reserved_words,
     text_source,
 )
+from rulewright.syntax.driver import Driver
 from rulewright.syntax.formatter import format_source
+from rulewright.syntax.lexer import Lexer
 from syntax.sentences import random_file
 from syntax.trees import EXAMPLES, shape
 
@@ -47,7 +51,14 @@ def check_any_text(text):
             assert failed or not isinstance(node, nodes.Broken)
     if not failed:
         check_formatting(source, tree)
-    return problems
+
+
+def check_derived(text):
+    """The builders refuse a few things that the grammar lets by, so they are left out at first."""
+    source = text_source(text, "test")
+    for tokens in Lexer(Span(source, 0, len(text)), DEFAULT_LIMITS, "file").runs:
+        assert not any(Driver(source, tokens, "declaration", lambda *_: None).failures())
+    check_any_text(text)
 
 
 def check_formatting(source, tree):
@@ -68,15 +79,13 @@ def mutated(random, text):
 @quick
 @given(seeds)
 def test_what_the_grammar_derives_is_parsed(random):
-    for problem in check_any_text(random_file(random)):
-        # The tree's builders refuse a few things more, which the grammar lets by.
-        assert "expected" not in problem.message
+    check_derived(random_file(random))
 
 
 @quick
 @given(seeds)
 def test_keywords_used_as_names(random):
-    check_any_text(random_file(random, sorted(keywords() - reserved_words())))
+    check_derived(random_file(random, sorted(keywords() - reserved_words())))
 
 
 @quick
