@@ -250,13 +250,17 @@ def _check_order(term: Pool | Group, modifier: Modifier) -> None:
             f"`{modifier}` comes after the dice of `{term.notation}` have been counted.",
             f"Modifiers apply left to right, so count last: `{working.notation}`.",
         )
-    elif modifier.kind in REPEATING and term.steps and term.steps[-1].kind == modifier.kind:
+    elif (
+        modifier.kind in REPEATING | REROLLING
+        and term.steps
+        and term.steps[-1].kind == modifier.kind
+    ):
         # Some rollers merge the two; left to right, the second would undo or repeat the first.
         last = term.steps[-1]
         low, high = sorted((last.amount, modifier.amount))
         merged = (
             modifier._replace(comparison="<=", amount=high)
-            if modifier.kind == "reroll"
+            if modifier.kind in REROLLING
             else modifier._replace(comparison=">=", amount=low)
         )
         working = term.with_modifiers((*term.steps[:-1], merged))
@@ -267,13 +271,13 @@ def _check_order(term: Pool | Group, modifier: Modifier) -> None:
 
 
 def _check_group(term: Group, modifier: Modifier) -> None:
-    member = term.members[0]
-    if len(term.members) == 1 and member.size > 1 and modifier.kind in SELECTING:
+    if len(term.members) == 1:
+        member = term.members[0]
         example = member.notation if isinstance(member, Pool) else "4d6"
         raise _bad(
-            f"`{term.notation}{modifier}` chooses among totals, and this group has only one.",
-            f"To choose among dice, write `{example}{modifier}`. "
-            f"To choose among rolls, list them: `{{d8, d6, d6, d4}}{modifier}`.",
+            f"`{term.notation}` is a group of one, so `{modifier}` could mean each die or all.",
+            f"For each die, write `{example}{modifier}`. "
+            f"To compare totals, list several: `{{d8, d6, d4}}{modifier}`.",
         )
 
 
