@@ -102,4 +102,11 @@ def test_work_grows_in_step_with_the_text(text):
 def test_a_flood_of_mistakes_is_cut_short():
     problems = file_problems("option = 1\n" * 1000)
     assert len(problems) == 201
-    assert "too many" in problems[-1].message + problems[-2].message
+    assert "too many" in problems[-1].message
+    assert "too many" in file_problems(")" * 20_000)[-1].message
+
+
+def test_separate_sums_are_counted_apart():
+    three = "1 + -f(1 + 1 - 1) - 1"
+    text = in_action(f"a = [{three}, {three} < {three} or {three}]\n{three}\n{three}")
+    assert not file_problems(text, Limits(terms=3))

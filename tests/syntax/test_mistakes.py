@@ -31,6 +31,7 @@ def in_bands(row):
         ("option a = 1...3", "...", ".."),
         ("option a\u200b = 1", "\u200b", ""),
         ("option a = \u202e1", "\u202e", ""),
+        ("\x1b[32moption a = 1", "\x1b[32m", ""),
         ("option a： int = 1", "：", ":"),
         ("option hit points = 1", "hit points", "hit_points"),
         ("condition off-guard", "off-guard", "off_guard"),

@@ -78,7 +78,8 @@ class Driver:
         self._source = source
         self._tokens = tokens
         self._build = build
-        self._first_state, self._last_state = grammar().starts[start]
+        self._grammar = grammar()
+        self._first_state, self._last_state = self._grammar.starts[start]
         self._rereads = _REREADS_PER_TOKEN * len(tokens)
 
     def failures(self) -> Iterator[Failure]:
@@ -116,7 +117,7 @@ class Driver:
         return None
 
     def _run(self, stack: Stack, position: int) -> Failure | None:
-        tokens, moves, soft = self._tokens, grammar().moves, grammar().soft
+        tokens, moves, soft = self._tokens, self._grammar.moves, self._grammar.soft
         line, line_stack = position, stack
         other_readings: list[tuple[int, Stack, str]] = []
         furthest: Failure | None = None
@@ -161,27 +162,31 @@ class Driver:
 
     def _shift(self, stack: Stack, kind: str, token: Token) -> Stack | None:
         """Reduces as far as the token calls for, then pushes it."""
-        moves, rules = grammar().moves, grammar().rules
+        moves, rules, passes_up = self._grammar.moves, self._grammar.rules, self._grammar.passes_up
         while (move := moves[stack[0]].get(kind)) is not None:
             if move >= 0:
                 return (move, token, token.start, token.end, stack)
             symbol, length, kept, builder = rules[~move]
-            _, value, start, end, below = stack
-            if builder or length > 1:  # Otherwise a rule only passes its one child up.
-                values = [None] * (length + 1)  # The extra one is for parts left out, at -1.
-                below = stack
-                for place in range(length - 1, -1, -1):
-                    _, values[place], start, _, below = below
-                children = [values[place] for place in kept]
-                if not builder:
-                    value = children[0]
-                elif builder == "splice":
-                    value = _Splice(children)
-                else:
-                    if _Splice in map(type, children):
-                        children = _flattened(children)
-                    value = self._build(builder, Span(self._source, start, end), children)
-            stack = (moves[below[0]][symbol], value, start, end, below)
-            if kind == "$END" and stack[0] == self._last_state:
+            end = stack[3]
+            values = [None] * (length + 1)  # The extra one is for parts left out, at -1.
+            for place in range(length - 1, -1, -1):
+                _, values[place], start, _, stack = stack
+            children = [values[place] for place in kept]
+            if not builder:
+                value: Any = children[0]
+            elif builder == "splice":
+                value = _Splice(children)
+            else:
+                if _Splice in map(type, children):
+                    children = _flattened(children)
+                value = self._build(builder, Span(self._source, start, end), children)
+
+            # Most reductions only lift a value through the levels of precedence.
+            row = moves[stack[0]]
+            state = row[symbol]
+            while lifted := passes_up.get(moves[state].get(kind, 0)):
+                state = row[lifted]
+            stack = (state, value, start, end, stack)
+            if kind == "$END" and state == self._last_state:
                 return stack
         return None

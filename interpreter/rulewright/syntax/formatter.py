@@ -14,10 +14,9 @@ from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.syntax.builders.texts import inside_quotes
 from rulewright.syntax.lexer import Lexer
 from rulewright.syntax.parser import parse_tokens
-from rulewright.syntax.tokens import CLOSERS, LAYOUT, TO_PLAIN_SIGNS, Token
+from rulewright.syntax.tokens import CLOSERS, ENDS_A_VALUE, LAYOUT, TO_PLAIN_SIGNS, Token
 
 _INDENT = "  "
-_ENDS_A_VALUE = {"NAME", "NUMBER", "TEXT", "DIE", "MODIFIER", "true", "false", "none", *")]}"}
 _NO_SPACE_AFTER = {".", "..", "_TOUCHING", "DIE_OF", "MODIFIER_OF", *"([{"}
 _NO_SPACE_BEFORE = {".", "..", "_TOUCHING", "MODIFIER", "MODIFIER_OF", *",:)]}"}
 _MULTIPLIES = ("*", "/", "mod")
@@ -80,7 +79,7 @@ def _code_lines(source: Source, run: list[Token]) -> list[_Line]:
             bracket_levels.append(lines[-1].level)
         elif closes:
             bracket_levels.pop()
-        is_sign = token.kind in ("+", "-") and previous not in _ENDS_A_VALUE
+        is_sign = token.kind in ("+", "-") and previous not in ENDS_A_VALUE
         previous = "sign" if is_sign else "NAME" if token.is_name else token.kind
     return lines
 
@@ -91,7 +90,7 @@ def _takes_space(run: list[Token], position: int, previous: str) -> bool:
         return False
     if kind in ("(", "["):
         # Closing up `d (x)` would make dice of it, and a label is not called.
-        return previous not in _ENDS_A_VALUE - {"TEXT"} or run[position - 1].text in ("d", "D")
+        return previous not in ENDS_A_VALUE - {"TEXT"} or run[position - 1].text in ("d", "D")
     return not (_is_fraction_bar(run, position) or _is_fraction_bar(run, position - 1))
 
 

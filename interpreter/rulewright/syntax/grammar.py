@@ -36,6 +36,12 @@ class Grammar:
     def __init__(self, table: dict[str, Any]) -> None:
         self.moves = Moves(table["states"])
         self.rules: list[tuple[str, int, list[int], str]] = table["rules"]
+        #: The symbol that each move gives, if its rule only hands on its single child.
+        self.passes_up = {
+            ~number: symbol
+            for number, (symbol, length, _, builder) in enumerate(self.rules)
+            if length == 1 and not builder
+        }
         self.starts: dict[str, tuple[int, int]] = table["starts"]
         self.patterns: dict[str, str] = table["patterns"]
         self.keywords = frozenset(word for word in table["literals"] if word.isalpha())

@@ -1,6 +1,6 @@
 """Cuts a text into the grammar's terminals, in one pass.
 
-Mistakes become "ERROR" tokens, so the parser meets them in order and the pass never stops. Tokens
+Mistakes become "ERROR" tokens, so the parser meets them in order and the pass goes on. Tokens
 come in runs, one for each top-level declaration, each closed by "$END". Layout tokens are empty
 and sit where the last real token ended, so that no span takes in a comment or a blank line.
 """
@@ -15,6 +15,7 @@ from rulewright.limits import Limits
 from rulewright.syntax.grammar import grammar
 from rulewright.syntax.tokens import (
     CLOSERS,
+    ENDS_A_VALUE,
     PLAIN_SIGNS,
     SPACES,
     Token,
@@ -22,10 +23,12 @@ from rulewright.syntax.tokens import (
     continues_name,
     name_end,
     over_limit,
+    too_many_mistakes,
 )
 
 Mode = Literal["file", "statement", "query", "hole"]
 
+_MOST_ERRORS = 10_000
 _INFIX_WORDS = frozenset(
     {"and", "or", "if", "else", "for", "in", "not", "is", "has", "mod", "where"}
     | {"sorted", "by", "descending", "from", "default", "of"}
@@ -83,6 +86,8 @@ class Lexer:
         self._mixed_indents: Diagnostic | None = None
         self._fenced = False
         self._errors = 0
+        #: For each depth of brackets, the signs so far in the sum being read.
+        self._sums: dict[int, int] = {}
         self._scan(span.start)
 
     def _scan(self, position: int) -> None:
@@ -93,6 +98,9 @@ class Lexer:
             kind = found.lastgroup or "end"
             start, position = found.span(kind)
             if kind == "end":
+                break
+            if self._errors > _MOST_ERRORS:
+                self.problems.append(too_many_mistakes(self._span(start, position)))
                 break
             if kind == "newline":
                 line_start = position
@@ -156,6 +164,7 @@ class Lexer:
         word = self._text[start:end]
         if word in grammar().keywords and not self._follows("."):
             self._tokens.append(Token(word, word, start, end))
+            self._sums[len(self._brackets)] = 0
         elif word in ("True", "False", "TRUE", "FALSE") and not self._follows("."):
             message, mended = "Keywords are written in lower case.", word.lower()
             span, hint = self._span(start, end), f"Write `{mended}`."
@@ -196,8 +205,21 @@ class Lexer:
                 hint = "Work out a part first, with `let`."
                 self._fail(over_limit("nested_brackets", message, hint, self._span(start, end)))
                 return self._line_end(start)
+        if self._lengthens_sum(sign) >= (most := self._limits.terms):
+            message, hint = f"This has more than {most:,} terms.", "Work it out in parts."
+            self._fail(over_limit("terms", message, hint, self._span(start, end)))
+            return self._line_end(start)
         self._tokens.append(token)
         return end
+
+    def _lengthens_sum(self, sign: str) -> int:
+        """Counts here what the parser would, so that a sum of megabytes is refused at once."""
+        depth = len(self._brackets)
+        if sign in ("+", "-"):
+            self._sums[depth] = self._sums.get(depth, 0) + self._follows(*ENDS_A_VALUE)
+        elif sign not in ("*", "/", "."):
+            self._sums[depth] = 0
+        return self._sums.get(depth, 0)
 
     def _close(self, sign: str, start: int) -> int:
         end = start + 1
@@ -290,6 +312,7 @@ class Lexer:
     def _layout(self, kind: str) -> None:
         place = self._tokens[-1].end if self._tokens else self._end
         self._tokens.append(Token(kind, "", place, place))
+        self._sums.clear()
 
     def _begin_line(self, line_start: int, start: int) -> None:
         width = start - line_start

@@ -1,7 +1,6 @@
 """Text to tree. Nothing here raises: a mistake gives a diagnostic."""
 
 import re
-from itertools import islice
 from typing import Any
 
 from rulewright.diagnostics import Diagnostic, Source, Span, closest
@@ -12,7 +11,7 @@ from rulewright.syntax.builders.context import Context
 from rulewright.syntax.driver import Driver
 from rulewright.syntax.grammar import grammar
 from rulewright.syntax.lexer import Lexer, Mode
-from rulewright.syntax.tokens import Token, over_limit
+from rulewright.syntax.tokens import LAYOUT, Token, over_limit, too_many_mistakes
 
 #: A file with more is not a ruleset with slips in it, and explaining each would be slow.
 _MOST_MISTAKES = 200
@@ -36,14 +35,13 @@ def parse_tokens(lexer: Lexer, limits: Limits) -> tuple[nodes.File, list[Diagnos
         if declarations and _is_debris(declarations[-1], tokens):
             declarations[-1].span = Span(source, declarations[-1].span.start, span.end)
             continue
-        reporting = mistakes < _MOST_MISTAKES
-        declaration, found = _parse(lexer, tokens, "declaration", limits, reporting)
+        if mistakes >= _MOST_MISTAKES:
+            problems.append(too_many_mistakes(span))
+            break
+        declaration, found = _parse(lexer, tokens, "declaration", limits)
         mistakes += 0 if declaration else len(found)
         problems += found
         declarations.append(declaration or _broken(span, tokens))
-        if reporting and mistakes >= _MOST_MISTAKES:
-            message = "There are too many mistakes to list those after this one."
-            problems.append(Diagnostic("syntax", message, span, "Mend these, then check again."))
     return nodes.File(_whole(source), tuple(declarations)), _in_order(problems)
 
 
@@ -91,7 +89,7 @@ def _parse_hole(span: Span, limits: Limits) -> tuple[nodes.Expression | None, li
 
 
 def _parse(
-    lexer: Lexer, tokens: list[Token], start: str, limits: Limits, report: bool = True
+    lexer: Lexer, tokens: list[Token], start: str, limits: Limits
 ) -> tuple[Any, list[Diagnostic]]:
     context = Context(limits, lexer.documentation, _parse_hole)
 
@@ -99,9 +97,7 @@ def _parse(
         return builder_for(rule)(context, span, *children)
 
     driver = Driver(lexer.source, tokens, start, build)
-    failures = list(islice(driver.failures(), None if report else 1))
-    if not report and (failures or any(p.severity == "error" for p in context.problems)):
-        return None, []
+    failures = list(driver.failures())
     problems = context.problems
     if failures:
         from rulewright.syntax.mistakes import explain
@@ -142,7 +138,9 @@ def _is_debris(previous: nodes.Declaration, tokens: list[Token]) -> bool:
         isinstance(previous, nodes.Broken)
         and tokens[0].kind not in grammar().declaration_words
         and previous.span.source.text.count("\n", previous.span.end, tokens[0].start) < 2
-        and not (tokens[0].kind == "NAME" and _declaration_word(tokens[0]))
+        and (
+            tokens[0].kind != "NAME" or tokens[1].kind in LAYOUT or not _declaration_word(tokens[0])
+        )
     )
 
 

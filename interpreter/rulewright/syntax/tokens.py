@@ -10,6 +10,9 @@ SPACES = " \t\f\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202
 PLAIN_SIGNS = {"−": "-", "–": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "…": ".."}
 TO_PLAIN_SIGNS = str.maketrans(PLAIN_SIGNS)
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
+ENDS_A_VALUE = frozenset(
+    {"NAME", "NUMBER", "TEXT", "DIE", "MODIFIER", "true", "false", "none", *")]}"}
+)
 LAYOUT = frozenset({"_NEWLINE", "_INDENT", "_DEDENT", "$END"})
 
 _ASCII_WORD = re.compile(r"[A-Za-z0-9_]*")
@@ -66,3 +69,8 @@ def brief(text: str) -> str:
 
 def over_limit(limit: str, message: str, hint: str, span: Span) -> Diagnostic:
     return LimitError(limit, message, hint, span).diagnostics[0]
+
+
+def too_many_mistakes(span: Span) -> Diagnostic:
+    message = "There are too many mistakes above, so the file is not read from here on."
+    return Diagnostic("syntax", message, span, "Mend those, then check again.")

@@ -45,6 +45,10 @@ def stray_character(source: Source, start: int, end: int) -> Diagnostic:
         return _single_quote(source, start, end)
     if text.startswith(("//", "/*"), start):
         return _foreign_comment(rest_of_line(), end)
+    if colour := re.compile("\x1b\\[[0-9;]*[A-Za-z]").match(text, start, end):
+        message = "This is a terminal's colour code, copied along with the text."
+        span = Span(source, *colour.span())
+        return Diagnostic("bad-character", message, span, "Delete it.", replacement="")
     for sign, (hint, replacement) in _FOREIGN_SIGNS.items():
         if text.startswith(sign, start, end):
             span = Span(source, start, start + len(sign))
