@@ -118,7 +118,8 @@ def test_each_method_under_each_read(text):
         "2d[0,1,2]!0",
         "2d[0,1,2]!!0",
         "{d4! + 1, 2 * d4!!}cs>=9",
-        "{d4!, d6}kl1",
+        "{d4! - d2, d4 - d2 + d3!}cs>=6",
+        "{d4!, d6rr1}kl1",
         "{d4!p, d4!}max9",
     ],
 )

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from rulewright.rolling.budget import Budget
+from rulewright.rolling.modifiers import REPEATING
 from rulewright.rolling.reading import Reading
 from rulewright.rolling.recipes import Dice
 from rulewright.rolling.representing import solve_rolls
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.totalling import may_be_endless, solve_totals
+from rulewright.rolling.totalling import has_step, solve_totals
 from rulewright.rolling.weights import (
     K,
     Weights,
@@ -28,7 +29,7 @@ def rolls(dice: Dice, reading: Reading, tolerance: Fraction, budget: Budget) -> 
 
 def _within(tolerance: Fraction, dice: Dice, solve: Callable[[Fraction], Weights[K]]) -> Weights[K]:
     """Share the tolerance among the dice. Explosions add dice, so that may need another try."""
-    if not may_be_endless(dice):
+    if not has_step(dice, REPEATING):
         return solve(tolerance)
     tolerance = min(Fraction(tolerance), Fraction(1, 2))
     slack = tolerance / max(1, dice.size)

@@ -13,6 +13,7 @@ from rulewright.rolling.modifiers import (
     CLAMPING,
     EXPLODING,
     KEEPING,
+    REPEATING,
     REROLLING,
     SELECTING,
     kept_ranks,
@@ -34,14 +35,16 @@ from rulewright.rolling.weights import (
     split,
 )
 
+_UNBOUNDED = REPEATING & EXPLODING
 _TOTAL = Reader(Reading(total=True))
 _total_of: Callable[[Roll], int] = attrgetter("total")
 
 
-def may_be_endless(dice: Dice) -> bool:
+def has_step(dice: Dice, kinds: frozenset[str]) -> bool:
     if isinstance(dice, Pool):
-        return any(step.kind in EXPLODING or step.kind == "reroll" for step in dice.steps)
-    return any(map(may_be_endless, dice.members if isinstance(dice, Group) else as_sum(dice).terms))
+        return any(step.kind in kinds for step in dice.steps)
+    parts = dice.members if isinstance(dice, Group) else as_sum(dice).terms
+    return any(has_step(part, kinds) for part in parts)
 
 
 def _never_negative(dice: Dice) -> bool:
@@ -66,14 +69,18 @@ def solve_totals(
         ceiling = max(0, ceiling) if ceiling is not None and _never_negative(dice) else None
         return _term_totals(Question(dice, _TOTAL, slack, budget, ceiling))
     assert isinstance(dice, Sum)
-    if ceiling is not None and not _never_negative(Sum(dice.terms, dice.factors)):
-        ceiling = None
     total = Weights({dice.bonus: 1}, 1)
-    for (term, factor), copies in Counter(zip(dice.terms, dice.factors, strict=True)).items():
-        if factor:
-            share = None if ceiling is None else -((dice.bonus - ceiling) // factor)
-            part = repeated(solve_totals(term, slack, budget, share), copies, slack, budget)
-            total = added(total, part if factor == 1 else mapped(part, factor.__mul__), budget)
+    terms = Counter(pair for pair in zip(dice.terms, dice.factors, strict=True) if pair[1])
+    unbounded = {pair for pair in terms if ceiling is not None and has_step(pair[0], _UNBOUNDED)}
+    only_rises = all(factor > 0 and _never_negative(term) for term, factor in unbounded)
+    # The bounded terms go first: their lowest sum says how far the others need following.
+    for term, factor in sorted(terms, key=unbounded.__contains__):
+        share = None
+        if ceiling is not None and only_rises and (term, factor) in unbounded:
+            share = -((min(total.outcomes) - ceiling) // factor)
+        part = solve_totals(term, slack, budget, share)
+        part = repeated(part, terms[term, factor], slack, budget)
+        total = added(total, part if factor == 1 else mapped(part, factor.__mul__), budget)
     return total
 
 
@@ -183,7 +190,7 @@ def member_totals(question: Question) -> list[Weights[int]]:
     ceiling = question.horizon(0)
     odds: dict[Dice, Weights[int]] = {}
     held = 0
-    bounded = [member for member in group.members if not may_be_endless(member)]
+    bounded = [member for member in group.members if not has_step(member, _UNBOUNDED)]
     distinct = len(set(bounded))
     for member in dict.fromkeys((*bounded, *group.members)):
         if len(odds) == distinct and _keeps_lowest(question, len(bounded)):
