@@ -112,6 +112,8 @@ def test_each_method_under_each_read(text):
         "d4!!cs>=200",
         "2d4!!kh1max9",
         "2d4!!rr>=4",
+        "d4!!ro7cs>=5",
+        "d4!!xo9max6",
         "2d4!cs=1",
         "2dF!!cs>=3",
         "2dF!!(-1)cs<=(-3)",
