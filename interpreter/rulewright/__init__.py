@@ -1,0 +1,55 @@
+"""Rulewright: a rules engine for tabletop games.
+
+Each public name is imported when it is first used, so that a command loads only what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rulewright.api.game import Entity as Entity
+    from rulewright.api.game import Game as Game
+    from rulewright.api.plain_dice import dice as dice
+    from rulewright.api.plain_dice import odds as odds
+    from rulewright.api.plain_dice import roll as roll
+    from rulewright.api.queries import Query as Query
+    from rulewright.api.results import Question as Question
+    from rulewright.api.results import Result as Result
+    from rulewright.api.ruleset import Ruleset as Ruleset
+    from rulewright.api.ruleset import load as load
+    from rulewright.api.ruleset import loads as loads
+    from rulewright.diagnostics import Diagnostic as Diagnostic
+    from rulewright.errors import CheckError as CheckError
+    from rulewright.errors import LimitError as LimitError
+    from rulewright.errors import Refused as Refused
+    from rulewright.errors import RulewrightError as RulewrightError
+    from rulewright.limits import Limits as Limits
+    from rulewright.probability.odds import Odds as Odds
+    from rulewright.runtime.events import Event as Event
+
+_HOMES = {
+    "api.game": ("Entity", "Game"),
+    "api.plain_dice": ("dice", "odds", "roll"),
+    "api.queries": ("Query",),
+    "api.results": ("Question", "Result"),
+    "api.ruleset": ("Ruleset", "load", "loads"),
+    "diagnostics": ("Diagnostic",),
+    "errors": ("CheckError", "LimitError", "Refused", "RulewrightError"),
+    "limits": ("Limits",),
+    "probability.odds": ("Odds",),
+    "runtime.events": ("Event",),
+}
+
+__all__ = sorted(name for names in _HOMES.values() for name in names)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"rulewright.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'rulewright' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,96 @@
+"""From syntax trees to a checked program: names, types and effects."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from rulewright.analysis import checked
+from rulewright.analysis import dice as _dice_rules  # noqa: F401 (importing registers them)
+from rulewright.analysis.conversion import settled
+from rulewright.analysis.declarations import check_declarations, entrances
+from rulewright.analysis.effects import Effects
+from rulewright.analysis.loading import Loader
+from rulewright.analysis.names import named_declaration
+from rulewright.analysis.program import Kind, Program, Routine
+from rulewright.analysis.scope import Checker, Scope, literal
+from rulewright.analysis.statements import statement
+from rulewright.analysis.types import NOTHING
+from rulewright.diagnostics import Diagnostic, Source
+from rulewright.limits import Limits
+from rulewright.syntax import nodes
+
+__all__ = ["check_query", "check_ruleset", "has_errors", "in_order"]
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Sorted by place, each once: code that several triggers share is checked for each."""
+    return sorted(dict.fromkeys(diagnostics), key=lambda d: (d.path, d.span.start))
+
+
+def check_ruleset(
+    source: Source,
+    path: Path | None,
+    limits: Limits,
+    *,
+    root: Path | None = None,
+    options: Mapping[str, nodes.Expression] | None = None,
+    open_sources: Mapping[Path, Source] | None = None,
+    extra: Iterable[nodes.Declaration] = (),
+) -> tuple[Program, list[Diagnostic]]:
+    """The program, which may be run only if no diagnostic is an error.
+
+    `extra` declarations count as the last of the ruleset's own file.
+    """
+    loader = Loader(limits, root, open_sources)
+    loader.load(source, path)
+    program = Program()
+    *used, own = loader.files
+    program.files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
+    checker = Checker(program, limits)
+    checker.incomplete = not loader.complete
+    checker.references, checker.expressions = program.references, program.expressions
+    check_declarations(checker, options or {})
+    if not checker.broken:
+        Effects(checker).check()
+    return program, in_order(loader.diagnostics + checker.diagnostics)
+
+
+def check_query(
+    program: Program,
+    steps: list[nodes.Expression | nodes.Statement],
+    limits: Limits,
+    *,
+    values: Mapping[str, nodes.Expression] | None = None,
+    entities: Mapping[str, tuple[Kind, int]] | None = None,
+) -> tuple[Routine, list[Diagnostic]]:
+    """A routine that runs the steps in order and gives the value of the last.
+
+    `values` gives free names their meaning, and `entities` names those already in the game.
+    """
+    span = steps[0].span
+    query = Routine("query", nodes.Heading(span, nodes.Name(span, span.text)))
+    checker = Checker(program, limits)
+    scope = Scope(checker, "a query", "change").inner(cast={}, rolling=True)
+    for name, (kind, index) in (entities or {}).items():
+        scope.names[name] = literal(span, index, kind)
+    body: list[checked.Statement] = []
+    with checker.reporting(span):
+        for name, node in (values or {}).items():
+            body.append(statement(scope, nodes.Let(node.span, nodes.Name(span, name), None, node)))
+        for step in steps:
+            step = step.value if isinstance(step, nodes.Evaluate) else step
+            if isinstance(step, nodes.Statement):
+                body.append(statement(scope, step))
+                continue
+            table = named_declaration(scope, step)
+            if isinstance(table, Routine) and table.dice:
+                step = nodes.Roll(step.span, step)
+            body.append(checked.Evaluate(step.span, settled(scope, scope.check(step))))
+        if isinstance(last := body[-1], checked.Evaluate) and last.value.type is not NOTHING:
+            body[-1] = checked.Jump(last.span, "return", last.value)
+            query.returns = last.value.type
+    query.body = entrances(scope) + tuple(body)
+    return query, in_order(checker.diagnostics)

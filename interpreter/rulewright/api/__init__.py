@@ -1,0 +1,1 @@
+"""What a host program calls. `rulewright` itself exports the public names."""

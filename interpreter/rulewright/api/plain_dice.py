@@ -1,0 +1,43 @@
+"""Dice and queries that need no ruleset."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from rulewright.analysis.program import Program
+from rulewright.api.queries import Query, Seed
+from rulewright.api.results import Result
+from rulewright.api.ruleset import Ruleset
+from rulewright.limits import DEFAULT_LIMITS, Limits
+
+if TYPE_CHECKING:
+    from rulewright.probability.odds import Odds
+
+
+@lru_cache(maxsize=8)
+def no_rules(limits: Limits) -> Ruleset:
+    return Ruleset(Program(), limits)
+
+
+def dice(query: str, *, limits: Limits = DEFAULT_LIMITS) -> Query:
+    """Compiles a query such as "1d20+5" once, to be rolled often."""
+    return no_rules(limits).query(query)
+
+
+def roll(
+    query: str,
+    *,
+    seed: Seed = None,
+    dice: Iterable[int] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Result:
+    """Rolls a query such as "4d6kh3". `dice` gives the faces, if they were rolled at the table."""
+    return no_rules(limits).roll(query, seed=seed, dice=dice)
+
+
+def odds(query: str, *, tolerance: Fraction | None = None, limits: Limits = DEFAULT_LIMITS) -> Odds:
+    """The exact odds of a query such as "4d6kh3"."""
+    return no_rules(limits).odds(query, tolerance=tolerance)

@@ -1,0 +1,145 @@
+"""A query: an expression to roll, or to find the odds of, in a fresh game or in one under way."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from rulewright.analysis import check_query, has_errors
+from rulewright.analysis.program import Kind, Routine
+from rulewright.api.results import Result
+from rulewright.compiler import lowering
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import State
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import Diagnostic
+from rulewright.errors import CheckError, RulewrightError
+from rulewright.limits import Limits
+from rulewright.rolling import Budget, Dice, Thrower
+from rulewright.runtime.play import Play, Tape
+from rulewright.runtime.values import exported, recipe_of
+from rulewright.syntax import nodes, parse_query, text_source
+
+if TYPE_CHECKING:
+    from rulewright.probability.odds import Odds
+
+Seed = int | str | None
+
+#: For rolls with no seed. Each draw is one call into C, so threads may share it.
+_SHARED_GENERATOR = random.Random()
+
+
+def generator_for(seed: Seed) -> random.Random:
+    if seed is not None and not isinstance(seed, int | str):
+        message = f"`seed` must be a whole number or a text, not {seed!r}"
+        raise RulewrightError(message, code="wrong-arguments")
+    return random.Random(seed)
+
+
+def measure(
+    machine: Machine,
+    procedure: Procedure,
+    state: State,
+    arguments: tuple[Any, ...],
+    is_chance: bool,
+) -> Fraction:
+    from rulewright.probability import solver
+
+    return solver.measure(machine, procedure, state, arguments, is_chance)
+
+
+def parsed(text: str, name: str, limits: Limits) -> tuple[nodes.Expression, list[Diagnostic]]:
+    """An expression and its warnings. `name` stands for the file's name in messages."""
+    if not isinstance(text, str):
+        message = f'a query is a text, such as "2d6", not {type(text).__name__}'
+        raise RulewrightError(message, code="wrong-arguments")
+    node, found = parse_query(text_source(text, name, limits), limits)
+    if node is None or has_errors(found):
+        raise CheckError(found)
+    return node, found
+
+
+class Query:
+    """Checked and compiled once, to be rolled often. It is safe to share between threads."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        steps: Sequence[str | nodes.Expression | nodes.Statement],
+        values: Mapping[str, nodes.Expression] | None = None,
+        entities: Mapping[str, tuple[Kind, int]] | None = None,
+    ) -> None:
+        """The steps run in order, and the last gives the value."""
+        limits = machine.limits
+        self._machine = machine
+        #: Spellings that other tools read differently.
+        self.warnings: list[Diagnostic] = []
+        trees = []
+        for step in steps:
+            if not isinstance(step, nodes.Expression | nodes.Statement):
+                step, found = parsed(step, "<query>", limits)
+                self.warnings += found
+            trees.append(step)
+        routine, found = check_query(
+            machine.program, trees, limits, values=values, entities=entities
+        )
+        if has_errors(found):
+            raise CheckError(self.warnings + found)
+        self.warnings += found
+        self._routine: Routine = routine
+        recipe = recipe_of(routine.body)
+        is_thrown = recipe is not None and getattr(recipe, "name", None) != "flat_dice"
+        self._recipe: Dice | None = machine.evaluate(recipe) if recipe and is_thrown else None
+
+    def _procedure(self, *, fresh: bool) -> Procedure:
+        return self._machine.procedure(
+            lowering.in_fresh_game if fresh else lowering.procedure_of, self._routine
+        )
+
+    def roll(self, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
+        """Plays it once in a fresh game, taking the default answer to each question.
+
+        `dice` are faces rolled at the table. They must all be used and, without a seed, be enough.
+        """
+        limits = self._machine.limits
+        generator = _SHARED_GENERATOR if seed is None else generator_for(seed)
+        if self._recipe is not None and dice is None:
+            throw = Thrower(generator, limits).throw(self._recipe)
+            return Result(throw.total, (("roll", throw, 0),))
+        play = Play(self._machine, generator, measure, Tape(tuple(dice or ())))
+        play.only_given_dice = dice is not None and seed is None
+        state = [self._machine.layout.blank_table]
+        value = play.run(self._procedure(fresh=True), state)
+        play.check_dice_are_used(self._routine.span)
+        return Result(exported(state, self._routine.returns, value), play.notes, state)
+
+    def odds(
+        self, *, tolerance: Fraction | None = None, progress: Callable[[int], object] | None = None
+    ) -> Odds:
+        """The exact odds in a fresh game, with default answers.
+
+        `tolerance` bounds the remainder. In long work, `progress` is told the states found so far.
+        """
+        return self._odds(None, tolerance, progress)
+
+    def _odds(
+        self,
+        state: State | None,
+        tolerance: Fraction | None,
+        progress: Callable[[int], object] | None,
+    ) -> Odds:
+        from rulewright.probability.odds import Odds
+        from rulewright.probability.solver import TOLERANCE, solve
+
+        if tolerance is not None and not (
+            isinstance(tolerance, Fraction | float) and 0 < tolerance < 1
+        ):
+            raise RulewrightError("`tolerance` must be between 0 and 1", code="wrong-arguments")
+        machine = self._machine
+        procedure = self._procedure(fresh=state is None)
+        start = state or [machine.layout.blank_table]
+        budget = Budget(machine.limits, progress)
+        ends = solve(machine, procedure, start, (), budget, Fraction(tolerance or TOLERANCE))
+        return Odds(self._routine.returns, ends)

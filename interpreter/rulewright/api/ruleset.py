@@ -1,0 +1,152 @@
+"""A loaded ruleset: immutable, and safe to share between threads."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rulewright import resources
+from rulewright.analysis import check_ruleset, has_errors
+from rulewright.analysis.program import Program
+from rulewright.analysis.settings import Setting
+from rulewright.api.queries import Query, Seed
+from rulewright.api.results import Result
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import Diagnostic, Source, Span, suggestion
+from rulewright.errors import CheckError, RulewrightError
+from rulewright.limits import DEFAULT_LIMITS, Limits
+from rulewright.runtime.values import normal
+from rulewright.syntax import nodes, read_source, text_source
+
+if TYPE_CHECKING:
+    from rulewright.api.game import Game
+    from rulewright.probability.odds import Odds
+
+#: Compiled queries stay in their machine, so a long-lived host gets a new one after this many.
+_QUERIES_KEPT = 512
+
+
+class Ruleset:
+    """Made by `load` or `loads`."""
+
+    def __init__(
+        self, program: Program, limits: Limits, warnings: Iterable[Diagnostic] = ()
+    ) -> None:
+        self._program = program
+        self._machine = self._query_machine = Machine(program, limits)
+        self._queries: dict[str, Query] = {}
+        self._compiled = 0
+        self._warnings = tuple(warnings)
+
+    @property
+    def title(self) -> str | None:
+        return self._program.title
+
+    def _machine_for_query(self) -> Machine:
+        self._compiled += 1
+        if self._compiled % _QUERIES_KEPT == 0:
+            self._query_machine, self._queries = Machine(self._program, self._machine.limits), {}
+        return self._query_machine
+
+    def query(self, text: str) -> Query:
+        """Compiles a query, in which each preset named is one entity."""
+        known = self._queries.get(text) if isinstance(text, str) else None
+        if known is None:
+            known = Query(self._machine_for_query(), [text])
+            self._queries[text] = known
+        return known
+
+    def roll(self, query: str, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
+        return self.query(query).roll(seed=seed, dice=dice)
+
+    def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
+        return self.query(query).odds(tolerance=tolerance)
+
+    def new_game(self, *, seed: Seed = None) -> Game:
+        from rulewright.api.game import Game
+
+        return Game(self, seed)
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.title or self._program.span.source.path}>"
+
+
+def located(ruleset: str | os.PathLike[str]) -> tuple[Path, str]:
+    """The file that a path or a bundled name means, and its name in messages."""
+    if not isinstance(ruleset, str | os.PathLike):
+        message = f"a ruleset is a path or a bundled name, not {type(ruleset).__name__}"
+        raise RulewrightError(message, code="wrong-arguments")
+    name = os.fspath(ruleset)
+    if os.path.isfile(name) or name.endswith(".rules"):
+        return Path(name), name
+    bundled = resources.bundled_rulesets()
+    if name in bundled:
+        return bundled[name], name
+    if os.path.lexists(name):
+        return Path(name), name
+    hint = f"Did you mean `{name}.rules`?"
+    if not os.path.isfile(f"{name}.rules"):
+        hint = suggestion(name, bundled)
+    message = f"there is no file or bundled ruleset called `{name}`"
+    raise RulewrightError(message, hint, code="missing-file")
+
+
+def literal_of(name: str, value: Any) -> nodes.Expression:
+    """A host's value for an option, as if the ruleset had it written there."""
+    if isinstance(value, nodes.Expression):
+        return value
+    text = repr(value) if not isinstance(value, int) or value.bit_length() < 4000 else "..."
+    span = Span(Source(f"<option {name}>", text), 0, len(text))
+    if value is None or isinstance(value, bool):
+        return nodes.Constant(span, value)
+    if isinstance(value, int | Fraction):
+        return nodes.Number(span, value)
+    if isinstance(value, list | tuple):
+        return nodes.ListOf(span, tuple(literal_of(name, item) for item in value))
+    if isinstance(value, str):
+        return Setting(span, value)
+    message = f"the option `{name}` cannot be set to {text}"
+    hint = "Give a whole number, a Fraction, a bool, a text or a list of those."
+    raise RulewrightError(message, hint, code="wrong-arguments")
+
+
+def compiled(
+    source: Source,
+    path: Path | None,
+    options: Mapping[str, Any] | None,
+    limits: Limits,
+    root: str | os.PathLike[str] | None = None,
+    extra: Iterable[nodes.Declaration] = (),
+) -> Ruleset:
+    settings = {normal(name): literal_of(name, value) for name, value in (options or {}).items()}
+    program, found = check_ruleset(
+        source, path, limits, root=Path(root) if root else None, options=settings, extra=extra
+    )
+    if has_errors(found):
+        raise CheckError(found)
+    return Ruleset(program, limits, found)
+
+
+def load(
+    ruleset: str | os.PathLike[str],
+    *,
+    options: Mapping[str, Any] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    root: str | os.PathLike[str] | None = None,
+) -> Ruleset:
+    """Loads a `.rules` file or a bundled ruleset. `use` reads only files under `root`."""
+    path, name = located(ruleset)
+    return compiled(read_source(path, limits, name), path, options, limits, root)
+
+
+def loads(
+    text: str, *, options: Mapping[str, Any] | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Ruleset:
+    """Loads a ruleset from its text. It can `use` bundled rulesets, and no file."""
+    if not isinstance(text, str):
+        message = f"`loads` takes a ruleset's text, not {type(text).__name__}"
+        raise RulewrightError(message, "For a file, call `load`.", code="wrong-arguments")
+    return compiled(text_source(text, "<ruleset>", limits), None, options, limits)

@@ -1,0 +1,90 @@
+"""The command line. Exit codes: 0 fine, 1 the input has a problem, 2 wrong usage.
+
+Each command is a module of `cli.commands` with `configure(parser)` and `run(arguments)`. Only the
+one asked for is imported.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from rulewright.cli import terminal
+from rulewright.diagnostics import suggestion
+from rulewright.errors import RulewrightError
+
+COMMANDS = {
+    "new": "start a ruleset, or a house rule on a bundled game",
+    "check": "find the problems in rule files or character sheets",
+    "test": "run the tests written in rule files",
+    "roll": "roll dice or play an action once, and explain what happened",
+    "odds": "give the exact odds of dice or of an action",
+    "simulate": "estimate odds by playing many times",
+    "play": "play a ruleset at a table in the terminal",
+    "describe": "list what a ruleset declares, or the bundled rulesets",
+    "explain": "show what a problem's code means, with examples",
+    "fmt": "lay out rule files in the standard way",
+    "book": "write a ruleset as a rulebook page",
+    "schema": "print the JSON Schema of a kind's character sheets",
+    "rpc": "serve games as JSON-RPC over standard input and output",
+    "lsp": "serve an editor through the Language Server Protocol",
+}
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    terminal.prepare_streams()
+    try:
+        try:
+            return _run(list(sys.argv[1:] if words is None else words))
+        except RulewrightError as error:
+            terminal.report(error)
+            return 1
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again as it exits, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        terminal.report(RulewrightError(f"{where}{error.strerror or error}"))
+        return 1
+
+
+def _run(words: list[str]) -> int:
+    if not words or words[0] not in COMMANDS:
+        return _overview(words)
+    name, summary = words[0], COMMANDS[words[0]]
+    command = import_module(f"rulewright.cli.commands.{name}")
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser = argparse.ArgumentParser(
+        f"rulewright {name}", description=description, allow_abbrev=False
+    )
+    command.configure(parser)
+    parser.set_defaults(usage_error=parser.error)
+    status: int = command.run(parser.parse_intermixed_args(words[1:]))
+    return status
+
+
+def _overview(words: list[str]) -> int:
+    if words[:1] == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"rulewright {version('rulewright')}")
+        return 0
+    lines = ["usage: rulewright COMMAND [--help] ...", "", "A rules engine for tabletop games.", ""]
+    lines += [f"  {name:<10}{summary}" for name, summary in COMMANDS.items()]
+    if words[:1] in (["-h"], ["--help"], ["help"]):
+        print("\n".join(lines))
+        return 0
+    if words:
+        message = f"there is no command `{words[0]}`"
+        terminal.report(RulewrightError(message, suggestion(words[0], COMMANDS)))
+    else:
+        print("\n".join(lines), file=sys.stderr)
+    return 2

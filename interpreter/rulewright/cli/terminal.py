@@ -1,0 +1,56 @@
+"""Writing to a terminal or a pipe."""
+
+import io
+import os
+import sys
+from typing import Any, Literal, TextIO
+
+from rulewright.diagnostics import Diagnostic
+from rulewright.errors import RulewrightError
+
+Style = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+
+
+def prepare_streams() -> None:
+    """A name that the terminal's encoding lacks is spelt out, and stops nothing."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def has_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def styled(text: str, style: Style, stream: TextIO | None = None) -> str:
+    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if has_colour(stream or sys.stdout) else text
+
+
+def can_print(characters: str) -> bool:
+    try:
+        characters.encode(sys.stdout.encoding or "ascii")
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def print_json(document: Any) -> None:
+    import json
+
+    print(json.dumps(document, indent=2, ensure_ascii=not can_print("é→")))
+
+
+def print_diagnostic(diagnostic: Diagnostic, stream: TextIO) -> None:
+    colour: Style = "red" if diagnostic.severity == "error" else "yellow"
+    title, *lines = str(diagnostic).split("\n")
+    if len(lines) > 1 and lines[1].endswith("^"):
+        lines[1] = styled(lines[1], colour, stream)
+    print(styled(title, "bold", stream), *lines, "", sep="\n", file=stream)
+
+
+def report(error: RulewrightError) -> None:
+    for diagnostic in error.diagnostics:
+        print_diagnostic(diagnostic, sys.stderr)
+    if not error.diagnostics:
+        print(f"{styled('error:', 'red', sys.stderr)} {error}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""From a checked program, through the intermediate form, to Python functions."""

@@ -1,0 +1,47 @@
+"""The one lowering, from the checked program to the intermediate form.
+
+Triggers, costs, uses, ranges and periods all become loads, stores, draws, questions, calls and
+loops here, so play, simulation and odds cannot disagree about what they mean.
+"""
+
+from rulewright.analysis.checked import Expression
+from rulewright.analysis.program import Deck, Routine
+from rulewright.compiler.ir import Const, Procedure
+from rulewright.compiler.lowering import statements as _statements  # noqa: F401 (registers them)
+from rulewright.compiler.lowering.code import Code, Lowering, shared
+from rulewright.compiler.lowering.entities import adviser, correction, maker, reader, table_setting
+from rulewright.compiler.lowering.periods import passing
+from rulewright.compiler.lowering.routines import guards_of, procedure_of
+
+__all__ = [
+    "Lowering",
+    "adviser",
+    "correction",
+    "evaluator",
+    "guards_of",
+    "in_fresh_game",
+    "maker",
+    "passing",
+    "procedure_of",
+    "reader",
+    "table_setting",
+]
+
+
+@shared
+def evaluator(lowering: Lowering, expression: Expression) -> Procedure:
+    """Works out an expression that reads no local: an option's value, or a default."""
+    return lowering.procedure(expression.span, lambda code: code.give(code.value(expression)))
+
+
+@shared
+def in_fresh_game(lowering: Lowering, routine: Routine) -> Procedure:
+    """Sets the table, which may itself roll, and then runs a query or a test."""
+    if not lowering.program.table_fields and not lowering.program.all(Deck):
+        return procedure_of(lowering, routine)
+
+    def build(code: Code) -> None:
+        code.call(table_setting(lowering), Const(()))
+        code.give(code.call(procedure_of(lowering, routine)))
+
+    return lowering.procedure(routine.span, build)

@@ -1,0 +1,181 @@
+"""Finds what a body reads from each roll, so that the odds need not tell other rolls apart.
+
+A roll is followed to its uses through locals and into functions. A use that is not understood
+reads everything. A test on each die, as in `count(pool.dice where it >= target)`, is passed on as
+data, which needs all its other inputs to be known when the dice are thrown and not to change.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from rulewright.analysis import checked
+from rulewright.analysis.checked import Expression, Variable
+from rulewright.analysis.effects import changes_state
+from rulewright.analysis.program import Routine
+from rulewright.analysis.types import ROLL
+from rulewright.syntax.nodes import Tree, walk
+
+#: The operations that a test on a die may be made of.
+TEST_OPERATIONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "not", "negate"})
+
+_FROM_AN_END = {"max_of": "highest", "first": "highest", "min_of": "lowest", "last": "lowest"}
+_DEEPEST_CALL = 4
+
+
+class Demand:
+    def __init__(self, is_known: Callable[[Variable], bool]) -> None:
+        self.is_known = is_known
+        #: Values for the fields of `rolling.Reading`, apart from its tests.
+        self.fields: dict[str, int] = {}
+        #: Each a condition, and the variable that stands for a die in it.
+        self.tests: list[tuple[Variable, Expression]] = []
+
+    def read(self, *names: str, count: int = 1) -> None:
+        for name in names:
+            self.fields[name] = max(count, self.fields.get(name, 0))
+
+
+class Readings:
+    def __init__(self, body: Iterable[checked.Checked], depth: int = 0) -> None:
+        self._depth = depth
+        self._nodes = list(walk(*body))
+        self._parents: dict[Tree, list[Tree]] = {}
+        self._uses: dict[Variable, list[Tree]] = {}
+        self._sets: dict[Variable, int] = {}
+        if any(isinstance(node, Expression) and node.type is ROLL for node in self._nodes) or depth:
+            self._index()
+        #: Locals that hold a roll but are read for its total alone: they hold the total instead.
+        self.totals = {
+            variable
+            for variable in self._sets
+            if variable.type is ROLL and variable not in self._given
+            if all(self._is_total(use) for use in self._uses.get(variable, ()))
+        }
+
+    def _index(self) -> None:
+        for node in self._nodes:
+            for child in node.children():
+                self._parents.setdefault(child, []).append(node)
+            if isinstance(node, checked.Local):
+                self._uses.setdefault(node.variable, []).append(node)
+            elif isinstance(node, checked.Set):
+                self._sets[node.variable] = self._sets.get(node.variable, 0) + 1
+
+    @cached_property
+    def _given(self) -> set[Variable]:
+        """Parameters and the like: set here, but declared elsewhere."""
+        declared = {
+            node.variable
+            for node in self._nodes
+            if isinstance(node, checked.Set)
+            and node.span.start < node.variable.span.start < node.span.end
+            and node.span.source is node.variable.span.source
+        }
+        return set(self._sets) - declared
+
+    @cached_property
+    def _state_is_still(self) -> bool:
+        return not any(
+            changes_state(node)
+            or (isinstance(node, checked.Invoke) and node.routine.word == "action")
+            for node in self._nodes
+        )
+
+    def _is_total(self, use: Tree) -> bool:
+        return all(
+            isinstance(parent, checked.Operation) and parent.name in ("total", "with_total")
+            for parent in self._parents.get(use, [use])
+        )
+
+    def demand(self, throw: checked.Throw, is_known: Callable[[Variable], bool]) -> Demand:
+        demand = Demand(is_known)
+        self._follow(throw, demand, set())
+        return demand
+
+    def _follow(self, node: Tree, demand: Demand, seen: set[Tree]) -> None:
+        """Adds what is read from a node that holds the roll or its `.dice`."""
+        if node in seen:
+            return
+        seen.add(node)
+        assert isinstance(node, Expression)
+        for parent in self._parents.get(node, [node]):
+            if isinstance(parent, checked.Set) and parent.variable not in self._given:
+                for use in self._uses.get(parent.variable, ()):
+                    self._follow(use, demand, seen)
+            elif isinstance(parent, checked.Invoke) and self._may_enter(parent.routine):
+                self._enter(parent, node, demand)
+            elif node.type is not ROLL:
+                self._read_dice(node, parent, demand)
+            elif not isinstance(parent, checked.Operation) or parent is node:
+                demand.read("total", "natural", "dice", "all_dice")
+            elif parent.name in ("dice", "with_total"):
+                demand.read(*(["total"] if parent.name == "with_total" else []))
+                self._follow(parent, demand, seen)
+            elif parent.name in ("total", "natural", "all_dice"):
+                demand.read(parent.name)
+            else:
+                demand.read("total", "natural", "dice", "all_dice")
+
+    def _may_enter(self, routine: Routine) -> bool:
+        return routine.word == "function" and self._depth < _DEEPEST_CALL
+
+    def _enter(self, call: checked.Invoke, argument: Tree, demand: Demand) -> None:
+        inside = Readings(call.routine.body, self._depth + 1)
+        for parameter, given in zip(call.routine.parameters, call.arguments, strict=True):
+            if given is argument:
+                for use in inside._uses.get(parameter.variable, ()):
+                    inside._follow(use, demand, set())
+
+    def _read_dice(self, dice: Tree, parent: Tree, demand: Demand) -> None:
+        if isinstance(parent, checked.Each) and self._counts(parent, dice, demand):
+            assert parent.condition
+            demand.tests.append((parent.variable, parent.condition))
+            return
+        if not isinstance(parent, checked.Operation) or parent is dice:
+            demand.read("dice")
+            return
+        other = next((part for part in parent.arguments if part is not dice), None)
+        count = other.value if isinstance(other, checked.Constant) else None
+        if parent.name in ("count", "sets"):
+            demand.read("size" if parent.name == "count" else "sets")
+        elif parent.name in _FROM_AN_END:
+            demand.read(_FROM_AN_END[parent.name])
+        elif parent.name in ("highest", "lowest", "take", "item") and isinstance(count, int):
+            from_bottom = parent.name == "lowest" or (parent.name == "item" and count < 0)
+            demand.read("lowest" if from_bottom else "highest", count=abs(count))
+        elif parent.name == "contains" and other and self._is_test(other, None, demand):
+            die = Variable("it", other.type, parent.span)
+            sides = (checked.Local(parent.span, die.type, die), other)
+            demand.tests.append((die, checked.Operation(parent.span, parent.type, "==", sides)))
+        else:
+            demand.read("dice")
+
+    def _counts(self, each: checked.Each, dice: Tree, demand: Demand) -> bool:
+        counted = all(
+            isinstance(parent, checked.Operation) and parent.name == "count"
+            for parent in self._parents.get(each, [each])
+        )
+        if not counted or each.values is not dice or not isinstance(each.item, checked.Local):
+            return False
+        return each.condition is not None and self._is_test(each.condition, each.variable, demand)
+
+    def _is_test(self, node: Tree, die: Variable | None, demand: Demand) -> bool:
+        match node:
+            case checked.Constant() | checked.Shared():
+                return True
+            case checked.Local(variable=variable):
+                changes = self._sets.get(variable, 0) > (variable not in self._given)
+                steady = not self._depth and not changes and demand.is_known(variable)
+                return variable is die or steady
+            case checked.Read(place=place):
+                plain = all(f.form != "derived" and not f.modifiers for f in place.fields)
+                owners = [self._is_test(part, None, demand) for part in place.children()]
+                steady = not self._depth and self._state_is_still
+                return node.aspect == "value" and plain and steady and all(owners)
+            case checked.Operation(name="mod", arguments=(left, checked.Constant(value=divisor))):
+                return bool(divisor) and self._is_test(left, die, demand)
+            case checked.Operation(name=name) if name not in TEST_OPERATIONS:
+                return False
+            case checked.Operation() | checked.Logic():
+                return all(self._is_test(part, die, demand) for part in node.children())
+        return False

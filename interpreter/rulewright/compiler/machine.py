@@ -1,0 +1,181 @@
+"""A compiled ruleset. Procedures are lowered and compiled on first use, under one lock."""
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import RLock
+from types import TracebackType
+from typing import Any, Concatenate, ParamSpec
+
+from rulewright.analysis.checked import Constant, Expression
+from rulewright.analysis.dependencies import Source, components, direct_sources
+from rulewright.analysis.program import Deck, Option, Program
+from rulewright.compiler import ir
+from rulewright.compiler.emitting import Emitter, Mode, Site, weight
+from rulewright.compiler.host import Host
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import State
+from rulewright.compiler.lowering import Lowering, evaluator
+from rulewright.compiler.operations import OPERATIONS
+from rulewright.compiler.regions import CutProcedure, RegionEmitter, writes_state
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.limits import Limits
+
+P = ParamSpec("P")
+Resolver = Callable[..., Any]
+
+_FILENAME = "<ruleset>"
+_LONGEST_CHAIN = 12
+
+
+class Machine:
+    def __init__(self, program: Program, limits: Limits) -> None:
+        self.program = program
+        self.limits = limits
+        self._lock = RLock()
+        self._lowering = Lowering(program)
+        self.layout = self._lowering.layout
+        #: The value of each option, constant, ladder and deck.
+        self.constants: dict[Option, Any] = {}
+        self._regions = RegionEmitter("silent", self.constants)
+        self._emitters = {"play": Emitter("play", self.constants), "silent": self._regions}
+        self._linked: set[Procedure] = set()
+        self._cut: dict[Procedure, CutProcedure] = {}
+        ladders = [field.rungs for field in program.fields if field.rungs]
+        fixed = [*program.all(Option), *ladders, *(deck.cards for deck in program.all(Deck))]
+        self._work_out(fixed)
+
+    def _work_out(self, options: list[Option]) -> None:
+        """Finds each value after those that it reads, as compiled code holds them as constants."""
+        code = self._lowering.dependencies.code
+        for group in components(map(Source, options), lambda s: direct_sources(code(s))):
+            for option, _ in group:
+                if isinstance(option, Option):
+                    self.constants[option] = self.evaluate(option.value)
+
+    def evaluate(self, expression: Expression, state: State | None = None) -> Any:
+        """The value of an expression that reads no local, and neither draws nor asks."""
+        if isinstance(expression, Constant):
+            return expression.value
+        return self.inspect(self.procedure(evaluator, expression), state or [])
+
+    def inspect(self, procedure: Procedure, state: State, *arguments: Any) -> Any:
+        """Runs a procedure that neither draws nor asks."""
+        run = self.resolver(procedure, "silent")
+        try:
+            return run(state, Host(self.layout, self.limits), self.limits.depth, *arguments)
+        except (RulewrightError, RecursionError) as error:
+            raise locate(error) from None
+
+    def procedure(
+        self,
+        define: Callable[Concatenate[Lowering, P], Procedure],
+        *given: P.args,
+        **named: P.kwargs,
+    ) -> Procedure:
+        """The procedure that one of `lowering`'s functions defines for these arguments."""
+        with self._lock:
+            return define(self._lowering, *given, **named)
+
+    def resolver(self, procedure: Procedure, mode: Mode) -> Resolver:
+        """The function to call with (state, host, depth, arguments...)."""
+        emitter = self._emitters[mode]
+        if not (ready := emitter.ready.get(procedure)):
+            with self._lock, self._compiling(procedure):
+                self._link(procedure)
+                self._define(emitter, [procedure])
+                ready = emitter.ready[procedure]
+        return ready
+
+    def regions(self, procedure: Procedure) -> CutProcedure:
+        if procedure not in self._cut:
+            with self._lock, self._compiling(procedure):
+                self._link(procedure)
+                self._define(self._regions, [c for c in procedure.callees if not c.draws])
+                definitions, finish = self._regions.regions(procedure)
+                self._run(self._regions, definitions)
+                self._cut[procedure] = finish()
+        return self._cut[procedure]
+
+    @contextmanager
+    def _compiling(self, procedure: Procedure) -> Iterator[None]:
+        try:
+            yield
+        except (RecursionError, SyntaxError, MemoryError):
+            # Python's own compiler gives up on deep nesting, in any of these ways.
+            hint = "Split it into smaller steps with `let`, or into functions."
+            message = "this is nested too deeply to run"
+            raise RulewrightError(message, hint, procedure.span, code="limit") from None
+
+    def _callees(self, procedure: Procedure) -> list[Procedure]:
+        if procedure in self._linked:
+            return []
+        self._lowering.build(procedure)
+        calls = (node.procedure for node in procedure.nodes() if isinstance(node, ir.Call))
+        procedure.callees = list(dict.fromkeys(calls))
+        return procedure.callees
+
+    def _link(self, root: Procedure) -> None:
+        """Lowers all that the root calls, and works out what each may do."""
+        for group in components([root], self._callees):
+            if group[0] in self._linked:
+                continue
+            nodes = [node for procedure in group for node in procedure.nodes()]
+            calls = [node for node in nodes if isinstance(node, ir.Call)]
+            used = {node.name for node in nodes if isinstance(node, ir.Op)} & OPERATIONS.keys()
+            draws = any(isinstance(n, ir.Draw) for n in nodes) or any(
+                c.procedure.draws for c in calls
+            )
+            reads = (
+                any(isinstance(node, ir.Load | ir.Store) for node in nodes)
+                or any(OPERATIONS[name].state for name in used)
+                or any(call.procedure.reads for call in calls)
+            )
+            writes = any(map(writes_state, nodes))
+            refuses = any(OPERATIONS[name].refuses for name in used) or any(
+                call.procedure.refuses and call.mode == "plain" for call in calls
+            )
+            for procedure in group:
+                procedure.draws, procedure.reads = draws, reads
+                procedure.writes, procedure.refuses = writes, refuses
+                procedure.recursive = len(group) > 1 or procedure in procedure.callees
+                procedure.weight = weight(procedure.body)
+            self._linked.update(group)
+
+    def _define(self, emitter: Emitter, roots: list[Procedure]) -> None:
+        def missing(procedure: Procedure) -> list[Procedure]:
+            return [callee for callee in procedure.callees if callee not in emitter.ready]
+
+        roots = [root for root in roots if root not in emitter.ready]
+        fresh = [procedure for group in components(roots, missing) for procedure in group]
+        self._run(emitter, [emitter.function(procedure) for procedure in fresh])
+        emitter.ready.update({procedure: emitter.namespace[procedure.name] for procedure in fresh})
+
+    def _run(self, emitter: Emitter, definitions: list[ast.stmt]) -> None:
+        if definitions:
+            exec(compile(ast.Module(definitions, []), _FILENAME, "exec"), emitter.namespace)
+
+
+def locate(error: RulewrightError | RecursionError) -> RulewrightError:
+    """Gives an error from compiled code its place in the rule file, and the calls behind it."""
+    sites = list(_sites(error.__traceback__))[::-1]
+    if not isinstance(error, RulewrightError):
+        message = "calls and triggers go too deep"
+        error = LimitError("depth", message, "Look for a rule that calls itself without end.")
+    if error.span is None and sites:
+        error.span = sites[0].span
+    extend_chain(error, sites)
+    return error.with_traceback(None)
+
+
+def extend_chain(error: RulewrightError, sites: list[Site]) -> None:
+    steps = [f"in {site.title}, at {site.span}" for site in sites if site.title]
+    error.chain = tuple(dict.fromkeys([*error.chain, *steps]))[:_LONGEST_CHAIN]
+
+
+def _sites(traceback: TracebackType | None) -> Iterator[Site]:
+    while traceback:
+        frame = traceback.tb_frame
+        if frame.f_code.co_filename == _FILENAME:
+            yield frame.f_globals["sites"][traceback.tb_lineno - 1]
+        traceback = traceback.tb_next

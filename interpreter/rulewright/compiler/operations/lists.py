@@ -1,0 +1,220 @@
+"""Operations on lists. Each is charged by the size of its list."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
+from rulewright.analysis.types import Type
+from rulewright.compiler.host import Host
+from rulewright.compiler.layout import State
+from rulewright.compiler.operations.registry import operation
+from rulewright.compiler.operations.values import Number, fail, fitting
+from rulewright.compiler.showing import show
+from rulewright.errors import Refused
+
+Items = tuple[Any, ...]
+
+operation("count")(len)
+
+#: A list under construction is (full chunks, last chunk): hashable, and cheap to extend.
+EMPTY_DRAFT: tuple[tuple[Items, ...], Items] = ((), ())
+_CHUNK = 128
+
+
+def size(values: Sequence[Any]) -> int:
+    """`len`, for ranges of any length too."""
+    return max(0, values.stop - values.start) if isinstance(values, range) else len(values)
+
+
+@operation()
+def span(low: int, high: int) -> range:
+    return range(low, high + 1)
+
+
+@operation("range", host=True)
+def _range(host: Host, low: int, high: int) -> Items:
+    host.room_for(max(0, high - low + 1))
+    return tuple(range(low, high + 1))
+
+
+@operation(host=True)
+def charged(host: Host, values: Sequence[Any], steps_each: int) -> Sequence[Any]:
+    host.charge(size(values) * steps_each)
+    return values
+
+
+def _deep_size(values: Items, most: int) -> int:
+    total = len(values)
+    for value in values:
+        if total > most:
+            break
+        if isinstance(value, tuple):
+            total += _deep_size(value, most - total)
+        elif isinstance(value, str):
+            total += len(value) // 1000
+    return total
+
+
+@operation(host=True)
+def bounded(host: Host, values: Items) -> Items:
+    """Holds a list, or a record, to the limit on items, counting those inside its items too."""
+    host.room_for(_deep_size(values, host.limits.list_items))
+    return values
+
+
+@operation()
+def drafted(draft: tuple[tuple[Items, ...], Items], item: Any) -> tuple[tuple[Items, ...], Items]:
+    full, last = draft
+    return (full, (*last, item)) if len(last) < _CHUNK else ((*full, last), (item,))
+
+
+@operation()
+def finished(draft: tuple[tuple[Items, ...], Items]) -> Items:
+    return (*chain.from_iterable(draft[0]), *draft[1])
+
+
+@operation(host=True)
+def joined(host: Host, left: Items, right: Items) -> Items:
+    length = len(left) + len(right)
+    # Copying is far quicker than a step an item, so that a list can be built with `add`.
+    host.room_for(length if length > host.limits.list_items else length // 256)
+    return left + right
+
+
+@operation(host=True)
+def flattened(host: Host, lists: tuple[Items, ...]) -> Items:
+    host.room_for(sum(map(len, lists)))
+    return tuple(chain.from_iterable(lists))
+
+
+@operation(host=True)
+def without(host: Host, values: Items, unwanted: Items) -> Items:
+    """Takes out one item for each unwanted one."""
+    host.charge(len(values) + len(unwanted))
+    left = Counter(unwanted)
+    kept = []
+    for value in values:
+        if left[value]:
+            left[value] -= 1
+        else:
+            kept.append(value)
+    return tuple(kept)
+
+
+@operation(state="reads", host=True, refuses=True)
+def removed(state: State, host: Host, values: Items, item: Any, of: Type) -> Items:
+    place = position(host, values, item)
+    if place is None:
+        raise Refused(f"{show(state, of, item)} is not there to be removed")
+    return values[: place - 1] + values[place:]
+
+
+@operation(host=True)
+def contains(host: Host, item: Any, values: Sequence[Any]) -> bool:
+    if isinstance(values, range):
+        return item is not None and item.denominator == 1 and item.numerator in values
+    host.charge(len(values) // 4)
+    return item in values
+
+
+@operation(host=True)
+def position(host: Host, values: Items, item: Any) -> int | None:
+    return values.index(item) + 1 if contains(host, item, values) else None
+
+
+@operation()
+def item(values: Items, place: int) -> Any:
+    if place == 0 or abs(place) > len(values):
+        hint = "The first item is 1 and the last is -1. Test `count(...)` first."
+        fail(f"there is no item {place} in a list of {len(values)}", hint)
+    return values[place - 1 if place > 0 else place]
+
+
+def _some(values: Items) -> Items:
+    if not values:
+        fail("this list is empty", "Test `count(...) > 0` first.")
+    return values
+
+
+@operation()
+def first(values: Items) -> Any:
+    return _some(values)[0]
+
+
+@operation()
+def last(values: Items) -> Any:
+    return _some(values)[-1]
+
+
+@operation(host=True)
+def min_of(host: Host, values: Items) -> Any:
+    return min(charged(host, _some(values), 1))
+
+
+@operation(host=True)
+def max_of(host: Host, values: Items) -> Any:
+    return max(charged(host, _some(values), 1))
+
+
+@operation("sum", host=True)
+def _sum(host: Host, values: Items) -> Number:
+    host.charge(len(values))
+    total: Number = 0
+    for value in values:
+        total += value
+        if type(total) is not int:
+            total = fitting(host, total)
+    return fitting(host, total)
+
+
+@operation("any", host=True)
+def _any(host: Host, values: Items) -> bool:
+    return any(charged(host, values, 1))
+
+
+@operation(host=True)
+def every(host: Host, values: Items) -> bool:
+    return all(charged(host, values, 1))
+
+
+@operation("reversed", host=True)
+def _reversed(host: Host, values: Items) -> Items:
+    return tuple(charged(host, values, 1))[::-1]
+
+
+@operation(host=True)
+def unique(host: Host, values: Items) -> Items:
+    return tuple(dict.fromkeys(charged(host, values, 1)))
+
+
+@operation(host=True)
+def take(host: Host, values: Sequence[Any], count: int) -> Items:
+    return tuple(charged(host, values[: max(0, count)], 1))
+
+
+@operation(host=True)
+def highest(host: Host, values: Items, count: int) -> Items:
+    return take(host, sorted(charged(host, values, 1), reverse=True), count)
+
+
+@operation(host=True)
+def lowest(host: Host, values: Items, count: int) -> Items:
+    return take(host, sorted(charged(host, values, 1)), count)
+
+
+@operation(host=True)
+def sets(host: Host, values: Items) -> Items:
+    return tuple(sorted(Counter(charged(host, values, 1)).values(), reverse=True))
+
+
+@operation(host=True)
+def by_key(host: Host, pairs: Items, descending: bool) -> Items:
+    ordered = sorted(charged(host, pairs, 2), key=itemgetter(0), reverse=descending)
+    return tuple(pair[1] for pair in ordered)
+
+
+@operation()
+def rest(values: Sequence[Any]) -> Sequence[Any]:
+    return values[1:]

@@ -1,0 +1,38 @@
+"""Operations that only tests and queries use."""
+
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from rulewright.analysis.types import Type
+from rulewright.compiler.host import Declined, Host
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import State
+from rulewright.compiler.operations.registry import operation
+from rulewright.diagnostics import Span
+from rulewright.errors import RulewrightError
+
+
+@operation(host=True)
+def script(host: Host, word: str, value: Any, of: Type, span: Span) -> None:
+    host.script(word, value, of, span)
+
+
+@operation()
+def unexpected(account: str) -> NoReturn:
+    hint = "Mend the rule, or the expectation."
+    raise RulewrightError(f"the expectation fails: {account}", hint, code="test-failed")
+
+
+@operation()
+def expect_refused(outcome: Any, reason: str) -> None:
+    if not isinstance(outcome, Declined):
+        unexpected("it was not refused")
+    if reason not in outcome.reason:
+        unexpected(f"it was refused for another reason: {outcome.reason}")
+
+
+@operation(state="reads", host=True)
+def measure(
+    state: State, host: Host, procedure: Procedure, is_chance: bool, arguments: tuple[Any, ...]
+) -> Fraction:
+    return host.measure(procedure, state, arguments, is_chance)

@@ -1,0 +1,278 @@
+"""Cuts a procedure at its draws, so that the odds can follow every outcome and merge equal ones.
+
+A region is the code from one cut to the next. Its function takes the state and the locals that are
+still live, and returns `(stop, state, live locals, payload)`; the `Stop` says what to do next.
+Dead locals are dropped at each cut, which is what lets ten rolls in a row add up and not multiply.
+Code between cuts is emitted exactly as it is for a simulation.
+"""
+
+import ast
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+from rulewright.compiler import ir
+from rulewright.compiler.emitting import Emitter, weight
+from rulewright.compiler.ir import Const, Procedure, Var, op
+from rulewright.compiler.operations import OPERATIONS
+from rulewright.diagnostics import Span
+from rulewright.syntax.nodes import Tree, walk
+
+StopKind = Literal["jump", "total", "roll", "pick", "call", "return", "refused", "failed", "lost"]
+
+
+class Stop:
+    """Why a region ended. `resume` runs the next; after a draw or a call, it takes the value too.
+
+    The payload of a draw is (source, detail, reading), of a call its arguments, and of a return
+    its value.
+    """
+
+    resume: Callable[..., "Point"]
+    callee: Procedure
+    mode: ir.CallMode = "plain"
+    #: The value of the call is returned as it is.
+    is_tail = False
+    span: Span | None = None
+    title: str | None = None
+
+    def __init__(self, kind: StopKind) -> None:
+        self.kind = kind
+
+
+Point = tuple[Stop, Any, tuple[Any, ...], Any]
+
+RETURN = Stop("return")
+
+
+class _Region:
+    def __init__(self, span: Span, receives: Var | None = None) -> None:
+        self.span = span
+        self.receives = receives
+        self.body: list[ir.Stmt] = []
+        self.live: dict[Var, None] = {}
+        self.steps = 0
+
+
+class _Goto(ir.Stmt):
+    region: _Region
+    #: The draw or the call that comes first, if any.
+    cut: ir.Draw | ir.Call | None = None
+
+
+class _Targets(NamedTuple):
+    again: _Region
+    after: _Region
+
+
+def _is_cut(node: Tree) -> bool:
+    return isinstance(node, ir.Draw) or (isinstance(node, ir.Call) and node.procedure.draws)
+
+
+class _Cutter:
+    def __init__(self, procedure: Procedure) -> None:
+        self.regions = [_Region(procedure.span)]
+        self.unbounded = False
+        ending = ir.Return(procedure.span, ir.NONE)
+        self._lay(self.regions[0].body, (*procedure.body, ending), None)
+
+    def _region(self, span: Span, receives: Var | None = None) -> _Region:
+        self.regions.append(_Region(span, receives))
+        return self.regions[-1]
+
+    def _lay(self, out: list[ir.Stmt], body: ir.Body, loop: _Targets | None) -> list[ir.Stmt]:
+        """Adds the statements to `out`, and gives the list where the following ones belong."""
+        for node in body:
+            span = node.span
+            if isinstance(node, ir.Draw | ir.Call) and _is_cut(node):
+                following = self._region(span, node.target)
+                out.append(_Goto(span, following, node))
+                out = following.body
+            elif loop and isinstance(node, ir.Break | ir.Continue):
+                out.append(_Goto(span, loop.after if isinstance(node, ir.Break) else loop.again))
+                return []
+            elif isinstance(node, ir.If):
+                out = self._lay_if(out, node, loop)
+            elif isinstance(node, ir.Loop | ir.ForEach) and any(map(_is_cut, walk(node))):
+                out = self._lay_loop(out, node)
+            elif not isinstance(node, ir.Note):
+                out.append(node)
+                if isinstance(node, ir.Return):
+                    return []
+        return out
+
+    def _lay_if(self, out: list[ir.Stmt], node: ir.If, loop: _Targets | None) -> list[ir.Stmt]:
+        regions_before = len(self.regions)
+        then: list[ir.Stmt] = []
+        otherwise: list[ir.Stmt] = []
+        ends = [self._lay(then, node.then, loop), self._lay(otherwise, node.otherwise, loop)]
+        following = out
+        if len(self.regions) > regions_before:
+            join = self._region(node.span)
+            for end in ends:
+                end.append(_Goto(node.span, join))
+            following = join.body
+        out.append(ir.If(node.span, node.condition, tuple(then), tuple(otherwise)))
+        return following
+
+    def _lay_loop(self, out: list[ir.Stmt], node: ir.Loop | ir.ForEach) -> list[ir.Stmt]:
+        span, body = node.span, node.body
+        if isinstance(node, ir.ForEach):
+            left = Var(False)
+            out.append(ir.Assign(span, left, node.values))
+            body = (
+                ir.If(span, op("not", left), (ir.Break(span),), ()),
+                ir.Assign(span, node.target, op("part", left, Const(0))),
+                ir.Assign(span, left, op("rest", left)),
+                *body,
+            )
+        self.unbounded |= isinstance(node, ir.Loop)
+        targets = _Targets(self._region(span), self._region(span))
+        targets.again.steps = weight(body)
+        out.append(_Goto(span, targets.again))
+        self._lay(targets.again.body, body, targets).append(_Goto(span, targets.again))
+        return targets.after.body
+
+
+Live = dict[Var, None]
+
+
+def _reads(*roots: Tree) -> Live:
+    nodes = list(walk(*roots))
+    bound = {node.variable for node in nodes if isinstance(node, ir.Comprehension)}
+    return {node: None for node in nodes if isinstance(node, Var) and node not in bound}
+
+
+def _payload(cut: ir.Draw | ir.Call) -> tuple[ir.Expr, ...]:
+    return cut.arguments if isinstance(cut, ir.Call) else (cut.source, cut.detail, cut.reading)
+
+
+def _live_before(body: ir.Body | list[ir.Stmt], live: Live, loop: tuple[Live, Live] | None) -> Live:
+    """The locals needed before some statements, given those needed after them."""
+    live = dict(live)
+    for node in reversed(body):
+        match node:
+            case _Goto():
+                live = {v: None for v in node.region.live if v is not node.region.receives}
+                live.update(_reads(*_payload(node.cut)) if node.cut else {})
+            case ir.Return():
+                live = _reads(node.value)
+            case ir.Break() | ir.Continue():
+                assert loop
+                live = dict(loop[isinstance(node, ir.Break)])
+            case ir.If():
+                either = (
+                    _live_before(node.then, live, loop),
+                    _live_before(node.otherwise, live, loop),
+                )
+                live = {**either[0], **either[1], **_reads(node.condition)}
+            case ir.Loop() | ir.ForEach():
+                # One pass is enough: a second could only find what the first needs at its start.
+                again = _live_before(node.body, {}, ({}, live))
+                if isinstance(node, ir.ForEach):
+                    again.pop(node.target, None)
+                    again.update({**live, **_reads(node.values)})
+                live = again
+            case ir.Assign() | ir.Ask() | ir.Call():
+                live.pop(node.target, None)
+                inputs = [node.default] if isinstance(node, ir.Ask) else node.children()[1:]
+                live.update(_reads(*inputs))
+            case ir.Store() | ir.Do():
+                live.update(_reads(node))
+    return live
+
+
+def _find_live(regions: list[_Region]) -> None:
+    growing = True
+    while growing:
+        growing = False
+        for region in reversed(regions):
+            live = _live_before(region.body, {}, None)
+            if len(live) > len(region.live):
+                region.live, growing = live, True
+
+
+def writes_state(node: Tree) -> bool:
+    if isinstance(node, ir.Op):
+        return node.name in OPERATIONS and OPERATIONS[node.name].state == "writes"
+    return isinstance(node, ir.Store) or (isinstance(node, ir.Call) and node.procedure.writes)
+
+
+class CutProcedure(NamedTuple):
+    #: Resumed with the procedure's arguments.
+    entry: Stop
+    #: It has a `while` loop that draws, so its states may have no end.
+    unbounded: bool
+
+
+class RegionEmitter(Emitter):
+    """The silent emitter, which can also emit a procedure as regions."""
+
+    _procedure: Procedure | None = None
+
+    def regions(self, procedure: Procedure) -> tuple[list[ast.stmt], Callable[[], CutProcedure]]:
+        """The definitions, and what to call once they have been run in the namespace."""
+        cutter = _Cutter(procedure)
+        _find_live(cutter.regions)
+        self._procedure = procedure
+        self._names = {r: f"{procedure.name}r{n}" for n, r in enumerate(cutter.regions)}
+        entry = Stop("jump")
+        stops = self._stops = [(entry, self._names[cutter.regions[0]])]
+        definitions = []
+        for region in cutter.regions:
+            self.begin(procedure)
+            self.at(region.span)
+            given = procedure.parameters if region is cutter.regions[0] else _carried(region)
+            parameters = [*given, *filter(None, [region.receives])]
+            body = self.toll(region.steps) if region.steps else []
+            if any(map(writes_state, walk(*region.body))):
+                body.append(self.assign("s", self.call(self.constant(list), self.name("s"))))
+            body += self.body(region.body)
+            names = ["s", "x", "d", *map(self.variable, parameters)]
+            definitions.append(self.define(self._names[region], names, body))
+        self._procedure = None
+
+        def finish() -> CutProcedure:
+            for stop, name in stops:
+                stop.resume = self.namespace[name]
+            return CutProcedure(entry, cutter.unbounded)
+
+        return definitions, finish
+
+    def statement(self, node: ir.Stmt) -> list[ast.stmt]:
+        if self._procedure and isinstance(node, ir.Return):
+            return self._stop(RETURN, [], self.value(node.value))
+        if not isinstance(node, _Goto):
+            return super().statement(node)
+        assert self._procedure
+        cut = node.cut
+        stop = Stop("jump" if cut is None else cut.how if isinstance(cut, ir.Draw) else "call")
+        stop.span, stop.title = node.span, self._procedure.title
+        if isinstance(cut, ir.Call):
+            stop.callee, stop.mode = cut.procedure, cut.mode
+            stop.is_tail = cut.mode == "plain" and _only_returns(node.region, cut)
+        self._stops.append((stop, self._names[node.region]))
+        payload = self.tuple(map(self.value, _payload(cut) if cut else ()))
+        return self._stop(stop, _carried(node.region), payload)
+
+    def _stop(self, stop: Stop, live: list[Var], payload: ast.expr) -> list[ast.stmt]:
+        state = self.call(self.constant(tuple), self.name("s"))
+        point = [self.constant(stop), state, self.tuple(map(self.value, live)), payload]
+        return [self.node(ast.Return, self.tuple(point))]
+
+
+def _carried(region: _Region) -> list[Var]:
+    return [variable for variable in region.live if variable is not region.receives]
+
+
+def _only_returns(region: _Region, call: ir.Call) -> bool:
+    seen = set()
+    while region.body and isinstance(first := region.body[0], _Goto) and not first.cut:
+        if region in seen:
+            return False
+        seen.add(region)
+        region = first.region
+    if not region.body or not isinstance(ending := region.body[0], ir.Return):
+        return False
+    returns = (node for node in call.procedure.nodes() if isinstance(node, ir.Return))
+    gives_nothing = ending.value is ir.NONE and all(node.value is ir.NONE for node in returns)
+    return ending.value is call.target or gives_nothing

@@ -1,0 +1,1 @@
+"""Play: tapes, questions, events and the values that cross to a host program."""

@@ -1,0 +1,160 @@
+"""Runs one action in play, recording its draws and answers on a tape.
+
+A question with no answer yet stops the run. To answer it, the action is run again from its first
+state with the tape, which now holds one more answer. So a waiting game is plain data.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any, NamedTuple
+
+from rulewright.analysis.types import Type
+from rulewright.compiler.host import Choice, Declined, Host
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import State
+from rulewright.compiler.machine import Machine, locate
+from rulewright.compiler.operations.lists import size
+from rulewright.diagnostics import Span
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.rolling import Dice, Roll, Throw, Thrower
+from rulewright.runtime.questions import answer_type, check_answer
+
+#: An event as compiled code records it: its kind, then its parts. `events` reads them.
+Note = tuple[Any, ...]
+Measure = Callable[[Machine, Procedure, State, tuple[Any, ...], bool], Fraction]
+
+#: What players saw happen even if the effect is then undone.
+_LASTING = frozenset({"roll", "answer", "ability", "hide", "show", "undone"})
+
+
+class Tape(NamedTuple):
+    faces: tuple[int, ...] = ()
+    #: The position, among those on offer, of each card drawn or item picked.
+    picks: tuple[int, ...] = ()
+    answers: tuple[Any, ...] = ()
+
+
+class Waiting(Exception):
+    """A question has no answer yet. `state` is the game as far as the action has come."""
+
+    def __init__(self, state: State, choice: Choice, default: Any) -> None:
+        self.state = state
+        self.choice = choice
+        self.default = default
+
+
+class Play(Host):
+    """A question past the tape's answers raises `Waiting` if `patient`, else takes its default."""
+
+    only_given_dice = False
+
+    def __init__(
+        self,
+        machine: Machine,
+        generator: Random | None,
+        measure: Measure,
+        tape: Tape = Tape(),  # noqa: B008 (it is immutable)
+        *,
+        patient: bool = False,
+    ) -> None:
+        super().__init__(machine.layout, machine.limits)
+        self.machine = machine
+        self.thrower = Thrower(generator, machine.limits, tape.faces)
+        self.notes: list[Note] = []
+        self._measure = measure
+        self._given = tape
+        self._patient = patient
+        self._picks: list[int] = []
+        self._answers: list[Any] = []
+        #: The notes before this were shown with a question, so they cannot be taken back.
+        self._delivered = 0
+
+    @property
+    def tape(self) -> Tape:
+        """All that has been drawn and answered, then any given faces not yet used."""
+        faces = (*self.thrower.faces, *self.thrower.script)
+        return Tape(faces, tuple(self._picks), tuple(self._answers))
+
+    def run(self, procedure: Procedure, state: State, arguments: Iterable[Any] = ()) -> Any:
+        """Changes `state` as it goes: after an error, the caller must drop it."""
+        resolver = self.machine.resolver(procedure, "play")
+        try:
+            return resolver(state, self, self.limits.depth, *arguments)
+        except (RulewrightError, RecursionError) as error:
+            raise locate(error) from None
+
+    def note(self, note: Note) -> None:
+        self.notes.append(note)
+        if len(self.notes) > self.limits.events:
+            message = f"one action makes more than {self.limits.events:,} events"
+            raise LimitError("events", message, "Look for a loop that never ends.")
+
+    def _throw(self, dice: Dice, bonus: int) -> Throw:
+        given = len(self.thrower.script)
+        throw = self.thrower.throw(dice)
+        if self.only_given_dice and len(throw.faces) > given:
+            message = f"`{dice}` needs more dice than were given"
+            hint = "Give a face for every die, rerolls and explosions included."
+            raise RulewrightError(message, hint, code="unscripted-roll")
+        self.note(("roll", throw, bonus))
+        return throw
+
+    def check_dice_are_used(self, span: Span | None = None) -> None:
+        if left := self.thrower.script:
+            message = f"{len(left)} of the dice given were not needed: {', '.join(map(str, left))}"
+            raise RulewrightError(message, "Give one face for each die.", span, code="unused-dice")
+
+    def total(self, dice: Dice, bonus: int) -> int:
+        return self._throw(dice, bonus).total + bonus
+
+    def roll(self, dice: Dice, bonus: int) -> Roll:
+        return self._throw(dice, bonus).roll.plus(bonus)
+
+    def pick(self, items: Sequence[Any], of: Type) -> Any:
+        taken = len(self._picks)
+        if taken < len(self._given.picks):
+            position = self._given.picks[taken]
+            if not 0 <= position < size(items):
+                raise RulewrightError("a recorded draw does not fit these rules", code="bad-tape")
+        else:
+            position = self.thrower.below(size(items))
+        self._picks.append(position)
+        return items[position]
+
+    def ask(self, state: State, choice: Choice, default: Any) -> Any:
+        if len(self._answers) >= self.limits.questions:
+            message = f"one action asks more than {self.limits.questions:,} questions"
+            raise LimitError("questions", message, "Look for a loop that never ends.")
+        answer = self.answer(state, choice, default)
+        self._answers.append(answer)
+        self._delivered = len(self.notes)
+        self.note(("answer", choice.who, choice.prompt, answer_type(choice), answer))
+        return answer
+
+    def answer(self, state: State, choice: Choice, default: Any) -> Any:
+        if len(self._answers) < len(self._given.answers):
+            answer = self._given.answers[len(self._answers)]
+            check_answer(state, choice, answer)
+            return answer
+        if self._patient:
+            raise Waiting(state[:], choice, default)
+        return default
+
+    def mark(self) -> int:
+        return len(self.notes)
+
+    def undo(self, mark: int, declined: Declined | None) -> None:
+        """Takes back the events of a call that was refused, or that was only tried."""
+        since = self.notes[mark:]
+        still_hidden = sum((note[0] == "hide") - (note[0] == "show") for note in since)
+        start = max(mark, self._delivered)
+        self.notes[start:] = [note for note in self.notes[start:] if note[0] in _LASTING]
+        self.notes += [("show",)] * still_hidden
+        if declined is not None:
+            self.note(("undone", declined.reason))
+
+    def measure(
+        self, procedure: Procedure, state: State, arguments: tuple[Any, ...], is_chance: bool
+    ) -> Fraction:
+        return self._measure(self.machine, procedure, state, arguments, is_chance)
