@@ -18,7 +18,7 @@ from rulewright.diagnostics import Diagnostic, Source
 from rulewright.limits import Limits
 from rulewright.syntax import nodes
 
-__all__ = ["check_query", "check_ruleset", "has_errors", "in_order"]
+__all__ = ["check_files", "check_query", "check_ruleset", "has_errors", "in_order"]
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
@@ -46,16 +46,29 @@ def check_ruleset(
     """
     loader = Loader(limits, root, open_sources)
     loader.load(source, path)
-    program = Program()
     *used, own = loader.files
-    program.files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
+    files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
+    program, found = check_files(files, options or {}, limits, complete=loader.complete)
+    return program, in_order(loader.diagnostics + found)
+
+
+def check_files(
+    files: list[nodes.File],
+    settings: Mapping[str, nodes.Expression],
+    limits: Limits,
+    *,
+    complete: bool = True,
+) -> tuple[Program, list[Diagnostic]]:
+    """Checks files that are already parsed. A program's `files` and `settings` make it again."""
+    program = Program()
+    program.files, program.settings = files, dict(settings)
     checker = Checker(program, limits)
-    checker.incomplete = not loader.complete
+    checker.incomplete = not complete
     checker.references, checker.expressions = program.references, program.expressions
-    check_declarations(checker, options or {})
+    check_declarations(checker, settings)
     if not checker.broken:
         Effects(checker).check()
-    return program, in_order(loader.diagnostics + checker.diagnostics)
+    return program, checker.diagnostics
 
 
 def check_query(

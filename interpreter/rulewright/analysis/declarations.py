@@ -53,7 +53,7 @@ def check_declarations(checker: Checker, options: Mapping[str, nodes.Expression]
     for declared in [*program.names.values(), *program.fields]:
         with checker.reporting(declared.span):
             checker.resolve(declared)
-    for test in program.files[-1].declarations:
+    for test in program.files[-1].declarations if program.files else ():
         if isinstance(test, nodes.Test):
             checker.later.append((test.span, partial(_check_test, checker, test)))
     for span, work in checker.later:

@@ -268,6 +268,8 @@ class Program:
     def __init__(self) -> None:
         #: The ruleset's own file comes last.
         self.files: list[nodes.File] = []
+        #: The values given to options from outside.
+        self.settings: dict[str, nodes.Expression] = {}
         self.details: dict[str, str] = {}
         self.names: dict[str, Declared] = {}
         self.periods: dict[str, Period] = {}

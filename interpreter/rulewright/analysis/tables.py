@@ -100,7 +100,7 @@ def _build_body(scope: Scope, table: Routine) -> None:
             tests += [compared(scope, row.span, key, sign, end) for sign, end in ends if end]
         give = checked.Jump(row.span, "return", row.value)
         matches = checked.Logic(row.span, BOOL, "and", tuple(tests) or (literal(span, True),))
-        body.append(checked.If(row.span, (checked.Branch(row.span, matches, (give,)),), ()))
+        body.append(checked.If(span, (checked.Branch(row.span, matches, (give,)),), ()))
     described = [part for key in keys for part in (", ", shown(scope, key))][1:]
     noun = "band" if table.word == "bands" else "row"
     message = text_of(span, f"no {noun} of `{table}` covers ", *described)

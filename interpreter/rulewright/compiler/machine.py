@@ -18,6 +18,7 @@ from rulewright.compiler.layout import State
 from rulewright.compiler.lowering import Lowering, evaluator
 from rulewright.compiler.operations import OPERATIONS
 from rulewright.compiler.regions import CutProcedure, RegionEmitter, writes_state
+from rulewright.diagnostics import Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 
@@ -29,11 +30,12 @@ _LONGEST_CHAIN = 12
 
 
 class Machine:
-    def __init__(self, program: Program, limits: Limits) -> None:
+    def __init__(self, program: Program, limits: Limits, reached: set[Span] | None = None) -> None:
+        """`reached` collects the spans of the code that runs, for test coverage."""
         self.program = program
         self.limits = limits
         self._lock = RLock()
-        self._lowering = Lowering(program)
+        self._lowering = Lowering(program, reached)
         self.layout = self._lowering.layout
         #: The value of each option, constant, ladder and deck.
         self.constants: dict[Option, Any] = {}

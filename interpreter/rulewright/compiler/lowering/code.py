@@ -24,8 +24,10 @@ C = TypeVar("C", bound=checked.Checked)
 
 
 class Lowering:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, reached: set[Span] | None = None) -> None:
         self.program = program
+        #: If given, compiled code adds to it the span of each statement and trigger that it runs.
+        self.reached = reached
         self.dependencies = Dependencies(program)
         self.layout = Layout(program, self.dependencies)
         self.known: dict[Hashable, Procedure] = {}
@@ -134,8 +136,13 @@ class Code:
         outer = self.span
         for node in body:
             self.span = node.span
+            self.reach(node.span)
             _RULES[type(node)](self, node)
         self.span = outer
+
+    def reach(self, span: Span) -> None:
+        if self.lowering.reached is not None:
+            self.do("reach", Const(self.lowering.reached), Const(span))
 
     @contextmanager
     def apart(self) -> Iterator[list[ir.Stmt]]:

@@ -113,6 +113,7 @@ def effect(lowering: Lowering, trigger: Trigger) -> Procedure:
 
         code.exit_value = exit_value
         prices = _unless_passed_over(code, trigger, subject)
+        code.reach(trigger.span)
         code.note("ability", subject, Const(ability))
         spend_use(code, ability, subject if ability.owner else TABLE)
         with while_running(code, ability, subject):

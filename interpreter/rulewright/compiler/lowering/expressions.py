@@ -139,8 +139,10 @@ def _logic(code: Code, node: checked.Logic) -> Expr:
 def _conditional(code: Code, node: checked.Conditional) -> Expr:
     condition = code.value(node.condition)
     with code.apart() as first:
+        code.reach(node.then.span)
         then = code.value(node.then)
     with code.apart() as second:
+        code.reach(node.otherwise.span)
         otherwise = code.value(node.otherwise)
     if not first and not second:
         return ir.IfElse(condition, then, otherwise)

@@ -115,6 +115,7 @@ def _modified(lowering: Lowering, field: Field) -> Procedure:
                 triggers.each_grant(code, ability, owner, field.kind),
                 code.when(code.value(modifier.condition) if modifier.condition else ir.TRUE),
             ):
+                code.reach(modifier.value.span)
                 value = code.value(modifier.value)
                 if modifier.word == "by":
                     adder = {DICE: "add_dice", NUMBER: "exact+", INT: "+"}

@@ -18,6 +18,11 @@ def script(host: Host, word: str, value: Any, of: Type, span: Span) -> None:
 
 
 @operation()
+def reach(reached: set[Span], span: Span) -> None:
+    reached.add(span)
+
+
+@operation()
 def unexpected(account: str) -> NoReturn:
     hint = "Mend the rule, or the expectation."
     raise RulewrightError(f"the expectation fails: {account}", hint, code="test-failed")

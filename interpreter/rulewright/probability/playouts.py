@@ -1,0 +1,72 @@
+"""Plays one procedure many times, with default answers and no events."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any, NamedTuple
+
+from rulewright.analysis.types import Type
+from rulewright.compiler.host import Host
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import State
+from rulewright.compiler.machine import Machine, locate
+from rulewright.compiler.operations.lists import size
+from rulewright.errors import Refused, RulewrightError
+from rulewright.probability.solver import measure
+from rulewright.rolling import Dice, Roll, Thrower
+from rulewright.runtime.values import exported
+
+
+class Tally(NamedTuple):
+    #: By exported value, with lists as tuples.
+    outcomes: Counter[Any]
+    #: By reason.
+    refusals: Counter[str]
+
+
+class _Player(Host):
+    def __init__(self, machine: Machine, generator: Random) -> None:
+        super().__init__(machine.layout, machine.limits)
+        self.machine = machine
+        self.thrower = Thrower(generator, machine.limits)
+
+    def total(self, dice: Dice, bonus: int) -> int:
+        return self.thrower.total(dice) + bonus
+
+    def roll(self, dice: Dice, bonus: int) -> Roll:
+        self.thrower.faces.clear()
+        return self.thrower.throw(dice).roll.plus(bonus)
+
+    def pick(self, items: Sequence[Any], of: Type) -> Any:
+        return items[self.thrower.below(size(items))]
+
+    def measure(
+        self, procedure: Procedure, state: State, arguments: tuple[Any, ...], is_chance: bool
+    ) -> Fraction:
+        return measure(self.machine, procedure, state, arguments, is_chance)
+
+
+def playouts(
+    machine: Machine,
+    procedure: Procedure,
+    returns: Type,
+    state: State,
+    generator: Random,
+    runs: int,
+) -> Tally:
+    """Each run starts from `state`, with the limits of one action."""
+    resolver, player = machine.resolver(procedure, "silent"), _Player(machine, generator)
+    limits, tally = machine.limits, Tally(Counter(), Counter())
+    for _ in range(runs):
+        player.steps, player.thrower.draws_left = limits.steps, limits.draws
+        played = state[:]
+        try:
+            value = resolver(played, player, limits.depth)
+        except Refused as refusal:
+            tally.refusals[refusal.message] += 1
+        except (RulewrightError, RecursionError) as error:
+            raise locate(error) from None
+        else:
+            tally.outcomes[exported(played, returns, value, sequence=tuple)] += 1
+    return tally
