@@ -1,0 +1,160 @@
+"""Measures Rulewright against its peers, and prints the table of docs/performance.md.
+
+Run it with a Python that has Rulewright installed. It exits with 1 if a goal is missed, or if the
+two sides of a case disagree.
+"""
+
+import argparse
+import json
+import os
+import platform
+import subprocess
+import sys
+import time
+import venv
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any, NamedTuple
+
+from cases import CASES, POOLS, POOLS_GOAL
+
+HERE = Path(__file__).resolve().parent
+#: Each has an environment of its own: d20 needs an old Lark, which would overwrite ours.
+PEERS = {"icepool": "icepool==2.1.3", "d20": "d20==1.1.2"}
+#: A side is not run again once it has had this long.
+ENOUGH_SECONDS = 5
+
+
+class Measurement(NamedTuple):
+    seconds: float
+    megabytes: float
+    answer: Any
+
+
+def interpreter(environment, folder):
+    if environment not in PEERS:
+        return sys.executable
+    home = folder / PEERS[environment].replace("==", "-")
+    python, ready = home / "bin" / "python", home / "installed"
+    if not ready.exists():
+        print(f"installing {PEERS[environment]} in {home}", file=sys.stderr)
+        venv.create(home, clear=True, symlinks=True, with_pip=True)
+        subprocess.run([python, "-m", "pip", "install", "-q", PEERS[environment]], check=True)
+        ready.touch()
+    return python
+
+
+def run_once(side, folder):
+    # Both sides keep their bytecode, as an installed package does, and outside the source tree.
+    variables = {**os.environ, "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)
+    script = [HERE / "sides" / side.script] if side.script else []
+    command = [interpreter(side.environment, folder), *script, *map(str, side.arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=variables) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    if side.script:
+        return Measurement(**json.loads(output))
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Measurement(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6, None)
+
+
+def measure(sides, runs, folder):
+    """The best run of each side. They take turns, so that a busy spell falls on both."""
+    found = {side: [] for side in sides}
+    for _ in range(runs):
+        for side, so_far in found.items():
+            if sum(run.seconds for run in so_far) < ENOUGH_SECONDS:
+                so_far.append(run_once(side, folder))
+    return [min(so_far, key=lambda run: run.seconds) for so_far in found.values()]
+
+
+def rounded(number):
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
+def duration(seconds):
+    return f"{rounded(seconds)} s" if seconds >= 1 else f"{rounded(seconds * 1000)} ms"
+
+
+def judge(case, ours, peer=None):
+    """The case's cells in the table, and whether it meets its goal."""
+    met = ours.megabytes <= case.megabytes
+    if peer is None:
+        against, ratio, goal, memory = "", "", f"{case.megabytes} MB", f"{ours.megabytes:.0f}"
+    else:
+        against = f"{case.peer.title}: {duration(peer.seconds)}"
+        memory = f"{ours.megabytes:.0f} / {peer.megabytes:.0f}"
+        faster = peer.seconds / ours.seconds
+        if case.times_faster:
+            ratio, goal = f"{rounded(faster)}x as fast", f"{case.times_faster:g}x"
+            met &= faster >= case.times_faster
+        else:
+            ratio, goal = f"{rounded(1 / faster)}x the time", f"at most {case.times_as_long:g}x"
+            met &= 1 / faster <= case.times_as_long
+        if case.agree and not case.agree(ours.answer, peer.answer):
+            ratio, met = "**the answers differ**", False
+    return [case.work, duration(ours.seconds), against, ratio, goal, memory], met
+
+
+def print_row(cells, met=True):
+    if not met:
+        cells[4] += ", **missed**"
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def parse_arguments():
+    names = [case.name for case in CASES]
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="CASE", help=f"any of: {' '.join(names)}")
+    parser.add_argument("--runs", type=int, default=7, help="take the best of this many (7)")
+    parser.add_argument(
+        "--peers",
+        type=Path,
+        default=cache / "rulewright-benchmarks",
+        metavar="FOLDER",
+        help="where the peers are installed (%(default)s)",
+    )
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in names]:
+        parser.error(f"there is no case {unknown[0]}; choose from: {' '.join(names)}")
+    if arguments.runs < 1:
+        parser.error("--runs must be 1 or more")
+    return arguments
+
+
+def main():
+    arguments = parse_arguments()
+    folder = arguments.peers.resolve()
+    chosen = [case for case in CASES if case.name in arguments.names or not arguments.names]
+    for environment in {case.peer.environment for case in chosen if case.peer}:
+        interpreter(environment, folder)
+    print(f"Python {platform.python_version()}, {platform.machine()}, {time.strftime('%F')}\n")
+    print_row(["Work", "Rulewright", "Peer", "Ratio", "Goal", "Peak MB, ours / peer"])
+    print("|---" * 6 + "|")
+    verdicts, pool_ratios = [], []
+    for case in chosen:
+        try:
+            measured = measure(filter(None, (case.ours, case.peer)), arguments.runs, folder)
+            cells, met = judge(case, *measured)
+        except subprocess.CalledProcessError:
+            measured, cells, met = None, [case.work, "", "", "**it failed**", "", ""], False
+        print_row(cells, met)
+        verdicts.append(met)
+        if case in POOLS and measured:
+            pool_ratios.append(measured[1].seconds / measured[0].seconds)
+            if len(pool_ratios) == len(POOLS):
+                mean = geometric_mean(pool_ratios)
+                verdicts.append(mean >= POOLS_GOAL)
+                work = f"geometric mean of the last {len(POOLS)}"
+                ratio = f"{rounded(mean)}x as fast"
+                print_row([work, "", "Icepool", ratio, f"{POOLS_GOAL}x", ""], verdicts[-1])
+    return 0 if all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

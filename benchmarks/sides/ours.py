@@ -1,0 +1,90 @@
+"""Rulewright's side of each case, through its public API."""
+
+from collections import Counter
+from pathlib import Path
+
+import stopwatch
+
+import rulewright
+
+RULES = Path(__file__).parent.parent / "rules"
+
+
+def warm_up():
+    """As Icepool's side does: every import, then the odds of one d3."""
+    for package in ("analysis", "compiler", "probability", "rolling", "runtime", "syntax"):
+        stopwatch.import_all(f"rulewright.{package}")
+    rulewright.odds("d3")
+
+
+def odds(query, rules=None):
+    warm_up()
+    if rules is None:
+        return lambda: rulewright.odds(query).outcomes
+    text = (RULES / rules).read_text()
+    return lambda: rulewright.loads(text).odds(query).outcomes
+
+
+def rolls(query, times):
+    roll = rulewright.dice(query).roll
+    roll()
+    return lambda: Counter([roll().value for _ in range(int(times))])
+
+
+def simulation(query, rules, times):
+    warm_up()
+    text = (RULES / rules).read_text()
+    return lambda: Counter(rulewright.loads(text).simulate(query, runs=int(times), jobs=1).outcomes)
+
+
+def attacks(times):
+    """One attack in each of many games, so that nobody is ever down. Every event is read."""
+    rules = rulewright.load("jdr-express")
+
+    def attack(game, attacker, target):
+        result = game.do("attack", attacker=attacker, target=target)
+        assert result.events and not result.question
+
+    games = [rules.new_game(seed=seed) for seed in range(int(times) + 1)]
+    tables = [(game, game.add("Assassin"), game.add("Capitaine")) for game in games]
+    attack(*tables.pop())
+
+    def work():
+        for table in tables:
+            attack(*table)
+
+    return work
+
+
+def crowd(size, times):
+    game = rulewright.load(RULES / "crowd.rules").new_game(seed=1)
+    guard = game.add("Guard")
+    extras = [game.add("Extra") for _ in range(int(size) - 1)]
+    game.do("attack", attacker=extras[0], target=guard)
+
+    def work():
+        for _ in range(int(times)):
+            game.do("attack", attacker=extras[0], target=guard)
+        return guard["health"]
+
+    return work
+
+
+def games(count):
+    def work():
+        rules = rulewright.load("jdr-express")
+        kept = [rules.new_game(seed=seed) for seed in range(int(count))]
+        for game in kept:
+            game.do("attack", attacker=game.add("Assassin"), target=game.add("Capitaine"))
+
+    return work
+
+
+def answer(result):
+    if isinstance(result, Counter):
+        return {int(value): count for value, count in result.items()}
+    return stopwatch.in_hex(result.items()) if isinstance(result, dict) else result
+
+
+if __name__ == "__main__":
+    stopwatch.main(globals(), answer)

@@ -1,0 +1,49 @@
+"""Runs one side of one case in this process, and prints what it measured as JSON.
+
+A case is a function that prepares, off the clock, and gives back the work to be timed. The work's
+result then goes through the side's `answer`, off the clock again, to be compared with the other's.
+"""
+
+import gc
+import json
+import pkgutil
+import resource
+import sys
+import time
+from importlib import import_module
+
+
+def import_all(package):
+    """Leaves every import out of the time, even one that the package would put off."""
+    module = import_module(package)
+    for found in pkgutil.walk_packages(getattr(module, "__path__", ()), f"{package}."):
+        import_module(found.name)
+
+
+def peak_megabytes():
+    try:
+        # Linux's `ru_maxrss` starts from the size of the parent process.
+        with open("/proc/self/status") as status:
+            return next(int(line.split()[1]) for line in status if "VmHWM" in line) * 1024 / 1e6
+    except OSError:
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def main(cases, answer):
+    name, *arguments = sys.argv[1:]
+    work = cases[name](*arguments)
+    gc.collect()
+    start = time.process_time()
+    result = work()
+    seconds = time.process_time() - start
+    peak = peak_megabytes()
+    print(json.dumps({"seconds": seconds, "megabytes": peak, "answer": answer(result)}))
+
+
+def in_hex(chances):
+    """Fractions for JSON. Python refuses to print very long numbers in decimal."""
+    return {
+        str(int(value)): [hex(chance.numerator), hex(chance.denominator)]
+        for value, chance in chances
+        if chance
+    }
