@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from rulewright.analysis import checked
-from rulewright.analysis import dice as _dice_rules  # noqa: F401 (importing registers them)
+from rulewright.analysis import checked, dice, expectations  # noqa: F401 (importing registers them)
 from rulewright.analysis.conversion import settled
 from rulewright.analysis.declarations import check_declarations, entrances
 from rulewright.analysis.effects import Effects
@@ -66,8 +65,7 @@ def check_files(
     checker.incomplete = not complete
     checker.references, checker.expressions = program.references, program.expressions
     check_declarations(checker, settings)
-    if not checker.broken:
-        Effects(checker).check()
+    Effects(checker).check()
     return program, checker.diagnostics
 
 

@@ -12,7 +12,8 @@ from rulewright.analysis.changes import listened
 from rulewright.analysis.checked import Variable
 from rulewright.analysis.conversion import typed
 from rulewright.analysis.expressions import text_of
-from rulewright.analysis.names import assuming, member_of, place_of
+from rulewright.analysis.names import member_of, place_of
+from rulewright.analysis.narrowing import assuming
 from rulewright.analysis.program import (
     Ability,
     Family,

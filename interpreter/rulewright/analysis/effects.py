@@ -46,7 +46,11 @@ class Effects:
     @cached_property
     def constants(self) -> list[Option]:
         rungs = [field.rungs for field in self.program.fields if field.rungs]
-        return [*self.program.all(Option), *rungs, *(d.cards for d in self.program.all(Deck))]
+        broken = self.checker.broken
+        cards = [deck.cards for deck in self.program.all(Deck) if deck not in broken]
+        return (
+            [option for option in self.program.all(Option) if option not in broken] + rungs + cards
+        )
 
     def _readings(self) -> Iterator[Checked]:
         """Code that may read the game and no more."""

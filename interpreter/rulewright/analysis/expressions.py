@@ -12,7 +12,8 @@ from rulewright.analysis.conversion import (
     typed,
     unified,
 )
-from rulewright.analysis.names import GM, assuming, facts
+from rulewright.analysis.names import GM
+from rulewright.analysis.narrowing import assuming, facts
 from rulewright.analysis.operators import ranked
 from rulewright.analysis.program import Deck, Enum, Kind
 from rulewright.analysis.scope import Scope, checks, literal, local, operation

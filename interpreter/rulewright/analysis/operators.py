@@ -14,7 +14,8 @@ from rulewright.analysis.conversion import (
     unified,
     unless_none,
 )
-from rulewright.analysis.names import assuming, facts, is_bare_label, widened
+from rulewright.analysis.names import is_bare_label
+from rulewright.analysis.narrowing import assuming, facts, widened
 from rulewright.analysis.program import Ability, Enum, Kind
 from rulewright.analysis.scope import Problem, Scope, checks, literal, local, operation
 from rulewright.analysis.types import (

@@ -1,4 +1,4 @@
-"""Checks blocks: locals, assignment, control flow and the statements of tests."""
+"""Checks blocks: locals, assignment, control flow and speech."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,16 +7,9 @@ from rulewright.analysis import checked
 from rulewright.analysis.checked import Block, Expression, Statement, Variable
 from rulewright.analysis.conversion import convert, excerpt, listed, shown, typed
 from rulewright.analysis.expressions import text_of
-from rulewright.analysis.names import (
-    GM,
-    assuming,
-    facts,
-    is_bare_label,
-    path_of,
-    stored_place,
-    widened,
-)
-from rulewright.analysis.operators import about, combined, compared, sides
+from rulewright.analysis.names import GM, is_bare_label, stored_place
+from rulewright.analysis.narrowing import assuming, facts, path_of, widened
+from rulewright.analysis.operators import combined
 from rulewright.analysis.program import Routine
 from rulewright.analysis.scope import N, Problem, Scope, Skipped, literal, local, operation
 from rulewright.analysis.signatures import type_of
@@ -26,9 +19,7 @@ from rulewright.analysis.types import (
     BOXES,
     INT,
     NOTHING,
-    NUMBER,
     ROLL,
-    TEXT,
     ListOf,
     Type,
     is_open,
@@ -316,64 +307,3 @@ def _secretly(scope: Scope, node: nodes.Secretly) -> Statement:
     _forget_assigned(scope, node)
     audience = typed(scope, node.audience, ANYONE) if node.audience else literal(node.span, GM)
     return checked.Secretly(node.span, audience, body)
-
-
-def _only_in_tests(scope: Scope, node: nodes.Statement, word: str) -> None:
-    if not scope.in_test:
-        hint = "In a rule, use `require`." if word == "expect" else "Move it into a `test`."
-        raise Problem("not-allowed-here", node.span, f"`{word}` works only in a test", hint)
-
-
-@checks_statement(nodes.Script)
-def _script(scope: Scope, node: nodes.Script) -> Statement:
-    _only_in_tests(scope, node, node.word)
-    if node.word == "seed":
-        if len(node.values) > 1:
-            raise Problem("wrong-arguments", node.span, "a seed is one number", "Write `seed 7`.")
-        return checked.Script(node.span, node.word, (typed(scope, node.values[0], INT),))
-    return checked.Script(node.span, node.word, tuple(_scripted(scope, v) for v in node.values))
-
-
-def _scripted(scope: Scope, node: nodes.Expression) -> Expression:
-    """A scripted value. A label that several enums share suits whichever one is asked for."""
-    labels = node.items if isinstance(node, nodes.ListOf) else (node,)
-    names = [label.text for label in labels if isinstance(label, nodes.Name)]
-    bare = names and all(is_bare_label(scope, label) for label in labels)
-    if bare and all(name in scope.program.labels for name in names):
-        if isinstance(node, nodes.ListOf):
-            return literal(node.span, tuple(names), ListOf(TEXT))
-        return literal(node.span, names[0], TEXT)
-    value = scope.value(node)
-    return convert(scope, value, INT) if value.type is ROLL else value
-
-
-@checks_statement(nodes.Expect)
-def _expect(scope: Scope, node: nodes.Expect) -> Statement:
-    _only_in_tests(scope, node, "expect")
-    span, test = node.span, node.condition
-    if isinstance(test, nodes.Compare):
-        values: tuple[Expression, ...] = sides(scope, test)
-    elif isinstance(test, nodes.About):
-        values = (typed(scope, test.value, NUMBER),)
-    else:
-        condition = typed(scope, test, BOOL)
-        scope.narrowed.update(facts(scope, test, True))
-        return checked.Expect(span, condition, text_of(span, "it is false"))
-    variables = tuple(Variable("side", value.type, value.span) for value in values)
-    held = [local(variable, variable.span) for variable in variables]
-    if isinstance(test, nodes.Compare):
-        condition = compared(scope, test.span, held[0], test.operator, held[1])
-        left, right = (shown(scope, side) for side in held)
-        account = text_of(span, "the left side is ", left, " and the right side is ", right)
-        scope.narrowed.update(facts(scope, test, True))
-    else:
-        condition = about(test, held[0])
-        account = text_of(span, "it is ", operation(span, TEXT, "decimal", held[0]))
-    return checked.Expect(span, checked.Bind(span, BOOL, variables, values, condition), account)
-
-
-@checks_statement(nodes.ExpectRefused)
-def _expect_refused(scope: Scope, node: nodes.ExpectRefused) -> Statement:
-    _only_in_tests(scope, node, "expect")
-    reason = scope.value(node.reason) if node.reason else text_of(node.span)
-    return checked.ExpectRefused(node.span, scope.check(node.attempt), reason)
