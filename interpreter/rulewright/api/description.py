@@ -1,0 +1,246 @@
+"""A ruleset as JSON data, from which a host can build its own interface.
+
+`models.description` gives the shape. Whatever the ruleset writes as an expression becomes a
+formula: its `text`, with its `value` where that is the same in every game.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rulewright.analysis import checked
+from rulewright.analysis.program import (
+    Ability,
+    Deck,
+    Declared,
+    Enum,
+    Family,
+    Field,
+    Kind,
+    Option,
+    Parameter,
+    Preset,
+    Program,
+    Record,
+    Routine,
+    Row,
+    Trigger,
+)
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import Span
+from rulewright.sheets.fixed import VARIES, fixed_value, written
+from rulewright.sheets.keys import members
+from rulewright.syntax import nodes
+
+Data = dict[str, Any]
+
+
+def describe(machine: Machine) -> Data:
+    program, say = machine.program, _Describer(machine)
+    enums, routines = program.all(Enum), program.all(Routine)
+    return {
+        "title": program.title,
+        "documentation": program.documentation,
+        "details": dict(program.details),
+        "periods": [
+            _heading(period) | {"covers": [p for p in program.periods if p in period.covers]}
+            for period in program.periods.values()
+        ],
+        "options": [say.option(o) for o in program.all(Option) if o.word == "option"],
+        "constants": [say.option(o) for o in program.all(Option) if o.word != "option"],
+        "enums": [say.enum(enum) for enum in enums if not enum.lookup],
+        "bands": [say.enum(enum) for enum in enums if enum.lookup],
+        "tables": [say.table(table) for table in routines if table.word == "table"],
+        "records": [
+            _heading(record) | {"fields": say.parameters(record.parameters)}
+            for record in program.all(Record)
+        ],
+        "decks": [say.deck(deck) for deck in program.all(Deck)],
+        "fields": [say.field(member) for member in program.table_members.values()],
+        "kinds": [say.kind(kind) for kind in program.all(Kind)],
+        "presets": [say.preset(preset) for preset in program.all(Preset)],
+        "actions": [say.routine(routine) for routine in routines if routine.word == "action"],
+        "functions": [say.routine(routine) for routine in routines if routine.word == "function"],
+        "abilities": [say.ability(ability) for ability in program.all(Ability)],
+        "assumptions": list(_assumptions(program)),
+    }
+
+
+def _heading(declared: Declared) -> Data:
+    return {
+        "name": declared.name,
+        "label": declared.label,
+        "documentation": declared.documentation,
+        "assumed": declared.assumed,
+    }
+
+
+def _text(span: Span) -> str:
+    return " ".join(line.strip() for line in span.text.split("\n"))
+
+
+def _name(declared: Declared | None) -> str | None:
+    return declared.name if declared else None
+
+
+class _Describer:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+
+    def formula(self, expression: checked.Expression | None) -> Data | None:
+        if expression is None:
+            return None
+        value = written(self._machine, expression.type, fixed_value(self._machine, expression))
+        return {"text": _text(expression.span)} | ({} if value is VARIES else {"value": value})
+
+    def _value(self, option: Option) -> Any:
+        value = written(self._machine, option.type, self._machine.constants[option])
+        return _text(option.value.span) if value is VARIES else value
+
+    def option(self, option: Option) -> Data:
+        assert isinstance(option.node, nodes.Option)
+        return _heading(option) | {
+            "type": str(option.type),
+            "value": self._value(option),
+            "text": _text(option.node.value.span),
+        }
+
+    def enum(self, enum: Enum) -> Data:
+        data = _heading(enum) | {"labels": [_heading(label) for label in enum.labels.values()]}
+        return data | ({"rows": list(map(self._row, enum.lookup.rows))} if enum.lookup else {})
+
+    def _row(self, row: Row) -> Data:
+        keys = [{"low": self.formula(low), "high": self.formula(high)} for low, high in row.bounds]
+        return {"keys": keys, "result": self.formula(row.value)}
+
+    def table(self, table: Routine) -> Data:
+        rows = list(map(self._row, table.rows))
+        return self.routine(table) | {"dice": self.formula(table.dice), "rows": rows}
+
+    def deck(self, deck: Deck) -> Data:
+        return _heading(deck) | {"type": str(deck.card_type), "cards": self._value(deck.cards)}
+
+    def parameters(self, parameters: Iterable[Parameter]) -> list[Data]:
+        return [
+            _heading(p) | {"type": str(p.type), "default": self.formula(p.default)}
+            for p in parameters
+        ]
+
+    def field(self, member: Field | Family) -> Data:
+        fields = list(member.fields.values()) if isinstance(member, Family) else [member]
+        field = fields[0]
+
+        def shared(formulas: Iterable[checked.Expression | None]) -> Data | None:
+            first, *others = map(self.formula, formulas)
+            return {"text": first["text"]} if first and any(o != first for o in others) else first
+
+        return _heading(member) | {
+            "form": field.form,
+            "type": str(field.type),
+            "each": member.enum.name if isinstance(member, Family) else None,
+            "secret": field.secret,
+            "minimum": shared(field.low for field in fields),
+            "maximum": shared(field.high for field in fields),
+            "rungs": self._value(field.rungs) if field.rungs else None,
+            "default": shared(field.value for field in fields),
+            "resets": _name(field.resets),
+        }
+
+    def _requirements(self, lines: Iterable[checked.Statement]) -> list[Data]:
+        return [
+            {
+                "strength": line.strength,
+                "condition": _text(line.condition.span),
+                "message": None if line.message.span == line.span else _quoted(line.message.span),
+            }
+            for line in lines
+            if isinstance(line, checked.Require)
+        ]
+
+    def _guards(self, lines: checked.Block) -> Data:
+        costs = [
+            {"amount": self.formula(line.amount), "place": _text(line.place.span)}
+            for line in lines
+            if isinstance(line, checked.Cost)
+        ]
+        return {"costs": costs, "requirements": self._requirements(lines)}
+
+    def kind(self, kind: Kind) -> Data:
+        lineage = kind.lineage
+        return _heading(kind) | {
+            "parent": _name(kind.parent),
+            "fields": [self.field(member) for member in members(kind)],
+            "has": [a.name for k in lineage for a in k.abilities if a.word != "rule"],
+            "requirements": self._requirements(line for k in lineage for line in k.requirements),
+        }
+
+    def preset(self, preset: Preset) -> Data:
+        return _heading(preset) | {
+            "kind": preset.kind.name,
+            "values": {field.name: self.formula(value) for field, value in preset.values.items()},
+            "has": [ability.name for ability in preset.abilities],
+            "exempt": preset.exempt,
+        }
+
+    def _signature(self, routine: Routine) -> Data:
+        returns = str(routine.returns)
+        return {
+            "parameters": self.parameters(routine.parameters[1 if routine.ability else 0 :]),
+            "returns": None if returns == "nothing" else returns,
+        } | self._guards(routine.guards)
+
+    def routine(self, routine: Routine) -> Data:
+        return _heading(routine) | self._signature(routine)
+
+    def ability(self, ability: Ability) -> Data:
+        assert isinstance(ability.node, nodes.Ability)
+        return _heading(ability) | {
+            "form": ability.word,
+            "owner": _name(ability.owner),
+            "parameters": self.parameters(ability.parameters),
+            "uses": self.formula(ability.uses),
+            "per": _name(ability.per),
+            "stacks": ability.stacks,
+            "modifies": [
+                _text(clause.span).removeprefix("modifies").strip()
+                for clause in ability.node.clauses
+                if isinstance(clause, nodes.Modifies)
+            ],
+            "triggers": [self._trigger(trigger) for trigger in ability.triggers],
+            "use": self._signature(ability.routine) if ability.routine else None,
+        }
+
+    def _trigger(self, trigger: Trigger) -> Data:
+        return {
+            "timing": trigger.timing,
+            "subject": trigger.subject.name,
+            "when": _text(trigger.condition.span) if trigger.condition else None,
+            "optional": trigger.optional is not None,
+            "priority": trigger.priority,
+        } | self._guards(trigger.guards)
+
+
+def _quoted(span: Span) -> str:
+    return _text(span)[1:-1].strip()
+
+
+def _assumptions(program: Program) -> Iterator[Data]:
+    """Each `assumed` line in force, in the order written: what is overridden assumes nothing."""
+    standing = {d.node for d in [*program.names.values(), *program.fields]}
+    for file in program.files:
+        pending: list[tuple[nodes.Tree, tuple[str, ...]]] = [(file, ())]
+        while pending:
+            node, owners = pending.pop()
+            is_replaced = node not in standing and not getattr(node, "extends", False)
+            if isinstance(node, nodes.Named) and is_replaced:
+                continue
+            heading = getattr(node, "heading", node)
+            if isinstance(heading, nodes.Heading):
+                owners = (*owners, heading.name.text)
+            if reason := getattr(heading, "assumed", None):
+                assert isinstance(heading, nodes.Node)
+                subject = ".".join(owners)
+                if not isinstance(heading, nodes.Heading):
+                    subject += f" ({heading.span.text.partition(chr(10))[0].strip()})"
+                place = {"path": heading.span.source.path, "line": heading.span.line}
+                yield {"subject": subject, "reason": reason} | place
+            pending += [(part, owners) for part in node.children()[::-1] if part is not heading]

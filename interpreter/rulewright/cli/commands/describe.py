@@ -1,0 +1,189 @@
+"""`rulewright describe`: what a ruleset declares or, with no argument, the bundled rulesets."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rulewright import resources
+from rulewright.api.description import describe
+from rulewright.cli import terminal
+from rulewright.cli.rulesets import add_settings, loaded
+from rulewright.diagnostics import display_width, printable
+from rulewright.syntax import nodes, parse_file, read_source
+
+Data = dict[str, Any]
+
+_WIDEST_LIST = 80
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "ruleset", metavar="RULESET", nargs="?", help="a .rules file, or a bundled ruleset's name"
+    )
+    add_settings(parser)
+    parser.add_argument("--json", action="store_true", help="print it as JSON, in full")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.ruleset is None:
+        if arguments.set:
+            arguments.usage_error("--set needs a RULESET")
+        return _list_bundled(as_json=arguments.json)
+    described = describe(loaded(arguments.ruleset, arguments)._machine)
+    if arguments.json:
+        terminal.print_json(described)
+        return 0
+    print(terminal.styled(printable(described["title"] or arguments.ruleset), "bold"))
+    about = (described["documentation"] or "").splitlines()
+    for line in about + [f"{name}: {value}" for name, value in described["details"].items()]:
+        print(printable(f"  {line}".rstrip()))
+    for title, lines in _sections(described):
+        if shown := [printable(f"  {line}") for line in lines]:
+            print("", terminal.styled(title, "bold"), *shown, sep="\n")
+    return 0
+
+
+def _list_bundled(*, as_json: bool) -> int:
+    listed = []
+    for name, path in sorted(resources.bundled_rulesets().items(), key=lambda p: "/" in p[0]):
+        file, _ = parse_file(read_source(path, name=name))
+        header = next((d for d in file.declarations if isinstance(d, nodes.Header)), None)
+        title, documentation = (header.title, header.documentation) if header else (None, None)
+        listed.append({"name": name, "title": title, "documentation": documentation})
+    if as_json:
+        terminal.print_json(listed)
+        return 0
+    width = max((display_width(entry["name"] or "") for entry in listed), default=0)
+    for entry in listed:
+        print(f"{entry['name']:<{width}}  {entry['title'] or ''}".rstrip())
+    return 0
+
+
+def _sections(described: Data) -> Iterator[tuple[str, Iterable[str]]]:
+    def each(key: str, tell: Any) -> Iterator[str]:
+        for item in described[key]:
+            yield from _entry(item, tell(item))
+
+    yield "Periods", filter(None, [", ".join(map(_named, described["periods"]))])
+    yield "Options", each("options", lambda o: f" = {_value(o['value'])}")
+    yield "Enums", each("enums", lambda e: f": {', '.join(map(_named, e['labels']))}")
+    yield "Bands", each("bands", lambda b: f": {', '.join(map(_band, b['rows']))}")
+    yield "Tables", each("tables", lambda t: f" on {t['dice']['text']}" if t["dice"] else _call(t))
+    yield "Records", each("records", lambda record: _parameters(record["fields"]))
+    yield "Decks", each("decks", lambda deck: f": {len(deck['cards'])} cards")
+    yield "Shared by the table", each("fields", _field)
+    yield "Kinds", (line for kind in described["kinds"] for line in _kind(kind, described["kinds"]))
+    yield "Presets", each("presets", _preset)
+    yield "Actions", each("actions", _call)
+    yield "Functions", each("functions", _call)
+    for form, title in (("ability", "Abilities"), ("condition", "Conditions"), ("rule", "Rules")):
+        of_form = (ability for ability in described["abilities"] if ability["form"] == form)
+        yield title, [line for ability in of_form for line in _entry(ability, _ability(ability))]
+    yield "Assumptions", (f"{a['subject']}: {a['reason']}" for a in described["assumptions"])
+
+
+def _named(item: Data) -> str:
+    return f'{item["name"]} "{item["label"]}"' if item["label"] else str(item["name"])
+
+
+def _entry(item: Data, rest: str) -> Iterator[str]:
+    yield _named(item) + rest
+    if item["documentation"]:
+        yield "    " + " ".join(item["documentation"].partition("\n\n")[0].split())
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        text = ", ".join(map(_value, value))
+        return f"[{text}]" if len(text) <= _WIDEST_LIST else f"[{text[:_WIDEST_LIST]}...]"
+    if isinstance(value, dict):
+        return f"({', '.join(map(_value, value.values()))})"
+    if value is None:
+        return "none"
+    return str(value).lower() if isinstance(value, bool) else str(value) or '""'
+
+
+def _formula(formula: Data) -> str:
+    is_number = type(formula.get("value")) is int
+    return str(formula["value" if is_number else "text"])
+
+
+def _band(row: Data) -> str:
+    low, high = (end and _formula(end) for end in row["keys"][0].values())
+    if low and high:
+        covered = low if low == high else f"{low}..{high}"
+    else:
+        covered = f"{low} or more" if low else f"{high} or less" if high else "otherwise"
+    return f"{row['result']['value']} ({covered})"
+
+
+def _parameters(parameters: list[Data]) -> str:
+    parts = [
+        f"{p['name']}: {p['type']}" + (f" = {p['default']['text']}" if p["default"] else "")
+        for p in parameters
+    ]
+    return f"({', '.join(parts)})"
+
+
+def _call(signature: Data) -> str:
+    returns = f" -> {signature['returns']}" if signature["returns"] else ""
+    return _parameters(signature["parameters"]) + returns + _costs(signature)
+
+
+def _costs(guarded: Data) -> str:
+    return "".join(f", costs {_formula(c['amount'])} from {c['place']}" for c in guarded["costs"])
+
+
+def _field(field: Data) -> str:
+    text, default = f"[{field['each']}]" if field["each"] else "", field["default"]
+    if field["form"] == "boxes":
+        text, default = f"{text}: boxes {default['text']}", None
+    elif field["form"] == "ladder":
+        text += f": ladder {_value(field['rungs'])}"
+    elif field["minimum"]:
+        ends = map(_formula, (field["minimum"], field["maximum"]))
+        text += ": " + "..".join(f"({end})" if " " in end else end for end in ends)
+    elif field["form"] != "derived":
+        text += f": {field['type']}"
+    text += f" = {_formula(default)}" if default else ""
+    text += f", resets each {field['resets']}" if field["resets"] else ""
+    text += ", derived" if field["form"] == "derived" else ""
+    return text + (", secret" if field["secret"] else "")
+
+
+def _kind(kind: Data, kinds: list[Data]) -> Iterator[str]:
+    yield from _entry(kind, f" is {kind['parent']}" if kind["parent"] else "")
+    parent = next((other for other in kinds if other["name"] == kind["parent"]), None)
+    fields, held, requirements = (
+        kind[key][len(parent[key]) if parent else 0 :] for key in ("fields", "has", "requirements")
+    )
+    for field in fields:
+        yield from (f"  {line}" for line in _entry(field, _field(field)))
+    if held:
+        yield f"  has {', '.join(held)}"
+    for line in requirements:
+        word = "require always" if line["strength"] == "always" else line["strength"]
+        yield f"  {word} {line['condition']}"
+
+
+def _preset(preset: Data) -> str:
+    parts = [f"{name} = {_formula(value)}" for name, value in preset["values"].items()]
+    parts += [f"has {', '.join(preset['has'])}"] if preset["has"] else []
+    return f" is {preset['kind']}" + (f": {', '.join(parts)}" if parts else "")
+
+
+def _ability(ability: Data) -> str:
+    parts = [f"used on purpose{_call(ability['use'])}"] if ability["use"] else []
+    for trigger in ability["triggers"]:
+        link = " " if trigger["timing"] in ("before", "after") else " of "
+        part = trigger["timing"] + link + trigger["subject"]
+        part += f" when {trigger['when']}" if trigger["when"] else ""
+        parts.append(part + (", optional" if trigger["optional"] else "") + _costs(trigger))
+    parts += [f"modifies {modified}" for modified in ability["modifies"]]
+    if ability["uses"]:
+        per = f" per {ability['per']}" if ability["per"] else ""
+        parts.append(f"uses {_formula(ability['uses'])}{per}")
+    parts += ["stacks"] if ability["stacks"] else []
+    text = _parameters(ability["parameters"]) if ability["parameters"] else ""
+    text += f" for {ability['owner']}" if ability["owner"] else ""
+    return text + (f": {'; '.join(parts)}" if parts else "")

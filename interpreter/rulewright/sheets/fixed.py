@@ -1,0 +1,60 @@
+"""Values that are the same for every entity and every game, and so can be written down."""
+
+from typing import Any
+
+from rulewright.analysis import checked
+from rulewright.analysis.program import Field
+from rulewright.analysis.types import Type
+from rulewright.compiler.machine import Machine
+from rulewright.errors import RulewrightError
+from rulewright.runtime.values import as_json, exported
+from rulewright.syntax.nodes import walk
+
+#: Stands for a value that depends on the game or on dice, as `None` is a value too.
+VARIES: Any = object()
+
+_PLAIN = checked.Constant | checked.Shared | checked.Operation | checked.Logic | checked.Conditional
+
+
+def _is_fixed(expression: checked.Expression) -> bool:
+    bound: set[checked.Variable] = set()
+    for node in walk(expression):
+        if isinstance(node, checked.Each):
+            bound.add(node.variable)
+        elif isinstance(node, checked.Bind):
+            bound.update(node.variables)
+        elif isinstance(node, checked.Local):
+            if node.variable not in bound:
+                return False
+        elif not isinstance(node, _PLAIN):
+            return False
+    return True
+
+
+def fixed_value(machine: Machine, expression: checked.Expression | None) -> Any:
+    """The value as a game holds it, or `VARIES`."""
+    if expression is None or not _is_fixed(expression):
+        return VARIES
+    try:
+        return machine.evaluate(expression)
+    except RulewrightError:
+        return VARIES  # The error is reported where the value is used.
+
+
+def fixed_bounds(machine: Machine, field: Field) -> tuple[int | None, int | None]:
+    """Its lowest and highest values, each None if there is none or it moves."""
+    low, high = (fixed_value(machine, end) for end in (field.low, field.high))
+    return None if low is VARIES else low, None if high is VARIES else high
+
+
+def written(machine: Machine, of: Type, value: Any) -> Any:
+    """A fixed value as JSON data, or `VARIES` if it is a range too long to write out."""
+    if value is VARIES or _is_vast(value, machine.limits.list_items):
+        return VARIES
+    return as_json(exported([machine.layout.blank_table], of, value))
+
+
+def _is_vast(value: Any, most: int) -> bool:
+    if isinstance(value, range):
+        return bool(value[most:])
+    return isinstance(value, tuple) and any(_is_vast(item, most) for item in value)

@@ -1,0 +1,211 @@
+"""Reads a sheet's keys and values, and finds every fault that shows without making the entity."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rulewright.analysis.program import Family, Field, Kind, Preset
+from rulewright.analysis.types import BOOL, INT, TEXT, present
+from rulewright.compiler.layout import Row
+from rulewright.compiler.machine import Machine
+from rulewright.compiler.showing import show
+from rulewright.diagnostics import closest, suggestion
+from rulewright.errors import RulewrightError
+from rulewright.runtime.values import Importer, normal
+from rulewright.sheets import keys
+from rulewright.sheets.fixed import fixed_bounds
+from rulewright.sheets.keys import Fault, Trail, brief
+
+_LONGEST_NAME = 200
+
+
+class Entry(NamedTuple):
+    value: Any
+    trail: Trail
+
+
+@dataclass
+class Sheet:
+    kind: Kind
+    starts: dict[Field, Entry]
+    current: dict[Field, Entry]
+    name: str | None = None
+    preset: Preset | None = None
+    abilities: tuple[str, ...] = ()
+    exempt: str | None = None
+
+    def arguments(self, *, with_current: bool = True) -> tuple[Any, ...]:
+        """What `lowering.maker` takes."""
+        current, starts = (
+            tuple((field.name, part[field].value) for field in self.kind.fields if field in part)
+            for part in (self.current if with_current else {}, self.starts)
+        )
+        return self.preset and self.preset.name, current, starts, self.abilities, self.name
+
+
+class SheetReader:
+    """Leaves in `sheet` what could be read, and in `faults` what could not."""
+
+    def __init__(self, machine: Machine, state: Sequence[Row], kind: Kind) -> None:
+        self._machine = machine
+        self._state = state
+        self._importer = Importer(machine, state)
+        self._kind = kind
+        self.sheet = Sheet(kind, {}, {})
+        self.faults: list[Fault] = []
+
+    def read(self, mapping: Mapping[Any, Any]) -> None:
+        seen: set[str] = set()
+        for key, value, trail in _entries(mapping, ()):
+            word = keys.own_word(self._kind, key)
+            if word is None:
+                self._member(self.sheet.starts, key, value, trail)
+            elif word in seen:
+                self._twice(word, trail)
+            else:
+                seen.add(word)
+                self._own(word, value, trail)
+
+    def _fault(
+        self, trail: Trail, message: str, hint: str | None, code: str = "sheet-value"
+    ) -> None:
+        self.faults.append(Fault(trail, code, message, hint))
+
+    def _key_fault(self, trail: Trail, message: str, hint: str, code: str = "sheet-field") -> None:
+        self.faults.append(Fault(trail, code, message, hint, in_key=True))
+
+    def _twice(self, name: str, trail: Trail) -> None:
+        self._key_fault(trail, f"`{name}` is given twice", "Keep one of them.", "duplicate-name")
+
+    def _own(self, word: str, value: Any, trail: Trail) -> None:
+        if word == "has":
+            self._abilities(value, trail)
+        elif word == "current":
+            if isinstance(value, Mapping):
+                for entry in _entries(value, trail):
+                    self._member(self.sheet.current, *entry)
+            else:
+                message = f"`current` must give fields their values, not {brief(value)}"
+                self._fault(trail, message, 'Write it like {"health": 2}.')
+        elif not isinstance(value, str) or not value.strip():
+            hint = "Write it in quotes, or leave it out."
+            self._fault(trail, f"`{word}` must be a text, not {brief(value)}", hint)
+        elif word == "name":
+            if len(value) > _LONGEST_NAME:
+                self._fault(trail, f"a name has at most {_LONGEST_NAME} characters", "Shorten it.")
+            self.sheet.name = normal(value.strip())
+        elif word == "exempt":
+            self.sheet.exempt = value
+        elif word == "preset":
+            presets = {p.name: p for p in keys.presets_of(self._machine.program, self._kind)}
+            self.sheet.preset = presets.get(normal(value))
+            if not self.sheet.preset:
+                message = f"`{self._kind}` has no preset called {brief(value)}"
+                self._fault(trail, message, suggestion(value, presets), "unknown-name")
+        elif normal(value) != self._kind.name:
+            message = f"this is read as a `{self._kind}`, not {brief(value)}"
+            self._fault(trail, message, "Name one kind.", "sheet-kind")
+
+    def _abilities(self, names: Any, trail: Trail) -> None:
+        if not isinstance(names, list | tuple):
+            example = f'["{names}"]' if isinstance(names, str) and len(names) < 40 else "a list"
+            self._fault(trail, f"`has` must be a list, not {brief(names)}", f"Write {example}.")
+            return
+        known = [ability.name for ability in keys.holdable(self._machine.program, self._kind)]
+        held: dict[str, None] = {}
+        for position, name in enumerate(names):
+            if isinstance(name, str) and normal(name) in known:
+                held[normal(name)] = None
+            else:
+                message = f"{brief(name)} is not an ability that a `{self._kind}` can start with"
+                hint = suggestion(brief(name).strip('"'), known)
+                self._fault((*trail, position), message, hint, "unknown-name")
+        self.sheet.abilities = tuple(held)
+
+    def _member(self, into: dict[Field, Entry], key: str, value: Any, trail: Trail) -> None:
+        member = keys.member_for(self._kind, key)
+        if member is None:
+            self._key_fault(trail, f"`{self._kind}` has no field {brief(key)}", self._nearest(key))
+        elif isinstance(member, Field):
+            self._field(into, member, value, trail)
+        elif not isinstance(value, Mapping):
+            message = f"`{member}` has a value for each `{member.enum}`, not just {brief(value)}"
+            self._fault(
+                trail, message, f"Name each, as in `{member}[{next(iter(member.fields))}]`."
+            )
+        else:
+            for label, item, inner in _entries(value, trail):
+                if label in member.fields:
+                    self._field(into, member.fields[label], item, inner)
+                else:
+                    message = f"`{member.enum}` has no label {brief(label)}"
+                    self._key_fault(inner, message, suggestion(label, member.fields))
+
+    def _nearest(self, key: str) -> str:
+        known = {field.name: field.name for field in self._kind.fields}
+        for member in keys.members(self._kind):
+            known[member.name] = member.name
+            known.setdefault(member.label or member.name, member.name)
+            if isinstance(member, Family):
+                known = {label: field.name for label, field in member.fields.items()} | known
+        known = {word: keys.key_for(self._kind, word) for word in keys.OWN_WORDS} | known
+        meant = known.get(key) or known.get(closest(key, known) or "")
+        if meant and meant != key:
+            return f"Did you mean `{meant}`?"
+        names = suggestion("", (member.name for member in keys.members(self._kind)))
+        return f"To keep it as a remark, put `#` before its name. {names}"
+
+    def _field(self, into: dict[Field, Entry], field: Field, given: Any, trail: Trail) -> None:
+        if field.form == "derived":
+            hint = "Leave it out or, to keep it as a remark, put `#` before its name."
+            self._key_fault(trail, f"`{field}` is worked out from other fields", hint)
+            return
+        if field in into:
+            self._twice(field.name, trail)
+            return
+        try:
+            value = self._importer.value(field.type, given, f"`{field}`")
+        except RulewrightError as error:
+            message, hint = error.message, error.hint or self._advice(field, given)
+            if present(field.type) in (INT, BOOL, TEXT) and " must be " in message:
+                message = f"`{field}` must be {field.type.phrase()}, not {brief(given)}"
+            self._fault(trail, message, hint)
+            return
+        if fault := self._out_of_range(field, Entry(value, trail)):
+            self.faults.append(fault)
+        else:
+            into[field] = Entry(value, trail)
+
+    def _advice(self, field: Field, given: Any) -> str:
+        if field.name in keys.OWN_WORDS:
+            return f"`{field}` is a field of `{self._kind}`. The sheet's own is `${field}`."
+        if present(field.type) is TEXT:
+            return "Write it in quotes."
+        if present(field.type) is BOOL:
+            return "Write true or false."
+        if present(field.type) is INT and isinstance(given, str) and given.lstrip("+-").isdigit():
+            return "Write it without quotes."
+        return f"Give {field.type.phrase()}, or leave it out for its usual starting value."
+
+    def _out_of_range(self, field: Field, entry: Entry) -> Fault | None:
+        if field.rungs and entry.value not in (rungs := self._machine.constants[field.rungs]):
+            shown = [show(self._state, field.type, rung) for rung in (entry.value, *rungs[:13])]
+            message = f"`{field}` must be {keys.either(shown[1:])}, not {shown[0]}"
+            return Fault(entry.trail, "sheet-range", message, "Give one of its ladder's rungs.")
+        return range_fault(field, entry, *fixed_bounds(self._machine, field))
+
+
+def range_fault(field: Field, entry: Entry, low: int | None, high: int | None) -> Fault | None:
+    if (low is None or entry.value >= low) and (high is None or entry.value <= high):
+        return None
+    bounds = f"from {low} to {high}"
+    if low is None or high is None:
+        bounds = f"at most {high}" if low is None else f"at least {low}"
+    message = f"`{field}` must be {bounds}, not {brief(entry.value)}"
+    return Fault(entry.trail, "sheet-range", message, f"Its range is set at {field.span}.")
+
+
+def _entries(mapping: Mapping[Any, Any], trail: Trail) -> Iterator[tuple[str, Any, Trail]]:
+    for key, value in mapping.items():
+        if not keys.is_remark(name := normal(str(key))):
+            yield name, value, (*trail, str(key))

@@ -1,0 +1,130 @@
+"""The keys of a sheet that are not fields, and how a sheet's kind is found.
+
+Each such key has two spellings: `name`, and `$name` for a kind that has a field called `name`.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from rulewright.analysis.program import Ability, Family, Field, Kind, Preset, Program
+from rulewright.diagnostics import suggestion
+from rulewright.runtime.values import normal
+
+OWN_WORDS = ("name", "kind", "preset", "has", "exempt", "current")
+
+#: The keys and list positions that lead to a value.
+Trail = tuple[str | int, ...]
+
+
+class Fault(NamedTuple):
+    """A problem with a sheet. It lies in the last key of `trail` if `in_key`, else in its value."""
+
+    trail: Trail
+    code: str
+    message: str
+    hint: str | None = None
+    in_key: bool = False
+    is_warning: bool = False
+
+
+def is_remark(key: str) -> bool:
+    return key.startswith("#") or key == "$schema"
+
+
+def key_for(kind: Kind, word: str) -> str:
+    return f"${word}" if kind.member(word) else word
+
+
+def own_word(kind: Kind, key: str) -> str | None:
+    word = key.removeprefix("$")
+    return word if word in OWN_WORDS and not kind.member(key) else None
+
+
+def member_for(kind: Kind, key: str) -> Field | Family | None:
+    """What `might`, `die` or `die[wits]` names."""
+    name, bracket, label = key.partition("[")
+    member = kind.member(name)
+    if not bracket:
+        return member
+    if isinstance(member, Family) and label.endswith("]"):
+        return member.fields.get(label[:-1])
+    return None
+
+
+def members(kind: Kind) -> list[Field | Family]:
+    return [member for ancestor in kind.lineage for member in ancestor.members.values()]
+
+
+def holdable(program: Program, kind: Kind) -> list[Ability]:
+    """What `has` may list."""
+    return [
+        ability
+        for ability in program.all(Ability)
+        if ability.word != "rule" and not ability.parameters
+        if ability.owner and ability.owner.accepts(kind)
+    ]
+
+
+def presets_of(program: Program, kind: Kind) -> list[Preset]:
+    return [preset for preset in program.all(Preset) if preset.kind is kind]
+
+
+def kind_of(program: Program, sheet: Mapping[str, Any], default: Kind | None) -> Kind | Fault:
+    """The kind that the sheet or its preset names, else the default, else the one that fits."""
+    kinds = program.all(Kind)
+    for word, sort in (("kind", Kind), ("preset", Preset)):
+        key = f"${word}" if f"${word}" in sheet else word
+        value = sheet.get(key)
+        if value is None:
+            continue
+        declared = program.names.get(normal(value)) if isinstance(value, str) else None
+        if isinstance(declared, Kind | Preset) and isinstance(declared, sort):
+            kind = declared.kind if isinstance(declared, Preset) else declared
+            if not kind.member(key):
+                return kind
+        elif not any(kind.member(key) for kind in kinds):
+            hint = suggestion(str(value), map(str, program.all(sort)))
+            if isinstance(declared, Kind | Preset):
+                hint = f"`{declared}` is a {declared.word}: give it under `{declared.word}`."
+            return Fault((key,), "unknown-name", f"there is no {word} called {brief(value)}", hint)
+    return default or _only_fit(kinds, [key for key in sheet if not is_remark(key)])
+
+
+def _only_fit(kinds: list[Kind], keys: list[str]) -> Kind | Fault:
+    if not kinds:
+        hint = "A sheet gives values to the fields of a `kind`: declare one."
+        return Fault((), "sheet-kind", "this ruleset has no kind of character", hint)
+    strange = {
+        kind: [key for key in keys if not member_for(kind, key) and not own_word(kind, key)]
+        for kind in kinds
+    }
+    fewest = min(map(len, strange.values()))
+    nearest = [kind for kind in kinds if len(strange[kind]) == fewest]
+    # With strange keys the sheet is refused anyway, and the nearest kind gives the best message.
+    if len(nearest) == 1 or fewest:
+        return nearest[0]
+    key = "$kind" if any(kind.member("kind") for kind in nearest) else "kind"
+    message = f"this could be {either(f'a `{kind}`' for kind in nearest)}"
+    return Fault((), "sheet-kind", message, f"Say which under `{key}`, or with `--kind`.")
+
+
+def either(words: Iterable[str]) -> str:
+    *others, last = words
+    if len(others) > 11:
+        return f"{', '.join(others[:12])}, ..."
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def brief(value: Any) -> str:
+    """A value from a sheet, for a message."""
+    if isinstance(value, Mapping):
+        return "a table of values"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if value is None or isinstance(value, bool):
+        return "nothing" if value is None else f"`{str(value).lower()}`"
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a huge number"
+    text = str(value)
+    text = text if len(text) <= 40 else f"{text[:37]}..."
+    return f'"{text}"' if isinstance(value, str) else text

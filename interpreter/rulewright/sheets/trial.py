@@ -1,0 +1,136 @@
+"""Makes a sheet's entity in a copy of a game, to hear what the ruleset has to say about it.
+
+Making an entity stops at its first refusal, but by then its row is filled in. So each moving range
+and each `require` and `advise` line is then tried on that row, and all faults show in one run.
+"""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from rulewright.analysis import checked
+from rulewright.analysis.program import Field, Kind
+from rulewright.compiler import ir, lowering
+from rulewright.compiler.layout import Row, State
+from rulewright.compiler.lowering.code import Code, Lowering, shared
+from rulewright.compiler.machine import Machine
+from rulewright.errors import RulewrightError
+from rulewright.runtime.play import Play
+from rulewright.sheets.fixed import fixed_bounds
+from rulewright.sheets.importing import Entry, Sheet, range_fault
+from rulewright.sheets.keys import Fault
+from rulewright.syntax.nodes import walk
+
+#: Where a sheet leaves values to the dice, a fault counts only if it shows on this many throws.
+_THROWS = 20
+
+
+def has_moving_range(machine: Machine, field: Field) -> bool:
+    return field.low is not None and None in fixed_bounds(machine, field)
+
+
+def trial_faults(machine: Machine, state: Sequence[Row], sheet: Sheet) -> list[Fault]:
+    faults: list[Fault] = []
+    for seed in range(_THROWS):
+        trial = _Trial(machine, state, sheet, Random(seed))
+        found = list(trial.faults())
+        recurring = {(fault.trail, fault.hint) for fault in found}
+        faults = [f for f in faults if (f.trail, f.hint) in recurring] if seed else found
+        if not faults or not trial.left_to_chance:
+            break
+    return faults
+
+
+@shared
+def _objection(lowering: Lowering, kind: Kind, line: checked.Require) -> ir.Procedure:
+    """Gives the line's message for an entity that goes against it, else none."""
+
+    def build(code: Code) -> None:
+        entity = code.parameter()
+        for ancestor in kind.lineage:
+            code.names[ancestor.self_variable] = entity
+        with code.when(code.value(line.condition)):
+            code.give(ir.NONE)
+        code.give(code.value(line.message))
+
+    return lowering.procedure(line.span, build)
+
+
+class _Trial:
+    def __init__(
+        self, machine: Machine, state: Sequence[Row], sheet: Sheet, generator: Random
+    ) -> None:
+        self._machine = machine
+        self._state = state
+        self._sheet = sheet
+        self._generator = generator
+        self._entity = len(state)
+        self._lines = [line for kind in sheet.kind.lineage for line in kind.requirements]
+        self.left_to_chance = False
+
+    def faults(self) -> Iterator[Fault]:
+        sheet = self._sheet
+        state, error = self._make(with_current=True)
+        fresh = self._make(with_current=False)[0] if sheet.current else state
+        found: list[Fault] = []
+        try:
+            found += self._ranges(fresh, sheet.starts)
+            found += self._ranges(state, sheet.current)
+            if state and (error is None or error.span in [line.span for line in self._lines]):
+                for fault in self._objections(state):
+                    found.append(fault)  # One at a time, as a later line may rest on this one.
+        except RulewrightError as later:
+            error = error or later
+        yield from found
+        if error and all(fault.is_warning for fault in found):
+            hint = f"The ruleset says so at {error.span}." if error.span else error.hint
+            yield Fault((), "sheet-refused", error.message, hint)
+
+    def _make(self, *, with_current: bool) -> tuple[State | None, RulewrightError | None]:
+        """The state if the entity's row was filled in, and why the entity was refused."""
+        from rulewright.probability.solver import measure
+
+        state, kind = list(self._state), self._sheet.kind
+        maker = self._machine.procedure(lowering.maker, kind)
+        play = Play(self._machine, self._generator, measure)
+        try:
+            play.run(maker, state, self._sheet.arguments(with_current=with_current))
+        except RulewrightError as error:
+            last_steps = [line.span for line in self._lines] + [
+                f.span for f in kind.fields if f.low
+            ]
+            return state if error.span in last_steps else None, error
+        finally:
+            self.left_to_chance |= any(play.tape)
+        return state, None
+
+    def _ranges(self, state: State | None, entries: dict[Field, Entry]) -> Iterator[Fault]:
+        machine = self._machine
+        for field, entry in entries.items():
+            if state and has_moving_range(machine, field):
+                readers = (
+                    machine.procedure(lowering.reader, field, "minimum"),
+                    machine.procedure(lowering.reader, field, "maximum"),
+                )
+                low, high = (machine.inspect(reader, state, self._entity) for reader in readers)
+                if fault := range_fault(field, entry, low, high):
+                    yield fault
+
+    def _objections(self, state: State) -> Iterator[Fault]:
+        sheet, machine = self._sheet, self._machine
+        given = sheet.starts | sheet.current
+        for line in self._lines:
+            is_advice = line.strength == "advise"
+            if is_advice and (sheet.exempt or (sheet.preset and sheet.preset.exempt)):
+                continue
+            objection = machine.procedure(_objection, sheet.kind, line)
+            if (message := machine.inspect(objection, state, self._entity)) is None:
+                continue
+            reads = (node for node in walk(line.condition) if isinstance(node, checked.Read))
+            fields = list(dict.fromkeys(field for read in reads for field in read.place.fields))
+            trail = next((given[field].trail for field in fields if field in given), ())
+            about = f", and reads {', '.join(f'`{f}`' for f in fields[:12])}" if fields else ""
+            hint = f"The rule is at {line.span}{about}."
+            if is_advice:
+                hint += " If this is meant, give the reason under `exempt`."
+            code = "sheet-advice" if is_advice else "sheet-refused"
+            yield Fault(trail, code, message, hint, is_warning=is_advice)
