@@ -11,7 +11,8 @@ from rulewright.compiler.regions import RETURN, Point
 from rulewright.compiler.showing import fraction_text
 from rulewright.errors import RulewrightError
 from rulewright.probability.solver import LOST, REFUSED
-from rulewright.rolling import Weights, as_fractions
+from rulewright.rolling import Budget, Dice, Weights, as_fractions, totals
+from rulewright.rolling.weights import missing
 from rulewright.runtime.values import as_json, exported, normal
 
 
@@ -33,21 +34,43 @@ class Odds:
     `remainder` is the chance of outcomes not followed, where they have no end.
     """
 
-    def __init__(self, of: Type, ends: Weights[Point]) -> None:
-        self._type = of
-        self._denominator = ends.denominator
+    def __init__(self, of: Type, ends: Weights[Point], budget: Budget | None = None) -> None:
         weights: dict[Any, int] = {}
         refusals: dict[str, int] = {}
-        for (stop, state, _, value), weight in ends.outcomes.items():
+        for number, ((stop, state, _, value), weight) in enumerate(ends.outcomes.items()):
             if stop is RETURN:
-                value = value if of is INT else exported(state, of, value, sequence=tuple)
-                weights[value] = weights.get(value, 0) + weight
+                if of is not INT:
+                    value = exported(state, of, value, sequence=tuple)
+                    if budget and not number % 64:
+                        budget.check()
+                weights[value] = weights[value] + weight if value in weights else weight
             elif stop is REFUSED:
                 refusals[value] = weight
-        self._weights = {value: weights[value] for value in in_order(of, weights)}
-        self.outcomes: dict[Any, Fraction] = as_fractions(Weights(self._weights, ends.denominator))
-        self.remainder = Fraction(ends.outcomes.get(LOST, 0), ends.denominator)
-        self.refused = Fraction(sum(refusals.values()), ends.denominator)
+        values = Weights(weights, ends.denominator)
+        self._fill(of, values, ends.outcomes.get(LOST, 0), refusals, budget)
+
+    @classmethod
+    def _of_dice(cls, dice: Dice, tolerance: Fraction, budget: Budget) -> "Odds":
+        """For a query that is only dice, which needs nothing compiled."""
+        odds, found = cls.__new__(cls), totals(dice, tolerance, budget)
+        odds._fill(INT, found, missing(found), {}, budget)
+        return odds
+
+    def _fill(
+        self,
+        of: Type,
+        values: Weights[Any],
+        lost: int,
+        refusals: dict[str, int],
+        budget: Budget | None,
+    ) -> None:
+        weights, denominator = values
+        if (ordered := in_order(of, weights)) != list(weights):
+            weights = {value: weights[value] for value in ordered}
+        self._type, self._weights, self._denominator = of, weights, denominator
+        self.outcomes: dict[Any, Fraction] = as_fractions(Weights(weights, denominator), budget)
+        self.remainder = Fraction(lost, denominator)
+        self.refused = Fraction(sum(refusals.values()), denominator)
         #: The reasons for refusal, the likeliest first.
         self.refusals = sorted(refusals, key=refusals.__getitem__, reverse=True)
 

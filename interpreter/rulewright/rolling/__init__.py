@@ -19,7 +19,7 @@ from rulewright.rolling.modifiers import Comparison, ModifierKind
 from rulewright.rolling.reading import Reading
 from rulewright.rolling.recipes import Dice
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.thrower import Throw, Thrower
+from rulewright.rolling.thrower import Throw, Thrower, repeater
 from rulewright.rolling.weights import Weights, as_fractions
 
 __all__ = [
@@ -46,6 +46,7 @@ __all__ = [
     "modified",
     "negate",
     "pool",
+    "repeater",
     "rolls",
     "scale",
     "totals",

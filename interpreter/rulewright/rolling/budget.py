@@ -17,7 +17,7 @@ _DIGIT_STEPS_PER_SECOND = 3 * 10**9
 class Budget:
     """The clock starts when it is made."""
 
-    __slots__ = ("_deadline", "_next_report", "limits", "progress", "states")
+    __slots__ = ("_deadline", "_next_report", "limits", "progress", "reserved", "states")
 
     def __init__(self, limits: Limits, progress: Callable[[int], object] | None = None) -> None:
         now = monotonic()
@@ -26,6 +26,8 @@ class Budget:
         self.progress = progress
         #: The most states that any check has reported.
         self.states = 0
+        #: The bytes held by work that waits for the step under way.
+        self.reserved = 0
         self._deadline = now + limits.odds_seconds
         self._next_report = now + _PROGRESS_SECONDS
 
@@ -50,7 +52,7 @@ class Budget:
         """As `check`, for states that may be large."""
         self.check(states)
         room = _BYTES_PER_STATE * max(self.limits.odds_states, DEFAULT_LIMITS.odds_states)
-        if states * bytes_each > room:
+        if self.reserved + states * bytes_each > room:
             raise LimitError(
                 "odds_states", f"Exact odds would need more than {room // 10**6:,} MB.", _HINT
             )

@@ -1,7 +1,7 @@
 """Where faces come from: a script first, then a generator."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from rulewright.errors import LimitError, RulewrightError
@@ -94,10 +94,10 @@ class Thrower:
             try:
                 throw.total = (dice.plan or plan_for(dice))(bits, faces, self.draws_left)
             except OutOfDraws:
-                raise self._out_of_draws() from None
+                raise out_of_draws(self.limits) from None
             self.draws_left = left = self.draws_left - len(faces)
             if left < 0:
-                raise self._out_of_draws()
+                raise out_of_draws(self.limits)
         self.faces += faces
         return throw
 
@@ -110,10 +110,10 @@ class Thrower:
         try:
             total = (dice.plan or plan_for(dice))(bits, faces, self.draws_left)
         except OutOfDraws:
-            raise self._out_of_draws() from None
+            raise out_of_draws(self.limits) from None
         self.draws_left = left = self.draws_left - len(faces)
         if left < 0:
-            raise self._out_of_draws()
+            raise out_of_draws(self.limits)
         return total
 
     def below(self, n: int) -> int:
@@ -150,14 +150,34 @@ class Thrower:
     def _spend_draw(self) -> None:
         self.draws_left -= 1
         if self.draws_left < 0:
-            raise self._out_of_draws()
+            raise out_of_draws(self.limits)
 
-    def _out_of_draws(self) -> LimitError:
-        return LimitError(
-            "draws",
-            f"An action can draw at most {self.limits.draws:,} dice and cards.",
-            "Throw fewer dice, or let fewer faces explode or be rerolled.",
-        )
+
+def repeater(dice: Dice, generator: "Random", limits: Limits) -> Callable[[], Throw]:
+    """Each call does what a new `Thrower` would, without the cost of making one."""
+    plan, bits, allowed = plan_for(dice), generator.getrandbits, limits.draws
+
+    def throw_again() -> Throw:
+        throw = Throw()
+        throw.dice = dice
+        throw.faces = faces = []
+        try:
+            throw.total = plan(bits, faces, allowed)
+        except OutOfDraws:
+            raise out_of_draws(limits) from None
+        if len(faces) > allowed:
+            raise out_of_draws(limits)
+        return throw
+
+    return throw_again
+
+
+def out_of_draws(limits: Limits) -> LimitError:
+    return LimitError(
+        "draws",
+        f"An action can draw at most {limits.draws:,} dice and cards.",
+        "Throw fewer dice, or let fewer faces explode or be rerolled.",
+    )
 
 
 def _possible(face: int, pool: Pool) -> int:

@@ -5,6 +5,8 @@ from fractions import Fraction
 from math import gcd, lcm, prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from rulewright.rolling.budget import Budget
+
 K = TypeVar("K", bound=Hashable)
 L = TypeVar("L", bound=Hashable)
 
@@ -85,7 +87,7 @@ def trimmed(weights: Weights[K], mass: Fraction) -> Weights[K]:
     return Weights(outcomes, weights.denominator)
 
 
-def as_fractions(weights: Weights[K]) -> dict[K, Fraction]:
+def as_fractions(weights: Weights[K], budget: Budget | None = None) -> dict[K, Fraction]:
     """Each outcome's probability, in lowest terms.
 
     A gcd of two huge numbers takes quadratic time. But the denominator has a few small primes, and
@@ -105,12 +107,15 @@ def as_fractions(weights: Weights[K]) -> dict[K, Fraction]:
         return fractions
     probes = _probes(denominator)
     first_probe, first_sure = probes[0]
+    between_checks = 1 + 100_000 // denominator.bit_length()
     quotients: dict[int, int] = {}
     # A symmetric distribution holds each weight twice, as one object.
     seen: dict[int, Fraction] = {}
     for outcome, weight in weights.outcomes.items():
         fraction = seen.get(id(weight))
         if fraction is None:
+            if budget and not len(seen) % between_checks:
+                budget.check()
             common = gcd(weight, first_probe)
             if first_sure % common:
                 common = _large_gcd(weight, denominator, probes)
