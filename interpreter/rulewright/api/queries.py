@@ -23,9 +23,14 @@ from rulewright.runtime.values import exported, recipe_of
 from rulewright.syntax import nodes, parse_query, text_source
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from rulewright.probability.odds import Odds
+    from rulewright.probability.simulation import Simulation
 
 Seed = int | str | None
+
+DEFAULT_RUNS = 100_000
 
 #: For rolls with no seed. Each draw is one call into C, so threads may share it.
 _SHARED_GENERATOR = random.Random()
@@ -89,6 +94,7 @@ class Query:
             raise CheckError(self.warnings + found)
         self.warnings += found
         self._routine: Routine = routine
+        self._steps, self._values = trees, values
         recipe = recipe_of(routine.body)
         is_thrown = recipe is not None and getattr(recipe, "name", None) != "flat_dice"
         self._recipe: Dice | None = machine.evaluate(recipe) if recipe and is_thrown else None
@@ -143,3 +149,25 @@ class Query:
         budget = Budget(machine.limits, progress)
         ends = solve(machine, procedure, start, (), budget, Fraction(tolerance or TOLERANCE))
         return Odds(self._routine.returns, ends)
+
+    def simulate(
+        self,
+        runs: int = DEFAULT_RUNS,
+        *,
+        seed: Seed = None,
+        jobs: int | None = None,
+        executor: Executor | None = None,
+        progress: Callable[[Simulation], object] | None = None,
+    ) -> Simulation:
+        """Plays it `runs` times, each in a fresh game with default answers, and counts.
+
+        Long work is spread over `jobs` processes, by default one for each core, or over `jobs`
+        of the `executor`'s workers. Neither changes what a seed gives. `progress` is shown the
+        simulation so far, several times a second.
+        """
+        from rulewright.probability.simulation import Subject, simulate
+
+        generator = generator_for(seed)
+        seed = generator.getrandbits(32) if seed is None else seed
+        subject = Subject(self._machine, self._routine, self._steps, self._values)
+        return simulate(subject, runs, seed, jobs, executor, progress)

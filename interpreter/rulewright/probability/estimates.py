@@ -1,0 +1,110 @@
+"""What a simulation counted, and how far it can be trusted."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from math import isqrt, sqrt
+from typing import Any
+
+from rulewright.analysis.program import Enum
+from rulewright.analysis.types import BOOL, INT, NUMBER, ROLL, Type
+from rulewright.compiler.showing import digits
+from rulewright.errors import RulewrightError
+from rulewright.probability.odds import in_order
+from rulewright.runtime.values import as_json
+
+CONFIDENCE = 0.95
+_ROOT_SCALE = 10**20
+
+
+def _deviations(confidence: float) -> float:
+    from statistics import NormalDist
+
+    if not isinstance(confidence, float | Fraction) or not 0.5 < (1 + confidence) / 2 < 1:
+        raise RulewrightError("`confidence` must be between 0 and 1", code="wrong-arguments")
+    return NormalDist().inv_cdf(float(1 + confidence) / 2)
+
+
+def wilson(count: int, runs: int, confidence: float = CONFIDENCE) -> tuple[float, float]:
+    """Wilson's score interval, which stays sound for things seen seldom or never."""
+    squared = _deviations(confidence) ** 2
+    middle = (count + squared / 2) / (runs + squared)
+    reach = sqrt(squared * (count * (runs - count) / runs + squared / 4)) / (runs + squared)
+    return (middle - reach if count else 0.0, middle + reach if count < runs else 1.0)
+
+
+def _json_number(number: Fraction) -> float | str:
+    try:
+        return float(number)
+    except OverflowError:
+        return digits(round(number))
+
+
+class Simulation:
+    """The counts of `outcomes` and `refused` add up to `runs`. Its `seed` gives it again."""
+
+    def __init__(
+        self, of: Type, outcomes: Mapping[Any, int], refusals: Mapping[str, int], seed: int | str
+    ) -> None:
+        self._type = of
+        self._counts = dict(outcomes)
+        self.seed = seed
+        self.refused = sum(refusals.values())
+        self.runs = sum(outcomes.values()) + self.refused
+        #: The reasons for refusal, the commonest first.
+        self.refusals = sorted(refusals, key=lambda reason: (-refusals[reason], reason))
+
+    @cached_property
+    def outcomes(self) -> dict[Any, int]:
+        """How often each value came up, from the least value to the greatest."""
+        return {value: self._counts[value] for value in in_order(self._type, self._counts)}
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether "at least" means anything: the outcomes are numbers or labels."""
+        return self._type in (INT, NUMBER, ROLL) or isinstance(self._type, Enum)
+
+    @cached_property
+    def mean(self) -> Fraction | None:
+        """The mean of `outcomes`, where they are numbers; for true and false, the share of true."""
+        if self._type not in (INT, NUMBER, ROLL, BOOL) or not self._counts:
+            return None
+        total = sum(value * count for value, count in self._counts.items())
+        return Fraction(total, self.runs - self.refused)
+
+    def interval(self, value: Any, confidence: float = CONFIDENCE) -> tuple[float, float]:
+        """The range in which the true chance of one outcome is likely to lie."""
+        count = self._counts.get(tuple(value) if isinstance(value, list) else value, 0)
+        return wilson(count, self.runs, confidence)
+
+    def mean_interval(self, confidence: float = CONFIDENCE) -> tuple[Fraction, Fraction] | None:
+        """The range in which the true mean is likely to lie. It takes two runs or more."""
+        mean, size = self.mean, self.runs - self.refused
+        if mean is None or size < 2:
+            return None
+        if self._type is BOOL:
+            low, high = wilson(self._counts.get(True, 0), size, confidence)
+            return Fraction(low), Fraction(high)
+        # Exact arithmetic, as outcomes may be too large for a float.
+        squares = sum(value * value * count for value, count in self._counts.items())
+        variance = (Fraction(squares, size) - mean * mean) / (size - 1)
+        error = Fraction(isqrt(int(variance * _ROOT_SCALE**2)), _ROOT_SCALE)
+        reach = error * Fraction(_deviations(confidence))
+        return mean - reach, mean + reach
+
+    def to_json(self) -> dict[str, Any]:
+        around = self.mean_interval()
+        return {
+            "runs": self.runs,
+            "seed": self.seed,
+            "outcomes": [
+                {"value": as_json(value), "count": count, "interval": list(self.interval(value))}
+                for value, count in self.outcomes.items()
+            ],
+            "refused": self.refused,
+            "mean": None if self.mean is None else _json_number(self.mean),
+            "mean_interval": around and [_json_number(bound) for bound in around],
+        }
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {self.runs:,} runs>"
