@@ -1,0 +1,111 @@
+"""The checks that know games, run over a checked program together with all the others."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from rulewright.analysis import check_files, check_ruleset, has_errors, in_order
+from rulewright.analysis.program import Program
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import Diagnostic, Source, Span
+from rulewright.errors import RulewrightError
+from rulewright.limits import Limits
+from rulewright.lints import presets, ranges, tables, triggers, unused
+from rulewright.lints.estimates import Estimator
+from rulewright.lints.silencing import Allowances
+from rulewright.lints.survey import Survey
+from rulewright.syntax import nodes
+
+__all__ = ["diagnose", "placed"]
+
+
+def diagnose(
+    source: Source,
+    path: Path | None,
+    limits: Limits,
+    *,
+    root: Path | None = None,
+    options: Mapping[str, nodes.Expression] | None = None,
+    open_sources: Mapping[Path, Source] | None = None,
+) -> tuple[Program, list[Diagnostic]]:
+    """Every problem of a ruleset, in order of place. Bad text never raises.
+
+    The program is as much as could be checked; to run one, load it instead.
+    """
+    try:
+        program, found = check_ruleset(
+            source, path, limits, root=root, options=options, open_sources=open_sources
+        )
+    except RulewrightError as error:
+        return Program(), placed(error, source)
+    errors = [problem for problem in found if problem.severity == "error"]
+    machine = None
+    if not errors:
+        try:
+            machine = Machine(program, limits)
+        except RulewrightError as error:
+            errors = placed(error, source)
+
+    survey = Survey(program, machine)
+    linted = _findings(survey)
+    allowable = [p for p in found if p.severity == "warning"] + linted + _leftovers(survey)
+    own = [problem for problem in allowable if problem.span.source is source]
+    foreign = [problem for problem in linted if problem.span.source is not source]
+    if foreign and machine:
+        inherited, caused = _from_used_files(foreign, program, limits)
+        errors, own = errors + inherited, own + caused
+    allowances = Allowances(source)
+    shown = [problem for problem in in_order(own) if not allowances.take(problem)]
+    return program, in_order([*errors, *shown, *allowances.problems(complete=bool(machine))])
+
+
+def placed(error: RulewrightError, source: Source) -> list[Diagnostic]:
+    """An error's diagnostics. One with no place of its own stands at the top of the source."""
+    at_top = Diagnostic(error.code, error.message, Span(source, 0, 0), error.hint)
+    return list(error.diagnostics or [at_top])
+
+
+def _findings(survey: Survey) -> list[Diagnostic]:
+    """What is wrong with the rules, whichever file they stand in."""
+    estimator = Estimator(survey)
+    lints = (tables.lint, ranges.lint, presets.lint, triggers.lint)
+    return [problem for lint in lints for problem in lint(survey, estimator)]
+
+
+def _leftovers(survey: Survey) -> list[Diagnostic]:
+    """What nothing needs. A part that failed to check may hold the one use."""
+    return list(unused.lint(survey)) if survey.machine else []
+
+
+def _from_used_files(
+    foreign: list[Diagnostic], program: Program, limits: Limits
+) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    """The errors that used files have by themselves, and what this file's changes do to them."""
+    before = _without_own_file(program, limits)
+    allowances = {source: Allowances(source) for source in {p.span.source for p in foreign}}
+    use = next(node for node in program.files[-1].declarations if isinstance(node, nodes.Use))
+    inherited, caused = [], []
+    for problem in in_order(foreign):
+        if allowances[problem.span.source].take(problem):
+            continue
+        if before is None or (problem.code, problem.span) in before:
+            inherited += [problem] if problem.severity == "error" else []
+        elif problem.code != "unreachable":
+            note = f"at {problem.span}, once this file's changes are made"
+            notes = (note, *problem.notes)
+            caused.append(
+                replace(problem, span=use.span, severity="warning", replacement=None, notes=notes)
+            )
+    return inherited, caused
+
+
+def _without_own_file(program: Program, limits: Limits) -> set[tuple[str, Span]] | None:
+    """The findings in the used files alone, or None if they do not stand alone."""
+    used, found = check_files(program.files[:-1], {}, limits)
+    if has_errors(found):
+        return None
+    try:
+        survey = Survey(used, Machine(used, limits))
+    except RulewrightError:
+        return None
+    return {(problem.code, problem.span) for problem in _findings(survey)}

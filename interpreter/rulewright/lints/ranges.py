@@ -1,0 +1,91 @@
+"""Ranges that hold nothing, starting values outside them, and costs that nobody can pay."""
+
+from collections.abc import Iterator
+
+from rulewright.analysis import checked
+from rulewright.analysis.checked import Expression
+from rulewright.analysis.conversion import excerpt
+from rulewright.analysis.program import Field
+from rulewright.diagnostics import Diagnostic
+from rulewright.lints.estimates import Estimator
+from rulewright.lints.intervals import range_text
+from rulewright.lints.survey import Survey, warning
+from rulewright.syntax.nodes import walk
+
+_TURN_ROUND = "Write the lower end first."
+
+
+def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
+    yield from _written_ranges(survey)
+    for field in survey.program.fields:
+        if field.low and field.high and is_empty(field, estimate):
+            span = field.low.span._replace(end=field.high.span.end)
+            message = f"`{_name(field)}` can hold nothing: its low end passes its high end"
+            yield warning("empty-range", span, message, _TURN_ROUND)
+        elif field.rungs and not _is_written_range(field.rungs.value) and is_empty(field, estimate):
+            message = f"the ladder `{_name(field)}` has no rungs"
+            yield warning("empty-range", field.rungs.value.span, message, _TURN_ROUND)
+        elif field.value and (reason := misfit(field, field.value, estimate)):
+            hint = "Change the starting value, or what the field can hold."
+            yield warning("bad-start", field.value.span, reason, hint)
+    for cost in survey.every(checked.Cost):
+        yield from _unpayable(cost, estimate)
+
+
+def _name(field: Field) -> str:
+    return field.family[0] if field.family else field.name
+
+
+def _is_written_range(node: Expression) -> bool:
+    """Whether it is `A..B` with two plain numbers. `repeat` makes ranges that nobody wrote."""
+    return (
+        isinstance(node, checked.Operation)
+        and node.name == "range"
+        and all(isinstance(e, checked.Constant) and e.span != node.span for e in node.arguments)
+    )
+
+
+def _written_ranges(survey: Survey) -> Iterator[Diagnostic]:
+    for node in filter(_is_written_range, survey.every(checked.Operation)):
+        low, high = (end.value for end in node.arguments if isinstance(end, checked.Constant))
+        if low > high:
+            message = f"`{excerpt(node)}` holds nothing: its low end passes its high end"
+            hint = f"Write `{high}..{low}`, or `reversed({high}..{low})` to count down."
+            yield warning("empty-range", node.span, message, hint)
+
+
+def is_empty(field: Field, estimate: Estimator) -> bool:
+    if field.low and field.high:
+        return estimate(field.low).low > estimate(field.high).high
+    rungs = estimate.fixed(field.rungs) if field.rungs else None
+    return rungs is not None and not rungs
+
+
+def misfit(field: Field, value: Expression, estimate: Estimator) -> str | None:
+    """Why the field can never start at this value."""
+    if is_empty(field, estimate):
+        return None
+    start = f"`{_name(field)}` starts at {excerpt(value)}"
+    if field.rungs:
+        rungs, rung = estimate.fixed(field.rungs), estimate.settled(value)
+        is_off = rungs and rung is not None and rung not in rungs
+        return f"{start}, which is not on its ladder" if is_off else None
+    if field.low and field.high:
+        given, allowed = estimate(value), estimate.stored(field)
+        if given.high < allowed.low or given.low > allowed.high:
+            return f"{start}, outside its range of {range_text(allowed.low, allowed.high)}"
+    return None
+
+
+def _unpayable(cost: checked.Cost, estimate: Estimator) -> Iterator[Diagnostic]:
+    fields = cost.place.fields
+    spare = max(held.high - held.low for held in map(estimate.stored, fields))
+    ends = [field.high for field in fields if field.high]
+    # An option that leaves a track no room is how a rule is switched off.
+    switched_off = spare == 0 and any(isinstance(n, checked.Shared) for n in walk(*ends))
+    if estimate(cost.amount).low > spare and not switched_off:
+        message = (
+            f"this cost can never be paid: `{excerpt(cost.place)}` has at most {spare} to spend"
+        )
+        hint = f"Lower the cost, or raise the maximum of `{_name(fields[0])}`."
+        yield warning("unpayable-cost", cost.span, message, hint)

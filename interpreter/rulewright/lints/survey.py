@@ -1,0 +1,118 @@
+"""All the code of a program, walked once for every lint and for test coverage."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from rulewright.analysis import checked
+from rulewright.analysis.checked import Checked
+from rulewright.analysis.program import (
+    Ability,
+    Deck,
+    Declared,
+    Enum,
+    Kind,
+    Option,
+    Preset,
+    Program,
+    Record,
+    Routine,
+    Trigger,
+)
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import Diagnostic, Span
+from rulewright.syntax.nodes import Tree
+
+T = TypeVar("T", bound=Tree)
+
+
+class Unit(NamedTuple):
+    """The nodes of one declaration, or of one trigger."""
+
+    owner: Declared | Trigger
+    nodes: list[Tree]
+
+    @property
+    def is_test(self) -> bool:
+        return isinstance(self.owner, Routine) and self.owner.word == "test"
+
+
+class Survey:
+    """`machine` is None where the program has errors, and any part of it may then be missing."""
+
+    def __init__(self, program: Program, machine: Machine | None) -> None:
+        self.program = program
+        self.machine = machine
+        self.triggers = [t for ability in program.all(Ability) for t in ability.triggers]
+        self.tables = [routine for routine in program.all(Routine) if routine.word == "table"]
+        self.tables += [enum.lookup for enum in program.all(Enum) if enum.lookup]
+        seen: set[Tree] = set()
+        self.units = [Unit(owner, _unseen(code, seen)) for owner, code in self._code()]
+        self._by_type: dict[type, list[tuple[Tree, bool]]] = {}
+        for unit in self.units:
+            for node in unit.nodes:
+                self._by_type.setdefault(type(node), []).append((node, unit.is_test))
+
+    def every(self, sort: type[T], *, in_tests: bool = False) -> list[T]:
+        """The nodes of one sort in the rules and, if asked, in the tests too."""
+        found = self._by_type.get(sort, ())
+        return [n for n, is_test in found if isinstance(n, sort) and (in_tests or not is_test)]
+
+    def _code(self) -> Iterator[tuple[Declared | Trigger, list[Checked | None]]]:
+        program = self.program
+        for declared in [*program.names.values(), *program.tests]:
+            yield declared, _code_of(declared)
+        for field in program.fields:
+            rungs = field.rungs.value if field.rungs else None
+            yield field, [field.low, field.high, field.value, rungs]
+            for modifier in field.modifiers:
+                yield modifier.ability, [modifier.value, modifier.condition]
+        for t in self.triggers:
+            yield t, [t.condition, *t.guards, *(t.optional or ()), *t.body]
+
+
+def _code_of(declared: Declared) -> list[Checked | None]:
+    match declared:
+        case Option():
+            return [getattr(declared, "value", None)]
+        case Deck() if hasattr(declared, "cards"):
+            return [declared.cards.value]
+        case Routine() if declared.word == "table":
+            # Its body is made from its rows, and nobody wrote it.
+            return [declared.dice, *(row.value for row in declared.rows)]
+        case Routine():
+            return [*(parameter.default for parameter in declared.parameters), *declared.body]
+        case Record():
+            return [parameter.default for parameter in declared.parameters]
+        case Kind():
+            return list(declared.requirements)
+        case Preset():
+            return list(declared.values.values())
+        case Ability():
+            used = _code_of(declared.routine) if declared.routine else []
+            return [declared.uses, *(p.default for p in declared.parameters), *used]
+    return []
+
+
+def _unseen(roots: Iterable[Tree | None], seen: set[Tree]) -> list[Tree]:
+    """Defaults and inherited values are shared between trees, and are walked only once."""
+    found, pending = [], [root for root in roots if root][::-1]
+    while pending:
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            found.append(node)
+            pending += reversed(node.children())
+    return found
+
+
+def is_operation(node: Tree, *names: str) -> bool:
+    return isinstance(node, checked.Operation) and node.name in names
+
+
+def inside(inner: Span, outer: Span) -> bool:
+    return inner.source is outer.source and outer.start <= inner.start and inner.end <= outer.end
+
+
+def warning(
+    code: str, span: Span, message: str, hint: str, replacement: str | None = None
+) -> Diagnostic:
+    return Diagnostic(code, message, span, hint, "warning", replacement)

@@ -1,0 +1,102 @@
+"""Names that nothing uses, and conditions that nothing grants.
+
+Whatever a host, a sheet or a query may be the one to use is left alone: actions, kinds, fields,
+presets, abilities, periods, decks, whatever rolls, and whatever has documentation.
+"""
+
+from collections.abc import Iterator
+
+from rulewright.analysis import checked
+from rulewright.analysis.program import (
+    Ability,
+    Declared,
+    Enum,
+    Kind,
+    Option,
+    Preset,
+    Record,
+    Routine,
+)
+from rulewright.diagnostics import Diagnostic
+from rulewright.lints.survey import Survey, Unit, inside, warning
+from rulewright.syntax import nodes
+
+_CHANCE = checked.Throw | checked.Pick | checked.Ask | checked.Invoke
+
+
+def lint(survey: Survey) -> Iterator[Diagnostic]:
+    yield from _declarations(survey)
+    yield from _locals(survey)
+    program = survey.program
+    given = {grant.ability for grant in survey.every(checked.Grant, in_tests=True)}
+    holders: list[Kind | Preset] = [*program.all(Kind), *program.all(Preset)]
+    given.update(ability for holder in holders for ability in holder.abilities)
+    for ability in program.all(Ability):
+        if ability.word == "condition" and ability not in given:
+            hint = f"Write `grant {ability} to ...` in an action or an effect, or remove it."
+            message = f"nothing grants the condition `{ability}`"
+            yield warning("never-granted", ability.span, message, hint)
+
+
+def _declarations(survey: Survey) -> Iterator[Diagnostic]:
+    program = survey.program
+    if not program.actions:
+        return  # With nothing to play, the file is there for queries or for other files.
+    used = {
+        named
+        for span, named in program.references.items()
+        if isinstance(named, Declared) and not inside(span, named.node.span)
+    }
+    for unit in survey.units:
+        declared = unit.owner
+        if not isinstance(declared, Declared) or declared in used or not _is_helper(unit):
+            continue
+        if isinstance(declared, Enum) and not used.isdisjoint(declared.labels.values()):
+            continue
+        if not declared.name.startswith("_"):
+            hint = "Use it or remove it. If it is there for people to look up, give it a `##` line."
+            if declared.word == "option":
+                hint = "Setting it changes nothing. Use it in a rule, or remove it."
+            message = f"nothing uses the {declared.word} `{declared}`"
+            yield warning("unused", declared.span, message, hint)
+
+
+def _is_helper(unit: Unit) -> bool:
+    declared = unit.owner
+    if isinstance(declared, Option) and declared.word == "option":
+        return True
+    if not isinstance(declared, Option | Enum | Record | Routine) or declared.documentation:
+        return False
+    if isinstance(declared, Routine):
+        rolls = declared.dice or any(isinstance(node, _CHANCE) for node in unit.nodes)
+        return declared.word in ("function", "table") and not rolls
+    return True
+
+
+def _locals(survey: Survey) -> Iterator[Diagnostic]:
+    # By place: an effect under several triggers is checked once for each.
+    read = {node.variable.span for node in survey.every(checked.Local, in_tests=True)}
+    for unit in survey.units:
+        for node in unit.nodes:
+            if not isinstance(node, checked.Set) or node.variable.span in read:
+                continue
+            variable = node.variable
+            # A test may name an entity or a result only so that its lines read well.
+            acts = isinstance(node.value, checked.Spawn | checked.Invoke | checked.DrawCard)
+            if inside(variable.span, node.span) and not (unit.is_test and acts):
+                yield from _unread(variable, "Use it, or remove this `let`.")
+        owner = unit.owner
+        if isinstance(owner, Routine) and owner.word == "function" and not _overrides(owner):
+            for parameter in owner.parameters:
+                if parameter.variable.span not in read:
+                    yield from _unread(parameter.variable, "Use it, or remove this parameter.")
+
+
+def _overrides(routine: Routine) -> bool:
+    return isinstance(routine.node, nodes.Named) and routine.node.heading.override
+
+
+def _unread(variable: checked.Variable, hint: str) -> Iterator[Diagnostic]:
+    if not variable.name.startswith("_"):
+        hint += " A name that starts with `_` may go unused."
+        yield warning("unused", variable.span, f"nothing reads `{variable}`", hint)
