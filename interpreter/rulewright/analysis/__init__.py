@@ -14,10 +14,18 @@ from rulewright.analysis.scope import Checker, Scope, literal
 from rulewright.analysis.statements import statement
 from rulewright.analysis.types import NOTHING
 from rulewright.diagnostics import Diagnostic, Source
+from rulewright.errors import CheckError
 from rulewright.limits import Limits
 from rulewright.syntax import nodes
 
-__all__ = ["check_files", "check_query", "check_ruleset", "has_errors", "in_order"]
+__all__ = [
+    "check_files",
+    "check_query",
+    "check_ruleset",
+    "has_errors",
+    "in_order",
+    "with_test_options",
+]
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
@@ -69,6 +77,17 @@ def check_files(
     return program, checker.diagnostics
 
 
+def with_test_options(program: Program, test: Routine, limits: Limits) -> tuple[Program, Routine]:
+    """The program and the test again, under the options that the test sets, if it sets any."""
+    if not isinstance(test.node, nodes.Test) or not test.node.options:
+        return program, test
+    settings = {setting.field.text: setting.value for setting in test.node.options}
+    variant, found = check_files(program.files, {**program.settings, **settings}, limits)
+    if has_errors(found):
+        raise CheckError(found)
+    return variant, next(other for other in variant.tests if other.node is test.node)
+
+
 def check_query(
     program: Program,
     steps: list[nodes.Expression | nodes.Statement],
@@ -85,6 +104,7 @@ def check_query(
     query = Routine("query", nodes.Heading(span, nodes.Name(span, span.text)))
     checker = Checker(program, limits)
     scope = Scope(checker, "a query", "change").inner(cast={}, rolling=True)
+    scope.texts = tuple(step.span.source for step in steps)
     for name, (kind, index) in (entities or {}).items():
         scope.names[name] = literal(span, index, kind)
     body: list[checked.Statement] = []

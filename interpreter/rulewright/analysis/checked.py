@@ -144,12 +144,13 @@ class Ask(Expression):
 
 
 class Spawn(Expression):
-    """`new`: `fields` take `values` as their current values."""
+    """`new`: `fields` take `values` as their current values, which may have come from play."""
 
     kind: program.Kind
     preset: Expression
     fields: tuple[program.Field, ...]
     values: tuple[Expression, ...]
+    played: bool = False
 
 
 class Members(Expression):

@@ -252,6 +252,13 @@ def _check_routine(checker: Checker, routine: Routine, node: nodes.Routine) -> N
 def _check_test(checker: Checker, node: nodes.Test) -> None:
     title = node.span._replace(end=node.span.start + len(node.span.text.partition("\n")[0]))
     test = Routine("test", nodes.Heading(title, nodes.Name(title, node.title)), node)
+    for setting in node.options:
+        with checker.reporting(setting.span):
+            option = checker.find(setting.field, Option, "option")
+            if option.word != "option":
+                hint = "Declare it with `option` to let it be set."
+                raise Problem("not-changeable", setting.span, f"`{option}` is a constant", hint)
+            typed(Scope(checker, "an option", "read"), setting.value, option.type)
     scope = Scope(checker, "a test", "change").inner(cast={}, in_test=True, title="a test")
     body = block(scope, node.body)
     test.body = entrances(scope) + body
@@ -262,9 +269,10 @@ def entrances(scope: Scope) -> checked.Block:
     """Makes an entity of each preset that a test or a query names, in order of mention."""
     assert scope.cast is not None
     statements = []
-    for preset, variable in sorted(scope.cast.items(), key=lambda item: item[1].span.start):
+    for preset, variable in sorted(scope.cast.items(), key=lambda item: scope.rank(item[1].span)):
         span = variable.span
         name = literal(span, preset.name, PresetOf(preset.kind))
-        made = checked.Spawn(span, preset.kind, preset.kind, name, (), ())
+        fields, values = tuple(preset.current), tuple(preset.current.values())
+        made = checked.Spawn(span, preset.kind, preset.kind, name, fields, values, bool(fields))
         statements.append(checked.Set(span, variable, made))
     return tuple(statements)

@@ -62,6 +62,8 @@ def _expect(scope: Scope, node: nodes.Expect) -> Statement:
         condition = compared(scope, test.span, held[0], test.operator, held[1])
         left, right = (shown(scope, side) for side in held)
         account = text_of(span, "the left side is ", left, " and the right side is ", right)
+        if NUMBER in (held[0].type, held[1].type) and {v.type for v in held} <= {INT, NUMBER}:
+            account = text_of(span, account, operation(span, TEXT, "near_miss", *held))
         scope.narrowed.update(facts(scope, test, True))
     else:
         condition = about(test, held[0])

@@ -186,6 +186,13 @@ def _fill_preset(checker: Checker, preset: Preset, node: nodes.Preset) -> None:
                 preset.exempt = member.reason
             elif isinstance(member, nodes.Holds):
                 _hold(checker, preset, preset.kind, member)
+            elif member.current:
+                for field in settable(scope, preset.kind, member.field, member.key):
+                    value = scope.value(member.value, field.type)
+                    is_whole = value.type is field.type
+                    preset.current[field] = (
+                        value if is_whole else starting_value(scope, field, member.value)
+                    )
             else:
                 _set(scope, preset, member, seen)
 

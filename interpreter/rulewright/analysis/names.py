@@ -160,7 +160,7 @@ def _declared_value(
             return literal(span, declared.name, PresetOf(declared.kind))
         case Preset() if scope.cast is not None:
             member = scope.cast.setdefault(declared, Variable(declared.name, declared.kind, span))
-            if span.start < member.span.start:
+            if scope.rank(span) < scope.rank(member.span):
                 member.span = span
             return local(member, span)
     message = f"`{declared}` is {article(declared.word)}, which is not a value"

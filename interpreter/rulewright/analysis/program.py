@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Block, Expression, Variable
-from rulewright.analysis.types import INT, NEVER, NOTHING, EntityType, Type
+from rulewright.analysis.types import INT, NEVER, NOTHING, EntityType, RecordType, Type
 from rulewright.diagnostics import Source, Span
 from rulewright.syntax import nodes
 
@@ -75,7 +75,7 @@ class Parameter(Declared):
         return self.variable.type
 
 
-class Record(Declared, Type):
+class Record(Declared, RecordType):
     def prepare(self) -> None:
         self.parameters: list[Parameter] = []
 
@@ -167,6 +167,8 @@ class Preset(Declared):
 
     def prepare(self) -> None:
         self.values: dict[Field, Expression] = {}
+        #: For a preset made from a sheet, the values that play has changed. Not inherited.
+        self.current: dict[Field, Expression] = {}
         self.abilities: list[Ability] = []
 
 

@@ -16,7 +16,7 @@ from rulewright.analysis import checked
 from rulewright.analysis.checked import Expression, Variable
 from rulewright.analysis.program import D, Declared, Kind, Period, Preset, Program, Trigger
 from rulewright.analysis.types import NOTHING, Type
-from rulewright.diagnostics import Diagnostic, Span, closest, suggestion
+from rulewright.diagnostics import Diagnostic, Source, Span, closest, suggestion
 from rulewright.limits import Limits
 from rulewright.syntax import nodes
 
@@ -157,6 +157,8 @@ class Scope:
     cast: dict[Preset, Variable] | None = None
     returns: Type = NOTHING
     trigger: Trigger | None = None
+    #: The texts that a query's steps come from, in order.
+    texts: tuple[Source, ...] = ()
     in_loop = False
     in_test = False
     #: The declaration being checked, by which saves name its `until` clauses.
@@ -171,6 +173,10 @@ class Scope:
         self.names: ChainMap[str, Variable | Expression] = ChainMap()
         #: What conditions have shown about `x` or `x.field`.
         self.narrowed: dict[tuple[str, ...], Type] = {}
+
+    def rank(self, span: Span) -> tuple[int, int]:
+        """Orders places in a test, or in the several texts of a query."""
+        return self.texts.index(span.source) if span.source in self.texts else -1, span.start
 
     def inner(self, **changes: Any) -> Scope:
         scope = copy(self)

@@ -60,6 +60,10 @@ class EntityType(Type):
     """The base of `Kind`."""
 
 
+class RecordType(Type):
+    """The base of `Record`."""
+
+
 class Wrapper(Type):
     def __init__(self, item: Type) -> None:
         self.item = item
@@ -111,6 +115,11 @@ def maybe(item: Type) -> Type:
 
 def present(optional: Type) -> Type:
     return optional.item if isinstance(optional, Maybe) else optional
+
+
+def is_compound(of: Type) -> bool:
+    """Whether a value of the type can be large."""
+    return isinstance(present(of), ListOf | RecordType) or present(of) in (TEXT, BOXES)
 
 
 def is_open(checked: Type) -> bool:

@@ -23,6 +23,10 @@ KIND, NAME, PRESET, STARTS, PRESENT = range(5)
 #: due; MADE counts the entities made under each name, as (name, count) pairs.
 TIMED, RUNNING, UNCHECKED, MADE = range(5, 9)
 
+#: Among a new entity's current values, this pair says that they came from play: the kind's plain
+#: `require` and `advise` lines then look at its starting values instead.
+PLAYED = ("", True)
+
 
 class Boxes(NamedTuple):
     free: tuple[int, ...]

@@ -10,6 +10,7 @@ from rulewright.analysis.types import (
     BOXES,
     NUMBER,
     ROLL,
+    TEXT,
     EntityType,
     ListOf,
     Type,
@@ -49,6 +50,9 @@ def show(state: Sequence[Row], of: Type, value: Any) -> str:
     if isinstance(of, ListOf):
         return f"[{', '.join(show(state, of.item, item) for item in value)}]"
     if isinstance(of, Record):
+        for part, item in zip(of.parameters, value, strict=True):
+            if part.name == "name" and part.type is TEXT:
+                return str(item)
         parts = (show(state, p.type, item) for p, item in zip(of.parameters, value, strict=True))
         return f"{of.name}({', '.join(parts)})"
     if of is BOXES:

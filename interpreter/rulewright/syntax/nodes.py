@@ -727,11 +727,12 @@ class Kind(Named):
 
 
 class Setting(Node):
-    """`FIELD = VALUE` or `FIELD[LABEL] = VALUE`."""
+    """`FIELD = VALUE` or `FIELD[LABEL] = VALUE`. Only a sheet gives a `current` value."""
 
     field: Name
     key: Name | None
     value: Expression
+    current: bool = False
 
 
 class Exempt(Node):
@@ -821,9 +822,10 @@ class Ability(Named):
 
 
 class Test(Declaration):
-    """`test "TITLE":` and a block."""
+    """`test "TITLE" [with OPTION = VALUE, ...]:` and a block."""
 
     title: str
+    options: tuple[Setting, ...]
     body: Block
 
 

@@ -6,7 +6,7 @@ from rulewright.analysis.program import Deck, Field, Kind, Preset
 from rulewright.analysis.types import BOXES
 from rulewright.compiler import ir
 from rulewright.compiler.ir import TABLE, Const, Expr, Load, Procedure, Var, op
-from rulewright.compiler.layout import PRESENT, UNCHECKED
+from rulewright.compiler.layout import PLAYED, PRESENT, UNCHECKED
 from rulewright.compiler.lowering import fields
 from rulewright.compiler.lowering.code import Code, Lowering, all_of, lowers, shared
 
@@ -30,23 +30,38 @@ def _in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
     ]
 
 
-def _fill(code: Code, declared: list[Field], entity: Expr, given: Expr | None) -> None:
-    ordered = _in_starting_order(code, declared)
-    outer = code.span
+def _fill(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
     for field in ordered:
         value, start = Var(False), fields.starting(code.lowering, field)
-        is_given = all_of(given, op("has_entry", given, Const(field.name))) if given else ir.FALSE
         with code.apart() as otherwise:
             code.assign(value, code.call(start, entity))
-        taken = ir.Assign(code.span, value, op("entry", given or ir.NONE, Const(field.name)))
-        code.add(ir.If(code.span, is_given, (taken,), tuple(otherwise)))
+        taken = ir.Assign(code.span, value, op("entry", given, Const(field.name)))
+        code.add(ir.If(code.span, _has(given, field.name), (taken,), tuple(otherwise)))
         if field in code.layout.rolled_starts:
             code.store(entity, code.layout.rolled_starts[field], value)
-        code.span = field.span
-        unchecked = field.form == "stat"
-        stored = value if unchecked else fields.fitted(code, field, entity, value)
-        code.store(entity, code.layout.fields[field], stored)
-    # Only now is every bound known.
+        _put(code, field, entity, value)
+    _hold_to_bounds(code, ordered, entity)
+
+
+def _overlay(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
+    for field in ordered:
+        with code.when(_has(given, field.name)):
+            _put(code, field, entity, op("entry", given, Const(field.name)))
+    _hold_to_bounds(code, ordered, entity)
+
+
+def _has(given: Expr, name: str) -> Expr:
+    return all_of(given, op("has_entry", given, Const(name)))
+
+
+def _put(code: Code, field: Field, entity: Expr, value: Expr) -> None:
+    """Stores without triggers. A stat's range is checked later, once every bound is known."""
+    stored = value if field.form == "stat" else fields.fitted(code, field, entity, value)
+    code.store(entity, code.layout.fields[field], stored)
+
+
+def _hold_to_bounds(code: Code, ordered: list[Field], entity: Expr) -> None:
+    outer = code.span
     for field in ordered:
         moving = not all(isinstance(end, checked.Constant) for end in (field.low, field.high))
         if field.low and (field.form == "stat" or moving):
@@ -58,6 +73,24 @@ def _fill(code: Code, declared: list[Field], entity: Expr, given: Expr | None) -
 
 
 @shared
+def _resumption(lowering: Lowering, kind: Kind) -> Procedure:
+    """Gives a new entity the values that it had reached in play."""
+
+    def build(code: Code) -> None:
+        entity, given = code.parameter(), code.parameter()
+        _overlay(code, _in_starting_order(code, kind.fields), entity, given)
+        _require(code, kind, entity, "always")
+
+    return lowering.procedure(kind.span, build)
+
+
+def _require(code: Code, kind: Kind, entity: Expr, *strengths: str) -> None:
+    for ancestor in kind.lineage:
+        code.names[ancestor.self_variable] = entity
+        code.block(tuple(line for line in ancestor.requirements if line.strength in strengths))
+
+
+@shared
 def table_setting(lowering: Lowering) -> Procedure:
     """Fills the decks and the table's fields. Its parameter gives current values, as pairs."""
 
@@ -66,7 +99,7 @@ def table_setting(lowering: Lowering) -> Procedure:
         for deck in code.program.all(Deck):
             cards = ir.Global(deck.cards)
             code.store(TABLE, code.layout.decks[deck.name].pile, op("in_deck_order", cards, cards))
-        _fill(code, code.program.table_fields, TABLE, given)
+        _fill(code, _in_starting_order(code, code.program.table_fields), TABLE, given)
 
     return lowering.procedure(lowering.program.span, build)
 
@@ -87,16 +120,17 @@ def maker(lowering: Lowering, kind: Kind) -> Procedure:
         held.update({p.name: held[None] + tuple(a.name for a in p.abilities) for p in presets})
         entity = code.held(op("enter", Const(kind), preset, starts, name))
         code.do("hold", entity, op("joined", op("part", Const(held), preset), further))
-        _fill(code, kind.fields, entity, given)
+        played = code.held(_has(given, PLAYED[0]))
+        early = code.held(ir.IfElse(played, Const(()), given))
+        _fill(code, _in_starting_order(code, kind.fields), entity, early)
         code.store(entity, PRESENT, ir.TRUE)
         code.note("join", entity)
-        for ancestor in kind.lineage:
-            code.names[ancestor.self_variable] = entity
-        lines = [line for ancestor in kind.lineage for line in ancestor.requirements]
-        code.block(tuple(line for line in lines if line.strength != "advise"))
+        _require(code, kind, entity, "require", "always")
         exempt = frozenset(other.name for other in presets if other.exempt)
         with code.when(op("not", op("in", preset, Const(exempt)))):
-            code.block(tuple(line for line in lines if line.strength == "advise"))
+            _require(code, kind, entity, "advise")
+        with code.when(played):
+            code.call(_resumption(lowering, kind), entity, given)
         fields.clamp_foreign_counters(code)
         code.give(entity)
 
@@ -107,9 +141,10 @@ def maker(lowering: Lowering, kind: Kind) -> Procedure:
 def _spawn(code: Code, node: checked.Spawn) -> Expr:
     preset, *values = code.values((node.preset, *node.values))
     pairs = [
-        op("tuple", Const(field.name), op("unticked", value) if field.type is BOXES else value)
-        for field, value in zip(node.fields, values, strict=True)
-    ]
+        op("tuple", Const(field.name), op("unticked", value) if is_sizes else value)
+        for field, value, written in zip(node.fields, values, node.values, strict=True)
+        for is_sizes in [field.type is BOXES and written.type is not BOXES]
+    ] + [Const(PLAYED)] * node.played
     rest = (code.held(op("tuple", *pairs)), Const(()), Const(()), ir.NONE)
     if isinstance(preset, Const):
         return code.call(maker(code.lowering, node.kind), preset, *rest)

@@ -5,7 +5,7 @@ from functools import partial
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Variable
 from rulewright.analysis.program import Kind, Record
-from rulewright.analysis.types import BOOL, INT, TEXT, ListOf, Type, present
+from rulewright.analysis.types import BOOL, INT, ListOf, is_compound
 from rulewright.compiler import ir
 from rulewright.compiler.ir import TABLE, Const, Expr, Load, Var, op
 from rulewright.compiler.lowering.code import Code, lowers
@@ -29,8 +29,9 @@ def _shared(code: Code, node: checked.Shared) -> Expr:
     return ir.Global(node.option)
 
 
-def _is_compound(of: Type) -> bool:
-    return isinstance(present(of), ListOf | Record) or present(of) is TEXT
+#: Operations that compare or hash their arguments.
+_COMPARING = {"==", "!=", "contains", "position", "removed", "without", "unique", "sets", "by_key"}
+_ON_BOXES = {"boxes", "untick", "untick_all"}
 
 
 @lowers(checked.Operation)
@@ -44,6 +45,12 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
         )
     else:
         arguments = code.values(given)
+    against_constant = name in ("==", "!=") and any(isinstance(a, Const) for a in arguments)
+    if name in _COMPARING | _ON_BOXES and not against_constant:
+        arguments = tuple(
+            op("weighed", value) if is_compound(written.type) else value
+            for value, written in zip(arguments, given, strict=True)
+        )
     if name in ("is_kind", "still"):
         assert isinstance(given[1], checked.Constant)
         if not isinstance(kind := given[1].value, Kind):
@@ -55,7 +62,7 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
     if name in ("list", "joined", "flattened"):
         record = node.type.parameters if isinstance(node.type, Record) else []
         items = [node.type.item] if isinstance(node.type, ListOf) else [p.type for p in record]
-        if any(map(_is_compound, items)):
+        if any(map(is_compound, items)):
             return ir.Op("bounded", (result,), node.span)
     return result
 
@@ -171,7 +178,7 @@ def _each(code: Code, node: checked.Each) -> Expr:
         weight = 1 + sum(1 for _ in walk(condition or ir.TRUE, item)) // 10
         result = ir.Comprehension(variable, op("charged", values, Const(weight)), condition, item)
     from_range = isinstance(values, ir.Op) and values.name == "span"
-    grows = not isinstance(node.item, checked.Local) and _is_compound(node.item.type)
+    grows = item is not variable and is_compound(node.item.type)
     is_pair = isinstance(node.item, checked.Operation) and node.item.name == "tuple"
     return (
         ir.Op("bounded", (result,), node.span) if from_range or (grows and not is_pair) else result

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Place
 from rulewright.analysis.program import Ability, Enum, Field, Preset
-from rulewright.analysis.types import BOXES, DICE, INT, NUMBER, Maybe
+from rulewright.analysis.types import BOXES, DICE, INT, NUMBER, Maybe, is_compound
 from rulewright.compiler import ir
 from rulewright.compiler.ir import TABLE, Const, Expr, Load, Procedure, Var, op
 from rulewright.compiler.layout import PRESET, STARTS, blank_value
@@ -168,7 +168,7 @@ def write(code: Code, field: Field, entity: Expr, value: Expr) -> None:
 def _replace(code: Code, field: Field, entity: Expr, new: Expr) -> None:
     slot = code.layout.fields[field]
     old = code.held(Load(entity, slot))
-    with code.when(op("!=", new, old)):
+    with code.when(op("!=", op("weighed", new) if is_compound(field.type) else new, old)):
         code.store(entity, slot, new)
         before, after = _as_value(field, old), _as_value(field, new)
         code.note("change", entity, Const(field), before, after)

@@ -64,6 +64,23 @@ def bounded(host: Host, values: Items) -> Items:
     return values
 
 
+def _bulk(value: Any) -> int:
+    if isinstance(value, str):
+        return len(value) // 1000
+    if not isinstance(value, tuple):
+        return 0
+    if value and (type(value[0]) is not int or len(value) < _CHUNK):
+        return len(value) // 2 + sum(map(_bulk, value))
+    return len(value) // 8
+
+
+@operation(host=True)
+def weighed(host: Host, value: Any) -> Any:
+    """Charges for comparing or hashing a list, a record or a text, which reads all of it."""
+    host.charge(_bulk(value))
+    return value
+
+
 @operation()
 def drafted(draft: tuple[tuple[Items, ...], Items], item: Any) -> tuple[tuple[Items, ...], Items]:
     full, last = draft

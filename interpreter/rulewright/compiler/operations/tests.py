@@ -29,6 +29,13 @@ def unexpected(account: str) -> NoReturn:
 
 
 @operation()
+def near_miss(left: Fraction, right: Fraction) -> str:
+    if 0 < abs(left - right) < Fraction(1, 10**9):
+        return "; dice that have no end are followed only so far, so write `is about` and a decimal"
+    return ""
+
+
+@operation()
 def expect_refused(outcome: Any, reason: str) -> None:
     if not isinstance(outcome, Declined):
         unexpected("it was not refused")

@@ -187,6 +187,22 @@ def build_extension(_: Context, span: Span, heading: Heading, *members: Any) -> 
     return nodes.Kind(span, heading, True, None, members)
 
 
+def build_setting(
+    _: Context, span: Span, field: Name, key: Name | None, value: Expression
+) -> nodes.Setting:
+    return nodes.Setting(span, field, key, value, False)
+
+
+def build_test_option(_: Context, span: Span, option: Name, value: Expression) -> nodes.Setting:
+    return nodes.Setting(span, option, None, value, False)
+
+
+def build_test(
+    _: Context, span: Span, title: str, options: tuple[nodes.Setting, ...] | None, body: nodes.Block
+) -> nodes.Test:
+    return nodes.Test(span, title, options or (), body)
+
+
 def build_preset(
     _: Context, span: Span, heading: Heading, base: Name, *members: Any
 ) -> nodes.Preset:
