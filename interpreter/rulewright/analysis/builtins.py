@@ -17,7 +17,7 @@ from rulewright.analysis.conversion import (
 from rulewright.analysis.expressions import ordered
 from rulewright.analysis.names import place_of, stored_place
 from rulewright.analysis.operators import held_by
-from rulewright.analysis.program import Enum
+from rulewright.analysis.program import Ability, Enum
 from rulewright.analysis.scope import Problem, Scope, literal, local, operation
 from rulewright.analysis.types import (
     BOOL,
@@ -224,6 +224,22 @@ def _about_ability(use: Use) -> Expression:
         raise Problem("type-mismatch", name.span, f"`{ability}` has no limit on its uses", hint)
     aspect = cast(Literal["stacks", "uses_left"], use.name)
     return checked.Holding(use.span, INT, owner, ability, aspect)
+
+
+@builtin("abilities", "entity")
+def _abilities(use: Use) -> Expression:
+    """Spelt out as `has` for each ability, so that later passes know what it reads."""
+    owner, kind = entity(use.scope, use.arguments[0])
+    span, held, names = use.span, Variable("holder", kind, use.span), ListOf(TEXT)
+    lists = []
+    for ability in use.scope.program.all(Ability):
+        of = use.scope.checker.resolve(ability).owner if ability.word == "ability" else None
+        if of and (of.accepts(kind) or kind.accepts(of)):
+            has = checked.Holding(span, BOOL, local(held, span), ability, "has")
+            named, nothing = literal(span, (ability.name,), names), literal(span, (), names)
+            lists.append(checked.Conditional(span, names, has, named, nothing))
+    every = operation(span, names, "flattened", operation(span, ListOf(names), "list", *lists))
+    return checked.Bind(span, names, (held,), (owner,), every)
 
 
 @builtin("absorb", "entity.boxes, amount", 2, 2)
