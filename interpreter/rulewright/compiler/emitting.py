@@ -16,10 +16,12 @@ from rulewright.compiler.ir import Const, Expr, Procedure, Var
 from rulewright.compiler.operations import OPERATIONS
 from rulewright.diagnostics import Span
 from rulewright.errors import Refused
+from rulewright.limits import Limits
 from rulewright.syntax.nodes import Tree, walk
 
-#: "play" asks and records events; "silent" takes default answers and records nothing.
-Mode = Literal["play", "silent"]
+#: "play" asks and records events; "silent" takes default answers and records nothing;
+#: "simulation" is silent, and throws plain dice itself.
+Mode = Literal["play", "silent", "simulation"]
 
 _ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
 _COMPARISONS = {
@@ -35,6 +37,7 @@ _ATTRIBUTES = frozenset({"total", "natural", "dice", "all_dice", "free", "ticked
 _LOAD, _STORE = ast.Load(), ast.Store()
 #: Adding less than this at each step cannot reach the limit on digits.
 _PLAINLY_SMALL = 10**9
+_ATOMS = (Var, Const, ir.Global)
 
 A = TypeVar("A", bound=ast.AST)
 
@@ -54,7 +57,7 @@ def weight(body: Iterable[ir.Stmt]) -> int:
 class Emitter:
     """Emits functions that share one namespace."""
 
-    def __init__(self, mode: Mode, options: dict[Option, Any]) -> None:
+    def __init__(self, mode: Mode, options: dict[Option, Any], limits: Limits) -> None:
         self.mode = mode
         self.options = options
         self.sites: list[Site] = []
@@ -64,6 +67,10 @@ class Emitter:
         self._variables: dict[Var, str] = {}
         self._title: str | None = None
         self._line = 0
+        #: A number below this needs no look at the limit on digits.
+        self._short: int = 10 ** min(limits.digits, 9)
+        #: Python allows no `:=` in the part of a comprehension that gives its values.
+        self._in_comprehension = False
 
     def at(self, span: Span) -> None:
         self.sites.append(Site(span, self._title))
@@ -94,6 +101,10 @@ class Emitter:
     def assign(self, identifier: str, value: ast.expr) -> ast.stmt:
         return self.node(ast.Assign, [self.node(ast.Name, identifier, _STORE)], value)
 
+    def unpack(self, identifiers: Iterable[str], values: ast.expr) -> ast.stmt:
+        targets = [self.node(ast.Name, identifier, _STORE) for identifier in identifiers]
+        return self.node(ast.Assign, [self.node(ast.Tuple, targets, _STORE)], values)
+
     def assign_item(self, owner: str, index: ast.expr, value: ast.expr) -> ast.stmt:
         target = self.node(ast.Subscript, self.name(owner), index, _STORE)
         return self.node(ast.Assign, [target], value)
@@ -106,6 +117,16 @@ class Emitter:
 
     def compare(self, left: ast.expr, operator: str, right: ast.expr) -> ast.expr:
         return self.node(ast.Compare, left, [_COMPARISONS[operator]], [right])
+
+    def named(self, identifier: str, value: ast.expr) -> ast.expr:
+        return self.node(ast.NamedExpr, self.node(ast.Name, identifier, _STORE), value)
+
+    def arithmetic(self, left: ast.expr, operator: str, right: ast.expr) -> ast.expr:
+        return self.node(ast.BinOp, left, _ARITHMETIC[operator], right)
+
+    def charge(self, counter: ast.expr, attribute: str, amount: int) -> ast.stmt:
+        left = self.node(ast.Attribute, counter, attribute, _STORE)
+        return self.node(ast.AugAssign, left, ast.Sub(), self.constant(amount))
 
     def begin(self, procedure: Procedure) -> None:
         self._title, self._variables = procedure.title, {}
@@ -125,13 +146,12 @@ class Emitter:
 
     def toll(self, steps: int, *, depth: bool = False) -> list[ast.stmt]:
         """Charges steps, and stops the run if they or the depth have run out."""
-        left, zero = self.node(ast.Attribute, self.name("x"), "steps", _STORE), self.constant(0)
+        zero = self.constant(0)
         over = self.compare(self.host("steps"), "<", zero)
         if depth:
             over = self.node(ast.BoolOp, ast.Or(), [over, self.compare(self.name("d"), "<", zero)])
         stop = self.node(ast.Expr, self.call(self.host("overrun"), self.name("d")))
-        charge = self.node(ast.AugAssign, left, ast.Sub(), self.constant(steps))
-        return [charge, self.node(ast.If, over, [stop], [])]
+        return [self.charge(self.name("x"), "steps", steps), self.node(ast.If, over, [stop], [])]
 
     def body(self, statements: Iterable[ir.Stmt]) -> list[ast.stmt]:
         emitted: list[ast.stmt] = []
@@ -197,7 +217,7 @@ class Emitter:
         callee, target = node.procedure, self.variable(node.target)
         depth = self.name("d")
         if callee.title:
-            depth = self.node(ast.BinOp, depth, ast.Sub(), self.constant(1))
+            depth = self.arithmetic(depth, "-", self.constant(1))
         arguments = (self.name("s"), self.name("x"), depth, *map(self.value, node.arguments))
         run = [self.assign(target, self.call(self.name(callee.name), *arguments))]
         if node.mode == "plain" or (node.mode == "attempt" and not callee.refuses):
@@ -250,20 +270,41 @@ class Emitter:
                 operator = ast.And() if node.operator == "and" else ast.Or()
                 return self.node(ast.BoolOp, operator, list(map(self.value, node.operands)))
         assert isinstance(node, ir.Comprehension)
+        return self.call(self.constant(tuple), self._listed(node))
+
+    def _listed(self, node: ir.Comprehension) -> ast.expr:
+        outer, self._in_comprehension = self._in_comprehension, True
         target = self.node(ast.Name, self.variable(node.variable), _STORE)
         tests = [self.value(node.condition)] if node.condition else []
         loop = ast.comprehension(target, self.value(node.values), tests, 0)
-        return self.call(
-            self.constant(tuple), self.node(ast.ListComp, self.value(node.item), [loop])
-        )
+        listed = self.node(ast.ListComp, self.value(node.item), [loop])
+        self._in_comprehension = outer
+        return listed
+
+    def _whole(self, node: ir.Op, result: ast.expr) -> ast.expr:
+        """The result, held to the limit on digits. A short one is not worth a call."""
+        if self._in_comprehension or any(isinstance(part, ir.Op) for part in node.arguments):
+            return self.call(self.host("whole"), result)
+        bounds = [self.named("n", result), self.constant(self._short)]
+        is_short = self.node(ast.Compare, self.constant(-self._short), [ast.Lt()] * 2, bounds)
+        checked = self.call(self.host("whole"), self.name("n"))
+        return self.node(ast.IfExp, is_short, self.name("n"), checked)
+
+    def _clamp(self, value: ast.expr, low: ast.expr, high: ast.expr) -> ast.expr:
+        is_within = self.node(ast.Compare, low, [ast.LtE()] * 2, [value, high])
+        clamped = self.call(self.constant(OPERATIONS["clamp"].function), value, low, high)
+        return self.node(ast.IfExp, is_within, value, clamped)
 
     def _operation(self, node: ir.Op) -> ast.expr:
-        name, arguments = node.name, list(map(self.value, node.arguments))
+        name = node.name
+        if name == "count" and isinstance(node.arguments[0], ir.Comprehension):
+            return self.call(self.constant(len), self._listed(node.arguments[0]))
+        arguments = list(map(self.value, node.arguments))
         if name in _COMPARISONS:
             return self.compare(arguments[0], name, arguments[1])
         if name in _ARITHMETIC:
-            result = self.node(ast.BinOp, arguments[0], _ARITHMETIC[name], arguments[1])
-            return self.call(self.host("whole"), result) if _may_soar(node) else result
+            result = self.arithmetic(arguments[0], name, arguments[1])
+            return self._whole(node, result) if _may_soar(node) else result
         if name in _ATTRIBUTES:
             return self.node(ast.Attribute, arguments[0], name, _LOAD)
         match name:
@@ -277,6 +318,8 @@ class Emitter:
                 return self.tuple(arguments)
             case "part":
                 return self.item(*arguments)
+            case "clamp" if all(isinstance(part, _ATOMS) for part in node.arguments):
+                return self._clamp(*arguments)
         operation = OPERATIONS[name]
         context = [self.name("s")] * bool(operation.state) + [self.name("x")] * operation.host
         return self.call(self.constant(operation.function), *context, *arguments)

@@ -43,7 +43,8 @@ class Host:
     """Keeps one run within its limits.
 
     Code compiled for play also calls `roll`, `total`, `pick`, `ask`, `note`, `mark` and `undo`;
-    code compiled for simulation calls the first three.
+    code compiled for simulation calls the first three, and uses `thrower` and its generator's
+    `bits` directly.
     """
 
     def __init__(self, layout: Layout, limits: Limits) -> None:

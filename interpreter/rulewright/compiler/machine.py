@@ -18,6 +18,7 @@ from rulewright.compiler.layout import State
 from rulewright.compiler.lowering import Lowering, evaluator
 from rulewright.compiler.operations import OPERATIONS
 from rulewright.compiler.regions import CutProcedure, RegionEmitter, writes_state
+from rulewright.compiler.simulating import SimulationEmitter, Stage, stages
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
@@ -39,10 +40,15 @@ class Machine:
         self.layout = self._lowering.layout
         #: The value of each option, constant, ladder and deck.
         self.constants: dict[Option, Any] = {}
-        self._regions = RegionEmitter("silent", self.constants)
-        self._emitters = {"play": Emitter("play", self.constants), "silent": self._regions}
+        self._regions = RegionEmitter("silent", self.constants, limits)
+        self._emitters = {
+            "play": Emitter("play", self.constants, limits),
+            "silent": self._regions,
+            "simulation": SimulationEmitter("simulation", self.constants, limits),
+        }
         self._linked: set[Procedure] = set()
         self._cut: dict[Procedure, CutProcedure] = {}
+        self._stages: dict[Procedure, list[Stage]] = {}
         ladders = [field.rungs for field in program.fields if field.rungs]
         fixed = [*program.all(Option), *ladders, *(deck.cards for deck in program.all(Deck))]
         self._work_out(fixed)
@@ -98,6 +104,14 @@ class Machine:
                 self._run(self._regions, definitions)
                 self._cut[procedure] = finish()
         return self._cut[procedure]
+
+    def stages(self, procedure: Procedure) -> list[Stage]:
+        """The procedure in parts, of which only the last draws."""
+        with self._lock, self._compiling(procedure):
+            if procedure not in self._stages:
+                self._link(procedure)
+                self._stages[procedure] = stages(self._lowering, procedure)
+            return self._stages[procedure]
 
     @contextmanager
     def _compiling(self, procedure: Procedure) -> Iterator[None]:

@@ -21,7 +21,7 @@ StopKind = Literal["jump", "total", "roll", "pick", "call", "return", "refused",
 
 
 class Stop:
-    """Why a region ended. `resume` runs the next; after a draw or a call, it takes the value too.
+    """Why a region ended. `resume` runs the next, given the live locals and the value drawn.
 
     The payload of a draw is (source, detail, reading), of a call its arguments, and of a return
     its value.
@@ -30,13 +30,14 @@ class Stop:
     resume: Callable[..., "Point"]
     callee: Procedure
     mode: ir.CallMode = "plain"
-    #: The value of the call is returned as it is.
-    is_tail = False
-    span: Span | None = None
-    title: str | None = None
 
-    def __init__(self, kind: StopKind) -> None:
-        self.kind = kind
+    def __init__(self, kind: StopKind, span: Span | None = None, title: str | None = None) -> None:
+        self.kind, self.span, self.title = kind, span, title
+        self.is_end = kind in ("return", "refused", "failed", "lost")
+        #: The value of the call is returned as it is, so there is nothing to resume.
+        self.is_tail = False
+        #: Where there is no loop, a stop leads only to those of higher rank.
+        self.rank = 0
 
 
 Point = tuple[Stop, Any, tuple[Any, ...], Any]
@@ -64,14 +65,14 @@ class _Targets(NamedTuple):
     after: _Region
 
 
-def _is_cut(node: Tree) -> bool:
+def is_cut(node: Tree) -> bool:
     return isinstance(node, ir.Draw) or (isinstance(node, ir.Call) and node.procedure.draws)
 
 
 class _Cutter:
     def __init__(self, procedure: Procedure) -> None:
         self.regions = [_Region(procedure.span)]
-        self.unbounded = False
+        self.loops = self.unbounded = False
         ending = ir.Return(procedure.span, ir.NONE)
         self._lay(self.regions[0].body, (*procedure.body, ending), None)
 
@@ -83,7 +84,7 @@ class _Cutter:
         """Adds the statements to `out`, and gives the list where the following ones belong."""
         for node in body:
             span = node.span
-            if isinstance(node, ir.Draw | ir.Call) and _is_cut(node):
+            if isinstance(node, ir.Draw | ir.Call) and is_cut(node):
                 following = self._region(span, node.target)
                 out.append(_Goto(span, following, node))
                 out = following.body
@@ -92,7 +93,7 @@ class _Cutter:
                 return []
             elif isinstance(node, ir.If):
                 out = self._lay_if(out, node, loop)
-            elif isinstance(node, ir.Loop | ir.ForEach) and any(map(_is_cut, walk(node))):
+            elif isinstance(node, ir.Loop | ir.ForEach) and any(map(is_cut, walk(node))):
                 out = self._lay_loop(out, node)
             elif not isinstance(node, ir.Note):
                 out.append(node)
@@ -125,6 +126,7 @@ class _Cutter:
                 ir.Assign(span, left, op("rest", left)),
                 *body,
             )
+        self.loops = True
         self.unbounded |= isinstance(node, ir.Loop)
         targets = _Targets(self._region(span), self._region(span))
         targets.again.steps = weight(body)
@@ -181,14 +183,14 @@ def _live_before(body: ir.Body | list[ir.Stmt], live: Live, loop: tuple[Live, Li
     return live
 
 
-def _find_live(regions: list[_Region]) -> None:
+def _find_live(regions: list[_Region], loops: bool) -> None:
     growing = True
     while growing:
         growing = False
         for region in reversed(regions):
             live = _live_before(region.body, {}, None)
             if len(live) > len(region.live):
-                region.live, growing = live, True
+                region.live, growing = live, loops
 
 
 def writes_state(node: Tree) -> bool:
@@ -200,6 +202,8 @@ def writes_state(node: Tree) -> bool:
 class CutProcedure(NamedTuple):
     #: Resumed with the procedure's arguments.
     entry: Stop
+    #: It has a loop that draws.
+    loops: bool
     #: It has a `while` loop that draws, so its states may have no end.
     unbounded: bool
 
@@ -208,33 +212,40 @@ class RegionEmitter(Emitter):
     """The silent emitter, which can also emit a procedure as regions."""
 
     _procedure: Procedure | None = None
+    #: Whether the region being emitted works on a list of its own, in place of the state's tuple.
+    _thawed = False
 
     def regions(self, procedure: Procedure) -> tuple[list[ast.stmt], Callable[[], CutProcedure]]:
         """The definitions, and what to call once they have been run in the namespace."""
         cutter = _Cutter(procedure)
-        _find_live(cutter.regions)
+        _find_live(cutter.regions, cutter.loops)
         self._procedure = procedure
-        self._names = {r: f"{procedure.name}r{n}" for n, r in enumerate(cutter.regions)}
+        self._ranks = {region: rank for rank, region in enumerate(cutter.regions)}
         entry = Stop("jump")
-        stops = self._stops = [(entry, self._names[cutter.regions[0]])]
+        stops = self._stops = [entry]
+        self._skipped: set[_Region] = set()
         definitions = []
-        for region in cutter.regions:
+        for region, rank in self._ranks.items():
+            if region in self._skipped:
+                continue
             self.begin(procedure)
             self.at(region.span)
-            given = procedure.parameters if region is cutter.regions[0] else _carried(region)
-            parameters = [*given, *filter(None, [region.receives])]
             body = self.toll(region.steps) if region.steps else []
-            if any(map(writes_state, walk(*region.body))):
+            if given := _carried(region) if rank else procedure.parameters:
+                body.append(self.unpack(map(self.variable, given), self.name("live")))
+            self._thawed = procedure.writes and any(map(writes_state, walk(*region.body)))
+            if self._thawed:
                 body.append(self.assign("s", self.call(self.constant(list), self.name("s"))))
             body += self.body(region.body)
-            names = ["s", "x", "d", *map(self.variable, parameters)]
-            definitions.append(self.define(self._names[region], names, body))
+            names = ["s", "x", "d", "live", self.variable(region.receives or Var())]
+            definitions.append(self.define(f"{procedure.name}r{rank}", names, body))
         self._procedure = None
 
         def finish() -> CutProcedure:
-            for stop, name in stops:
-                stop.resume = self.namespace[name]
-            return CutProcedure(entry, cutter.unbounded)
+            for stop in stops:
+                if not stop.is_tail:
+                    stop.resume = self.namespace[f"{procedure.name}r{stop.rank}"]
+            return CutProcedure(entry, cutter.loops, cutter.unbounded)
 
         return definitions, finish
 
@@ -245,17 +256,20 @@ class RegionEmitter(Emitter):
             return super().statement(node)
         assert self._procedure
         cut = node.cut
-        stop = Stop("jump" if cut is None else cut.how if isinstance(cut, ir.Draw) else "call")
-        stop.span, stop.title = node.span, self._procedure.title
+        kind: StopKind = "jump" if cut is None else cut.how if isinstance(cut, ir.Draw) else "call"
+        stop = Stop(kind, node.span, self._procedure.title)
+        stop.rank = self._ranks[node.region]
         if isinstance(cut, ir.Call):
             stop.callee, stop.mode = cut.procedure, cut.mode
             stop.is_tail = cut.mode == "plain" and _only_returns(node.region, cut)
-        self._stops.append((stop, self._names[node.region]))
+            if stop.is_tail:
+                self._skipped.add(node.region)
+        self._stops.append(stop)
         payload = self.tuple(map(self.value, _payload(cut) if cut else ()))
         return self._stop(stop, _carried(node.region), payload)
 
     def _stop(self, stop: Stop, live: list[Var], payload: ast.expr) -> list[ast.stmt]:
-        state = self.call(self.constant(tuple), self.name("s"))
+        state = self.call(self.constant(tuple), self.name("s")) if self._thawed else self.name("s")
         point = [self.constant(stop), state, self.tuple(map(self.value, live)), payload]
         return [self.node(ast.Return, self.tuple(point))]
 
@@ -273,6 +287,6 @@ def _only_returns(region: _Region, call: ir.Call) -> bool:
         region = first.region
     if not region.body or not isinstance(ending := region.body[0], ir.Return):
         return False
-    returns = (node for node in call.procedure.nodes() if isinstance(node, ir.Return))
-    gives_nothing = ending.value is ir.NONE and all(node.value is ir.NONE for node in returns)
-    return ending.value is call.target or gives_nothing
+    if ending.value is not ir.NONE:
+        return ending.value is call.target
+    return all(n.value is ir.NONE for n in call.procedure.nodes() if isinstance(n, ir.Return))

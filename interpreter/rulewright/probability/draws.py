@@ -9,7 +9,9 @@ from typing import Any
 
 from rulewright import rolling
 from rulewright.compiler.operations.lists import size
+from rulewright.probability.ledger import Ledger
 from rulewright.rolling import Budget, Dice, Reading, Weights
+from rulewright.rolling.weights import entry_bytes
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "==": operator.eq,
@@ -38,7 +40,8 @@ def _applied(test: tuple[Any, ...], die: int) -> Any:
 
 
 class Draws:
-    def __init__(self, tolerance: Fraction, budget: Budget) -> None:
+    def __init__(self, tolerance: Fraction, budget: Budget, ledger: Ledger) -> None:
+        self.ledger = ledger
         self.tolerance = tolerance
         self.budget = budget
         self._known: dict[Hashable, Weights[Any]] = {}
@@ -49,15 +52,23 @@ class Draws:
         key = (how, source, detail, reading)
         if (known := self._known.get(key)) is None:
             known = self._known[key] = self._dice(how, source, detail, reading)
+            listed = 200 + 8 * source.size if how == "roll" else 0
+            self.ledger.spare_bytes += len(known.outcomes) * (
+                listed + entry_bytes(known.denominator)
+            )
         return known
 
+    def forget(self) -> None:
+        self._known.clear()
+
     def _picks(self, items: Sequence[Any]) -> Weights[Any]:
-        self.budget.check(size(items))
+        self.budget.hold(size(items), entry_bytes(1))
         return Weights(Counter(items), size(items))
 
     def _dice(self, how: str, dice: Dice, bonus: int, reading: Any) -> Weights[Any]:
         if bonus:
             outcomes, denominator = self.of(how, dice, 0, reading)
+            self.budget.hold(len(outcomes), entry_bytes(1))
             plus = rolling.Roll.plus if how == "roll" else operator.add
             return Weights({plus(value, bonus): n for value, n in outcomes.items()}, denominator)
         if how == "total":

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
-from rulewright.analysis.types import Type
+from rulewright.analysis.types import BOOL, INT, Type
 from rulewright.compiler.host import Host
 from rulewright.compiler.ir import Procedure
 from rulewright.compiler.layout import State
@@ -15,6 +15,7 @@ from rulewright.compiler.operations.lists import size
 from rulewright.errors import Refused, RulewrightError
 from rulewright.probability.solver import measure
 from rulewright.rolling import Dice, Roll, Thrower
+from rulewright.rolling.thrower import out_of_draws
 from rulewright.runtime.values import exported
 
 
@@ -30,6 +31,10 @@ class _Player(Host):
         super().__init__(machine.layout, machine.limits)
         self.machine = machine
         self.thrower = Thrower(generator, machine.limits)
+        self.bits = generator.getrandbits
+
+    def overdraw(self) -> NoReturn:
+        raise out_of_draws(self.limits)
 
     def total(self, dice: Dice, bonus: int) -> int:
         return self.thrower.total(dice) + bonus
@@ -56,17 +61,32 @@ def playouts(
     runs: int,
 ) -> Tally:
     """Each run starts from `state`, with the limits of one action."""
-    resolver, player = machine.resolver(procedure, "silent"), _Player(machine, generator)
-    limits, tally = machine.limits, Tally(Counter(), Counter())
+    player, limits = _Player(machine, generator), machine.limits
+    *set_up, last = machine.stages(procedure)
+    state, arguments = state[:], ()
+    try:
+        for stage in set_up if runs else ():
+            prepare = machine.resolver(stage.procedure, "simulation")
+            arguments = prepare(state, player, limits.depth - stage.depth, *arguments)
+    except Refused as refusal:
+        return Tally(Counter(), Counter({refusal.message: runs}))
+    except (RulewrightError, RecursionError) as error:
+        raise locate(error) from None
+    resolver, depth = machine.resolver(last.procedure, "simulation"), limits.depth - last.depth
+    steps, thrower, is_plain = player.steps, player.thrower, returns in (INT, BOOL)
+    outcomes: dict[Any, int] = {}
+    refusals: Counter[str] = Counter()
     for _ in range(runs):
-        player.steps, player.thrower.draws_left = limits.steps, limits.draws
+        player.steps, thrower.draws_left = steps, limits.draws
         played = state[:]
         try:
-            value = resolver(played, player, limits.depth)
+            value = resolver(played, player, depth, *arguments)
         except Refused as refusal:
-            tally.refusals[refusal.message] += 1
+            refusals[refusal.message] += 1
         except (RulewrightError, RecursionError) as error:
             raise locate(error) from None
         else:
-            tally.outcomes[exported(played, returns, value, sequence=tuple)] += 1
-    return tally
+            if not is_plain:
+                value = exported(played, returns, value, sequence=tuple)
+            outcomes[value] = outcomes.get(value, 0) + 1
+    return Tally(Counter(outcomes), refusals)

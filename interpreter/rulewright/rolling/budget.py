@@ -9,7 +9,7 @@ from rulewright.limits import DEFAULT_LIMITS, Limits
 _HINT = "Use `simulate` for an estimate, or ask about a smaller case."
 _PROGRESS_SECONDS = 0.25
 #: States differ a lot in size, so their limit also stands for this much memory each.
-_BYTES_PER_STATE = 250
+_BYTES_PER_STATE = 300
 #: More than any machine does in a second, so that `expect` refuses only what is hopeless.
 _DIGIT_STEPS_PER_SECOND = 3 * 10**9
 
@@ -17,7 +17,7 @@ _DIGIT_STEPS_PER_SECOND = 3 * 10**9
 class Budget:
     """The clock starts when it is made."""
 
-    __slots__ = ("_deadline", "_next_report", "limits", "progress", "reserved", "states")
+    __slots__ = ("_deadline", "_next_report", "limits", "progress", "reserved", "room", "states")
 
     def __init__(self, limits: Limits, progress: Callable[[int], object] | None = None) -> None:
         now = monotonic()
@@ -26,6 +26,8 @@ class Budget:
         self.progress = progress
         #: The most states that any check has reported.
         self.states = 0
+        #: The bytes that may be held at once.
+        self.room = _BYTES_PER_STATE * max(limits.odds_states, DEFAULT_LIMITS.odds_states)
         #: The bytes held by work that waits for the step under way.
         self.reserved = 0
         self._deadline = now + limits.odds_seconds
@@ -51,11 +53,9 @@ class Budget:
     def hold(self, states: int, bytes_each: int) -> None:
         """As `check`, for states that may be large."""
         self.check(states)
-        room = _BYTES_PER_STATE * max(self.limits.odds_states, DEFAULT_LIMITS.odds_states)
-        if self.reserved + states * bytes_each > room:
-            raise LimitError(
-                "odds_states", f"Exact odds would need more than {room // 10**6:,} MB.", _HINT
-            )
+        if self.reserved + states * bytes_each > self.room:
+            message = f"Exact odds would need more than {self.room // 10**6:,} MB."
+            raise LimitError("odds_states", message, _HINT)
 
     def expect(self, digit_steps: int) -> None:
         """Stop now if that many steps on 30-bit digits cannot be done in the time left."""

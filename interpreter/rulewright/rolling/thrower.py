@@ -158,9 +158,10 @@ def repeater(dice: Dice, generator: "Random", limits: Limits) -> Callable[[], Th
     plan, bits, allowed = plan_for(dice), generator.getrandbits, limits.draws
 
     def throw_again() -> Throw:
+        faces: list[int] = []
         throw = Throw()
         throw.dice = dice
-        throw.faces = faces = []
+        throw.faces = faces
         try:
             throw.total = plan(bits, faces, allowed)
         except OutOfDraws:

@@ -1,0 +1,282 @@
+"""Follows every draw of a compiled procedure with its exact weight.
+
+A point is where a region stopped: the stop, the state, the live locals and what is drawn or called.
+Equal points are one. A call is solved on its own, once for each state and arguments, and then acts
+as one draw. With no loop, its mass is pushed forward one stop at a time, and points are dropped
+once passed. With a loop, its points form a Markov chain whose absorbing points are its ways to end.
+A recursive call whose value is returned as it is carries on in the caller's chain, so a rule that
+repeats by calling itself is a cycle like any loop.
+
+Only two things are cut short, and their mass ends at a "lost" point: a `while` loop whose points
+never stop coming, and a recursion deeper than `reach`.
+
+Hashing a point walks its whole state, so each is hashed once, where it is merged.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
+from math import gcd, lcm
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from rulewright.compiler.emitting import Site
+from rulewright.compiler.host import Declined, Host
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import Row
+from rulewright.compiler.machine import Machine, extend_chain, locate
+from rulewright.compiler.regions import RETURN, Point, Stop
+from rulewright.errors import LimitError, Refused, RulewrightError
+from rulewright.probability import chains
+from rulewright.probability.draws import Draws
+from rulewright.probability.ledger import Ledger
+from rulewright.rolling import Budget, Weights
+from rulewright.rolling.weights import missing
+
+#: Their payloads are the reason and the error.
+REFUSED, FAILED = Stop("refused"), Stop("failed")
+LOST: Point = (Stop("lost"), None, (), None)
+#: Lost because a recursion was not followed further.
+TOO_DEEP: Point = (Stop("lost"), None, (), None)
+
+#: A loop is explored this far in the hope that it closes, however little mass is left in it.
+_PATIENCE = 2048
+_FIRST_LOOK = 32
+#: The clock is read after this many steps, and running a region counts as a few.
+_STEPS_BETWEEN_CHECKS, _STEPS_A_REGION = 5_000, 50
+_BYTES_A_STATE, _BYTES_AN_EDGE = 200, 50
+
+
+class Ends(NamedTuple):
+    """The ways that a call can end, each once."""
+
+    weights: list[tuple[Point, int]]
+    denominator: int
+
+
+#: Points and their weights, perhaps with repeats, and the weights' denominator.
+_Successors = tuple[Iterable[tuple[Point, int]], int]
+
+
+class Explorer(Host):
+    def __init__(self, machine: Machine, budget: Budget, tolerance: Fraction, reach: int) -> None:
+        super().__init__(machine.layout, machine.limits)
+        self.machine = machine
+        self.budget = budget
+        self.tolerance = tolerance
+        self.reach = reach
+        self.ledger = Ledger(budget)
+        self._draws = Draws(tolerance, budget, self.ledger)
+        #: For a procedure, a state and arguments, its ends: at any depth under None, else by depth.
+        self._calls: dict[Hashable, dict[int | None, Ends]] = {}
+        self._errors: dict[Hashable, RulewrightError] = {}
+        #: Procedures whose loops have been seen not to close.
+        self._endless: set[Procedure] = set()
+        self._most_steps, self._most_depth = self.limits.steps, self.limits.depth
+        self._until_check = _STEPS_BETWEEN_CHECKS
+
+    def ends(
+        self, procedure: Procedure, state: tuple[Row, ...], arguments: tuple[Any, ...], depth: int
+    ) -> Ends:
+        """Every way that one call can end. `depth` counts the recursive calls around it."""
+        ledger = self.ledger
+        if ledger.has_too_much_spare():
+            self._calls.clear()
+            self._draws.forget()
+            ledger.spare_points = ledger.spare_bytes = 0
+        by_depth = self._calls.setdefault((procedure, state, arguments), {})
+        if known := by_depth.get(None) or by_depth.get(depth):
+            return known
+        if depth > self.reach:
+            return Ends([(TOO_DEEP, 1)], 1)
+        held = ledger.points, ledger.bytes
+        start, cut = self._enter(procedure, state, arguments), self.machine.regions(procedure)
+        if start[0].is_end:
+            known = Ends([(start, 1)], 1)
+        elif cut.loops or procedure.recursive:
+            known = self._as_chain(procedure, start, depth)
+        else:
+            known = self._forward(start, depth)
+        is_cut_short = any(end is TOO_DEEP for end, _ in known.weights)
+        by_depth[depth if is_cut_short else None] = known
+        ledger.points, ledger.bytes = held
+        kept = 1 + len(known.weights)
+        ledger.spare_points += kept
+        ledger.spare_bytes += kept * (ledger.bytes_each + known.denominator.bit_length() // 7)
+        return known
+
+    def _enter(self, procedure: Procedure, state: Any, arguments: tuple[Any, ...]) -> Point:
+        return self._run(self.machine.regions(procedure).entry, state, arguments, None)
+
+    def _run(self, stop: Stop, state: Any, live: tuple[Any, ...], value: Any) -> Point:
+        """Resumes after a stop, as far as the next draw, call or end."""
+        self.steps = steps = self._most_steps
+        try:
+            point = stop.resume(state, self, self._most_depth, live, value)
+            while point[0].kind == "jump":
+                point = point[0].resume(point[1], self, self._most_depth, point[2], None)
+        except Refused as refusal:
+            point = REFUSED, None, (), refusal.message
+        except (RulewrightError, RecursionError) as error:
+            self.budget.check()
+            return self._failure(locate(error))
+        self._until_check -= steps - self.steps + _STEPS_A_REGION
+        if self._until_check < 0:
+            self._until_check = _STEPS_BETWEEN_CHECKS
+            self.budget.check()
+        return point
+
+    def _failure(self, error: RulewrightError) -> Point:
+        if isinstance(error, LimitError) and error.limit.startswith("odds_"):
+            raise error
+        known = self._errors.setdefault((error.span, error.message), error)
+        if known is error:
+            # An error holds on to the frames of those that it was raised from.
+            error.__context__ = None
+        return FAILED, None, (), known
+
+    def _successors(self, point: Point, depth: int) -> _Successors:
+        stop, state, _, payload = point
+        if stop.kind != "call":
+            drawn = self._draws.of(stop.kind, *payload)
+            return self._after_draw(point, drawn), drawn.denominator
+        callee = stop.callee
+        # A procedure that never looks at the state is solved once for all states.
+        ends = self.ends(callee, state if callee.reads else (), payload, depth + callee.recursive)
+        return self._after_call(point, ends), ends.denominator
+
+    def _after_draw(self, point: Point, drawn: Weights[Any]) -> Iterator[tuple[Point, int]]:
+        stop, state, live, _ = point
+        run = self._run
+        # Neighbouring outcomes often lead to one point, and comparing is cheaper than hashing.
+        last, gathered = LOST, missing(drawn)
+        for value, weight in drawn.outcomes.items():
+            target = run(stop, state, live, value)
+            if target == last:
+                gathered += weight
+                continue
+            if gathered:
+                yield last, gathered
+            last, gathered = target, weight
+        yield last, gathered
+
+    def _after_call(self, point: Point, ends: Ends) -> Iterator[tuple[Point, int]]:
+        stop, state, live, _ = point
+        changes = stop.callee.writes and stop.mode != "trial"
+        for end, weight in ends.weights:
+            if end[0] is RETURN:
+                after = end[1] if changes else state
+                if stop.is_tail:
+                    end = RETURN, after, (), end[3]
+                else:
+                    end = self._run(stop, after, live, end[3])
+            elif end[0] is REFUSED and stop.mode != "plain":
+                end = self._run(stop, state, live, Declined(end[3]))
+            elif end[0] is FAILED and stop.span:
+                extend_chain(end[3], [Site(stop.span, stop.title)])
+            yield end, weight
+
+    def _forward(self, start: Point, depth: int) -> Ends:
+        ledger = self.ledger
+        points_before, bytes_before = ledger.points, ledger.bytes
+        # Each weight is in a list of its own, to be added to without hashing again.
+        ended: dict[Point, list[int]] = {}
+        waiting = {start[0]: {start: [1]}}
+        denominator = 1
+        while waiting:
+            batch, unit = waiting.pop(min(waiting, key=attrgetter("rank"))), denominator
+            for point, (mass,) in batch.items():
+                ledger.check()
+                successors, ways = self._successors(point, depth)
+                if denominator % (unit * ways):
+                    growth = lcm(denominator, unit * ways) // denominator
+                    denominator *= growth
+                    self._scale([ended, *waiting.values()], growth)
+                factor = mass * (denominator // (unit * ways))
+                weight_bytes = denominator.bit_length() // 7
+                for target, weight in successors:
+                    merged = ended if target[0].is_end else waiting.setdefault(target[0], {})
+                    new = [weight * factor if factor > 1 else weight]
+                    if (known := merged.setdefault(target, new)) is new:
+                        ledger.add(target, point, weight_bytes)
+                    else:
+                        known[0] += new[0]
+            # The batch is passed, and takes its share of the memory with it.
+            left = len(ended) + sum(map(len, waiting.values()))
+            share = (ledger.bytes - bytes_before) * left // (ledger.points - points_before)
+            ledger.points, ledger.bytes = points_before + left, bytes_before + share
+        return self._reduced([(end, cell[0]) for end, cell in ended.items()], denominator)
+
+    def _scale(self, groups: list[dict[Point, list[int]]], growth: int) -> None:
+        for group in groups:
+            self.ledger.bytes += len(group) * growth.bit_length() // 7
+            self.ledger.check()
+            for cell in group.values():
+                cell[0] *= growth
+
+    def _reduced(self, weights: list[tuple[Point, int]], denominator: int) -> Ends:
+        common = denominator
+        for _, weight in weights:
+            if (common := gcd(common, weight)) == 1:
+                return Ends(weights, denominator)
+        return Ends([(end, weight // common) for end, weight in weights], denominator // common)
+
+    def _as_chain(self, procedure: Procedure, start: Point, depth: int) -> Ends:
+        ledger = self.ledger
+        points, numbers = [start], {start: 0}
+        edges: chains.Edges = {}
+        may_not_close = procedure.recursive or self.machine.regions(procedure).unbounded
+        next_look = _FIRST_LOOK if procedure in self._endless else _PATIENCE
+        limit = None
+        for number, point in enumerate(points):
+            if may_not_close and number == next_look:
+                if limit := self._enough(edges, points, number):
+                    self._endless.add(procedure)
+                    break
+                next_look += next_look // 2
+            stop = point[0]
+            if stop.is_end:
+                continue
+            ledger.check()
+            successors: Iterable[tuple[Point, int]]
+            if stop.is_tail and procedure.recursive and stop.callee.recursive:
+                successors, ways = [(self._enter(stop.callee, point[1], point[3]), 1)], 1
+            else:
+                successors, ways = self._successors(point, depth)
+            onward: dict[int, int] = {}
+            for target, weight in successors:
+                found = numbers.setdefault(target, len(points))
+                if found == len(points):
+                    points.append(target)
+                    ledger.add(target, point)
+                onward[found] = onward[found] + weight if found in onward else weight
+            edges[number] = Weights(onward, ways)
+            ledger.bytes += _BYTES_A_STATE + len(onward) * (_BYTES_AN_EDGE + ways.bit_length() // 7)
+        return self._absorbed(edges, points, limit or len(points))
+
+    def _enough(self, edges: chains.Edges, points: list[Point], limit: int) -> int | None:
+        """The fewest points, by halving, past which no more than the tolerance goes."""
+        enough = None
+        while limit >= _FIRST_LOOK:
+            reached = chains.rough_ends(edges, limit, self.budget)
+            beyond = sum(mass for n, mass in reached.items() if not points[n][0].is_end)
+            if beyond > self.tolerance:
+                break
+            enough, limit = limit, limit // 2
+        return enough
+
+    def _absorbed(self, edges: chains.Edges, points: list[Point], limit: int) -> Ends:
+        absorbed, trapped = chains.exact_ends(edges, limit, self.budget)
+        reached = [(points[n] if points[n][0].is_end else LOST, p) for n, p in absorbed.items()]
+        for number, chance in trapped.items():
+            hint = "Give it a way out, such as a limit on the rounds."
+            error = RulewrightError("this never ends", hint, points[number][0].span, code="endless")
+            reached.append((self._failure(error), chance))
+        denominator = 1
+        for below in {below for _, (_, below) in reached}:
+            denominator = lcm(denominator, below)
+            self.budget.hold(len(reached), denominator.bit_length() // 7)
+        weights: dict[Point, int] = {}
+        for end, (above, below) in reached:
+            self.budget.check()
+            weights[end] = weights.get(end, 0) + above * (denominator // below)
+        return self._reduced(list(weights.items()), denominator)
