@@ -6,7 +6,7 @@ from rulewright.analysis.program import Routine
 from rulewright.api.queries import measure
 from rulewright.compiler.lowering import in_fresh_game
 from rulewright.compiler.machine import Machine
-from rulewright.diagnostics import Span
+from rulewright.diagnostics import Diagnostic, Span
 from rulewright.errors import RulewrightError
 from rulewright.runtime.events import Event, events_of
 from rulewright.runtime.scripts import ScriptedPlay
@@ -18,6 +18,16 @@ class TestOutcome(NamedTuple):
     #: None if it passed.
     failure: RulewrightError | None
     events: list[Event]
+    #: Every face thrown before it failed, in order.
+    dice: tuple[int, ...] = ()
+
+    @property
+    def problems(self) -> tuple[Diagnostic, ...]:
+        """Why it failed. A failure with no place of its own stands at the test's title."""
+        if (failure := self.failure) is None:
+            return ()
+        unplaced = Diagnostic(failure.code, failure.message, self.span, failure.hint)
+        return failure.diagnostics or (unplaced,)
 
 
 def run_test(machine: Machine, test: Routine) -> TestOutcome:
@@ -26,5 +36,7 @@ def run_test(machine: Machine, test: Routine) -> TestOutcome:
         play.run(machine.procedure(in_fresh_game, test), state)
         play.check_nothing_is_left()
     except RulewrightError as failure:
-        return TestOutcome(test.name, test.span, failure, list(events_of(play.notes, state)))
+        events = list(events_of(play.notes, state))
+        faces = tuple(face for note in play.notes if note[0] == "roll" for face in note[1].faces)
+        return TestOutcome(test.name, test.span, failure, events, faces)
     return TestOutcome(test.name, test.span, None, [])

@@ -2,33 +2,140 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
+from pathlib import Path
+from time import perf_counter
 
-from rulewright.api.testing import run_test
-from rulewright.cli import rulesets, terminal
-from rulewright.cli.telling import print_events
-from rulewright.diagnostics import printable
+from rulewright.analysis.program import Program, Routine
+from rulewright.api.ruleset import compiled
+from rulewright.api.testing import TestOutcome, run_test
+from rulewright.cli import inputs, rulesets, terminal
+from rulewright.cli.inputs import RuleFile, Unreadable
+from rulewright.cli.junit import Case, write_report
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import Diagnostic, Span, folded, printable
+from rulewright.errors import RulewrightError
+from rulewright.limits import DEFAULT_LIMITS
+from rulewright.lints.coverage import coverage
 
 _EVENTS_SHOWN = 25
+_DICE_SHOWN = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", metavar="PATH", nargs="+", help="a rule file, or a folder of them")
+    parser.add_argument(
+        "paths",
+        metavar="PATH",
+        nargs="+",
+        help="a rule file, a folder of them, a bundled name, or - for standard input",
+    )
+    parser.add_argument(
+        "-k",
+        metavar="TEXT",
+        dest="wanted",
+        action="append",
+        help="run only the tests whose title holds this text",
+    )
+    parser.add_argument("--junit", metavar="FILE", type=Path, help="write a JUnit XML report")
+    parser.add_argument("--coverage", action="store_true", help="list what no test reaches")
     rulesets.add_settings(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    passed = failed = 0
-    for _, name in rulesets.rule_files(arguments.paths):
-        rules = rulesets.loaded(name, arguments)
-        for test in rules._program.tests:
-            outcome = run_test(rules._machine, test)
-            if outcome.failure is None:
-                passed += 1
-                continue
-            failed += 1
-            print(terminal.styled("FAILED", "red"), printable(outcome.title))
-            print_events(outcome.events[-_EVENTS_SHOWN:])
-            for diagnostic in outcome.failure.diagnostics:
-                terminal.print_diagnostic(diagnostic, sys.stdout)
-    print(f"{passed} passed, {failed} failed")
-    return int(failed > 0)
+    if arguments.junit and arguments.junit.suffix.lower() == ".rules":
+        arguments.usage_error("--junit names the report to write, and would overwrite a rule file")
+    runner = _Runner(arguments)
+    for file in inputs.rule_files(arguments.paths):
+        runner.run(file)
+    if arguments.coverage:
+        runner.print_coverage()
+    cases = [case for found in runner.cases.values() for case in found]
+    failed = sum(case.verdict != "passed" for case in cases)
+    if unmatched := bool(arguments.wanted and not cases):
+        message = f"no test's title holds {' or '.join(f'`{t}`' for t in arguments.wanted)}"
+        terminal.report(RulewrightError(message, "Give part of a title, in any letter case."))
+    print(f"{len(cases) - failed} passed, {failed} failed")
+    if arguments.junit:
+        write_report(arguments.junit, runner.cases)
+    return int(failed > 0 or unmatched)
+
+
+class _Runner:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.arguments = arguments
+        self.cases: dict[str, list[Case]] = {}
+        self._programs: list[Program] = []
+        self._reached: set[Span] = set()
+        self._place = inputs.Places()
+        self._printed: set[object] = set()
+
+    def run(self, file: RuleFile | Unreadable) -> None:
+        if isinstance(file, Unreadable):
+            return self._give_up(file)
+        arguments, name = self.arguments, file.source.path
+        try:
+            rules = compiled(*file, dict(arguments.set), DEFAULT_LIMITS, arguments.root)
+        except RulewrightError as error:
+            return self._give_up(inputs.unreadable(name, error))
+        machine = rules._machine
+        if arguments.coverage:
+            machine = Machine(machine.program, machine.limits, self._reached)
+            self._programs.append(machine.program)
+        tests = filter(self._is_wanted, machine.program.tests)
+        self.cases[name] = [_run_one(machine, test) for test in tests]
+
+    def _is_wanted(self, test: Routine) -> bool:
+        return any(folded(text) in folded(test.name) for text in self.arguments.wanted or [""])
+
+    def _give_up(self, file: Unreadable) -> None:
+        errors = [problem for problem in file.problems if problem.severity == "error"]
+        print(terminal.styled("FAILED", "red"), f"{printable(file.name)} cannot be loaded")
+        for error in errors:
+            # Several files may use the one that is broken.
+            if (key := (self._place(error.span), error.message)) not in self._printed:
+                self._printed.add(key)
+                terminal.print_diagnostic(error, sys.stdout)
+        case = Case("the file loads", errors[0].line, 0, "error", errors[0].message, _text(errors))
+        self.cases[file.name] = [case]
+
+    def print_coverage(self) -> None:
+        # A house rule's tests also reach the file that it uses.
+        reached = set(map(self._place, self._reached))
+        for program in self._programs:
+            found = coverage(program, lambda span: self._place(span) in reached)
+            name = printable(program.span.source.path)
+            share = 100 * found.reached // found.total if found.total else 100
+            print(f"{name}: tests reach {found.reached} of {found.total} parts ({share}%)")
+            for part in found.missed:
+                print(f"  {name}:{part.extent.line}: not reached: {printable(part.title)}")
+
+
+def _run_one(machine: Machine, test: Routine) -> Case:
+    start = perf_counter()
+    outcome = run_test(machine, test)
+    case = Case(test.name, test.span.line, perf_counter() - start)
+    if outcome.failure is None:
+        return case
+    story = _story(outcome)
+    print(terminal.styled("FAILED", "red"), printable(test.name))
+    for line in story:
+        print(line)
+    for problem in outcome.problems:
+        terminal.print_diagnostic(problem, sys.stdout)
+    details = "\n".join([*story, _text(outcome.problems)])
+    return case._replace(verdict="failure", message=outcome.failure.message, details=details)
+
+
+def _story(outcome: TestOutcome) -> list[str]:
+    """What led up to a failure: the last events, and the dice."""
+    lines = [printable(event.text) for event in outcome.events[-_EVENTS_SHOWN:]]
+    if (earlier := len(outcome.events) - len(lines)) > 0:
+        lines.insert(0, f"({inputs.counted(earlier, 'earlier event')} left out)")
+    if outcome.dice:
+        faces = ", ".join(map(str, outcome.dice[-_DICE_SHOWN:]))
+        lines.append(f"dice thrown: {'..., ' * (len(outcome.dice) > _DICE_SHOWN)}{faces}")
+    return [f"  {line}" for line in lines]
+
+
+def _text(problems: Sequence[Diagnostic]) -> str:
+    return "\n\n".join(map(str, problems))

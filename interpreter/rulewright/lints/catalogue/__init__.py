@@ -11,8 +11,10 @@ class Entry(NamedTuple):
     explanation: str
     wrong: str
     right: str
-    #: What the examples are: rule files to check or to test, command lines, or Python.
-    form: Literal["check", "test", "command", "python"] = "check"
+    #: What the examples are: rule files to check or to test, sheets, commands or Python.
+    form: Literal["check", "test", "sheet", "command", "python"] = "check"
+    #: The file `game.rules`, where the examples need one.
+    given: str | None = None
     #: Whether `# allow: CODE` silences it.
     allowable: bool = False
 

@@ -1,0 +1,95 @@
+"""The files that `check` and `test` are given. One that cannot be read stops no other."""
+
+import os
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from rulewright.api.ruleset import located
+from rulewright.diagnostics import Diagnostic, Source, Span
+from rulewright.errors import RulewrightError
+from rulewright.limits import DEFAULT_LIMITS
+from rulewright.lints import placed
+from rulewright.syntax import decode_source, read_source
+
+STANDARD_INPUT = "<stdin>"
+_NOT_THE_USERS = ("node_modules", "site-packages")
+
+
+class RuleFile(NamedTuple):
+    source: Source
+    path: Path
+
+
+class Unreadable(NamedTuple):
+    name: str
+    problems: list[Diagnostic]
+
+
+def unreadable(name: str, error: RulewrightError) -> Unreadable:
+    return Unreadable(name, placed(error, Source(name, "")))
+
+
+def expanded(given: Iterable[str], suffixes: Collection[str]) -> Iterator[str | Unreadable]:
+    """The names given, with each folder replaced by the files under it."""
+    for name in given:
+        if name == "-" or not os.path.isdir(name):
+            yield name
+            continue
+        errors: list[OSError] = []
+        found: list[str] = []
+        for folder, folders, files in os.walk(name, onerror=errors.append):
+            folders[:] = [f for f in folders if f[0] != "." and f not in _NOT_THE_USERS]
+            wanted = (f for f in files if f[0] != "." and Path(f).suffix.lower() in suffixes)
+            found += [str(Path(folder, file)) for file in wanted]
+        yield from sorted(found)
+        for error in errors:
+            message = f"`{error.filename}` cannot be read: {error.strerror}"
+            yield unreadable(error.filename, RulewrightError(message, code="file"))
+        if not found and not errors:
+            noun = "rule file" if ".rules" in suffixes else "sheet"
+            message = f"there is no {noun} in `{name}`"
+            hint = f"A {noun}'s name ends in {' or '.join(f'`{s}`' for s in sorted(suffixes))}."
+            yield unreadable(name, RulewrightError(message, hint, code="missing-file"))
+
+
+def rule_files(given: Iterable[str]) -> Iterator[RuleFile | Unreadable]:
+    """Each file once, from paths, folders, bundled names, and `-` for standard input."""
+    seen: set[str] = set()
+    for entry in expanded(given, [".rules"]):
+        if isinstance(entry, Unreadable):
+            yield entry
+            continue
+        name = STANDARD_INPUT if entry == "-" else entry
+        try:
+            # Text from standard input uses files as if it stood in the current folder.
+            path = Path(name) if entry == "-" else located(name)[0]
+            if os.path.realpath(path) not in seen:
+                seen.add(os.path.realpath(path))
+                yield RuleFile(_piped() if entry == "-" else read_source(path, name=name), path)
+        except RulewrightError as error:
+            yield unreadable(name, error)
+
+
+def _piped() -> Source:
+    if sys.stdin is None:
+        raise RulewrightError("standard input is closed", "Name a file instead.", code="file")
+    return decode_source(sys.stdin.buffer.read(DEFAULT_LIMITS.file_bytes + 1), STANDARD_INPUT)
+
+
+class Places:
+    """Tells the same place in a file that was read twice, perhaps under two names."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, str] = {}
+
+    def __call__(self, span: Span) -> tuple[str, int, int]:
+        name = span.source.path
+        if name not in self._files:
+            self._files[name] = os.path.realpath(name)
+        return self._files[name], span.start, span.end
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
