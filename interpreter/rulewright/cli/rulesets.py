@@ -6,11 +6,12 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from rulewright.analysis import has_errors
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.queries import Query
-from rulewright.api.ruleset import Ruleset, load, located
+from rulewright.api.ruleset import Ruleset, compiled, load, located
 from rulewright.cli import terminal
-from rulewright.errors import RulewrightError
+from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
 
 
@@ -45,16 +46,49 @@ def add_ruleset(parser: argparse.ArgumentParser, *, several: bool = False) -> No
         help="a .rules file, or a bundled ruleset's name",
     )
     add_settings(parser)
+    parser.add_argument(
+        "--sheet",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="a JSON, TOML or CSV file of characters, to be named like presets",
+    )
+    parser.add_argument(
+        "--kind", help="with --sheet, the kind of characters that do not say theirs"
+    )
 
 
 def loaded(name: str | None, arguments: argparse.Namespace, **options: str) -> Ruleset:
     """The named ruleset with the command's settings, or an empty one for plain dice."""
     settings = {**dict(arguments.set), **options}
+    sheets = getattr(arguments, "sheet", None)
+    if sheets == [] and arguments.kind:
+        arguments.usage_error("--kind is for sheets: name their files with --sheet")
     if name is not None:
-        return load(name, options=settings, root=arguments.root)
-    if settings:
-        raise RulewrightError("`--set` needs a ruleset", "Name one with `-r RULESET`.")
+        rules = load(name, options=settings, root=arguments.root)
+        return _with_sheets(rules, name, arguments, settings) if sheets else rules
+    if settings or sheets:
+        flag = "--sheet" if sheets else "--set"
+        raise RulewrightError(f"`{flag}` needs a ruleset", "Name one with `-r RULESET`.")
     return no_rules(DEFAULT_LIMITS)
+
+
+def _with_sheets(
+    rules: Ruleset, name: str, arguments: argparse.Namespace, settings: dict[str, str]
+) -> Ruleset:
+    from rulewright.api.sheet_files import sheet_presets
+
+    presets, found = sheet_presets(rules, arguments.sheet, arguments.kind)
+    if has_errors(found):
+        raise CheckError(found)
+    # A command may load its ruleset once for each value of an option.
+    told = vars(arguments).setdefault("sheet_warnings", set())
+    for warning in found:
+        if str(warning) not in told:
+            told.add(str(warning))
+            terminal.print_diagnostic(warning, sys.stderr)
+    source, path = rules._program.span.source, located(name)[0]
+    return compiled(source, path, settings, DEFAULT_LIMITS, arguments.root, presets)
 
 
 def warned(query: Query) -> Query:

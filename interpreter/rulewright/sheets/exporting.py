@@ -8,14 +8,16 @@ goes under `current`.
 from collections.abc import Sequence
 from typing import Any
 
-from rulewright.analysis.program import Enum, Field, Kind, Preset
-from rulewright.analysis.types import BOXES, Maybe
+from rulewright.analysis.program import Field, Kind, Preset
+from rulewright.analysis.types import BOXES
 from rulewright.compiler import lowering
-from rulewright.compiler.layout import FOR_GOOD, KIND, NAME, PRESET, STARTS, Boxes, Row, blank_value
+from rulewright.compiler.layout import FOR_GOOD, KIND, NAME, PRESET, STARTS, Boxes, Row
 from rulewright.compiler.machine import Machine
 from rulewright.runtime.values import as_json, exported
 from rulewright.sheets import keys
-from rulewright.sheets.fixed import VARIES, fixed_bounds, fixed_value
+from rulewright.sheets.fixed import VARIES, fixed_bounds, fixed_value, needs_value, usual_start
+from rulewright.sheets.importing import Entry, Sheet
+from rulewright.sheets.trial import trial_faults
 
 
 def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[str, Any]:
@@ -23,18 +25,14 @@ def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[
     row, names = state[entity], machine.program.names
     kind, preset = names[row[KIND]], names.get(row[PRESET])
     assert isinstance(kind, Kind) and (preset is None or isinstance(preset, Preset))
-    starts: dict[str, Any] = {}
-    current: dict[str, Any] = {}
-    for field in kind.fields:
-        if field.form == "derived":
-            continue
-        reader = machine.procedure(lowering.reader, field, "unmodified")
-        value = machine.inspect(reader, list(state), entity)
-        start = _start(machine, row, preset, field)
-        if start is not VARIES:
-            _put(starts, state, field, start)
-        if start is VARIES or start != value:
-            _put(current, state, field, value)
+    values = {
+        field: machine.inspect(
+            machine.procedure(lowering.reader, field, "unmodified"), list(state), entity
+        )
+        for field in kind.fields
+        if field.form != "derived"
+    }
+    first = {field: _start(machine, row, preset, field, value) for field, value in values.items()}
     inborn = {ability for ancestor in kind.lineage for ability in ancestor.abilities}
     held = [
         ability.name
@@ -42,6 +40,17 @@ def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[
         if FOR_GOOD[0] in row[machine.layout.abilities[ability.name].grants]
         if ability not in inborn
     ]
+    blank = Sheet(kind, {}, {}, preset=preset, abilities=tuple(held))
+    if not row[STARTS] and first != values and not _could_start(machine, state, blank, first):
+        # The arguments of `new` made it fit its kind, and left no trace but its current values.
+        first |= {field: value for field, value in values.items() if field.form == "stat"}
+    starts: dict[str, Any] = {}
+    current: dict[str, Any] = {}
+    for field, value in values.items():
+        if first[field] is not VARIES:
+            _put(starts, state, field, first[field])
+        if first[field] != value:
+            _put(current, state, field, value)
 
     def own(**values: Any) -> dict[str, Any]:
         return {keys.key_for(kind, word): value for word, value in values.items() if value}
@@ -50,10 +59,19 @@ def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[
     return heading | starts | own(has=held, current=current)
 
 
-def _start(machine: Machine, row: Row, preset: Preset | None, field: Field) -> Any:
+def _could_start(
+    machine: Machine, state: Sequence[Row], sheet: Sheet, starts: dict[Field, Any]
+) -> bool:
+    sheet.starts = {field: Entry(v, ()) for field, v in starts.items() if v is not VARIES}
+    return all(fault.is_warning for fault in trial_faults(machine, state, sheet))
+
+
+def _start(machine: Machine, row: Row, preset: Preset | None, field: Field, value: Any) -> Any:
     if field.name in (own := dict(row[STARTS])):
         return own[field.name]
     formula = preset.values.get(field, field.value) if preset else field.value
+    if formula is None and needs_value(field):
+        return value
     start = fixed_value(machine, formula) if formula else usual_start(machine, field)
     if start is not VARIES and field.type is BOXES:
         return Boxes(tuple(sorted(start)), ())
@@ -66,19 +84,6 @@ def _start(machine: Machine, row: Row, preset: Preset | None, field: Field) -> A
     if low is None or high is None:
         return start if field.form == "stat" else VARIES
     return min(max(start, low), high)
-
-
-def usual_start(machine: Machine, field: Field) -> Any:
-    """What a field with no written starting value begins as, or `VARIES`."""
-    if field.rungs:
-        return machine.constants[field.rungs][0]
-    if field.low:
-        low, high = fixed_bounds(machine, field)
-        return VARIES if low is None or high is None else min(max(0, low), high)
-    if isinstance(field.type, Enum):
-        return next(iter(field.type.labels))
-    blank = blank_value(field.type)
-    return VARIES if blank is None and not isinstance(field.type, Maybe) else blank
 
 
 def _put(part: dict[str, Any], state: Sequence[Row], field: Field, value: Any) -> None:

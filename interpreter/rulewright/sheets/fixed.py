@@ -3,8 +3,9 @@
 from typing import Any
 
 from rulewright.analysis import checked
-from rulewright.analysis.program import Field
-from rulewright.analysis.types import Type
+from rulewright.analysis.program import Enum, Field
+from rulewright.analysis.types import Maybe, Type
+from rulewright.compiler.layout import blank_value
 from rulewright.compiler.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.runtime.values import as_json, exported
@@ -45,6 +46,25 @@ def fixed_bounds(machine: Machine, field: Field) -> tuple[int | None, int | None
     """Its lowest and highest values, each None if there is none or it moves."""
     low, high = (fixed_value(machine, end) for end in (field.low, field.high))
     return None if low is VARIES else low, None if high is VARIES else high
+
+
+def usual_start(machine: Machine, field: Field) -> Any:
+    """What a field with no written starting value begins as, or `VARIES`."""
+    if field.rungs:
+        return machine.constants[field.rungs][0]
+    if field.low:
+        low, high = fixed_bounds(machine, field)
+        return VARIES if low is None or high is None else min(max(0, low), high)
+    if isinstance(field.type, Enum):
+        return next(iter(field.type.labels))
+    return VARIES if needs_value(field) else blank_value(field.type)
+
+
+def needs_value(field: Field) -> bool:
+    """Whether it has no starting value unless a preset or a sheet gives one."""
+    if field.value or field.rungs or isinstance(field.type, Enum | Maybe):
+        return False
+    return blank_value(field.type) is None
 
 
 def written(machine: Machine, of: Type, value: Any) -> Any:

@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rulewright.analysis.program import Family, Field, Kind, Preset
-from rulewright.analysis.types import BOOL, INT, TEXT, present
-from rulewright.compiler.layout import Row
+from rulewright.analysis.types import BOOL, BOXES, INT, TEXT, present
+from rulewright.compiler.layout import PLAYED, Row
 from rulewright.compiler.machine import Machine
 from rulewright.compiler.showing import show
 from rulewright.diagnostics import closest, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.runtime.values import Importer, normal
 from rulewright.sheets import keys
-from rulewright.sheets.fixed import fixed_bounds
+from rulewright.sheets.fixed import fixed_bounds, needs_value
 from rulewright.sheets.keys import Fault, Trail, brief
 
-_LONGEST_NAME = 200
+LONGEST_NAME = 200
+#: A sheet with this many faults is read no further.
+MOST_FAULTS = 50
 
 
 class Entry(NamedTuple):
@@ -40,6 +42,7 @@ class Sheet:
             tuple((field.name, part[field].value) for field in self.kind.fields if field in part)
             for part in (self.current if with_current else {}, self.starts)
         )
+        current += (PLAYED,) if current else ()
         return self.preset and self.preset.name, current, starts, self.abilities, self.name
 
 
@@ -56,7 +59,7 @@ class SheetReader:
 
     def read(self, mapping: Mapping[Any, Any]) -> None:
         seen: set[str] = set()
-        for key, value, trail in _entries(mapping, ()):
+        for key, value, trail in self._entries(mapping, ()):
             word = keys.own_word(self._kind, key)
             if word is None:
                 self._member(self.sheet.starts, key, value, trail)
@@ -65,6 +68,19 @@ class SheetReader:
             else:
                 seen.add(word)
                 self._own(word, value, trail)
+        sheet = self.sheet
+        given = {*sheet.starts, *(sheet.preset.values if sheet.preset else ())}
+        missing = [f"`{f}`" for f in self._kind.fields if f not in given and needs_value(f)]
+        if missing and not self.faults:
+            message = f"a `{self._kind}` needs a value for {', '.join(missing)}"
+            self._fault((), message, "Give it on the sheet, or name a preset that does.")
+
+    def _entries(
+        self, mapping: Mapping[Any, Any], trail: Trail
+    ) -> Iterator[tuple[str, Any, Trail]]:
+        for key, value in mapping.items():
+            if len(self.faults) < MOST_FAULTS and not keys.is_remark(name := normal(str(key))):
+                yield name, value, (*trail, str(key))
 
     def _fault(
         self, trail: Trail, message: str, hint: str | None, code: str = "sheet-value"
@@ -82,7 +98,7 @@ class SheetReader:
             self._abilities(value, trail)
         elif word == "current":
             if isinstance(value, Mapping):
-                for entry in _entries(value, trail):
+                for entry in self._entries(value, trail):
                     self._member(self.sheet.current, *entry)
             else:
                 message = f"`current` must give fields their values, not {brief(value)}"
@@ -91,8 +107,8 @@ class SheetReader:
             hint = "Write it in quotes, or leave it out."
             self._fault(trail, f"`{word}` must be a text, not {brief(value)}", hint)
         elif word == "name":
-            if len(value) > _LONGEST_NAME:
-                self._fault(trail, f"a name has at most {_LONGEST_NAME} characters", "Shorten it.")
+            if len(value) > LONGEST_NAME:
+                self._fault(trail, f"a name has at most {LONGEST_NAME} characters", "Shorten it.")
             self.sheet.name = normal(value.strip())
         elif word == "exempt":
             self.sheet.exempt = value
@@ -116,7 +132,7 @@ class SheetReader:
         for position, name in enumerate(names):
             if isinstance(name, str) and normal(name) in known:
                 held[normal(name)] = None
-            else:
+            elif len(self.faults) < MOST_FAULTS:
                 message = f"{brief(name)} is not an ability that a `{self._kind}` can start with"
                 hint = suggestion(brief(name).strip('"'), known)
                 self._fault((*trail, position), message, hint, "unknown-name")
@@ -134,7 +150,7 @@ class SheetReader:
                 trail, message, f"Name each, as in `{member}[{next(iter(member.fields))}]`."
             )
         else:
-            for label, item, inner in _entries(value, trail):
+            for label, item, inner in self._entries(value, trail):
                 if label in member.fields:
                     self._field(into, member.fields[label], item, inner)
                 else:
@@ -171,7 +187,10 @@ class SheetReader:
                 message = f"`{field}` must be {field.type.phrase()}, not {brief(given)}"
             self._fault(trail, message, hint)
             return
-        if fault := self._out_of_range(field, Entry(value, trail)):
+        if field.type is BOXES and value.ticked and into is self.sheet.starts:
+            hint = "Give their sizes here, and which are ticked under `current`."
+            self._fault(trail, f"the boxes of `{field}` start unticked", hint)
+        elif fault := self._out_of_range(field, Entry(value, trail)):
             self.faults.append(fault)
         else:
             into[field] = Entry(value, trail)
@@ -203,9 +222,3 @@ def range_fault(field: Field, entry: Entry, low: int | None, high: int | None) -
         bounds = f"at most {high}" if low is None else f"at least {low}"
     message = f"`{field}` must be {bounds}, not {brief(entry.value)}"
     return Fault(entry.trail, "sheet-range", message, f"Its range is set at {field.span}.")
-
-
-def _entries(mapping: Mapping[Any, Any], trail: Trail) -> Iterator[tuple[str, Any, Trail]]:
-    for key, value in mapping.items():
-        if not keys.is_remark(name := normal(str(key))):
-            yield name, value, (*trail, str(key))

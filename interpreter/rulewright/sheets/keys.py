@@ -3,11 +3,12 @@
 Each such key has two spellings: `name`, and `$name` for a kind that has a field called `name`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from rulewright.analysis.program import Ability, Family, Field, Kind, Preset, Program
 from rulewright.diagnostics import suggestion
+from rulewright.errors import RulewrightError
 from rulewright.runtime.values import normal
 
 OWN_WORDS = ("name", "kind", "preset", "has", "exempt", "current")
@@ -69,8 +70,26 @@ def presets_of(program: Program, kind: Kind) -> list[Preset]:
     return [preset for preset in program.all(Preset) if preset.kind is kind]
 
 
+def kind_named(program: Program, name: str) -> Kind:
+    declared = program.names.get(normal(name))
+    if isinstance(declared, Kind):
+        return declared
+    hint = suggestion(name, map(str, program.all(Kind)))
+    if isinstance(declared, Preset):
+        hint = f"`{declared}` is a preset, and its kind is `{declared.kind}`."
+    raise RulewrightError(f"there is no kind called `{name}`", hint, code="unknown-name")
+
+
 def kind_of(program: Program, sheet: Mapping[str, Any], default: Kind | None) -> Kind | Fault:
     """The kind that the sheet or its preset names, else the default, else the one that fits."""
+
+    def knows(kind: Kind, key: str) -> bool:
+        return bool(is_remark(key) or member_for(kind, normal(key)) or own_word(kind, key))
+
+    return named_kind(program, sheet) or default or only_fit(program, sheet, knows)
+
+
+def named_kind(program: Program, sheet: Mapping[str, Any]) -> Kind | Fault | None:
     kinds = program.all(Kind)
     for word, sort in (("kind", Kind), ("preset", Preset)):
         key = f"${word}" if f"${word}" in sheet else word
@@ -87,19 +106,19 @@ def kind_of(program: Program, sheet: Mapping[str, Any], default: Kind | None) ->
             if isinstance(declared, Kind | Preset):
                 hint = f"`{declared}` is a {declared.word}: give it under `{declared.word}`."
             return Fault((key,), "unknown-name", f"there is no {word} called {brief(value)}", hint)
-    return default or _only_fit(kinds, [key for key in sheet if not is_remark(key)])
+    return None
 
 
-def _only_fit(kinds: list[Kind], keys: list[str]) -> Kind | Fault:
+def only_fit(
+    program: Program, keys: Collection[str], knows: Callable[[Kind, str], bool]
+) -> Kind | Fault:
+    kinds = program.all(Kind)
     if not kinds:
         hint = "A sheet gives values to the fields of a `kind`: declare one."
         return Fault((), "sheet-kind", "this ruleset has no kind of character", hint)
-    strange = {
-        kind: [key for key in keys if not member_for(kind, key) and not own_word(kind, key)]
-        for kind in kinds
-    }
-    fewest = min(map(len, strange.values()))
-    nearest = [kind for kind in kinds if len(strange[kind]) == fewest]
+    strange = {kind: sum(not knows(kind, key) for key in keys) for kind in kinds}
+    fewest = min(strange.values())
+    nearest = [kind for kind in kinds if strange[kind] == fewest]
     # With strange keys the sheet is refused anyway, and the nearest kind gives the best message.
     if len(nearest) == 1 or fewest:
         return nearest[0]

@@ -32,7 +32,7 @@ def trial_faults(machine: Machine, state: Sequence[Row], sheet: Sheet) -> list[F
     faults: list[Fault] = []
     for seed in range(_THROWS):
         trial = _Trial(machine, state, sheet, Random(seed))
-        found = list(trial.faults())
+        found = trial.faults()
         recurring = {(fault.trail, fault.hint) for fault in found}
         faults = [f for f in faults if (f.trail, f.hint) in recurring] if seed else found
         if not faults or not trial.left_to_chance:
@@ -67,23 +67,31 @@ class _Trial:
         self._lines = [line for kind in sheet.kind.lineage for line in kind.requirements]
         self.left_to_chance = False
 
-    def faults(self) -> Iterator[Fault]:
-        sheet = self._sheet
-        state, error = self._make(with_current=True)
-        fresh = self._make(with_current=False)[0] if sheet.current else state
+    def faults(self) -> list[Fault]:
+        found = self._stage(with_current=False)
+        if self._sheet.current and all(fault.is_warning for fault in found):
+            found += self._stage(with_current=True)
+        return found
+
+    def _stage(self, *, with_current: bool) -> list[Fault]:
+        """Only `require always` binds the values that come from play."""
+        sheet, lines = self._sheet, self._lines
+        state, error = self._make(with_current=with_current)
+        entries = sheet.current if with_current else sheet.starts
         found: list[Fault] = []
         try:
-            found += self._ranges(fresh, sheet.starts)
-            found += self._ranges(state, sheet.current)
-            if state and (error is None or error.span in [line.span for line in self._lines]):
-                for fault in self._objections(state):
-                    found.append(fault)  # One at a time, as a later line may rest on this one.
+            found += self._ranges(state, entries)
+            if state and not found and (error is None or error.span in [x.span for x in lines]):
+                binding = [line for line in lines if line.strength == "always" or not with_current]
+                # A line may rest on an earlier one, and fail to run where that does not hold.
+                for fault in self._objections(state, binding, entries):
+                    found.append(fault)
         except RulewrightError as later:
             error = error or later
-        yield from found
         if error and all(fault.is_warning for fault in found):
-            hint = f"The ruleset says so at {error.span}." if error.span else error.hint
-            yield Fault((), "sheet-refused", error.message, hint)
+            hint = f"This comes from {error.span}." if error.span else error.hint
+            found.append(Fault((), "sheet-refused", error.message, hint))
+        return found
 
     def _make(self, *, with_current: bool) -> tuple[State | None, RulewrightError | None]:
         """The state if the entity's row was filled in, and why the entity was refused."""
@@ -115,10 +123,11 @@ class _Trial:
                 if fault := range_fault(field, entry, low, high):
                     yield fault
 
-    def _objections(self, state: State) -> Iterator[Fault]:
+    def _objections(
+        self, state: State, lines: list[checked.Require], given: dict[Field, Entry]
+    ) -> Iterator[Fault]:
         sheet, machine = self._sheet, self._machine
-        given = sheet.starts | sheet.current
-        for line in self._lines:
+        for line in lines:
             is_advice = line.strength == "advise"
             if is_advice and (sheet.exempt or (sheet.preset and sheet.preset.exempt)):
                 continue

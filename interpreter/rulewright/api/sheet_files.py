@@ -1,0 +1,33 @@
+"""Character sheets in JSON, TOML and CSV files."""
+
+import os
+from collections.abc import Iterable
+
+from rulewright.api.ruleset import Ruleset
+from rulewright.diagnostics import Diagnostic
+from rulewright.sheets.checking import SheetChecker
+from rulewright.sheets.files import SUFFIXES
+from rulewright.sheets.presets import preset_nodes
+from rulewright.syntax import nodes
+
+SHEET_SUFFIXES = SUFFIXES
+
+Paths = Iterable[str | os.PathLike[str]]
+
+
+def check_sheet_files(ruleset: Ruleset, paths: Paths, kind: str | None = None) -> list[Diagnostic]:
+    """Every problem in the files. `kind` names the kind of the sheets that give none."""
+    checker = SheetChecker(ruleset._machine, kind)
+    for path in dict.fromkeys(os.fspath(path) for path in paths):
+        checker.characters(path)
+    return checker.found
+
+
+def sheet_presets(
+    ruleset: Ruleset, paths: Paths, kind: str | None = None
+) -> tuple[list[nodes.Preset], list[Diagnostic]]:
+    """The files' characters as declarations to add to the ruleset, and the files' problems."""
+    checker = SheetChecker(ruleset._machine, kind)
+    files = dict.fromkeys(os.fspath(path) for path in paths)
+    characters = [character for path in files for character in checker.characters(path)]
+    return preset_nodes(ruleset._machine.program, characters, checker.found), checker.found

@@ -1,0 +1,29 @@
+"""Reads the sheets in a JSON, TOML or CSV file, each with the places of its parts."""
+
+from pathlib import Path
+
+from rulewright.analysis.program import Kind
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import Diagnostic
+from rulewright.sheets.files.decoding import decoded, unreadable
+from rulewright.sheets.files.documents import document_sheets
+from rulewright.sheets.files.spreadsheets import spreadsheet_sheets
+from rulewright.sheets.files.written import Written
+
+SUFFIXES = (".json", ".toml", ".csv", ".tsv")
+
+
+def sheets_in(
+    machine: Machine, name: str, kind: Kind | None, found: list[Diagnostic]
+) -> list[Written]:
+    """Adds to `found` what is wrong with a part of the file; raises if none of it can be read."""
+    suffix = Path(name).suffix.lower()
+    # Excel's "Unicode text" is a table with tabs, and ends in .txt.
+    if suffix not in (*SUFFIXES, ".txt") and Path(name).is_file():
+        hint = "A sheet's file ends in .json, .toml or .csv. Save a spreadsheet as CSV."
+        raise unreadable(name, "this is not a sort of file that holds sheets", hint)
+    if suffix in (".json", ".toml"):
+        source = decoded(name, machine.limits)
+        return document_sheets(machine, source, kind, is_json=suffix == ".json")
+    source = decoded(name, machine.limits, western=found)
+    return spreadsheet_sheets(machine, source, kind, found)

@@ -1,0 +1,114 @@
+"""Turns checked characters into presets, so that a query can name them.
+
+A character takes the place of a preset with its name. So none is based on a preset: each copies
+the lines of the one it names, which may be the very one that it replaces.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rulewright.analysis.checked import Expression
+from rulewright.analysis.program import Family, Field, Preset, Program
+from rulewright.analysis.scope import Scope, checks, literal
+from rulewright.analysis.types import BOXES, Type
+from rulewright.diagnostics import Diagnostic, Source
+from rulewright.sheets.checking import Character
+from rulewright.syntax import nodes, parse_query
+from rulewright.syntax.tokens import continues_name
+
+_TAKEN = ("gm", "self", "it")
+
+
+class Held(nodes.Expression):
+    """A sheet's value, already checked, as a game holds it."""
+
+    value: Any
+
+
+@checks(Held)
+def _held(scope: Scope, node: Held, expected: Type | None) -> Expression:
+    assert expected
+    return literal(node.span, node.value, expected)
+
+
+def spelling(name: str) -> str:
+    """How a query writes a name: `Jean-Luc le Brave` is `Jean_Luc_le_Brave`."""
+    words = "".join(c if continues_name(c) else " " for c in name).split()
+    spelt = "_".join(words) or "_"
+    node, _ = parse_query(Source("<name>", spelt))
+    return spelt if isinstance(node, nodes.Name) and spelt not in _TAKEN else f"_{spelt}"
+
+
+def preset_nodes(
+    program: Program, characters: Iterable[Character], found: list[Diagnostic]
+) -> list[nodes.Preset]:
+    presets = []
+    seen: dict[str, Character] = {}
+    for character in characters:
+        name = _free_name(program, character, found)
+        if (first := seen.setdefault(name, character)) is character:
+            presets.append(_preset(program, character, name))
+        else:
+            message = (
+                f"a query would write `{name}` for this character and for that at {first.span}"
+            )
+            found.append(Diagnostic("duplicate-name", message, character.span, "Rename one."))
+    return presets
+
+
+def _free_name(program: Program, character: Character, found: list[Diagnostic]) -> str:
+    name = wanted = spelling(character.name)
+    declared = program.names.get(name)
+    if isinstance(declared, Preset) and declared.kind is character.sheet.kind:
+        message = f"`{name}` takes the place of the ruleset's own preset"
+        hint = "To have both, give this character another name."
+    else:
+        while name in program.names or name in program.labels:
+            name = f"_{name}"
+        if name == wanted:
+            return name
+        message = f"the ruleset already uses the name `{wanted}`"
+        hint = f"In a query, write `{name}` for this character."
+    found.append(Diagnostic("duplicate-name", message, character.span, hint, "warning"))
+    return name
+
+
+def _preset(program: Program, character: Character, name: str) -> nodes.Preset:
+    sheet, base = character.sheet, character.sheet.preset
+    span = character.span
+    values = dict(_lines_of(program, base)) if base else {}
+    for field, (value, _) in sheet.starts.items():
+        values[field] = Held(span, value.free if field.type is BOXES else value)
+
+    def setting(field: Field, value: nodes.Expression, *, current: bool) -> nodes.Setting:
+        member, label = field.family or (field.name, None)
+        key = nodes.Name(span, label) if label else None
+        return nodes.Setting(span, nodes.Name(span, member), key, value, current)
+
+    members: list[nodes.Setting | nodes.Holds | nodes.Exempt] = [
+        *(setting(field, value, current=False) for field, value in values.items()),
+        *(setting(f, Held(span, entry.value), current=True) for f, entry in sheet.current.items()),
+    ]
+    abilities = [*map(str, base.abilities if base else ()), *sheet.abilities]
+    members.append(nodes.Holds(span, tuple(nodes.Name(span, ability) for ability in abilities)))
+    if exempt := sheet.exempt or (base and base.exempt):
+        members.append(nodes.Exempt(span, exempt))
+    heading = nodes.Heading(
+        span, nodes.Name(span, name), character.name, override=name in program.names
+    )
+    return nodes.Preset(span, heading, nodes.Name(span, sheet.kind.name), tuple(members))
+
+
+def _lines_of(program: Program, preset: Preset) -> Iterator[tuple[Field, nodes.Expression]]:
+    """What a preset writes for each field. A later line for a field replaces an earlier one."""
+    assert isinstance(preset.node, nodes.Preset)
+    if isinstance(base := program.names[preset.node.base.text], Preset):
+        yield from _lines_of(program, base)
+    settings = [member for member in preset.node.members if isinstance(member, nodes.Setting)]
+    for setting in sorted(settings, key=lambda setting: setting.key is not None):
+        member = preset.kind.member(setting.field.text)
+        if isinstance(member, Family):
+            labels = [setting.key.text] if setting.key else member.fields
+            yield from ((member.fields[label], setting.value) for label in labels)
+        elif member:
+            yield member, setting.value
