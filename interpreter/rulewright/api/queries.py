@@ -17,7 +17,7 @@ from rulewright.compiler.machine import Machine
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import Limits
-from rulewright.rolling import Budget, Dice, Thrower
+from rulewright.rolling import Budget, Dice, Thrower, repeater
 from rulewright.runtime.play import Play, Tape
 from rulewright.runtime.values import exported, recipe_of
 from rulewright.syntax import nodes, parse_query, text_source
@@ -98,6 +98,7 @@ class Query:
         recipe = recipe_of(routine.body)
         is_thrown = recipe is not None and getattr(recipe, "name", None) != "flat_dice"
         self._recipe: Dice | None = machine.evaluate(recipe) if recipe and is_thrown else None
+        self._throw = repeater(self._recipe, _SHARED_GENERATOR, limits) if self._recipe else None
 
     def _procedure(self, *, fresh: bool) -> Procedure:
         return self._machine.procedure(
@@ -109,6 +110,9 @@ class Query:
 
         `dice` are faces rolled at the table. They must all be used and, without a seed, be enough.
         """
+        if seed is None and dice is None and (throw_again := self._throw):
+            thrown = throw_again()
+            return Result(thrown.total, (("roll", thrown, 0),))
         limits = self._machine.limits
         generator = _SHARED_GENERATOR if seed is None else generator_for(seed)
         if self._recipe is not None and dice is None:
@@ -144,11 +148,17 @@ class Query:
         ):
             raise RulewrightError("`tolerance` must be between 0 and 1", code="wrong-arguments")
         machine = self._machine
-        procedure = self._procedure(fresh=state is None)
-        start = state or [machine.layout.blank_table]
-        budget = Budget(machine.limits, progress)
-        ends = solve(machine, procedure, start, (), budget, Fraction(tolerance or TOLERANCE))
-        return Odds(self._routine.returns, ends)
+        budget, within = Budget(machine.limits, progress), Fraction(tolerance or TOLERANCE)
+        try:
+            if self._recipe is not None:
+                return Odds._of_dice(self._recipe, within, budget)
+            procedure = self._procedure(fresh=state is None)
+            start = state or [machine.layout.blank_table]
+            ends = solve(machine, procedure, start, (), budget, within)
+            return Odds(self._routine.returns, ends, budget)
+        except RulewrightError as error:
+            error.span = error.span or self._routine.span
+            raise
 
     def simulate(
         self,
