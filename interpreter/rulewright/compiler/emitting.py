@@ -283,7 +283,9 @@ class Emitter:
 
     def _whole(self, node: ir.Op, result: ast.expr) -> ast.expr:
         """The result, held to the limit on digits. A short one is not worth a call."""
-        if self._in_comprehension or any(isinstance(part, ir.Op) for part in node.arguments):
+        is_nested = any(isinstance(part, ir.Op) for part in node.arguments)
+        # The odds need to see each number, as it may stand for many.
+        if self.mode == "silent" or is_nested or self._in_comprehension:
             return self.call(self.host("whole"), result)
         bounds = [self.named("n", result), self.constant(self._short)]
         is_short = self.node(ast.Compare, self.constant(-self._short), [ast.Lt()] * 2, bounds)

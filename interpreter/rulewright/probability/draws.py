@@ -11,7 +11,11 @@ from rulewright import rolling
 from rulewright.compiler.operations.lists import size
 from rulewright.probability.ledger import Ledger
 from rulewright.rolling import Budget, Dice, Reading, Weights
+from rulewright.rolling.exact import capped_totals
 from rulewright.rolling.weights import entry_bytes
+
+#: Under a cap, each die is followed as far as the cap, and not only until it is unlikely.
+_DEAREST_CAP = 1500
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "==": operator.eq,
@@ -45,6 +49,7 @@ class Draws:
         self.tolerance = tolerance
         self.budget = budget
         self._known: dict[Hashable, Weights[Any]] = {}
+        self._capped: dict[tuple[Dice, int], Weights[int] | None] = {}
 
     def of(self, how: str, source: Any, detail: Any, reading: Any) -> Weights[Any]:
         if how == "pick":
@@ -58,8 +63,19 @@ class Draws:
             )
         return known
 
+    def capped(self, dice: Dice, cap: int) -> Weights[int] | None:
+        """As `capped_totals`, but None too where it would take long."""
+        if (dice, cap) not in self._capped:
+            is_cheap = dice.size * cap <= _DEAREST_CAP
+            found = capped_totals(dice, cap, self.budget) if is_cheap else None
+            self._capped[dice, cap] = found
+            if found:
+                self.ledger.spare_bytes += len(found.outcomes) * entry_bytes(found.denominator)
+        return self._capped[dice, cap]
+
     def forget(self) -> None:
         self._known.clear()
+        self._capped.clear()
 
     def _picks(self, items: Sequence[Any]) -> Weights[Any]:
         self.budget.hold(size(items), entry_bytes(1))

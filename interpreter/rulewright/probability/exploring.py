@@ -7,8 +7,8 @@ once passed. With a loop, its points form a Markov chain whose absorbing points 
 A recursive call whose value is returned as it is carries on in the caller's chain, so a rule that
 repeats by calling itself is a cycle like any loop.
 
-Only two things are cut short, and their mass ends at a "lost" point: a `while` loop whose points
-never stop coming, and a recursion deeper than `reach`.
+Three things are cut short, and their mass ends at a "lost" point: a `while` loop whose points never
+stop coming, a recursion deeper than `reach`, and exploding dice whose high totals are told apart.
 
 Hashing a point walks its whole state, so each is hashed once, where it is merged.
 """
@@ -29,6 +29,7 @@ from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.probability import chains
 from rulewright.probability.draws import Draws
 from rulewright.probability.ledger import Ledger
+from rulewright.probability.tails import UNDECIDED, Tail
 from rulewright.rolling import Budget, Weights
 from rulewright.rolling.weights import missing
 
@@ -37,6 +38,8 @@ REFUSED, FAILED = Stop("refused"), Stop("failed")
 LOST: Point = (Stop("lost"), None, (), None)
 #: Lost because a recursion was not followed further.
 TOO_DEEP: Point = (Stop("lost"), None, (), None)
+#: Returns a `Tail`, whose fields are the payload. The caller may yet be able to decide it.
+RETURN_TAIL = Stop("return")
 
 #: A loop is explored this far in the hope that it closes, however little mass is left in it.
 _PATIENCE = 2048
@@ -125,6 +128,20 @@ class Explorer(Host):
             self.budget.check()
         return point
 
+    def whole(self, number: int) -> int:
+        return number if type(number) is not int or abs(number) < self.ceiling else self.overflow()
+
+    def _run_tail(self, stop: Stop, state: Any, live: tuple[Any, ...], tail: Tail) -> Point:
+        """Where every total in the tail leads, or LOST if they may not all lead to one point."""
+        try:
+            point = self._run(stop, state, live, tail)
+            if point[0] is RETURN and isinstance(value := point[3], Tail):
+                point = RETURN_TAIL, point[1], (), (value.bound, value.direction)
+            hash(point)
+        except UNDECIDED:
+            return LOST
+        return LOST if point[0] is FAILED else point
+
     def _failure(self, error: RulewrightError) -> Point:
         if isinstance(error, LimitError) and error.limit.startswith("odds_"):
             raise error
@@ -138,17 +155,37 @@ class Explorer(Host):
         stop, state, _, payload = point
         if stop.kind != "call":
             drawn = self._draws.of(stop.kind, *payload)
-            return self._after_draw(point, drawn), drawn.denominator
+            lost = missing(drawn)
+            if lost and stop.kind == "total" and (whole := self._with_tail(point, drawn)):
+                return whole
+            return self._after_draw(point, drawn, LOST, lost), drawn.denominator
         callee = stop.callee
         # A procedure that never looks at the state is solved once for all states.
         ends = self.ends(callee, state if callee.reads else (), payload, depth + callee.recursive)
         return self._after_call(point, ends), ends.denominator
 
-    def _after_draw(self, point: Point, drawn: Weights[Any]) -> Iterator[tuple[Point, int]]:
+    def _with_tail(self, point: Point, drawn: Weights[int]) -> _Successors | None:
+        """The successors with nothing left out, if all the high totals lead to one point."""
+        stop, state, live, (dice, bonus, _) = point
+        cap = max(drawn.outcomes) - bonus + 1
+        beyond = self._run_tail(stop, state, live, Tail(cap + bonus))
+        if beyond is LOST:
+            return None
+        while cap > 1 and self._run_tail(stop, state, live, Tail(cap // 2 + bonus)) == beyond:
+            cap //= 2
+        if not (capped := self._draws.capped(dice, cap)):
+            return None
+        below = {total + bonus: weight for total, weight in capped.outcomes.items() if total < cap}
+        drawn = Weights(below, capped.denominator)
+        return self._after_draw(point, drawn, beyond, missing(drawn)), drawn.denominator
+
+    def _after_draw(
+        self, point: Point, drawn: Weights[Any], last: Point, gathered: int
+    ) -> Iterator[tuple[Point, int]]:
+        """The weight that `drawn` leaves out is given as `gathered`, and goes to `last`."""
         stop, state, live, _ = point
         run = self._run
         # Neighbouring outcomes often lead to one point, and comparing is cheaper than hashing.
-        last, gathered = LOST, missing(drawn)
         for value, weight in drawn.outcomes.items():
             target = run(stop, state, live, value)
             if target == last:
@@ -169,6 +206,12 @@ class Explorer(Host):
                     end = RETURN, after, (), end[3]
                 else:
                     end = self._run(stop, after, live, end[3])
+            elif end[0] is RETURN_TAIL:
+                after = end[1] if changes else state
+                if stop.is_tail:
+                    end = RETURN_TAIL, after, (), end[3]
+                else:
+                    end = self._run_tail(stop, after, live, Tail(*end[3]))
             elif end[0] is REFUSED and stop.mode != "plain":
                 end = self._run(stop, state, live, Declined(end[3]))
             elif end[0] is FAILED and stop.span:

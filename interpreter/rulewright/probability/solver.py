@@ -12,7 +12,7 @@ from rulewright.compiler.layout import State
 from rulewright.compiler.machine import Machine, locate
 from rulewright.compiler.regions import RETURN, Point
 from rulewright.errors import LimitError, Refused, RulewrightError
-from rulewright.probability.exploring import FAILED, TOO_DEEP, Explorer
+from rulewright.probability.exploring import FAILED, RETURN_TAIL, TOO_DEEP, Explorer
 from rulewright.probability.exploring import LOST as LOST
 from rulewright.probability.exploring import REFUSED as REFUSED
 from rulewright.rolling import Budget, Weights
@@ -52,6 +52,7 @@ def solve(
             solver.ledger.close()
         ends = dict(weights)
         too_deep, lost = ends.pop(TOO_DEEP, 0), ends.pop(LOST, 0)
+        lost += sum(ends.pop(end) for end, _ in weights if end[0] is RETURN_TAIL)
         lost += _raise_failures(ends, denominator, tolerance / 4)
         if not too_deep + lost:
             return Weights(ends, denominator)

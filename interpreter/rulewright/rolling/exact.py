@@ -10,16 +10,21 @@ from rulewright.rolling.recipes import Dice
 from rulewright.rolling.representing import solve_rolls
 from rulewright.rolling.roll import Roll
 from rulewright.rolling.totalling import has_step, solve_totals
-from rulewright.rolling.weights import (
-    K,
-    Weights,
-    missing,
-)
+from rulewright.rolling.weights import K, Weights, mapped, missing
 
 
 def totals(dice: Dice, tolerance: Fraction, budget: Budget) -> Weights[int]:
     """The odds of each total. At most `tolerance` is left out, and only of endless outcomes."""
     return _within(tolerance, dice, lambda slack: solve_totals(dice, slack, budget))
+
+
+def capped_totals(dice: Dice, cap: int, budget: Budget) -> Weights[int] | None:
+    """The odds of each total below `cap`, and under `cap` of all the others.
+
+    It is None where that leaves something out, as when an explosion may lower the total.
+    """
+    found = solve_totals(dice, Fraction(1, 2), budget, cap)
+    return None if missing(found) else mapped(found, lambda total: min(total, cap))
 
 
 def rolls(dice: Dice, reading: Reading, tolerance: Fraction, budget: Budget) -> Weights[Roll]:
