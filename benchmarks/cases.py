@@ -92,6 +92,7 @@ POOLS = [
     ),
 ]
 POOLS_GOAL = 3
+DUEL = ("duel(Red, Blue)", "duel.rules")
 
 CASES = [
     odds("100d6", 100, "total", 100, 6),
@@ -108,10 +109,18 @@ CASES = [
     Case(
         "simulation",
         "50,000 simulated duels",
-        ours("simulation", "duel(Red, Blue)", "duel.rules", 50_000),
+        ours("simulation", *DUEL, 50_000),
         Side("plain Python", "ours", "by_hand.py", ("duels", 50_000)),
         alike_samples,
         times_as_long=3,
+    ),
+    Case(
+        "two-cores",
+        "2,000,000 simulated duels on two cores, by the wall clock",
+        ours("simulation_by_the_wall", *DUEL, 2_000_000, 2),
+        ours("simulation_by_the_wall", *DUEL, 2_000_000, 1, title="one core"),
+        equal,
+        times_faster=1.7,
     ),
     Case(
         "start-up",

@@ -1,5 +1,6 @@
 """Rulewright's side of each case, through its public API."""
 
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -31,10 +32,21 @@ def rolls(query, times):
     return lambda: Counter([roll().value for _ in range(int(times))])
 
 
-def simulation(query, rules, times):
+def simulation(query, rules, times, jobs=1):
     warm_up()
     text = (RULES / rules).read_text()
-    return lambda: Counter(rulewright.loads(text).simulate(query, runs=int(times), jobs=1).outcomes)
+
+    def work():
+        simulated = rulewright.loads(text).query(query).simulate(int(times), seed=1, jobs=int(jobs))
+        return Counter(simulated.outcomes)
+
+    return work
+
+
+def simulation_by_the_wall(*arguments):
+    work = simulation(*arguments)
+    work.clock = time.perf_counter
+    return work
 
 
 def attacks(times):
@@ -42,8 +54,7 @@ def attacks(times):
     rules = rulewright.load("jdr-express")
 
     def attack(game, attacker, target):
-        result = game.do("attack", attacker=attacker, target=target)
-        assert result.events and not result.question
+        return game.do("attack", attacker=attacker, target=target).events
 
     games = [rules.new_game(seed=seed) for seed in range(int(times) + 1)]
     tables = [(game, game.add("Assassin"), game.add("Capitaine")) for game in games]

@@ -2,6 +2,7 @@
 
 A case is a function that prepares, off the clock, and gives back the work to be timed. The work's
 result then goes through the side's `answer`, off the clock again, to be compared with the other's.
+The time is this process's CPU time, unless the work has a `clock` of its own.
 """
 
 import gc
@@ -33,9 +34,10 @@ def main(cases, answer):
     name, *arguments = sys.argv[1:]
     work = cases[name](*arguments)
     gc.collect()
-    start = time.process_time()
+    clock = getattr(work, "clock", time.process_time)
+    start = clock()
     result = work()
-    seconds = time.process_time() - start
+    seconds = clock() - start
     peak = peak_megabytes()
     print(json.dumps({"seconds": seconds, "megabytes": peak, "answer": answer(result)}))
 
