@@ -39,7 +39,7 @@ def serve() -> None:
         while True:
             call, arguments, named = pickle.load(sys.stdin.buffer)
             try:
-                reply = (call(*arguments, **named), None)
+                reply: tuple[Any, Exception | None] = (call(*arguments, **named), None)
             except Exception as error:
                 reply = (None, error)
             sys.stdout.buffer.write(pickle.dumps(reply))

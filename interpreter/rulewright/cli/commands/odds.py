@@ -2,22 +2,18 @@
 
 import argparse
 
-from rulewright.cli import rulesets, terminal
-from rulewright.cli.charts import print_chart
+from rulewright.api.queries import Query
+from rulewright.cli.studies import running
+from rulewright.cli.studies.progress import ProgressLine
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("query", metavar="QUERY", help='dice such as "4d6kh3", or an action')
-    rulesets.add_ruleset(parser)
-    parser.add_argument("--json", action="store_true", help="print JSON, with exact fractions")
+    running.configure(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    odds = rulesets.warned(
-        rulesets.loaded(arguments.ruleset, arguments).query(arguments.query)
-    ).odds()
-    if arguments.json:
-        terminal.print_json(odds.to_json())
-    else:
-        print_chart(arguments.query, odds)
-    return 0
+    def answer(query: Query, line: ProgressLine, keep: running.Keep) -> None:
+        line.states(0)
+        keep(query.odds(progress=line.states))
+
+    return running.run(arguments, answer)

@@ -1,0 +1,205 @@
+"""Exact and simulated answers in one shape, and the rows in which to show them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate, count
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rulewright.analysis.program import Enum
+from rulewright.analysis.types import BOOL, INT, NOTHING, NUMBER, ROLL, present
+from rulewright.cli.studies.cases import Case
+from rulewright.cli.telling import value_text
+from rulewright.probability.odds import Odds, in_order
+
+if TYPE_CHECKING:
+    from rulewright.probability.simulation import Simulation
+
+REFUSED = "(refused)"
+#: At each end, outcomes with less than this chance in all share a row, unless they are few.
+_TAIL, _FEW = 5e-5, 3
+#: So that a d100 still has a row for each face.
+_LONGEST, _GATHERED = 120, 60
+
+
+def _unsure(chance: float) -> float:
+    return min(max(chance, 1e-300), 1 - 1e-15)
+
+
+def rough(chance: Fraction) -> float:
+    """A float that is 0 or 1 only if the chance is."""
+    return float(chance) if chance.denominator == 1 else _unsure(float(chance))
+
+
+class Row(NamedTuple):
+    name: str
+    values: list[Any]
+
+
+class Spread:
+    """One case's answer. `runs` is 0 where it is exact."""
+
+    def __init__(self, case: Case, answer: Odds | Simulation) -> None:
+        self.case, self.answer = case, answer
+        self.type = answer._type
+        self.runs = 0 if isinstance(answer, Odds) else answer.runs
+        self.remainder = answer.remainder if isinstance(answer, Odds) else Fraction(0)
+        self.is_numbers = self.type in (INT, NUMBER, ROLL)
+        self.mean = answer.mean if self.is_numbers else None
+        self.refused = self._share(answer.refused)
+        self.chances = {value: self._share(weight) for value, weight in answer.outcomes.items()}
+
+    def _share(self, weight: int | Fraction) -> float:
+        return rough(Fraction(weight, self.runs) if self.runs else Fraction(weight))
+
+    def chance(self, row: Row) -> float:
+        found = [self.chances[value] for value in row.values if value in self.chances]
+        if len(found) == len(self.chances):
+            return self._accepted
+        return _unsure(sum(found)) if found else 0.0
+
+    @cached_property
+    def _accepted(self) -> float:
+        return self._share((self.runs or 1) - self.answer.refused)
+
+    def column(self, rows: Sequence[Row], *, at_least: bool = False) -> list[float]:
+        """The chance of each row, or of that row or a later one."""
+        chances = [self.chance(row) for row in rows]
+        if not at_least or not self.answer.is_ordered or not any(chances):
+            return chances
+        first = next(position for position, chance in enumerate(chances) if chance)
+        later = [total and _unsure(total) for total in accumulate(chances[:first:-1])]
+        return [self._accepted] * (first + 1) + later[::-1]
+
+    def percentile(self, share: float) -> Any:
+        """The least outcome that this share of outcomes do not pass."""
+        wanted = share * sum(self.chances.values()) * (1 - 1e-12)
+        totals = zip(self.chances, accumulate(self.chances.values()), strict=True)
+        return next(value for value, total in totals if total >= wanted)
+
+
+def alike(spreads: Sequence[Spread]) -> list[list[Spread]]:
+    """The groups whose outcomes can share a table. Health and rounds taken cannot."""
+    groups: dict[tuple[str, str], list[Spread]] = {}
+    for spread in spreads:
+        sort = "numbers" if spread.is_numbers else str(spread.type)
+        groups.setdefault((spread.case.measure, sort), []).append(spread)
+    return list(groups.values())
+
+
+def rows_of(spreads: Sequence[Spread], *, evenly: bool = False) -> list[Row]:
+    """Rows that take in every outcome. With `evenly`, numbers that never come up keep a row."""
+    likeliest: dict[Any, float] = {}
+    for spread in spreads:
+        for value, chance in spread.chances.items():
+            likeliest[value] = max(chance, likeliest.get(value, 0))
+    of = spreads[0].type
+    if of is NOTHING:
+        return [Row("(done)", [None])]
+    if spreads[0].is_numbers:
+        return _number_rows(sorted(likeliest), likeliest, evenly) if likeliest else []
+    if isinstance(present(of), Enum):
+        enums = [enum for spread in spreads if isinstance(enum := present(spread.type), Enum)]
+        labels = dict.fromkeys(label for enum in enums for label in enum.labels)
+        # Bands are a scale, in which a gap says something. An enum may be a long list of names.
+        shown = [label for label in labels if label in likeliest or enums[0].word == "bands"]
+        values: list[Any] = [None] * (None in likeliest) + shown
+    else:
+        values = [False, True] if of is BOOL else in_order(of, likeliest)
+    if len(values) <= _LONGEST or spreads[0].answer.is_ordered:
+        return [Row(value_text(value), [value]) for value in values]
+    kept = {value for value, _ in Counter(likeliest).most_common(_GATHERED)}
+    others = [value for value in values if value not in kept]
+    rows = [Row(value_text(value), [value]) for value in values if value in kept]
+    return [*rows, Row(f"({len(others):,} others)", others)]
+
+
+def _named(values: list[Any]) -> Row:
+    last = f"..{value_text(values[-1])}" if len(values) > 1 else ""
+    return Row(value_text(values[0]) + last, values)
+
+
+def _round_step(span: int | Fraction, is_whole: bool) -> int | Fraction:
+    """The least of 1, 2, 5, 10... that cuts the span into few enough rows."""
+    # A power of ten that is surely too small, found without a float that could overflow.
+    power = (span.numerator.bit_length() - span.denominator.bit_length()) * 3 // 10 - 8
+    powers = count(max(power, 0) if is_whole else power)
+    steps = (factor * Fraction(10) ** n for n in powers for factor in (1, 2, 5))
+    step = next(step for step in steps if step * _GATHERED >= span)
+    return step.numerator if step.denominator == 1 else step
+
+
+def _tail(chances: list[float]) -> int:
+    length = sum(total < _TAIL for total in accumulate(chances))
+    return length if length > _FEW else 0
+
+
+def _number_rows(values: list[Any], chances: dict[Any, float], evenly: bool) -> list[Row]:
+    in_turn = [chances[value] for value in values]
+    low, high = _tail(in_turn), len(values) - _tail(in_turn[::-1])
+    if low >= high:
+        low, high = 0, len(values)
+    middle = values[low:high]
+    span, is_whole = middle[-1] - middle[0], all(isinstance(value, int) for value in middle)
+    if len(middle) > _LONGEST:
+        rows = _gathered(middle, _round_step(span, is_whole), evenly)
+    elif evenly and is_whole and span <= 2 * _LONGEST:
+        rows = _gathered(middle, 1, evenly)
+    else:
+        rows = [_named([value]) for value in middle]
+    before, after = ([_named(tail)] if tail else [] for tail in (values[:low], values[high:]))
+    return before + rows + after
+
+
+def _gathered(values: list[Any], step: int | Fraction, evenly: bool) -> list[Row]:
+    # Rows start at the least value: those of a d1000 are then 1..20, 21..40, and all as likely.
+    start, gathered = values[0], dict[int, list[Any]]()
+    for value in values:
+        gathered.setdefault((value - start) // step, []).append(value)
+    return [
+        _named(gathered[n]) if n in gathered else Row(value_text(start + n * step), [])
+        for n in (range(max(gathered) + 1) if evenly else gathered)
+    ]
+
+
+class Facet(NamedTuple):
+    """One way in which cases can differ."""
+
+    name: str
+    of: Callable[[Case], str]
+    is_varied: bool = False
+
+    def phrase(self, case: Case) -> str:
+        return f"{self.name}={self.of(case)}" if self.is_varied else self.of(case)
+
+
+def _varied_facet(name: str) -> Facet:
+    return Facet(name, lambda case: dict(case.vary)[name], is_varied=True)
+
+
+class Naming:
+    """What cases share goes in their title, and what tells them apart in each one's name."""
+
+    def __init__(self, cases: Sequence[Case]) -> None:
+        first = cases[0]
+        query, ruleset = (
+            Facet("query", lambda c: c.query),
+            Facet("ruleset", lambda c: c.ruleset or ""),
+        )
+        facets = [query, *(_varied_facet(name) for name, _ in first.vary), ruleset]
+        self.facets = [facet for facet in facets if len(set(map(facet.of, cases))) > 1]
+        self.varied = [facet for facet in self.facets if facet.is_varied]
+        self.compares_rulesets = self.facets == [ruleset] and len(cases) == 2
+        shared = [facet.phrase(first) for facet in facets[:-1] if facet not in self.facets]
+        self.title = ", ".join(shared)
+        if first.measure:
+            joint = " in " if first.counted else " after "
+            self.title = first.measure + (
+                joint + self.title if query not in self.facets else self.title and f", {self.title}"
+            )
+
+    def name(self, case: Case, without: Facet | None = None) -> str:
+        return ", ".join(facet.phrase(case) for facet in self.facets if facet != without)
