@@ -1,0 +1,61 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+import rulewright
+
+CONFLICT = "conflict([Maud, Ilan, Thug, Captain])"
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return rulewright.load("sharp")
+
+
+def test_a_conflict_always_ends_and_either_side_can_win(rules):
+    conflict = rules.query(CONFLICT)
+    winners = Counter(conflict.roll(seed=seed).value for seed in range(1000))
+    assert set(winners) == {"heroes", "opposition"}
+
+
+def any_answer(question, player):
+    if question.form == "boxes":
+        return question.default
+    if question.form == "several":
+        return player.sample(question.options, player.randint(question.least, question.most))
+    return player.choice(question.options)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_answer_on_offer_can_be_carried_out(rules, seed):
+    player, game = Random(seed), rules.new_game(seed=seed)
+    cast = [game.add(name) for name in ("Maud", "Ilan", "Thug", "Captain")]
+    game.do("begin_conflict", participants=cast)
+    for _ in range(300):
+        result = game.do("play_turn", character=game.do("next_to_play").value)
+        while result.question:
+            result = game.answer(any_answer(result.question, player))
+        if not game.do("is_contested").value:
+            break
+    assert not game.do("is_contested").value
+
+
+def test_only_the_game_master_sees_a_blind_roll(rules):
+    game = rules.new_game(seed=1)
+    result = game.do("blind_check", actor=game.add("Ilan"), trait="instinct")
+    call, *hidden = (event.to_json() for event in result.events)
+    assert result.value is None
+    assert call["action"] == "blind_check"
+    assert {"roll", "say"} <= {event["kind"] for event in hidden}
+    assert all(event["secret_to"] == [] for event in hidden)
+
+
+@pytest.mark.parametrize(("difficulty", "chooser"), [(0, "Ilan"), (99, "gm")])
+def test_the_topic_of_an_analysis_goes_to_whoever_won_the_roll(rules, difficulty, chooser):
+    game = rules.new_game(seed=1)
+    ilan, captain = game.add("Ilan"), game.add("Captain")
+    question = game.do("analyse", actor=ilan, enemy=captain, difficulty=difficulty).question
+    if question.form == "several":
+        question = game.answer([]).question
+    assert (question.who, question.default) == (chooser, "health")
