@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rulewright.analysis import checked, dice, expectations  # noqa: F401 (importing registers them)
-from rulewright.analysis.conversion import settled
+from rulewright.analysis.conversion import convert, settled
 from rulewright.analysis.declarations import check_declarations, entrances
 from rulewright.analysis.effects import Effects
 from rulewright.analysis.loading import Loader
@@ -12,7 +12,7 @@ from rulewright.analysis.names import named_declaration
 from rulewright.analysis.program import Kind, Program, Routine
 from rulewright.analysis.scope import Checker, Scope, literal
 from rulewright.analysis.statements import statement
-from rulewright.analysis.types import NOTHING
+from rulewright.analysis.types import DICE, INT, NOTHING, ListOf
 from rulewright.diagnostics import Diagnostic, Source
 from rulewright.errors import CheckError
 from rulewright.limits import Limits
@@ -119,7 +119,14 @@ def check_query(
             table = named_declaration(scope, step)
             if isinstance(table, Routine) and table.dice:
                 step = nodes.Roll(step.span, step)
-            body.append(checked.Evaluate(step.span, settled(scope, scope.check(step))))
+            value = scope.check(step)
+            # After an action, a field that holds dice is being looked at, not rolled.
+            follows = bool(body) and isinstance(body[-1], checked.Evaluate)
+            if not (follows and isinstance(value, checked.Read)):
+                value = settled(scope, value)
+            if value.type == ListOf(DICE):
+                value = convert(scope, value, ListOf(INT))
+            body.append(checked.Evaluate(step.span, value))
         if isinstance(last := body[-1], checked.Evaluate) and last.value.type is not NOTHING:
             body[-1] = checked.Jump(last.span, "return", last.value)
             query.returns = last.value.type

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
+from itertools import takewhile
 
 from rulewright.analysis import checked
 from rulewright.analysis.abilities import declare_ability
@@ -261,8 +262,16 @@ def _check_test(checker: Checker, node: nodes.Test) -> None:
             typed(Scope(checker, "an option", "read"), setting.value, option.type)
     scope = Scope(checker, "a test", "change").inner(cast={}, in_test=True, title="a test")
     body = block(scope, node.body)
-    test.body = entrances(scope) + body
+    test.prelude = tuple(takewhile(_needs_no_game, body))
+    test.body = entrances(scope) + body[len(test.prelude) :]
     checker.program.tests.append(test)
+
+
+def _needs_no_game(statement: checked.Statement) -> bool:
+    plain = checked.Script | checked.Constant | checked.Operation | checked.Shared
+    return isinstance(statement, checked.Script) and all(
+        isinstance(node, plain) for node in nodes.walk(statement)
+    )
 
 
 def entrances(scope: Scope) -> checked.Block:

@@ -185,6 +185,8 @@ class Routine(Declared):
 
     returns: Type = NOTHING
     body: Block = ()
+    #: A test's leading script lines, which also script the rolls that set the game up.
+    prelude: Block = ()
     #: What `roll TABLE` throws.
     dice: Expression | None = None
     #: The ability that it uses; its first parameter is then `self`.

@@ -37,10 +37,11 @@ def evaluator(lowering: Lowering, expression: Expression) -> Procedure:
 @shared
 def in_fresh_game(lowering: Lowering, routine: Routine) -> Procedure:
     """Sets the table, which may itself roll, and then runs a query or a test."""
-    if not lowering.program.table_fields and not lowering.program.all(Deck):
+    if not (routine.prelude or lowering.program.table_fields or lowering.program.all(Deck)):
         return procedure_of(lowering, routine)
 
     def build(code: Code) -> None:
+        code.block(routine.prelude)
         code.call(table_setting(lowering), Const(()))
         code.give(code.call(procedure_of(lowering, routine)))
 
