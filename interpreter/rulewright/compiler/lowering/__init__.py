@@ -37,7 +37,7 @@ def evaluator(lowering: Lowering, expression: Expression) -> Procedure:
 @shared
 def in_fresh_game(lowering: Lowering, routine: Routine) -> Procedure:
     """Sets the table, which may itself roll, and then runs a query or a test."""
-    if not (routine.prelude or lowering.program.table_fields or lowering.program.all(Deck)):
+    if not (routine.prelude or lowering.program.table_fields or lowering.layout.decks):
         return procedure_of(lowering, routine)
 
     def build(code: Code) -> None:
