@@ -7,17 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rulewright.api.game import Entity as Entity
+    from rulewright.api.entity import Entity as Entity
     from rulewright.api.game import Game as Game
+    from rulewright.api.moves import Move as Move
     from rulewright.api.plain_dice import dice as dice
     from rulewright.api.plain_dice import odds as odds
     from rulewright.api.plain_dice import roll as roll
+    from rulewright.api.plain_dice import simulate as simulate
     from rulewright.api.queries import Query as Query
     from rulewright.api.results import Question as Question
     from rulewright.api.results import Result as Result
     from rulewright.api.ruleset import Ruleset as Ruleset
     from rulewright.api.ruleset import load as load
     from rulewright.api.ruleset import loads as loads
+    from rulewright.api.saves import LossError as LossError
     from rulewright.diagnostics import Diagnostic as Diagnostic
     from rulewright.errors import CheckError as CheckError
     from rulewright.errors import LimitError as LimitError
@@ -25,18 +28,23 @@ if TYPE_CHECKING:
     from rulewright.errors import RulewrightError as RulewrightError
     from rulewright.limits import Limits as Limits
     from rulewright.probability.odds import Odds as Odds
+    from rulewright.probability.simulation import Simulation as Simulation
     from rulewright.runtime.events import Event as Event
 
 _HOMES = {
-    "api.game": ("Entity", "Game"),
-    "api.plain_dice": ("dice", "odds", "roll"),
+    "api.entity": ("Entity",),
+    "api.game": ("Game",),
+    "api.moves": ("Move",),
+    "api.plain_dice": ("dice", "odds", "roll", "simulate"),
     "api.queries": ("Query",),
     "api.results": ("Question", "Result"),
     "api.ruleset": ("Ruleset", "load", "loads"),
+    "api.saves": ("LossError",),
     "diagnostics": ("Diagnostic",),
     "errors": ("CheckError", "LimitError", "Refused", "RulewrightError"),
     "limits": ("Limits",),
     "probability.odds": ("Odds",),
+    "probability.simulation": ("Simulation",),
     "runtime.events": ("Event",),
 }
 

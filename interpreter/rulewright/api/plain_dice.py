@@ -8,13 +8,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rulewright.analysis.program import Program
-from rulewright.api.queries import Query, Seed
+from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.results import Result
 from rulewright.api.ruleset import Ruleset
 from rulewright.limits import DEFAULT_LIMITS, Limits
 
 if TYPE_CHECKING:
     from rulewright.probability.odds import Odds
+    from rulewright.probability.simulation import Simulation
 
 
 @lru_cache(maxsize=8)
@@ -41,3 +42,15 @@ def roll(
 def odds(query: str, *, tolerance: Fraction | None = None, limits: Limits = DEFAULT_LIMITS) -> Odds:
     """The exact odds of a query such as "4d6kh3"."""
     return no_rules(limits).odds(query, tolerance=tolerance)
+
+
+def simulate(
+    query: str,
+    runs: int = DEFAULT_RUNS,
+    *,
+    seed: Seed = None,
+    jobs: int | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Simulation:
+    """Rolls a query many times, and counts the outcomes."""
+    return no_rules(limits).simulate(query, runs, seed=seed, jobs=jobs)

@@ -8,6 +8,8 @@ from rulewright.runtime.events import Event, events_of
 from rulewright.runtime.play import Note
 from rulewright.runtime.values import as_json
 
+_NUMBERS_LISTED = 1000
+
 
 class Question(NamedTuple):
     """A choice that an action waits for. `who` is an entity's name, or "gm".
@@ -23,6 +25,18 @@ class Question(NamedTuple):
     default: Any
     least: int
     most: int
+    #: The whole question in words, with what may be answered.
+    text: str
+
+    def to_json(self) -> dict[str, Any]:
+        options = self.options
+        span = [options.start, options.stop - 1] if isinstance(options, range) else None
+        listed = () if span and span[1] - span[0] >= _NUMBERS_LISTED else options
+        parts = {"options": as_json(list(listed)), "default": as_json(self.default)}
+        return {**self._asdict(), **parts, "between": span}
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Result:

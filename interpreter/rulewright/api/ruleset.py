@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from rulewright import resources
 from rulewright.analysis import check_ruleset, has_errors
 from rulewright.analysis.program import Program
 from rulewright.analysis.settings import Setting
-from rulewright.api.queries import Query, Seed
+from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.results import Result
 from rulewright.compiler.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span, suggestion
@@ -23,7 +23,9 @@ from rulewright.syntax import nodes, read_source, text_source
 
 if TYPE_CHECKING:
     from rulewright.api.game import Game
+    from rulewright.api.steps import Call
     from rulewright.probability.odds import Odds
+    from rulewright.probability.simulation import Simulation
 
 #: Compiled queries stay in their machine, so a long-lived host gets a new one after this many.
 _QUERIES_KEPT = 512
@@ -37,7 +39,8 @@ class Ruleset:
     ) -> None:
         self._program = program
         self._machine = self._query_machine = Machine(program, limits)
-        self._queries: dict[str, Query] = {}
+        self._queries: dict[Hashable, Query] = {}
+        self._calls: dict[str, Call] = {}
         self._compiled = 0
         self._warnings = tuple(warnings)
 
@@ -65,10 +68,38 @@ class Ruleset:
     def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
         return self.query(query).odds(tolerance=tolerance)
 
-    def new_game(self, *, seed: Seed = None) -> Game:
-        from rulewright.api.game import Game
+    def simulate(
+        self, query: str, runs: int = DEFAULT_RUNS, *, seed: Seed = None, jobs: int | None = None
+    ) -> Simulation:
+        return self.query(query).simulate(runs, seed=seed, jobs=jobs)
 
-        return Game(self, seed)
+    def describe(self) -> dict[str, Any]:
+        """Its kinds, presets, actions, abilities, options and assumptions, as JSON data."""
+        from rulewright.api.description import describe
+
+        return describe(self._machine)
+
+    def new_game(self, *, seed: Seed = None, log: bool = False) -> Game:
+        """A game with nobody in it. With `log`, it keeps every step, for `replay`."""
+        from rulewright.api.game import new_game
+
+        return new_game(self, seed, log=log)
+
+    def restore(self, save: str | bytes, *, allow_loss: bool = False) -> Game:
+        """Opens what `Game.save` gave, even if the rules have been edited since.
+
+        Raises `LossError` if part of the game no longer fits. With `allow_loss` that part is
+        dropped, and listed in `Game.losses`.
+        """
+        from rulewright.api.saves.opening import restored
+
+        return restored(self, save, allow_loss=allow_loss)
+
+    def replay(self, log: str | bytes) -> Game:
+        """Plays what `Game.log` gave again, with the same draws and answers."""
+        from rulewright.api.saves.opening import replayed
+
+        return replayed(self, log)
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.title or self._program.span.source.path}>"
@@ -121,6 +152,12 @@ def compiled(
     root: str | os.PathLike[str] | None = None,
     extra: Iterable[nodes.Declaration] = (),
 ) -> Ruleset:
+    if not isinstance(limits, Limits):
+        raise RulewrightError("`limits` must be a `rulewright.Limits`", code="wrong-arguments")
+    if options is not None and not (
+        isinstance(options, Mapping) and all(isinstance(name, str) for name in options)
+    ):
+        raise RulewrightError("`options` must map names to values", code="wrong-arguments")
     settings = {normal(name): literal_of(name, value) for name, value in (options or {}).items()}
     program, found = check_ruleset(
         source, path, limits, root=Path(root) if root else None, options=settings, extra=extra

@@ -1,8 +1,11 @@
 """Values on their way out of a game, as plain Python, and on their way in."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from rulewright.analysis import check_query, checked, has_errors
@@ -37,6 +40,13 @@ class Fields(dict[str, Any]):
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(tuple((k, tuple(v) if isinstance(v, list) else v) for k, v in self.items()))
+
+
+class Handle:
+    """What a host holds for an entity."""
+
+    __slots__ = ()
+    name: str
 
 
 def exported(
@@ -74,6 +84,8 @@ def as_json(value: Any) -> Any:
     """An exported value as JSON data. A fraction becomes text, such as "7/2"."""
     if isinstance(value, Fraction):
         return fraction_text(value)
+    if isinstance(value, Handle):
+        return value.name
     if isinstance(value, dict):
         return {key: as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -96,6 +108,12 @@ def entity_named(state: Sequence[Row], name: str) -> int:
     raise RulewrightError(message, suggestion(name, known), code="unknown-name")
 
 
+def is_writable(text: str) -> bool:
+    """False for half of a surrogate pair, which no file or database would take."""
+    return text.isascii() or not re.search("[\ud800-\udfff]", text)
+
+
+@lru_cache(maxsize=256)
 def dice_written(notation: str, limits: Limits) -> Dice | None:
     """The dice that a notation spells, if it spells dice and nothing is left to roll first."""
     node, found = parse_query(text_source(notation, "<dice>", limits), limits)
@@ -170,7 +188,7 @@ class Importer:
             return self._boxes(given, what)
         if of is BOOL and isinstance(given, bool):
             return given
-        if of is TEXT and isinstance(given, str):
+        if of is TEXT and isinstance(given, str) and is_writable(given):
             if len(given) > limits.text_characters:
                 _wrong(what, f"passes {limits.text_characters:,} characters", "Shorten it.")
             return normal(given)
@@ -178,20 +196,20 @@ class Importer:
             return number
         if of is DICE and isinstance(given, str) and (dice := dice_written(given, limits)):
             return dice
-        _wrong(what, f"must be {of.phrase()}, not {_brief(given)}", _EXAMPLES.get(of))
+        _wrong(what, f"must be {of.phrase()}, not {brief(given)}", _EXAMPLES.get(of))
 
     def _entity(self, of: Type, given: Any, what: str) -> int:
         if of is ANYONE and isinstance(given, str) and given == "gm":
             return 0
         try:
-            index = (
-                entity_named(self.state, given) if isinstance(given, str) else self.index_of(given)
-            )
+            index = self.index_of(given)
+            if index is None and isinstance(given, str):
+                index = entity_named(self.state, given)
         except RulewrightError as error:
             raise RulewrightError(f"{what}: {error.message}", error.hint, code=error.code) from None
         if index is None:
             hint = "Give an entity of this game, or its name."
-            _wrong(what, f"must be {of.phrase()}, not {_brief(given)}", hint)
+            _wrong(what, f"must be {of.phrase()}, not {brief(given)}", hint)
         row = self.state[index]
         if isinstance(of, Kind) and row[KIND] not in self.machine.layout.families[of]:
             _wrong(what, f"must be {of.phrase()}, and {row[NAME]} is a `{row[KIND]}`", None)
@@ -204,13 +222,14 @@ class Importer:
             known = [p.name for p in self.machine.program.all(Preset) if of.item.accepts(p.kind)]
         if isinstance(given, str) and (name := normal(given)) in known:
             return name
-        _wrong(what, f"must be {of.phrase()}, not {_brief(given)}", suggestion(str(given), known))
+        hint = suggestion(given if isinstance(given, str) else "", known)
+        _wrong(what, f"must be {of.phrase()}, not {brief(given)}", hint)
 
     def _record(self, of: Record, given: Any, what: str) -> tuple[Any, ...]:
         names = [part.name for part in of.parameters]
         if not isinstance(given, Mapping):
             _wrong(
-                what, f"must be {of.phrase()}, not {_brief(given)}", f"Give a mapping of {names}."
+                what, f"must be {of.phrase()}, not {brief(given)}", f"Give a mapping of {names}."
             )
         parts = {normal(str(key)): value for key, value in given.items()}
         for key in parts.keys() - set(names):
@@ -244,7 +263,7 @@ _EXAMPLES: dict[Type, str] = {
 
 def _fraction(given: Any, limits: Limits) -> int | Fraction | None:
     if isinstance(given, float):
-        given = f"{given:f}" if "e" in repr(given) else repr(given)
+        given = f"{Decimal(repr(given)):f}"
     # An exponent would let a short text stand for a huge number.
     if isinstance(given, str) and len(given) <= 2 * limits.digits + 2 and "e" not in given.lower():
         try:
@@ -253,10 +272,12 @@ def _fraction(given: Any, limits: Limits) -> int | Fraction | None:
             return None
     if not isinstance(given, Fraction):
         return None
+    if max(abs(given.numerator), given.denominator) >= 10**limits.digits:
+        return None
     return given.numerator if given.denominator == 1 else given
 
 
-def _brief(given: Any) -> str:
+def brief(given: Any) -> str:
     if isinstance(given, int) and given.bit_length() > 200:
         return "a huge number"
     from reprlib import repr as short

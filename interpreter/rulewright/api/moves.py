@@ -1,0 +1,144 @@
+"""What an entity can do now, and why not.
+
+Only uses and the leading `require` and `cost` lines are tried, as for `can`. Where arguments are
+still to be chosen, each entity, label and truth value is tried for them, and lines that need any
+other sort of value, or that leave something to chance, are taken to pass.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from itertools import islice, product
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rulewright.analysis import checked
+from rulewright.analysis.program import Enum, Kind, Parameter, Routine
+from rulewright.analysis.types import ANYONE, BOOL, Maybe, Type, present
+from rulewright.api.queries import measure
+from rulewright.api.steps import Step
+from rulewright.api.views import held_by
+from rulewright.compiler import lowering
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import KIND, PRESENT
+from rulewright.compiler.lowering.code import shared
+from rulewright.errors import Refused, RulewrightError
+from rulewright.runtime.play import Play
+from rulewright.syntax.nodes import walk
+
+if TYPE_CHECKING:
+    from rulewright.api.game import Game
+
+_MOST_TRIALS = 2000
+_WAITING = "a question is waiting for its answer"
+
+
+class Move(NamedTuple):
+    """An action or an ability. `reason` says why it is not `allowed`.
+
+    The entity is given as the parameter `role`, and `parameters` names the others.
+    """
+
+    name: str
+    label: str | None
+    role: str
+    parameters: tuple[str, ...]
+    allowed: bool
+    reason: str | None
+
+
+def why_not(game: Game, step: Step) -> str | None:
+    assert step.call.routine
+    guards = game._machine.procedure(lowering.guards_of, step.call.routine)
+    return _WAITING if game._pending else _refusal(game, guards, step.arguments, Random(0))
+
+
+def _refusal(
+    game: Game, guards: Procedure, arguments: Sequence[Any], generator: Random | None
+) -> str | None:
+    try:
+        Play(game._machine, generator, measure).run(guards, game._state[:], arguments)
+    except Refused as refusal:
+        return refusal.message
+    return None
+
+
+def moves(game: Game, entity: int) -> list[Move]:
+    row = game._visible[entity]
+    held = [slots.ability.routine for slots in held_by(game._machine, row)]
+    found = []
+    for routine in [*game._machine.program.actions, *filter(None, held)]:
+        role = next((p for p in routine.parameters if _takes_entity(p.type)), None)
+        if role and entity in _candidates(game, role.type, [entity]):
+            reason = _WAITING if game._pending else _reason(game, routine, role, entity)
+            others = tuple(p.name for p in routine.parameters if p is not role)
+            label = (routine.ability or routine).label
+            found.append(Move(routine.name, label, role.name, others, reason is None, reason))
+    return found
+
+
+def _takes_entity(of: Type) -> bool:
+    return isinstance(present(of), Kind) or present(of) is ANYONE
+
+
+def _can_be_listed(of: Type) -> bool:
+    return _takes_entity(of) or isinstance(present(of), Enum) or present(of) is BOOL
+
+
+def _candidates(game: Game, of: Type, entities: Sequence[int]) -> list[Any]:
+    if isinstance(of, Maybe):
+        return [*_candidates(game, of.item, entities), None]
+    if isinstance(of, Kind):
+        kinds, state = game._machine.layout.families[of], game._visible
+        return [e for e in entities if state[e][KIND] in kinds and state[e][PRESENT]]
+    if isinstance(of, Enum):
+        return list(of.labels)
+    return [True, False] if of is BOOL else [e for e in entities if game._visible[e][PRESENT]]
+
+
+def _parameters_read(routine: Routine, *lines: checked.Statement) -> set[Parameter]:
+    read = {node.variable for node in walk(*lines) if isinstance(node, checked.Local)}
+    return {parameter for parameter in routine.parameters if parameter.variable in read}
+
+
+@shared
+def _sure_guards(lowered: lowering.Lowering, routine: Routine) -> Procedure:
+    def is_sure(line: checked.Statement) -> bool:
+        chance = checked.Throw | checked.Pick | checked.Ask | checked.DrawCard
+        return all(_can_be_listed(p.type) for p in _parameters_read(routine, line)) and not any(
+            isinstance(node, chance) for node in lowered.dependencies.reached([line])
+        )
+
+    trimmed = copy(routine)
+    trimmed.body = tuple(filter(is_sure, routine.guards))
+    return lowering.guards_of(lowered, trimmed)
+
+
+def _reason(game: Game, routine: Routine, role: Parameter, entity: int) -> str | None:
+    read = _parameters_read(routine, *routine.guards)
+    # The entity itself comes last: "cannot attack itself" is seldom the reason that matters.
+    everyone = [*range(1, entity), *range(entity + 1, len(game._state)), *sorted({0, entity})]
+    choices: list[list[Any]] = []
+    for parameter in routine.parameters:
+        if parameter is role:
+            choices.append([entity])
+        elif not _can_be_listed(parameter.type):
+            choices.append([None])
+        elif candidates := _candidates(game, parameter.type, everyone):
+            choices.append(candidates if parameter in read else candidates[:1])
+        else:
+            return f"there is no `{parameter.type}` in play to be its `{parameter}`"
+    guards, trials = game._machine.procedure(_sure_guards, routine), product(*choices)
+    first = None
+    for arguments in islice(trials, _MOST_TRIALS):
+        try:
+            reason = _refusal(game, guards, arguments, None)
+        except RulewrightError as error:
+            if error.code == "limit":
+                return error.message
+            reason = error.message
+        if reason is None:
+            return None
+        first = first or reason
+    return None if next(trials, None) else first

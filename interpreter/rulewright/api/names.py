@@ -1,0 +1,94 @@
+"""Finds what a host names, or says what it may have meant."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from rulewright.analysis.program import Ability, Family, Field, Kind, Preset, Program
+from rulewright.compiler.layout import KIND, NAME, PRESENT, Row
+from rulewright.diagnostics import suggestion
+from rulewright.errors import RulewrightError
+from rulewright.limits import DEFAULT_LIMITS
+from rulewright.runtime.values import brief, normal
+from rulewright.syntax import nodes, parse_query, text_source
+
+T = TypeVar("T")
+
+LONGEST_NAME = 200
+
+
+def as_name(name: object, noun: str) -> str:
+    if not isinstance(name, str):
+        message = f"the {noun} must be given by name, not as {brief(name)}"
+        raise RulewrightError(message, code="wrong-arguments")
+    return normal(name)
+
+
+def named(known: Mapping[str, T], name: object, noun: str) -> T:
+    name = as_name(name, noun)
+    if name not in known:
+        name = name[:LONGEST_NAME]
+        message = f"there is no {noun} called `{name}`"
+        raise RulewrightError(message, suggestion(name, known), code="unknown-name")
+    return known[name]
+
+
+def ability_named(program: Program, name: object) -> Ability:
+    return named({ability.name: ability for ability in program.all(Ability)}, name, "ability")
+
+
+def kind_of(program: Program, row: Row) -> Kind | None:
+    """None for the table."""
+    kind = program.names.get(row[KIND])
+    return kind if isinstance(kind, Kind) else None
+
+
+def fields_of(program: Program, row: Row) -> list[Field]:
+    kind = kind_of(program, row)
+    return kind.fields if kind else program.table_fields
+
+
+def member_named(program: Program, row: Row, name: object) -> Field | Family:
+    """A field, a family of fields, or one of a family, as in `die[wits]`."""
+    name, kind = as_name(name, "field"), kind_of(program, row)
+    member = kind.member(name) if kind else program.names.get(name)
+    if isinstance(member, Field | Family):
+        return member
+    fields = {field.name: field for field in fields_of(program, row)}
+    if name in fields:
+        return fields[name]
+    name = name[:LONGEST_NAME]
+    message = f"{f'`{kind}`' if kind else 'the table'} has no field `{name}`"
+    raise RulewrightError(message, suggestion(name, fields), code="unknown-name")
+
+
+def spellings(program: Program, state: Sequence[Row]) -> dict[str, int]:
+    """The word for each entity in typed text. Earlier entities keep theirs as others join."""
+    spelled: dict[str, int] = {}
+    for index in range(1, len(state)):
+        word = _as_word(state[index][NAME])
+        # An entity may hide the preset or kind that it is named after, and nothing else.
+        while word in spelled or _means_something(program, word):
+            word += "_"
+        spelled[word] = index
+    return spelled
+
+
+def _means_something(program: Program, word: str) -> bool:
+    declared = program.names.get(word)
+    return word in program.labels or not isinstance(declared, Preset | Kind | None)
+
+
+@lru_cache(maxsize=4096)
+def _as_word(name: str) -> str:
+    word = "".join(letter if f"_{letter}".isidentifier() else "_" for letter in name)
+    if re.fullmatch(r"[A-Z][a-z]+_[0-9]+", word):
+        return word
+    tree, problems = parse_query(text_source(word, "<name>", DEFAULT_LIMITS))
+    is_name = isinstance(tree, nodes.Name) and tree.text == word and not problems
+    return word if is_name and word not in ("gm", "it", "self") else f"_{word}"
+
+
+def names_in_play(state: Sequence[Row]) -> list[str]:
+    return [row[NAME] for row in state[1:] if row[PRESENT]]

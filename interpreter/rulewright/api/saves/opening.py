@@ -1,0 +1,161 @@
+"""Opens saves and logs, which may come from anyone."""
+
+from __future__ import annotations
+
+import binascii
+import json
+import struct
+from base64 import b64decode
+from random import Random
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import ValidationError
+
+from rulewright.api.game import UNDO_LEVELS, Game
+from rulewright.api.saves import VERSION, LossError, damaged
+from rulewright.api.saves.positions import Fitting
+from rulewright.api.saves.tapes import play_again
+from rulewright.api.saves.writing import GENERATOR
+from rulewright.compiler.layout import State
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.limits import Limits
+from rulewright.models import saves
+from rulewright.runtime.values import brief
+
+if TYPE_CHECKING:
+    from rulewright.api.ruleset import Ruleset
+
+D = TypeVar("D", saves.Save, saves.Log)
+
+
+def restored(ruleset: Ruleset, text: str | bytes, *, allow_loss: bool) -> Game:
+    machine = ruleset._machine
+    save = _document(text, saves.Save, "save", machine.limits)
+    game = Game(ruleset, _generator(save.generator), save.game)
+    entities = _entities(save.position, [])
+    fitting = Fitting(machine, game._generator, save.position, entities)
+    game._state, losses = fitting.state, fitting.losses
+    if save.waiting:
+        try:
+            _wait(game, save.waiting)
+        except RulewrightError as error:
+            what = f"the question that waits in {brief(save.waiting.name)}"
+            losses.append(f"{what} ({error.message})")
+    if losses and not allow_loss:
+        raise LossError(losses)
+    game.losses = tuple(losses)
+    game._earlier = _earlier_states(game, save, entities)
+    if save.log is not None:
+        game._log = [step.model_dump(exclude_unset=True) for step in save.log]
+    return game
+
+
+def replayed(ruleset: Ruleset, text: str | bytes) -> Game:
+    log = _document(text, saves.Log, "log", ruleset._machine.limits)
+    game = Game(ruleset, _generator(log.generator), log.game)
+    game._log = []
+    for number, step in enumerate(log.steps):
+        if (step.step == "begin") != (number == 0) or step.asked or step.spare_dice:
+            raise damaged(f"step {number + 1} is out of place", "log")
+    for number, step in enumerate([*log.steps, *filter(None, [log.waiting])], 1):
+        try:
+            (_wait if step is log.waiting else play_again)(game, step)
+        except RulewrightError as error:
+            message = f"step {number} of the log does not go as it did: {error.message}"
+            hint = "Replay it with the rules that it was played under."
+            raise RulewrightError(message, hint, code="bad-save") from None
+    return game
+
+
+def _wait(game: Game, step: saves.Step) -> None:
+    if not step.asked or step.step in ("begin", "add"):
+        raise damaged("it does not say what was asked")
+    play_again(game, step)
+
+
+def _earlier_states(game: Game, save: saves.Save, entities: list[saves.Entity]) -> list[State]:
+    """Undoing stops short of a position that does not fit these rules whole."""
+    states, later = [], game._state
+    for position in save.undo[:UNDO_LEVELS]:
+        entities = _entities(position, entities)
+        try:
+            fitting = Fitting(game._machine, None, position, entities)
+        except RulewrightError:
+            break
+        if fitting.losses:
+            break
+        # Equal rows are shared, as they were before the save.
+        rows = {row: row for row in later}
+        later = [rows.get(row, row) for row in fitting.state]
+        states.append(later)
+    return states[::-1]
+
+
+def _entities(position: saves.Position, later: list[saves.Entity]) -> list[saves.Entity]:
+    known = {entity.name: entity for entity in later}
+    for entity in position.entities:
+        if isinstance(entity, str) and entity not in known:
+            raise damaged(f"nothing is saved of {brief(entity)}")
+    return [known[entity] if isinstance(entity, str) else entity for entity in position.entities]
+
+
+def _generator(text: str) -> Random:
+    generator = Random(0)
+    try:
+        words = GENERATOR.unpack(b64decode(text, validate=True))
+        generator.setstate((3, words, None))
+    except (binascii.Error, struct.error, ValueError):
+        raise damaged("`generator` is not a generator's state") from None
+    # A state of mostly zeros gives the same face for a long time, or for ever.
+    if words.count(0) > 100:
+        raise damaged("`generator` is not a generator's state")
+    return generator
+
+
+def _document(text: str | bytes, model: type[D], noun: str, limits: Limits) -> D:
+    if not isinstance(text, str | bytes):
+        message = f"a {noun} is the text that `Game.{noun}` gave, not {brief(text)}"
+        raise RulewrightError(message, code="wrong-arguments")
+    data = _parsed(text, noun, limits)
+    if not isinstance(data, dict) or data.get("format") != f"rulewright-{noun}":
+        hint = f"Give the text that `Game.{noun}` gave."
+        raise RulewrightError(f"this is not a Rulewright {noun}", hint, code="bad-save")
+    if type(version := data.get("version")) is int and version > VERSION:
+        message = f"this {noun} is in format {brief(version)}, from a later release of Rulewright"
+        hint = f"Upgrade Rulewright: this release reads up to format {VERSION}."
+        raise RulewrightError(message, hint, code="later-save")
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        fault = max(error.errors()[:2], key=lambda fault: len(fault["loc"]))
+        place = ".".join(str(part)[:50] for part in fault["loc"])
+        raise damaged(f"at `{place}`, {fault['msg'][0].lower()}{fault['msg'][1:]}", noun) from None
+
+
+def _parsed(text: str | bytes, noun: str, limits: Limits) -> Any:
+    if len(text) > limits.document_bytes:
+        message = f"this {noun} is larger than {limits.document_bytes:,} bytes"
+        raise LimitError("document_bytes", message, "Open a smaller one.")
+    message = f"this {noun} is nested more than {limits.document_nesting} deep"
+    too_deep = LimitError("document_nesting", message, "It may be damaged.")
+    try:
+        data = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except RecursionError:
+        raise too_deep from None
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise damaged(f"it is cut short, or is not JSON, at {place}", noun) from None
+    except ValueError:
+        raise damaged("it holds bytes or a number that cannot be read", noun) from None
+    level = [data]
+    for _ in range(limits.document_nesting):
+        level = [
+            item
+            for part in level
+            if isinstance(part, dict | list)
+            for item in (part.values() if isinstance(part, dict) else part)
+            if isinstance(item, dict | list)
+        ]
+        if not level:
+            return data
+    raise too_deep

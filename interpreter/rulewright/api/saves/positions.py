@@ -1,0 +1,274 @@
+"""Fits a saved position to a ruleset that may have been edited since.
+
+Rows are made first, so that any value can name any entity. Then come the saved values, each
+checked against its type; then the fields that the save lacks, at their starting values; and last
+the bounds, which may read all of those. Whatever does not fit is left out, and listed as a loss.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from random import Random
+from typing import Any
+
+from rulewright.analysis.dependencies import Dependencies, components
+from rulewright.analysis.program import Ability, Field, Kind, Preset
+from rulewright.analysis.types import ANYONE
+from rulewright.api.names import LONGEST_NAME, fields_of, named
+from rulewright.api.queries import measure
+from rulewright.api.saves import damaged
+from rulewright.api.saves.values import Reader
+from rulewright.api.saves.writing import born_with, clauses_of
+from rulewright.api.views import slots_of
+from rulewright.compiler import lowering
+from rulewright.compiler.layout import (
+    FOR_GOOD,
+    MADE,
+    NAME,
+    PRESENT,
+    STARTS,
+    Ending,
+    Grant,
+    State,
+    store,
+)
+from rulewright.compiler.lowering.fields import starting
+from rulewright.compiler.machine import Machine
+from rulewright.compiler.operations.boxes import owned
+from rulewright.compiler.operations.grants import set_grants
+from rulewright.diagnostics import printable
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.models import saves
+from rulewright.runtime.play import Play
+from rulewright.runtime.values import brief, normal
+
+
+class Fitting:
+    """Leaves the result in `state` and `losses`. New fields roll with the generator, if given."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        generator: Random | None,
+        position: saves.Position,
+        entities: Sequence[saves.Entity],
+    ) -> None:
+        self._machine, self._program, self._layout = machine, machine.program, machine.layout
+        self._dependencies = machine._lowering.dependencies
+        self._play = Play(machine, generator, measure)
+        self.state: State = [machine.layout.blank_table]
+        self.losses: list[str] = []
+        kept = self._make_rows(entities)
+        self._reader = Reader(machine, self.state)
+        self._count_names(position.made)
+        self._decks(position.decks)
+        holders = [position.table, *kept]
+        lacking = [self._fields(index, holder) for index, holder in enumerate(holders)]
+        for index, entity in enumerate(kept, 1):
+            self._abilities(index, entity)
+        for index, fields in enumerate(lacking):
+            self._start(index, fields)
+        self._keep_in_bounds(lacking)
+
+    @contextmanager
+    def _or_lose(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except LimitError:
+            raise
+        except RulewrightError as error:
+            self._lose(what, error.message)
+
+    def _lose(self, what: str, why: str) -> None:
+        self.losses.append(f"{what[: 3 * LONGEST_NAME]} ({why})")
+
+    def _whose(self, index: int, name: str) -> str:
+        return f"{self.state[index][NAME]}'s {name}" if index else name
+
+    def _make_rows(self, entities: Sequence[saves.Entity]) -> list[saves.Entity]:
+        if len(entities) > (most := self._machine.limits.entities):
+            raise LimitError("entities", f"this save holds more than {most:,} entities")
+        kept, names = [], {"gm"}
+        for entity in entities:
+            name = entity.name
+            if name in names or not name.strip() or printable(normal(name)) != name:
+                raise damaged(f"an entity cannot be called {brief(name)}")
+            names.add(name)
+            kind = self._program.names.get(entity.kind)
+            if not isinstance(kind, Kind):
+                if entity.in_play:
+                    self._lose(name, f"there is no kind called {brief(entity.kind)}")
+                continue
+            preset = self._program.names.get(entity.preset or "")
+            if entity.preset and not (isinstance(preset, Preset) and preset.kind is kind):
+                self._lose(f"{name}'s preset", f"no `{kind}` is called {brief(entity.preset)}")
+                preset = None
+            blank = self._layout.blank_rows[kind][PRESENT + 1 :]
+            self.state.append((kind.name, name, preset and preset.name, (), entity.in_play, *blank))
+            kept.append(entity)
+        return kept
+
+    def _count_names(self, saved: dict[str, int]) -> None:
+        """Raises a count that is too low, which would give a newcomer a name already taken."""
+        made = {name: count for name, count in saved.items() if 0 < count < 10**9}
+        for row in self.state[1:]:
+            base, _, number = row[NAME].rpartition(" ")
+            is_numbered = number.isascii() and number.isdigit() and len(number) < 10
+            if not (is_numbered and made.get(base, 0) >= int(number) > 1):
+                made.setdefault(row[NAME], 1)
+        store(self.state, 0, MADE, tuple(sorted(made.items())))
+
+    def _decks(self, saved: dict[str, saves.Deck]) -> None:
+        for name in saved:
+            if name not in self._layout.decks:
+                self._lose(f"what was drawn from {name}", "there is no such deck")
+        for name, (deck, pile, discards) in self._layout.decks.items():
+            whole = self._machine.constants[deck.cards]
+            left, discarded = Counter(whole), Counter[Any]()
+            piles = saved.get(name) or saves.Deck()
+            for number, data in enumerate([*piles.discards, *piles.drawn]):
+                with self._or_lose(f"the card {brief(data)} of {name}"):
+                    card = self._reader.value(deck.card_type, data, "it")
+                    if not left[card]:
+                        raise RulewrightError("the deck has no such card")
+                    left[card] -= 1
+                    discarded[card] += number < len(piles.discards)
+            rank = {card: place for place, card in enumerate(whole)}
+            for slot, cards in ((pile, left), (discards, discarded)):
+                store(self.state, 0, slot, tuple(sorted(cards.elements(), key=rank.__getitem__)))
+
+    def _fields(self, index: int, saved: saves.Holder) -> list[Field]:
+        """Gives the fields that are left without a value."""
+        row, layout = list(self.state[index]), self._layout
+        stored = {f.name: f for f in fields_of(self._program, tuple(row)) if f.form != "derived"}
+        lacking = dict(stored)
+        for name, data in saved.fields.items():
+            try:
+                field = named(stored, name, "stat or track")
+                value = self._reader.value(field.type, data, "it")
+                row[layout.fields[field]] = self._held(field, value, saved.repeats.get(name, 0))
+            except RulewrightError as error:
+                self._lose(f"{self._whose(index, name)} of {brief(data)}", error.message)
+                continue
+            del lacking[field.name]
+            if field in layout.rolled_starts:
+                with suppress(RulewrightError):
+                    value = self._reader.value(field.type, saved.rolled.get(name, data), "it")
+                row[layout.rolled_starts[field]] = value
+        starts = []
+        for name, data in saved.starts.items() if isinstance(saved, saves.Entity) else ():
+            if name in stored:
+                with self._or_lose(f"the starting value of {self._whose(index, name)}"):
+                    value = self._reader.value(stored[name].type, data, "it")
+                    self._held(stored[name], value)
+                    starts.append((name, value))
+        row[STARTS] = tuple(starts)
+        for slots in slots_of(self._machine, tuple(row)) if saved.spent else ():
+            row[slots.spent] = saved.spent.get(slots.ability.name, 0) if slots.ability.uses else 0
+        self.state[index] = tuple(row)
+        return list(lacking.values())
+
+    def _held(self, field: Field, value: Any, equal_below: int = 0) -> Any:
+        if not field.rungs:
+            return value
+        places = [n for n, rung in enumerate(self._machine.constants[field.rungs]) if rung == value]
+        if not places:
+            raise RulewrightError("its ladder has no such rung")
+        return places[min(equal_below, len(places) - 1)]
+
+    def _abilities(self, index: int, saved: saves.Entity) -> None:
+        if not saved.in_play:
+            return
+        room = {slots.ability.name: slots for slots in slots_of(self._machine, self.state[index])}
+        for ability in born_with(self._program, self.state[index]):
+            if ability.name not in saved.has and ability.name not in saved.revoked:
+                set_grants(self.state, index, room[ability.name], FOR_GOOD)
+        for name, grants in saved.has.items():
+            held: list[Grant] = []
+            for grant in grants:
+                with self._or_lose(self._whose(index, name)):
+                    ability = named(room, name, f"ability for a `{saved.kind}`").ability
+                    fitted = self._grant(ability, grant)
+                    if not ability.stacks and any(g.arguments == fitted.arguments for g in held):
+                        raise RulewrightError("it is held more than once, and does not stack")
+                    held.append(fitted)
+            if held:
+                set_grants(self.state, index, room[normal(name)], tuple(held))
+
+    def _grant(self, ability: Ability, saved: saves.Grant) -> Grant:
+        known = {parameter.name: parameter for parameter in ability.parameters}
+        for name in saved.arguments:
+            named(known, name, "parameter")
+        arguments = [
+            self._machine.evaluate(parameter.default, self.state)
+            if parameter.default and name not in saved.arguments
+            else self._reader.values([(name, parameter.type)], saved.arguments)[0]
+            for name, parameter in known.items()
+        ]
+        return Grant(tuple(arguments), tuple(map(self._ending, saved.until)))
+
+    def _ending(self, saved: saves.PeriodEnding | saves.ActionEnding) -> Ending:
+        if isinstance(saved, saves.PeriodEnding):
+            period = named(self._program.periods, saved.period, "period")
+            who = None if saved.of is None else self._reader.value(ANYONE, saved.of, "its ending")
+            return Ending(saved.timing, period.name, who, int(saved.next))
+        clause = named(clauses_of(self._program), saved.clause, "`until` clause")
+        values = self._reader.values(((v.name, v.type) for v in clause.captured), saved.values)
+        return Ending(clause.timing, clause.name, values, 0)
+
+    def _start(self, index: int, fields: list[Field]) -> None:
+        for field in _in_starting_order(self._dependencies, fields):
+            try:
+                start = self._machine.procedure(starting, field)
+                value = self._play.run(start, self.state, (index,))
+                store(self.state, index, self._layout.fields[field], self._held(field, value))
+            except RulewrightError as error:
+                message = f"{owned(self.state, field, index)} cannot be given a starting value"
+                hint = "The save has no value for it: give it one in the ruleset."
+                raise RulewrightError(
+                    f"{message}: {error.message}", hint, field.span, code="bad-save"
+                ) from None
+            if field in self._layout.rolled_starts:
+                store(self.state, index, self._layout.rolled_starts[field], value)
+
+    def _keep_in_bounds(self, started: list[list[Field]]) -> None:
+        """A stat may lawfully lie outside bounds that have moved since it was written."""
+        bounded: dict[str | None, list[Field]] = {}
+        for index, row in enumerate(self.state):
+            if row[0] not in bounded:
+                fields = [f for f in fields_of(self._program, row) if f.low and f.high]
+                bounded[row[0]] = _in_starting_order(self._dependencies, fields, values=False)
+            for field in bounded[row[0]] if row[PRESENT] else ():
+                with suppress(RulewrightError):
+                    self._clamp(index, field, is_new=field in started[index])
+
+    def _clamp(self, index: int, field: Field, *, is_new: bool) -> None:
+        machine, slot = self._machine, self._layout.fields[field]
+        value = fitted = self.state[index][slot]
+        for aspect, bound, within in (("maximum", field.high, min), ("minimum", field.low, max)):
+            assert bound
+            reader = machine.procedure(lowering.reader, field, aspect)  # type: ignore[arg-type]
+            moved = within(fitted, machine.inspect(reader, self.state, index))
+            if moved != fitted and (
+                is_new or field.form == "counter" or not any(self._dependencies.footprint([bound]))
+            ):
+                fitted = moved
+        if fitted != value:
+            store(self.state, index, slot, fitted)
+            if not is_new:
+                what = f"{owned(self.state, field, index)} of {value}"
+                self._lose(what, f"it is out of range, and would be {fitted}")
+
+
+def _in_starting_order(
+    dependencies: Dependencies, fields: list[Field], *, values: bool = True
+) -> list[Field]:
+    """Each field after those that its starting value reads, or else its bounds."""
+
+    def inputs(field: Field) -> list[Field]:
+        roots = dependencies.starts[field] if values else []
+        bounds = [field.low, field.high] if not (values and field.value) else []
+        read = dependencies.footprint([*roots, *filter(None, bounds)]).fields
+        return [other for other in fields if other in read] if read else []
+
+    return [field for group in components(fields, inputs) for field in group]

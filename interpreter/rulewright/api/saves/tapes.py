@@ -1,0 +1,199 @@
+"""A step with its draws and answers, as JSON data and back.
+
+A tape holds bare values and places in lists. Their types are known only as the step runs, so it is
+run again to write them down, and they are read as it asks for them.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from rulewright.analysis.program import Kind, Record
+from rulewright.analysis.types import ANYONE, TEXT, ListOf, Maybe, PresetOf, Type, Wrapper
+from rulewright.api import steps
+from rulewright.api.names import named
+from rulewright.api.queries import measure
+from rulewright.api.saves.values import Reader, all_written, written
+from rulewright.api.steps import Step
+from rulewright.compiler.host import Choice
+from rulewright.compiler.layout import NAME, PLAYED, State
+from rulewright.compiler.machine import Machine
+from rulewright.compiler.operations.lists import size
+from rulewright.errors import RulewrightError
+from rulewright.runtime.play import Play, Tape, Waiting
+from rulewright.runtime.questions import answer_type, check_answer
+
+if TYPE_CHECKING:
+    from rulewright.api.game import Game
+    from rulewright.models import saves
+
+
+def filled(**parts: Any) -> dict[str, Any]:
+    """Leaves out what is empty."""
+    return {name: part for name, part in parts.items() if part}
+
+
+def _holds_entities(of: Type, seen: frozenset[Type] = frozenset()) -> bool:
+    if isinstance(of, Record):
+        return of not in seen and any(_holds_entities(p.type, seen | {of}) for p in of.parameters)
+    if isinstance(of, Wrapper):
+        return not isinstance(of, PresetOf) and _holds_entities(of.item, seen)
+    return isinstance(of, Kind) or of is ANYONE
+
+
+def _asked(state: State, choice: Choice) -> dict[str, Any]:
+    return {"who": state[choice.who][NAME], "prompt": choice.prompt}
+
+
+class _Recorder(Play):
+    def __init__(self, machine: Machine, tape: Tape) -> None:
+        super().__init__(machine, None, measure, tape, patient=True)
+        self.draws: list[dict[str, Any]] = []
+        self.answers: list[dict[str, Any]] = []
+
+    def pick(self, items: Sequence[Any], of: Type) -> Any:
+        item = super().pick(items, of)
+        value = None if _holds_entities(of) else written((), of, item)
+        self.draws.append({"value": value, "place": self._picks[-1]})
+        return item
+
+    def answer(self, state: State, choice: Choice, default: Any) -> Any:
+        answer = super().answer(state, choice, default)
+        value = written(state, answer_type(choice), answer)
+        self.answers.append({**_asked(state, choice), "value": value})
+        return answer
+
+
+def written_step(state: State, step: Step, tape: Tape) -> dict[str, Any]:
+    """`state` is the one that the step began from."""
+    call, asked = step.call, None
+    recorder = _Recorder(call.machine, tape)
+    try:
+        recorder.run(call.procedure, state[:], step.arguments)
+    except Waiting as waiting:
+        asked = _asked(waiting.state, waiting.choice)
+    return filled(
+        step=call.word,
+        name=call.name,
+        arguments=_written_arguments(state, step),
+        dice=recorder.thrower.faces,
+        draws=recorder.draws,
+        answers=recorder.answers,
+        asked=asked,
+        spare_dice=list(recorder.thrower.script),
+    )
+
+
+def _written_arguments(state: State, step: Step) -> dict[str, Any]:
+    call = step.call
+    if call.word == "begin":
+        return {}
+    if call.word != "add":
+        return all_written(state, call.parameters.items(), step.arguments)
+    assert isinstance(call.returns, Kind)
+    types = {field.name: field.type for field in call.returns.fields}
+    preset, *values, has, name = step.arguments
+    current, starts = (
+        {field: written(state, types[field], value) for field, value in pairs if field in types}
+        for pairs in values
+    )
+    played = PLAYED in values[0]
+    return filled(
+        preset=preset, current=current, starts=starts, has=list(has), name=name, played=played
+    )
+
+
+class _Replayer(Play):
+    def __init__(self, machine: Machine, saved: saves.Step) -> None:
+        super().__init__(machine, None, measure, Tape((*saved.dice, *saved.spare_dice)))
+        self._saved = saved
+        self._draws = deque(saved.draws)
+        self._replies = deque(saved.answers)
+
+    def pick(self, items: Sequence[Any], of: Type) -> Any:
+        if not self._draws:
+            raise RulewrightError("it draws more than it did")
+        draw = self._draws.popleft()
+        place = draw.place
+        if not _holds_entities(of):
+            item = Reader(self.machine, ()).value(of, draw.value, "what it drew")
+            if place >= size(items) or items[place] != item:
+                place = items.index(item) if item in items else size(items)
+        if place >= size(items):
+            raise RulewrightError("what it drew cannot be drawn")
+        self._picks.append(place)
+        return items[place]
+
+    def answer(self, state: State, choice: Choice, default: Any) -> Any:
+        reply = self._replies.popleft() if self._replies else None
+        asked = reply or self._saved.asked
+        if not asked or _asked(state, choice) != {"who": asked.who, "prompt": asked.prompt}:
+            raise RulewrightError(f'it asks "{choice.prompt}", which it did not')
+        if not reply:
+            self._check_all_is_used()
+            raise Waiting(state[:], choice, default)
+        answer = Reader(self.machine, state).value(answer_type(choice), reply.value, "an answer")
+        check_answer(state, choice, answer)
+        return answer
+
+    def check_dice_are_used(self, span: Any = None) -> None:
+        if self._replies or self._saved.asked:
+            raise RulewrightError("it no longer asks the same questions")
+        self._check_all_is_used()
+
+    def _check_all_is_used(self) -> None:
+        if self._draws or len(self.thrower.faces) != len(self._saved.dice):
+            raise RulewrightError("it no longer rolls and draws as it did")
+
+
+def play_again(game: Game, saved: saves.Step) -> None:
+    """Raises, and leaves the game as it was, unless the step goes just as it did."""
+    step = _step_from(game, saved)
+    game._carry_out(step, _Replayer(step.call.machine, saved))
+    game._latest = None
+
+
+def _step_from(game: Game, saved: saves.Step) -> Step:
+    machine, given = game._machine, saved.arguments
+    reader = Reader(machine, game._state)
+    match saved.step:
+        case "begin":
+            return steps.beginning(machine)
+        case "add":
+            kinds = {kind.name: kind for kind in machine.program.all(Kind)}
+            return _adding(reader, named(kinds, saved.name, "kind"), given)
+        case "do":
+            return steps.doing(steps.call_named(game.ruleset, saved.name), reader, given)
+        case "correct":
+            return steps.correcting(reader, given.get("entity"), saved.name, given.get("value"))
+        case "run":
+            return steps.running(game.ruleset, game._state, saved.name)
+    return steps.passing(reader, saved.step, saved.name, given.get("of"))
+
+
+def _adding(reader: Reader, kind: Kind, given: Mapping[str, Any]) -> Step:
+    from rulewright.api.game import fit_name
+
+    fields = {field.name: field.type for field in kind.fields if field.form != "derived"}
+
+    def pairs(key: str) -> tuple[tuple[str, Any], ...]:
+        if not isinstance(values := given.get(key, {}), dict):
+            raise RulewrightError(f"`{key}` must give fields their values")
+        return tuple(
+            (name, reader.value(named(fields, name, "field"), value, f"`{name}`"))
+            for name, value in values.items()
+        )
+
+    preset = reader.value(Maybe(PresetOf(kind)), given.get("preset"), "its preset")
+    holdable = {
+        name: name
+        for name, (ability, *_) in reader.machine.layout.abilities.items()
+        if ability.owner and ability.owner.accepts(kind) and not ability.parameters
+    }
+    has = reader.value(ListOf(TEXT), given.get("has", []), "`has`")
+    held = tuple(named(holdable, name, "ability") for name in has)
+    name = fit_name(given["name"]) if "name" in given else None
+    current = pairs("current") + ((PLAYED,) if given.get("played") else ())
+    return steps.adding(reader.machine, kind, (preset, current, pairs("starts"), held, name))

@@ -1,0 +1,191 @@
+"""Each thing that a host can make happen in a game, as a procedure and its arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from rulewright.analysis import checked, has_errors
+from rulewright.analysis.program import Ability, Family, Field, Kind, Routine
+from rulewright.analysis.types import ANYONE, NOTHING, Type
+from rulewright.api.names import as_name, kind_of, member_named, named, spellings
+from rulewright.api.queries import Query
+from rulewright.compiler import lowering
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import PRESENT, Row
+from rulewright.compiler.lowering.code import Code, shared
+from rulewright.compiler.lowering.entities import check_invariants
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import suggestion
+from rulewright.errors import CheckError, RulewrightError
+from rulewright.runtime.values import Importer, brief, normal
+from rulewright.syntax import parse_statement, text_source
+
+if TYPE_CHECKING:
+    from rulewright.api.ruleset import Ruleset
+
+Word = Literal["begin", "add", "do", "correct", "start", "end", "run"]
+
+
+class Call(NamedTuple):
+    """`word` and `name` say what is called in a way that a save can hold."""
+
+    word: Word
+    name: str
+    machine: Machine
+    procedure: Procedure
+    parameters: Mapping[str, Type]
+    returns: Type = NOTHING
+    routine: Routine | None = None
+
+
+class Step(NamedTuple):
+    call: Call
+    arguments: tuple[Any, ...]
+
+
+@shared
+def _whole(lowered: lowering.Lowering, inner: Procedure, parameters: int) -> Procedure:
+    """Ends a procedure as an action ends, with the `require always` lines."""
+
+    def build(code: Code) -> None:
+        value = code.call(inner, *[code.parameter() for _ in range(parameters)])
+        check_invariants(code)
+        code.give(value)
+
+    return lowered.procedure(inner.span, build)
+
+
+def beginning(machine: Machine) -> Step:
+    return Step(Call("begin", "", machine, machine.procedure(lowering.table_setting), {}), ((),))
+
+
+def adding(machine: Machine, kind: Kind, arguments: tuple[Any, ...]) -> Step:
+    """`arguments` are those of `lowering.maker`."""
+    maker = machine.procedure(_whole, machine.procedure(lowering.maker, kind), len(arguments))
+    return Step(Call("add", kind.name, machine, maker, {}, kind), arguments)
+
+
+def routine_named(machine: Machine, name: str) -> Routine | None:
+    declared = machine.program.names.get(name)
+    routine = declared.routine if isinstance(declared, Ability) else declared
+    return routine if isinstance(routine, Routine) else None
+
+
+def call_named(ruleset: Ruleset, name: object) -> Call:
+    """An action, a function, a table, or an ability that is used on purpose."""
+    name = as_name(name, "action")
+    if call := ruleset._calls.get(name):
+        return call
+    machine, program = ruleset._machine, ruleset._program
+    if isinstance(ability := program.names.get(name), Ability) and not ability.routine:
+        message = f"`{name}` is not used on purpose"
+        hint = "It takes effect by itself, when its trigger is heard."
+        raise RulewrightError(message, hint, code="wrong-arguments")
+    usable = [*program.actions, *(a.routine for a in program.all(Ability) if a.routine)]
+    routine = routine_named(machine, name) or named({r.name: r for r in usable}, name, "action")
+    procedure = machine.procedure(lowering.procedure_of, routine)
+    parameters = {parameter.name: parameter.type for parameter in routine.parameters}
+    call = Call("do", name, machine, procedure, parameters, routine.returns, routine)
+    return ruleset._calls.setdefault(name, call)
+
+
+def doing(call: Call, importer: Importer, given: Mapping[str, Any]) -> Step:
+    assert call.routine
+    if not given.keys() <= call.parameters.keys():
+        given = {normal(name): value for name, value in given.items()}
+        for name in given:
+            if name not in call.parameters:
+                message = f"`{call.name}` has no parameter `{name}`"
+                hint = suggestion(name, call.parameters)
+                raise RulewrightError(message, hint, code="wrong-arguments")
+    values = []
+    for parameter in call.routine.parameters:
+        what = f"`{parameter.name}` of `{call.name}`"
+        if parameter.name in given:
+            values.append(importer.value(parameter.type, given[parameter.name], what))
+        elif parameter.default:
+            values.append(call.machine.evaluate(parameter.default, list(importer.state)))
+        else:
+            hint = f"Give {parameter.type.phrase()}."
+            raise RulewrightError(f"{what} needs a value", hint, code="wrong-arguments")
+    return Step(call, tuple(values))
+
+
+def correcting(importer: Importer, entity: Any, name: object, value: Any) -> Step:
+    machine = importer.machine
+    index = importer.value(ANYONE, entity, "the entity to correct")
+    field = member_named(machine.program, importer.state[index], name)
+    if isinstance(field, Family):
+        message = f"`{field}` has a value for each `{field.enum}`"
+        hint = f"Name one, as in `{next(iter(field.fields.values()))}`."
+        raise RulewrightError(message, hint, code="wrong-arguments")
+    if field.form == "derived":
+        message = f"`{field}` is worked out from other fields"
+        raise RulewrightError(message, "Correct one of those.", code="wrong-arguments")
+    return Step(
+        _correction(machine, field), (index, importer.value(field.type, value, f"`{field}`"))
+    )
+
+
+def _correction(machine: Machine, field: Field) -> Call:
+    procedure = machine.procedure(lowering.correction, field)
+    return Call("correct", field.name, machine, procedure, {"entity": ANYONE, "value": field.type})
+
+
+def passing(importer: Importer, timing: Literal["start", "end"], name: object, of: Any) -> Step:
+    machine = importer.machine
+    period = named(machine.program.periods, name, "period")
+    index = 0 if of is None else importer.value(ANYONE, of, "`of`")
+    if of is not None and not index:
+        hint = "Leave `of` out for everyone's."
+        raise RulewrightError("`of` must be an entity", hint, code="wrong-arguments")
+    who: dict[str, Type] = {"of": ANYONE} if index else {}
+    inner = machine.procedure(lowering.passing, timing, period, bool(index))
+    procedure = machine.procedure(_whole, inner, len(who))
+    return Step(Call(timing, period.name, machine, procedure, who), (index,) if index else ())
+
+
+def typed_query(ruleset: Ruleset, state: Sequence[Row], text: object) -> Query:
+    """A statement or an expression, in which the entities in play go by their spellings."""
+    if not isinstance(text, str):
+        message = f'a statement is a text, such as "2d6", not {brief(text)}'
+        raise RulewrightError(message, code="wrong-arguments")
+    program, limits = ruleset._program, ruleset._machine.limits
+    entities = {
+        word: (kind, index)
+        for word, index in spellings(program, state).items()
+        if state[index][PRESENT] and (kind := kind_of(program, state[index]))
+    }
+    written = normal(text)
+    key = (text, *((word, entity) for word, entity in entities.items() if word in written))
+    if (query := ruleset._queries.get(key)) is None:
+        tree, found = parse_statement(text_source(text, "<typed>", limits), limits)
+        if tree is None or has_errors(found):
+            raise _with_spelling(CheckError(found), text, entities)
+        query = Query(ruleset._machine_for_query(), [tree], entities=entities)
+        query.warnings[:0] = found
+        ruleset._queries[key] = query
+    return query
+
+
+def _with_spelling(error: CheckError, text: str, words: Mapping[str, Any]) -> RulewrightError:
+    for word in words:
+        if "_" in word and (name := word.replace("_", " ").strip()) != word and name in text:
+            message = f"the name `{name}` cannot be typed as it stands"
+            return RulewrightError(message, f"Write `{word}`.", error.span, code=error.code)
+    return error
+
+
+def running(ruleset: Ruleset, state: Sequence[Row], text: str) -> Step:
+    query = typed_query(ruleset, state, text)
+    routine = query._routine
+    # A query would make an entity of a preset that it names. At a table, that is a slip.
+    first = routine.body[0]
+    if isinstance(first, checked.Set) and first.variable.span == first.value.span:
+        name = first.variable.name
+        message = f"nobody in this game is called `{name}`"
+        hint = f"Add `{name}` first, or write `new {name}`."
+        raise RulewrightError(message, hint, first.span, code="unknown-name")
+    procedure = query._machine.procedure(lowering.procedure_of, routine)
+    return Step(Call("run", text, query._machine, procedure, {}, routine.returns, routine), ())

@@ -1,0 +1,153 @@
+"""The game as JSON data, with what is secret from the viewers left out."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from rulewright.analysis.checked import Aspect
+from rulewright.analysis.program import Ability, Field
+from rulewright.analysis.types import INT, ListOf, Type
+from rulewright.api.names import fields_of
+from rulewright.compiler import lowering
+from rulewright.compiler.ir import Procedure
+from rulewright.compiler.layout import KIND, NAME, PRESENT, PRESET, AbilitySlots, Ending, Grant, Row
+from rulewright.compiler.lowering.code import shared
+from rulewright.compiler.lowering.effects import uses_left
+from rulewright.compiler.machine import Machine
+from rulewright.compiler.showing import show
+from rulewright.errors import RulewrightError
+from rulewright.runtime.values import as_json, exported
+
+if TYPE_CHECKING:
+    from rulewright.api.game import Game
+
+
+def slots_of(machine: Machine, row: Row) -> list[AbilitySlots]:
+    """The abilities that an entity, or the table, has room for."""
+    layout = machine.layout
+    return [
+        slots
+        for slots in layout.abilities.values()
+        if row[KIND] in (layout.families[slots.ability.owner] if slots.ability.owner else (None,))
+    ]
+
+
+def held_by(machine: Machine, row: Row) -> list[AbilitySlots]:
+    return [slots for slots in slots_of(machine, row) if row[slots.grants]]
+
+
+@shared
+def _uses_left(lowered: lowering.Lowering, ability: Ability) -> Procedure:
+    return lowered.procedure(
+        ability.span, lambda code: code.give(uses_left(code, ability, code.parameter()))
+    )
+
+
+def view(game: Game, viewers: Collection[int]) -> dict[str, Any]:
+    viewer, state = _Viewer(game, viewers), game._visible
+    pending, question = game._pending, game.question
+    asked = pending and viewer.knows(pending.waiting.choice.who)
+    return {
+        "table": viewer.entity(0),
+        "entities": [viewer.entity(n) for n in range(1, len(state)) if state[n][PRESENT]],
+        "decks": viewer.decks(),
+        "waiting": pending is not None,
+        "question": question.to_json() if question and asked else None,
+    }
+
+
+class _Viewer:
+    def __init__(self, game: Game, viewers: Collection[int]) -> None:
+        self._machine = game._machine
+        self._state = game._visible
+        self._viewers = viewers
+
+    def knows(self, entity: int) -> bool:
+        return 0 in self._viewers or entity in self._viewers
+
+    def _json(self, of: Type, value: Any) -> Any:
+        return as_json(exported(self._state, of, value))
+
+    def entity(self, entity: int) -> dict[str, Any]:
+        row = self._state[entity]
+        fields = fields_of(self._machine.program, row)
+        held = [
+            s for s in held_by(self._machine, row) if s.ability.word != "rule" or s.ability.uses
+        ]
+        return {
+            "name": row[NAME],
+            "kind": row[KIND],
+            "preset": row[PRESET],
+            "fields": {
+                field.name: self._field(field, entity)
+                for field in fields
+                if not field.secret or self.knows(entity)
+            },
+            "abilities": [
+                self._grant(slots, grant, entity) for slots in held for grant in row[slots.grants]
+            ],
+        }
+
+    def _read(self, field: Field, entity: int, aspect: Aspect) -> Any:
+        reader = self._machine.procedure(lowering.reader, field, aspect)
+        return self._machine.inspect(reader, self._state, entity)
+
+    def _field(self, field: Field, entity: int) -> dict[str, Any]:
+        data: dict[str, Any] = {"form": field.form, "label": field.label, "secret": field.secret}
+        aspects: list[Aspect] = ["minimum", "maximum"] if field.low else []
+        try:
+            value = self._read(field, entity, "value")
+            data.update(value=self._json(field.type, value))
+            data.update(text=show(self._state, field.type, value))
+            data.update({end: self._json(INT, self._read(field, entity, end)) for end in aspects})
+            if field.modifiers:
+                data["unmodified"] = self._json(field.type, self._read(field, entity, "unmodified"))
+        except RulewrightError as error:
+            # One formula that fails must not take the whole sheet with it.
+            data.update(value=None, text="?", error=error.message)
+        if field.rungs:
+            data["rungs"] = self._json(ListOf(field.type), self._machine.constants[field.rungs])
+        return data
+
+    def _grant(self, slots: AbilitySlots, grant: Grant, entity: int) -> dict[str, Any]:
+        ability = slots.ability
+        given = zip(ability.parameters, grant.arguments, strict=True)
+        return {
+            "name": ability.name,
+            "label": ability.label,
+            "form": ability.word,
+            "arguments": {parameter.name: self._json(parameter.type, v) for parameter, v in given},
+            "until": [self._ending(ending) for ending in grant.endings],
+            "uses": self._uses(slots, entity),
+        }
+
+    def _uses(self, slots: AbilitySlots, entity: int) -> dict[str, Any] | None:
+        ability, machine = slots.ability, self._machine
+        if not ability.uses:
+            return None
+        try:
+            left = machine.inspect(machine.procedure(_uses_left, ability), self._state, entity)
+        except RulewrightError:
+            return None
+        most = left + self._state[entity][slots.spent]
+        return {"left": max(0, left), "maximum": most, "per": ability.per and ability.per.name}
+
+    def _ending(self, ending: Ending) -> str:
+        if ending.timing in ("before", "after"):
+            actions = self._machine.program.actions
+            action = next(a for a in actions if any(e.name == ending.subject for e in a.endings))
+            return f"{ending.timing} {action}"
+        whose = "" if ending.data is None else f" of {self._state[ending.data][NAME]}"
+        return f"{ending.timing} of {'next ' if ending.stage else ''}{ending.subject}{whose}"
+
+    def decks(self) -> dict[str, Any]:
+        """Players get only the sizes: from the piles, they could tell who holds what."""
+        decks = {}
+        for name, slots in self._machine.layout.decks.items():
+            cards, discards = self._state[0][slots.pile], self._state[0][slots.discards]
+            decks[name] = data = {"left": len(cards), "discarded": len(discards)}
+            if self.knows(0):
+                of = ListOf(slots.deck.card_type)
+                data.update(cards=self._json(of, cards), discards=self._json(of, discards))
+        return decks
