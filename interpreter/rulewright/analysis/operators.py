@@ -244,6 +244,12 @@ def _logic(scope: Scope, node: nodes.Logic, expected: Type | None) -> Expression
     first = scope.value(node.operands[0], expected)
     if node.operator == "or" and isinstance(widened(first).type, Maybe):
         return _fallback(scope, node, widened(first))
+    if node.operator == "or" and first.type is not BOOL:
+        message = (
+            f"`{excerpt(first)}` is {first.type.phrase()}: never `none`, and not true or false"
+        )
+        hint = "Compare it with something, or choose with `a if TEST else b`."
+        raise Problem("type-mismatch", first.span, message, hint)
     operands = [convert(scope, first, BOOL)]
     inner = scope.inner()
     for earlier, operand in zip(node.operands, node.operands[1:], strict=False):

@@ -5,7 +5,7 @@ loops here, so play, simulation and odds cannot disagree about what they mean.
 """
 
 from rulewright.analysis.checked import Expression
-from rulewright.analysis.program import Deck, Routine
+from rulewright.analysis.program import Routine
 from rulewright.compiler.ir import Const, Procedure
 from rulewright.compiler.lowering import statements as _statements  # noqa: F401 (registers them)
 from rulewright.compiler.lowering.code import Code, Lowering, shared
