@@ -26,6 +26,7 @@ def test_the_examples_are_already_formatted(path):
         ("1 … 3×a≥−2", "1..3 * a >= -2"),
         ("(n)D6KH(m)CS≥4+4df", "(n)d6kh(m)cs>=4 + 4dF"),
         ("{ d8! , d[ 1,2 ] }kh1", "{d8!, d[1, 2]}kh1"),
+        ("1/2*3 / 4", "1/2 * 3/4"),
         ("7 / 12+a/2+a/3/2", "7/12 + a / 2 + a / 3 / 2"),
         ("not(a)and[b]==roll(c)d6", "not (a) and [b] == roll (c)d6"),
         ("mod-1+(a)mod-1", "mod - 1 + (a) mod -1"),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rulewright.analysis.checked import Constant
 from rulewright.analysis.program import Record
 from rulewright.analysis.types import (
     ANYONE,
@@ -39,6 +40,19 @@ def fraction_text(number: Any) -> str:
     return whole if number.denominator == 1 else f"{whole}/{digits(number.denominator)}"
 
 
+def _record(state: Sequence[Row], of: Record, value: tuple[Any, ...]) -> str:
+    """By its name if it has one, else as a rule would write it."""
+    parts = list(zip(of.parameters, value, strict=True))
+    for part, item in parts:
+        if part.name == "name" and part.type is TEXT:
+            return str(item)
+    while parts and isinstance(default := parts[-1][0].default, Constant):
+        if default.value != parts[-1][1]:
+            break
+        parts.pop()
+    return f"{of.name}({', '.join(show(state, part.type, item) for part, item in parts)})"
+
+
 def show(state: Sequence[Row], of: Type, value: Any) -> str:
     of = present(of)
     if value is None:
@@ -50,11 +64,7 @@ def show(state: Sequence[Row], of: Type, value: Any) -> str:
     if isinstance(of, ListOf):
         return f"[{', '.join(show(state, of.item, item) for item in value)}]"
     if isinstance(of, Record):
-        for part, item in zip(of.parameters, value, strict=True):
-            if part.name == "name" and part.type is TEXT:
-                return str(item)
-        parts = (show(state, p.type, item) for p, item in zip(of.parameters, value, strict=True))
-        return f"{of.name}({', '.join(parts)})"
+        return _record(state, of, value)
     if of is BOXES:
         boxes = sorted([(size, "") for size in value.free] + [(size, "x") for size in value.ticked])
         return "".join(f"[{size}{mark}]" for size, mark in boxes) or "[]"

@@ -19,7 +19,7 @@ from rulewright.syntax.tokens import CLOSERS, ENDS_A_VALUE, LAYOUT, TO_PLAIN_SIG
 _INDENT = "  "
 _NO_SPACE_AFTER = {".", "..", "_TOUCHING", "DIE_OF", "MODIFIER_OF", *"([{"}
 _NO_SPACE_BEFORE = {".", "..", "_TOUCHING", "MODIFIER", "MODIFIER_OF", *",:)]}"}
-_MULTIPLIES = ("*", "/", "mod")
+_DIVIDES = ("/", "mod")
 
 
 @dataclass
@@ -95,12 +95,12 @@ def _takes_space(run: list[Token], position: int, previous: str) -> bool:
 
 
 def _is_fraction_bar(run: list[Token], position: int) -> bool:
-    """`7/12` reads as one number, unless it is part of a longer product."""
+    """`7/12` reads as one number, unless another division would make that untrue."""
     return (
         run[position].kind == "/"
         and run[position - 1].text.isdigit()
         and run[position + 1].text.isdigit()
-        and run[position - 2].kind not in _MULTIPLIES
+        and run[position - 2].kind not in _DIVIDES
         and run[position + 2].kind != "/"
     )
 
