@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rulewright.analysis import with_test_options
 from rulewright.analysis.program import Routine
 from rulewright.api.queries import measure
 from rulewright.compiler.lowering import in_fresh_game
@@ -30,7 +31,14 @@ class TestOutcome(NamedTuple):
         return failure.diagnostics or (unplaced,)
 
 
-def run_test(machine: Machine, test: Routine) -> TestOutcome:
+def run_test(machine: Machine, test: Routine, reached: set[Span] | None = None) -> TestOutcome:
+    """`reached` is the machine's own, for a test whose options call for another machine."""
+    try:
+        program, test = with_test_options(machine.program, test, machine.limits)
+        if program is not machine.program:
+            machine = Machine(program, machine.limits, reached)
+    except RulewrightError as failure:
+        return TestOutcome(test.name, test.span, failure, [])
     play, state = ScriptedPlay(machine, measure), [machine.layout.blank_table]
     try:
         play.run(machine.procedure(in_fresh_game, test), state)

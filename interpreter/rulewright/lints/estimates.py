@@ -84,6 +84,8 @@ class Estimator:
         found = self._once(node)
         if found == UNKNOWN and node.type is BOOL:
             return EITHER
+        if found == UNKNOWN and isinstance(node.type, Enum):
+            return within(0, len(node.type.labels) - 1)
         return found.loosened() if node in self._guarded else found
 
     def _once(self, subject: Expression | Variable | Routine | Field) -> Estimate:
@@ -251,9 +253,15 @@ class Estimator:
             return within(int(a.high < b.low), int(a.low < b.high))
         if sign == "<=":
             return within(int(a.high <= b.low), int(a.low <= b.high))
-        if a.high < b.low or b.high < a.low or _unrelated(left.type, right.type):
+        apart = a.high < b.low or b.high < a.low
+        if apart or _unrelated(left.type, right.type) or self._are_old_and_new(left, right):
             return FALSE if sign == "==" else TRUE
         return EITHER
+
+    def _are_old_and_new(self, left: Expression, right: Expression) -> bool:
+        """A change that changes nothing fires no trigger."""
+        names = {v.name for v in (*_subjects(left), *_subjects(right)) if v in self._changes}
+        return names == {"old", "value"}
 
 
 def _unrelated(first: Type, second: Type) -> bool:

@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from rulewright.rolling import Dice, max_roll, min_roll
-from rulewright.rolling.modifiers import EXPLODING
+from rulewright.rolling.modifiers import EXPLODING, REPEATING
 from rulewright.rolling.recipes import Group, Pool, as_sum
 
 #: The only floats are the two infinities.
@@ -107,8 +107,9 @@ def _of_term(term: Pool | Group) -> Estimate:
         if term.counting or term.lowest < 0:
             return UNKNOWN
         step = explosions[0]
-        if len(term.steps) == 1 and step.matches(term.highest) and not step.matches(term.lowest):
-            return tamed(min_roll(term), inf, min_roll(term), max_roll(term) + bool(term.count))
+        goes_on = step.kind in REPEATING and step.matches(term.highest) and term.count > 0
+        if goes_on and len(term.steps) == 1 and not step.matches(term.lowest):
+            return reaching(min_roll(term), inf)
         return within(0, inf)
     return reaching(min_roll(term), max_roll(term))
 

@@ -18,7 +18,8 @@ from rulewright.lints.grids import Box, Grid, Stretch, common, meets, merged
 from rulewright.lints.intervals import End, range_text
 from rulewright.lints.survey import Survey, is_operation, warning
 from rulewright.rolling import Budget, Dice, totals
-from rulewright.rolling.recipes import Pool, as_sum
+from rulewright.rolling.modifiers import SELECTING
+from rulewright.rolling.recipes import Group, Pool, as_sum
 from rulewright.syntax.nodes import walk
 
 _LISTED = 8
@@ -183,6 +184,11 @@ class _Table:
         if isinstance(of, Enum) or of is BOOL:
             return [self._ends(of)]
         covered = merged(column)
+        if self.routine.dice:
+            reach = self.estimate(self.routine.dice)
+            low = max(reach.low, min(reach.least, covered[0][0]))
+            high = min(reach.high, max(reach.most, covered[-1][1]))
+            return [(low, high)] if low <= high else []
         # Rows such as 4, 6, 8 and 10 are a list of values, with nothing meant between them.
         is_list = len(covered) > 2 and all(low == high for low, high in column)
         if of is not INT or (is_list and self.noun == "row"):
@@ -190,7 +196,7 @@ class _Table:
         return [(covered[0][0], covered[-1][1])]
 
     def _gaps(self, rolled: list[Stretch]) -> Iterator[Diagnostic]:
-        if (self.routine.dice and not rolled) or (self.spellings and len(self.keys) > 1):
+        if self.spellings and len(self.keys) > 1:
             return
         domains = [rolled] if rolled else [self._domain(key) for key in range(len(self.keys))]
         gaps = [box for box, rows in Grid(self.boxes, domains).cells() if not rows]
@@ -205,6 +211,9 @@ class _Table:
         # Two keys may make a triangle on purpose, and a list of values may skip one.
         singles = all(low == high for box in self.boxes for low, high in box)
         doubtful = INT in self.keys and (len(self.keys) > 1 or singles)
+        if self.routine.dice:
+            # The dice may skip what lies between the rows.
+            doubtful = min(self.boxes) < gaps[0] and gaps[-1] < max(self.boxes)
         is_slip = bool(rolled) or self.noun == "band" or not doubtful
         yield Diagnostic("gap", message, self._after(gaps[0]), hint, _severity(is_slip))
 
@@ -296,8 +305,9 @@ def _severity(is_slip: bool) -> Literal["error", "warning"]:
     return "error" if is_slip else "warning"
 
 
-def _skips_nothing(term: Dice) -> bool:
-    return isinstance(term, Pool) and isinstance(term.faces, range) and not term.modifiers
+def _skips_nothing(term: Pool | Group) -> bool:
+    numbered = isinstance(term, Pool) and isinstance(term.faces, range)
+    return numbered and all(modifier.kind in SELECTING for modifier in term.modifiers)
 
 
 def _is_plain(die: Pool) -> bool:

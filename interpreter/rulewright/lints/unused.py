@@ -7,6 +7,7 @@ presets, abilities, periods, decks, whatever rolls, and whatever has documentati
 from collections.abc import Iterator
 
 from rulewright.analysis import checked
+from rulewright.analysis.dependencies import spread
 from rulewright.analysis.program import (
     Ability,
     Declared,
@@ -18,10 +19,10 @@ from rulewright.analysis.program import (
     Routine,
 )
 from rulewright.diagnostics import Diagnostic
-from rulewright.lints.survey import Survey, Unit, inside, warning
+from rulewright.lints.survey import Survey, inside, warning
 from rulewright.syntax import nodes
 
-_CHANCE = checked.Throw | checked.Pick | checked.Ask | checked.Invoke
+_CHANCE = checked.Throw | checked.Pick | checked.Ask
 
 
 def lint(survey: Survey) -> Iterator[Diagnostic]:
@@ -47,9 +48,9 @@ def _declarations(survey: Survey) -> Iterator[Diagnostic]:
         for span, named in program.references.items()
         if isinstance(named, Declared) and not inside(span, named.node.span)
     }
-    for unit in survey.units:
-        declared = unit.owner
-        if not isinstance(declared, Declared) or declared in used or not _is_helper(unit):
+    used |= _rolling(survey)
+    for declared in program.names.values():
+        if declared in used or not _is_helper(declared):
             continue
         if isinstance(declared, Enum) and not used.isdisjoint(declared.labels.values()):
             continue
@@ -61,16 +62,19 @@ def _declarations(survey: Survey) -> Iterator[Diagnostic]:
             yield warning("unused", declared.span, message, hint)
 
 
-def _is_helper(unit: Unit) -> bool:
-    declared = unit.owner
+def _rolling(survey: Survey) -> set[Routine]:
+    """The routines that roll or ask, themselves or through others."""
+    code = {unit.owner: unit.nodes for unit in survey.units if isinstance(unit.owner, Routine)}
+    calls = {r: [n.routine for n in code[r] if isinstance(n, checked.Invoke)] for r in code}
+    return spread(calls, lambda r: bool(r.dice) or any(isinstance(n, _CHANCE) for n in code[r]))
+
+
+def _is_helper(declared: Declared) -> bool:
     if isinstance(declared, Option) and declared.word == "option":
         return True
     if not isinstance(declared, Option | Enum | Record | Routine) or declared.documentation:
         return False
-    if isinstance(declared, Routine):
-        rolls = declared.dice or any(isinstance(node, _CHANCE) for node in unit.nodes)
-        return declared.word in ("function", "table") and not rolls
-    return True
+    return declared.word != "action"
 
 
 def _locals(survey: Survey) -> Iterator[Diagnostic]:

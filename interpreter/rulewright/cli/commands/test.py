@@ -65,7 +65,7 @@ class _Runner:
         self.arguments = arguments
         self.cases: dict[str, list[Case]] = {}
         self._programs: list[Program] = []
-        self._reached: set[Span] = set()
+        self._reached: set[Span] | None = set() if arguments.coverage else None
         self._place = inputs.Places()
         self._printed: set[object] = set()
 
@@ -82,7 +82,7 @@ class _Runner:
             machine = Machine(machine.program, machine.limits, self._reached)
             self._programs.append(machine.program)
         tests = filter(self._is_wanted, machine.program.tests)
-        self.cases[name] = [_run_one(machine, test) for test in tests]
+        self.cases[name] = [_run_one(machine, test, self._reached) for test in tests]
 
     def _is_wanted(self, test: Routine) -> bool:
         return any(folded(text) in folded(test.name) for text in self.arguments.wanted or [""])
@@ -100,7 +100,7 @@ class _Runner:
 
     def print_coverage(self) -> None:
         # A house rule's tests also reach the file that it uses.
-        reached = set(map(self._place, self._reached))
+        reached = set(map(self._place, self._reached or ()))
         for program in self._programs:
             found = coverage(program, lambda span: self._place(span) in reached)
             name = printable(program.span.source.path)
@@ -110,9 +110,9 @@ class _Runner:
                 print(f"  {name}:{part.extent.line}: not reached: {printable(part.title)}")
 
 
-def _run_one(machine: Machine, test: Routine) -> Case:
+def _run_one(machine: Machine, test: Routine, reached: set[Span] | None) -> Case:
     start = perf_counter()
-    outcome = run_test(machine, test)
+    outcome = run_test(machine, test, reached)
     case = Case(test.name, test.span.line, perf_counter() - start)
     if outcome.failure is None:
         return case
