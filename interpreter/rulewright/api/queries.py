@@ -40,7 +40,8 @@ def generator_for(seed: Seed) -> random.Random:
     if seed is not None and not isinstance(seed, int | str):
         message = f"`seed` must be a whole number or a text, not {seed!r}"
         raise RulewrightError(message, code="wrong-arguments")
-    return random.Random(seed)
+    # `Random` drops a number's sign, which would make two seeds one.
+    return random.Random(hex(seed) if isinstance(seed, int) and seed < 0 else seed)
 
 
 def measure(
@@ -177,7 +178,6 @@ class Query:
         """
         from rulewright.probability.simulation import Subject, simulate
 
-        generator = generator_for(seed)
-        seed = generator.getrandbits(32) if seed is None else seed
+        seed = _SHARED_GENERATOR.getrandbits(32) if seed is None else seed
         subject = Subject(self._machine, self._routine, self._steps, self._values)
-        return simulate(subject, runs, seed, jobs, executor, progress)
+        return simulate(subject, runs, seed, generator_for(seed), jobs, executor, progress)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import floor
 
-from rulewright.analysis.types import NOTHING
+from rulewright.analysis.types import BOOL, NOTHING
 from rulewright.cli.studies.spreads import REFUSED, Naming, Row, Spread, alike, rows_of
 from rulewright.cli.telling import value_text
 from rulewright.cli.terminal import can_print, styled
@@ -166,6 +166,14 @@ def _print_case_by_case(group: list[Spread], naming: Naming, at_least: bool) -> 
     _print_table(table)
 
 
+def _print_grid(group: list[Spread], naming: Naming) -> None:
+    across, down = sorted(naming.facets, key=lambda facet: len(facet.values(group)))
+    cells = {(down.of(s.case), across.of(s.case)): _cell(s.chances.get(True, 0)) for s in group}
+    headings = {across.of(spread.case): across.phrase(spread.case) for spread in group}
+    lines = [[y, *(cells.get((y, x), "") for x in headings)] for y in down.values(group)]
+    _print_table([[down.name, *headings.values()], *lines])
+
+
 def _print_notes(group: list[Spread]) -> None:
     reasons = dict.fromkeys(reason for spread in group for reason in spread.answer.refusals)
     for reason in list(reasons)[:_MOST_REASONS]:
@@ -191,7 +199,9 @@ def print_spreads(spreads: Sequence[Spread], *, at_least: bool) -> None:
     for group in groups:
         naming = Naming([spread.case for spread in group])
         is_onward = at_least and len(group) > 1 and group[0].answer.is_ordered
-        title = ": ".join(filter(None, (naming.title, "at least" * is_onward)))
+        is_grid = len(naming.facets) == 2 and all(s.type is BOOL and not s.refused for s in group)
+        shown = "chance of true" if is_grid else "at least" * is_onward
+        title = ": ".join(filter(None, (naming.title, shown)))
         if len(group) == 1 and len({spread.case.ruleset for spread in spreads}) > 1:
             title += f", {group[0].case.ruleset}"
         if group is not groups[0]:
@@ -200,6 +210,8 @@ def print_spreads(spreads: Sequence[Spread], *, at_least: bool) -> None:
             print(styled(printable(title), "bold"))
         if len(group) == 1:
             _print_chart(group[0])
+        elif is_grid:
+            _print_grid(group, naming)
         elif len(group) > _MOST_COLUMNS or (naming.varied and len(rows_of(group)) <= _MOST_COLUMNS):
             _print_case_by_case(group, naming, at_least)
         else:

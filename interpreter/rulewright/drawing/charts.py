@@ -108,7 +108,7 @@ class _Panel:
         # A reader can fill in skipped numbers, but not skipped names.
         may_skip = not any(c.isalpha() for label in chart.labels for c in label)
         self.is_slanted = widest + 6 > self.slot and not may_skip
-        needed = FONT_SIZE + 4 if self.is_slanted else widest + 6
+        needed = FONT_SIZE + 4 if self.is_slanted else widest + (12 if may_skip else 6)
         strides = (factor * 10**power for power in count() for factor in (1, 2, 5))
         self.stride: int = next(n for n in strides if n * self.slot >= min(needed, width))
         labels_height = _LINE + (widest * _SLANT if self.is_slanted else 0)

@@ -107,13 +107,13 @@ class _Run:
     """One simulation under way."""
 
     def __init__(
-        self, subject: Subject, runs: int, seed: int | str, progress: Progress | None
+        self, subject: Subject, runs: int, seed: int | str, key: int, progress: Progress | None
     ) -> None:
         batch = min(max(runs // _BATCHES_WANTED, _SMALLEST_BATCH), _LARGEST_BATCH)
         self._subject = subject
         self._seed = seed
         self._progress = progress
-        self._plan = _Plan(runs, batch, Random(seed).getrandbits(128) << 64)
+        self._plan = _Plan(runs, batch, key)
         self._tally = Tally(Counter(), Counter())
         self._handed_out, self._batches = 0, -(-runs // batch)
         self._batch_seconds = _TASK_SECONDS
@@ -186,6 +186,7 @@ def simulate(
     subject: Subject,
     runs: int,
     seed: int | str,
+    seeded: Random,
     jobs: int | None,
     executor: Executor | None,
     progress: Progress | None,
@@ -196,7 +197,7 @@ def simulate(
     if executor is not None and not callable(getattr(executor, "submit", None)):
         message = "`executor` must be a `concurrent.futures.Executor`"
         raise RulewrightError(message, code="wrong-arguments")
-    run = _Run(subject, runs, seed, progress)
+    run = _Run(subject, runs, seed, seeded.getrandbits(128) << 64, progress)
     if executor is not None:
         run.play_on(executor, jobs or _EXECUTOR_JOBS)
     elif (jobs := min(jobs or _cores(), 2 * _cores())) > 1:

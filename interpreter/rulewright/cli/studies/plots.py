@@ -1,8 +1,10 @@
 """Chooses the charts that show a question's answers, and writes them as an SVG file."""
 
 import os
+import re
 import secrets
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from rulewright.analysis.types import BOOL
@@ -53,14 +55,15 @@ def _trend(
     group: list[Spread], naming: Naming, title: str, what: str, of: Callable[[Spread], float | None]
 ) -> Chart:
     """One figure for each case, along the varied name that has the most values."""
-    cases = [spread.case for spread in group]
-    along = max(naming.varied or naming.facets, key=lambda facet: len(set(map(facet.of, cases))))
-    labels = list(dict.fromkeys(map(along.of, cases)))
+    along = max(naming.varied or naming.facets, key=lambda facet: len(facet.values(group)))
+    labels = along.values(group)
     figures: dict[str, dict[str, float | None]] = {}
     for spread in group:
         figures.setdefault(naming.name(spread.case, along), {})[along.of(spread.case)] = of(spread)
     series = [Series(name, [row.get(label) for label in labels]) for name, row in figures.items()]
-    is_scale = all(label.lstrip("-").isdecimal() for label in labels)
+    # A line through unevenly spaced numbers would have a false slope.
+    numbers = [int(label) for label in labels if re.fullmatch(r"-?\d{1,100}", label)]
+    is_scale = len(numbers) == len(labels) and len({b - a for a, b in pairwise(numbers)}) == 1
     return Chart(
         labels, series, "lines" if is_scale else "bars", title, along.name, what, what != "mean"
     )

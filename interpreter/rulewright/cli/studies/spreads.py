@@ -145,18 +145,21 @@ def _number_rows(values: list[Any], chances: dict[Any, float], evenly: bool) -> 
     middle = values[low:high]
     span, is_whole = middle[-1] - middle[0], all(isinstance(value, int) for value in middle)
     if len(middle) > _LONGEST:
-        rows = _gathered(middle, _round_step(span, is_whole), evenly)
+        step = _round_step(span, is_whole)
+        # With a true least value to start from, the rows of a d1000 are 1..20, 21..40, all alike.
+        rows = _gathered(middle, middle[0] // step * step if low else middle[0], step, evenly)
     elif evenly and is_whole and span <= 2 * _LONGEST:
-        rows = _gathered(middle, 1, evenly)
+        rows = _gathered(middle, middle[0], 1, evenly)
     else:
         rows = [_named([value]) for value in middle]
     before, after = ([_named(tail)] if tail else [] for tail in (values[:low], values[high:]))
     return before + rows + after
 
 
-def _gathered(values: list[Any], step: int | Fraction, evenly: bool) -> list[Row]:
-    # Rows start at the least value: those of a d1000 are then 1..20, 21..40, and all as likely.
-    start, gathered = values[0], dict[int, list[Any]]()
+def _gathered(
+    values: list[Any], start: int | Fraction, step: int | Fraction, evenly: bool
+) -> list[Row]:
+    gathered: dict[int, list[Any]] = {}
     for value in values:
         gathered.setdefault((value - start) // step, []).append(value)
     return [
@@ -171,6 +174,9 @@ class Facet(NamedTuple):
     name: str
     of: Callable[[Case], str]
     is_varied: bool = False
+
+    def values(self, spreads: Sequence[Spread]) -> list[str]:
+        return list(dict.fromkeys(self.of(spread.case) for spread in spreads))
 
     def phrase(self, case: Case) -> str:
         return f"{self.name}={self.of(case)}" if self.is_varied else self.of(case)
