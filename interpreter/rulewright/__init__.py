@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rulewright.api.asking import Question as Question
     from rulewright.api.entity import Entity as Entity
     from rulewright.api.game import Game as Game
     from rulewright.api.moves import Move as Move
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from rulewright.api.plain_dice import roll as roll
     from rulewright.api.plain_dice import simulate as simulate
     from rulewright.api.queries import Query as Query
-    from rulewright.api.results import Question as Question
     from rulewright.api.results import Result as Result
     from rulewright.api.ruleset import Ruleset as Ruleset
     from rulewright.api.ruleset import load as load
@@ -32,12 +32,13 @@ if TYPE_CHECKING:
     from rulewright.runtime.events import Event as Event
 
 _HOMES = {
+    "api.asking": ("Question",),
     "api.entity": ("Entity",),
     "api.game": ("Game",),
     "api.moves": ("Move",),
     "api.plain_dice": ("dice", "odds", "roll", "simulate"),
     "api.queries": ("Query",),
-    "api.results": ("Question", "Result"),
+    "api.results": ("Result",),
     "api.ruleset": ("Ruleset", "load", "loads"),
     "api.saves": ("LossError",),
     "diagnostics": ("Diagnostic",),

@@ -1,28 +1,101 @@
 """Puts a rule's choice to a host, and reads the answer."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from rulewright.analysis.types import ANYONE
-from rulewright.api.results import Question
 from rulewright.compiler.host import Choice
 from rulewright.compiler.layout import Row
 from rulewright.compiler.showing import show
 from rulewright.errors import RulewrightError
-from rulewright.runtime.play import Waiting
 from rulewright.runtime.questions import allowed, answer_type, check_answer, wrong_answer
-from rulewright.runtime.values import Importer, brief, exported
+from rulewright.runtime.values import Importer, as_json, brief, exported
+
+_NUMBERS_LISTED = 1000
 
 
-def question_of(waiting: Waiting) -> Question:
-    state, choice = waiting.state, waiting.choice
-    form, who, prompt, of, options, least, most = choice
-    if not isinstance(options, range):
-        options = [exported(state, of, option) for option in options]
-    default = exported(state, answer_type(choice), waiting.default)
-    name = show(state, ANYONE, who)
-    text = f"{name}: {prompt} ({allowed(state, choice)})"
-    return Question(form, name, prompt, options, default, least, most, text)
+class Question:
+    """A choice that an action waits for. It stays readable after the game has moved on.
+
+    "confirm" takes true or false, and "one" an option. "several" takes a list of `least` to `most`
+    options; "boxes" takes a list of options that add up to `least` or more.
+    """
+
+    __slots__ = ("_choice", "_default", "_state")
+
+    def __init__(self, state: Sequence[Row], choice: Choice, default: Any) -> None:
+        self._state = state
+        self._choice = choice
+        self._default = default
+
+    @property
+    def form(self) -> Literal["confirm", "one", "several", "boxes"]:
+        return self._choice.form
+
+    @property
+    def who(self) -> str:
+        """The name of the entity that is asked, or "gm"."""
+        return show(self._state, ANYONE, self._choice.who)
+
+    @property
+    def prompt(self) -> str:
+        return self._choice.prompt
+
+    @property
+    def options(self) -> Sequence[Any]:
+        """A list or, for a choice among the numbers between two, a `range`."""
+        options = self._choice.options
+        if isinstance(options, range):
+            return options
+        return [exported(self._state, self._choice.type, option) for option in options]
+
+    @property
+    def default(self) -> Any:
+        return exported(self._state, answer_type(self._choice), self._default)
+
+    @property
+    def least(self) -> int:
+        return self._choice.least
+
+    @property
+    def most(self) -> int:
+        return self._choice.most
+
+    @property
+    def text(self) -> str:
+        """The whole question in words, with what may be answered."""
+        return f"{self.who}: {self.prompt} ({allowed(self._state, self._choice)})"
+
+    def _with_plain_default(self) -> "Question":
+        """For when the rule's own default would give a secret away."""
+        options = self._choice.options
+        plain = {"one": options[0], "several": tuple(options[: max(0, self.least)])}
+        return Question(self._state, self._choice, plain.get(self.form, self._default))
+
+    def to_json(self) -> dict[str, Any]:
+        options = self.options
+        between = [options.start, options.stop - 1] if isinstance(options, range) else None
+        listed = () if between and between[1] - between[0] >= _NUMBERS_LISTED else options
+        return {
+            **{part: getattr(self, part) for part in ("form", "who", "prompt", "text")},
+            "options": as_json(list(listed)),
+            "between": between,
+            "default": as_json(self.default),
+            "least": self.least,
+            "most": self.most,
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Question) and self.to_json() == other.to_json()
+
+    def __hash__(self) -> int:
+        return hash(self.prompt)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Question {self.text}>"
 
 
 def answer_from(importer: Importer, choice: Choice, given: Any) -> Any:

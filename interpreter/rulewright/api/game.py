@@ -17,17 +17,17 @@ from zlib import crc32
 from rulewright.analysis.program import Kind, Preset
 from rulewright.analysis.types import Type
 from rulewright.api import steps
-from rulewright.api.asking import answer_from, question_of
+from rulewright.api.asking import Question, answer_from
 from rulewright.api.entity import Entity
 from rulewright.api.names import LONGEST_NAME, ability_named, as_name, named, names_in_play
 from rulewright.api.queries import Seed, generator_for, measure
-from rulewright.api.results import Question, Result
+from rulewright.api.results import Result
 from rulewright.api.steps import Step
 from rulewright.compiler.layout import NAME, PRESENT, RUNNING, State, store
 from rulewright.diagnostics import printable, suggestion
 from rulewright.errors import RulewrightError
-from rulewright.runtime.events import Event
 from rulewright.runtime.play import Play, Tape, Waiting
+from rulewright.runtime.secrecy import Origin
 from rulewright.runtime.values import Importer, brief, exported, normal
 
 if TYPE_CHECKING:
@@ -45,8 +45,10 @@ class Pending(NamedTuple):
     step: Step
     tape: Tape
     spare: int
-    waiting: Waiting
-    delivered: int
+    #: The game as far as the step has come.
+    state: State
+    question: Question
+    result: Result
 
 
 class Game:
@@ -144,11 +146,11 @@ class Game:
         if not (pending := self._pending):
             raise RulewrightError("no question is waiting", code="no-question")
         importer = Importer(self._machine, self._visible, self._find_anyone)
-        value = answer_from(importer, pending.waiting.choice, answer)
+        value = answer_from(importer, pending.question._choice, answer)
         tape = pending.tape._replace(answers=(*pending.tape.answers, value))
-        self._pending = None
+        self._pending = self._latest = None
         try:
-            return self._play(pending.step, tape, pending.delivered)
+            return self._play(pending.step, tape, len(pending.result._notes))
         except RulewrightError as error:
             # Dice that were typed wrongly are no reason to lose the action.
             if error.code in ("impossible-die", "unused-dice"):
@@ -189,18 +191,25 @@ class Game:
 
     @property
     def question(self) -> Question | None:
-        return question_of(self._pending.waiting) if self._pending else None
+        return self._pending.question if self._pending else None
 
     @property
-    def events(self) -> list[Event]:
-        """Those of the latest step or answer. This is where to find the events of `add`."""
-        return self._latest.events if self._latest else []
+    def latest(self) -> Result:
+        """The result of the latest step or answer, which is where the events of `add` are.
+
+        After `undo` or `restore` it has no events, as each is given only once.
+        """
+        if self._latest is None and self._pending:
+            told = self._pending.result
+            start = len(told._notes)
+            return Result(None, told._notes, told._state, start, told.question, told._origin)
+        return self._latest or Result(None, (), self._state)
 
     def view(self, *viewers: Entity | str) -> dict[str, Any]:
         """The game as JSON data, as these entities' player may see it. "gm" sees everything."""
         from rulewright.api.views import view
 
-        return view(self, {self._index(viewer, absent_too=True) for viewer in viewers})
+        return view(self, frozenset(self._index(viewer, absent_too=True) for viewer in viewers))
 
     def moves(self, entity: Entity | str, /) -> list[Move]:
         """The actions that it can be first in and the abilities it can use, allowed now or not."""
@@ -251,7 +260,7 @@ class Game:
 
     @property
     def _visible(self) -> State:
-        return self._pending.waiting.state if self._pending else self._state
+        return self._pending.state if self._pending else self._state
 
     def _find(self, name: str) -> int | None:
         state, index = self._visible, self._indexes.get(name)
@@ -308,20 +317,22 @@ class Game:
 
     def _carry_out(self, step: Step, play: Play, delivered: int = 0) -> Result:
         call, state = step.call, self._state[:]
+        origin = Origin(self.ruleset._flows, call.routine, step.arguments)
         try:
             value = play.run(call.procedure, state, step.arguments)
-        except Waiting as raised:
-            waiting = Waiting(raised.state, raised.choice, raised.default)
-            spare = len(play.thrower.script)
-            self._pending = Pending(step, play.tape, spare, waiting, len(play.notes))
-            result = Result(None, play.notes, waiting.state, delivered, question_of(waiting))
+        except Waiting as waiting:
+            state, spare = waiting.state, len(play.thrower.script)
+            question = Question(state, waiting.choice, waiting.default)
+            result = Result(None, play.notes, state, delivered, question, origin)
+            self._pending = Pending(step, play.tape, spare, state, question, result)
         else:
             play.check_dice_are_used()
             if call.word == "add" and self._find(state[value][NAME]) is not None:
                 message = f"somebody in this game is already called `{state[value][NAME]}`"
                 raise RulewrightError(message, "Give another name.", code="wrong-arguments")
             self._keep(step, play, state)
-            result = Result(self._exported(call.returns, value), play.notes, state, delivered)
+            value = self._exported(call.returns, value)
+            result = Result(value, play.notes, state, delivered, None, origin)
         self._latest = result
         return result
 

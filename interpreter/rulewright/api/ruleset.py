@@ -18,6 +18,7 @@ from rulewright.compiler.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span, suggestion
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
+from rulewright.runtime.flows import Flows
 from rulewright.runtime.values import normal
 from rulewright.syntax import nodes, read_source, text_source
 
@@ -41,6 +42,7 @@ class Ruleset:
         self._machine = self._query_machine = Machine(program, limits)
         self._queries: dict[Hashable, Query] = {}
         self._calls: dict[str, Call] = {}
+        self._flows = Flows(self._machine.layout)
         self._compiled = 0
         self._warnings = tuple(warnings)
 

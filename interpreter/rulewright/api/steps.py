@@ -37,6 +37,8 @@ class Call(NamedTuple):
     parameters: Mapping[str, Type]
     returns: Type = NOTHING
     routine: Routine | None = None
+    #: The value of each parameter whose default is a constant.
+    defaults: Mapping[str, Any] = {}
 
 
 class Step(NamedTuple):
@@ -86,7 +88,12 @@ def call_named(ruleset: Ruleset, name: object) -> Call:
     routine = routine_named(machine, name) or named({r.name: r for r in usable}, name, "action")
     procedure = machine.procedure(lowering.procedure_of, routine)
     parameters = {parameter.name: parameter.type for parameter in routine.parameters}
-    call = Call("do", name, machine, procedure, parameters, routine.returns, routine)
+    defaults = {
+        p.name: p.default.value
+        for p in routine.parameters
+        if isinstance(p.default, checked.Constant)
+    }
+    call = Call("do", name, machine, procedure, parameters, routine.returns, routine, defaults)
     return ruleset._calls.setdefault(name, call)
 
 
@@ -99,16 +106,17 @@ def doing(call: Call, importer: Importer, given: Mapping[str, Any]) -> Step:
                 message = f"`{call.name}` has no parameter `{name}`"
                 hint = suggestion(name, call.parameters)
                 raise RulewrightError(message, hint, code="wrong-arguments")
-    values = []
-    for parameter in call.routine.parameters:
-        what = f"`{parameter.name}` of `{call.name}`"
-        if parameter.name in given:
-            values.append(importer.value(parameter.type, given[parameter.name], what))
-        elif parameter.default:
-            values.append(call.machine.evaluate(parameter.default, list(importer.state)))
+    defaults, values = call.defaults, []
+    for name, of in call.parameters.items():
+        if name in given:
+            values.append(importer.value(of, given[name], f"`{name}` of `{call.name}`"))
+        elif name in defaults:
+            values.append(defaults[name])
+        elif default := call.routine.parameters[len(values)].default:
+            values.append(call.machine.evaluate(default, list(importer.state)))
         else:
-            hint = f"Give {parameter.type.phrase()}."
-            raise RulewrightError(f"{what} needs a value", hint, code="wrong-arguments")
+            message = f"`{name}` of `{call.name}` needs a value"
+            raise RulewrightError(message, f"Give {of.phrase()}.", code="wrong-arguments")
     return Step(call, tuple(values))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from rulewright.analysis.checked import Aspect
@@ -17,6 +16,7 @@ from rulewright.compiler.lowering.effects import uses_left
 from rulewright.compiler.machine import Machine
 from rulewright.compiler.showing import show
 from rulewright.errors import RulewrightError
+from rulewright.runtime.flows import Owners
 from rulewright.runtime.values import as_json, exported
 
 if TYPE_CHECKING:
@@ -44,24 +44,25 @@ def _uses_left(lowered: lowering.Lowering, ability: Ability) -> Procedure:
     )
 
 
-def view(game: Game, viewers: Collection[int]) -> dict[str, Any]:
+def view(game: Game, viewers: Owners) -> dict[str, Any]:
     viewer, state = _Viewer(game, viewers), game._visible
-    pending, question = game._pending, game.question
-    asked = pending and viewer.knows(pending.waiting.choice.who)
+    pending = game._pending
+    question = pending and pending.result._seen_by(viewers).question
     return {
         "table": viewer.entity(0),
         "entities": [viewer.entity(n) for n in range(1, len(state)) if state[n][PRESENT]],
         "decks": viewer.decks(),
         "waiting": pending is not None,
-        "question": question.to_json() if question and asked else None,
+        "question": question.to_json() if question else None,
     }
 
 
 class _Viewer:
-    def __init__(self, game: Game, viewers: Collection[int]) -> None:
+    def __init__(self, game: Game, viewers: Owners) -> None:
         self._machine = game._machine
         self._state = game._visible
         self._viewers = viewers
+        self._flows = game.ruleset._flows
 
     def knows(self, entity: int) -> bool:
         return 0 in self._viewers or entity in self._viewers
@@ -105,14 +106,17 @@ class _Viewer:
                 data["unmodified"] = self._json(field.type, self._read(field, entity, "unmodified"))
         except RulewrightError as error:
             # One formula that fails must not take the whole sheet with it.
-            data.update(value=None, text="?", error=error.message)
+            reason = error.message if self.knows(0) else "it cannot be worked out"
+            data.update(value=None, text="?", error=reason)
         if field.rungs:
             data["rungs"] = self._json(ListOf(field.type), self._machine.constants[field.rungs])
         return data
 
     def _grant(self, slots: AbilitySlots, grant: Grant, entity: int) -> dict[str, Any]:
         ability = slots.ability
-        given = zip(ability.parameters, grant.arguments, strict=True)
+        given = list(zip(ability.parameters, grant.arguments, strict=True))
+        if given and not self.knows(0) and ability in self._flows.secret_grants:
+            given = []
         return {
             "name": ability.name,
             "label": ability.label,

@@ -1,8 +1,9 @@
 """What happened in an action, as data and in words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
+from rulewright.analysis.checked import Constant
 from rulewright.analysis.program import Ability, Deck, Field, Parameter, Period, Routine
 from rulewright.analysis.types import ANYONE, Type
 from rulewright.compiler.layout import Row
@@ -10,25 +11,48 @@ from rulewright.compiler.operations.boxes import owned
 from rulewright.compiler.showing import show
 from rulewright.diagnostics import Span
 from rulewright.rolling import Throw
+from rulewright.runtime.flows import Owners
 from rulewright.runtime.play import Note
+from rulewright.runtime.secrecy import Origin, Secrecy, may_see
 from rulewright.runtime.values import as_json, exported
 
 
 class Event:
-    """One thing that happened. `data` is JSON data whose keys depend on `kind`.
+    """One thing that happened. Its `text` and `data` are worked out when first read."""
 
-    `secret_to` is None if everyone may see it; else it lists who may, apart from the game master.
-    """
+    __slots__ = ("_number", "_story", "_told", "_viewers", "kind")
 
-    __slots__ = ("data", "kind", "secret_to", "text")
+    def __init__(self, story: "Story", number: int, viewers: Owners | None = None) -> None:
+        self.kind: str = story.notes[number][0]
+        self._story = story
+        self._number = number
+        self._viewers = viewers
+        self._told: Told | None = None
 
-    def __init__(
-        self, kind: str, text: str, data: dict[str, Any], secret_to: tuple[str, ...] | None = None
-    ) -> None:
-        self.kind = kind
-        self.text = text
-        self.data = data
-        self.secret_to = secret_to
+    def _tell(self) -> "Told":
+        if self._told is None:
+            self._told = self._story.tell(self._number, self._viewers)
+        return self._told
+
+    @property
+    def text(self) -> str:
+        return self._tell()[0]
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """JSON data, whose keys depend on `kind`."""
+        return self._tell()[1]
+
+    @property
+    def secret_to(self) -> tuple[str, ...] | None:
+        """None if everyone may see all of it; else who may, apart from the game master."""
+        whole, parts = self._story.secrecy.secrets[self._number]
+        viewers = self._viewers
+        owners = whole.union(*(p for p in parts if viewers is None or may_see(viewers, p)))
+        if not owners:
+            return None
+        (owner,) = owners if len(owners) == 1 else (0,)
+        return (show(self._story.state, ANYONE, owner),) if owner else ()
 
     def to_json(self) -> dict[str, Any]:
         secret = {} if self.secret_to is None else {"secret_to": list(self.secret_to)}
@@ -53,8 +77,10 @@ Told = tuple[str, dict[str, Any]]
 class _Teller:
     """Has one method for each kind of note, taking the note's parts."""
 
-    def __init__(self, state: Sequence[Row]) -> None:
+    def __init__(self, state: Sequence[Row], withheld: Container[int] = ()) -> None:
         self._state = state
+        #: The places of the arguments that are secret from the reader.
+        self._withheld = withheld
 
     def _show(self, of: Type, value: Any) -> str:
         return show(self._state, of, value)
@@ -66,9 +92,18 @@ class _Teller:
         return self._show(ANYONE, entity) if entity else None
 
     def _given(self, parameters: list[Parameter], values: Sequence[Any]) -> Told:
-        pairs = list(zip(parameters, values, strict=True))
-        text = ", ".join(self._show(p.type, value) for p, value in pairs)
-        return text, {p.name: self._json(p.type, value) for p, value in pairs}
+        """The text leaves out plain defaults, and names the arguments that replace one."""
+        texts, data = [], {}
+        for place, (parameter, value) in enumerate(zip(parameters, values, strict=True)):
+            default = parameter.default
+            prefix = f"{parameter.name} = " if default else ""
+            if place in self._withheld:
+                texts.append(f"{prefix}?")
+                continue
+            data[parameter.name] = self._json(parameter.type, value)
+            if not (isinstance(default, Constant) and default.value == value):
+                texts.append(prefix + self._show(parameter.type, value))
+        return ", ".join(texts), data
 
     def action(self, action: Routine, values: Sequence[Any]) -> Told:
         text, arguments = self._given(action.parameters, values)
@@ -169,19 +204,44 @@ class _Teller:
         return text, {"who": name, "prompt": prompt, "value": self._json(of, answer)}
 
 
-def events_of(notes: Sequence[Note], state: Sequence[Row], start: int = 0) -> Iterator[Event]:
-    """The events from note number `start` on. Earlier notes still decide what is secret."""
-    teller = _Teller(state)
-    audiences: list[int] = []
-    for number, (kind, *parts) in enumerate(notes):
-        if kind == "hide":
-            audiences.append(parts[0])
-        elif kind == "show":
-            audiences.pop()
-        elif number >= start:
-            tell: Callable[..., Told] = getattr(teller, kind)
-            audience = audiences[-1] if audiences else None
-            if kind == "change" and parts[1].secret:
-                audience = parts[0] if audience in (None, parts[0]) else 0
-            secret_to = None if audience is None else (show(state, ANYONE, audience),)
-            yield Event(kind, *tell(*parts), () if audience == 0 else secret_to)
+class Story:
+    """The notes of one step, and what is needed to tell them."""
+
+    __slots__ = ("_secrecy", "notes", "origin", "state")
+
+    def __init__(
+        self, notes: Sequence[Note], state: Sequence[Row], origin: Origin | None = None
+    ) -> None:
+        self.notes = notes
+        self.state = state
+        self.origin = origin
+        self._secrecy: Secrecy | None = None
+
+    @property
+    def secrecy(self) -> Secrecy:
+        if self._secrecy is None:
+            self._secrecy = Secrecy(self.notes, self.state, self.origin)
+        return self._secrecy
+
+    def events(self, start: int = 0, viewers: Owners | None = None) -> list[Event]:
+        """Those from note number `start` on that the viewers may see; all, if none are given."""
+        notes = self.notes
+        return [
+            Event(self, number, viewers)
+            for number in range(start, len(notes))
+            if notes[number][0] not in ("hide", "show")
+            if viewers is None or may_see(viewers, self.secrecy.secrets[number].whole)
+        ]
+
+    def tell(self, number: int, viewers: Owners | None) -> Told:
+        kind, *parts = self.notes[number]
+        withheld = []
+        if viewers is not None:
+            arguments = enumerate(self.secrecy.secrets[number].parts)
+            withheld = [place for place, owners in arguments if not may_see(viewers, owners)]
+        told: Told = getattr(_Teller(self.state, withheld), kind)(*parts)
+        return told
+
+
+def events_of(notes: Sequence[Note], state: Sequence[Row]) -> list[Event]:
+    return Story(notes, state).events()
