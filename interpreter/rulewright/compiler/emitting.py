@@ -49,7 +49,10 @@ class Site(NamedTuple):
 
 def weight(body: Iterable[ir.Stmt]) -> int:
     """The steps that one pass through a body is charged."""
-    nodes = list(walk(*body))
+    return weight_of_nodes(list(walk(*body)))
+
+
+def weight_of_nodes(nodes: Sequence[Tree]) -> int:
     leaves = (n.procedure for n in nodes if isinstance(n, ir.Call) and not n.procedure.callees)
     return 1 + len(nodes) // 12 + sum(leaf.weight for leaf in leaves)
 
@@ -320,11 +323,22 @@ class Emitter:
                 return self.tuple(arguments)
             case "part":
                 return self.item(*arguments)
+            case "charged" if (size := _known_size(node)) is not None:
+                charge = self.call(self.host("charge"), self.constant(size))
+                return self.node(ast.BoolOp, ast.Or(), [charge, arguments[0]])
             case "clamp" if all(isinstance(part, _ATOMS) for part in node.arguments):
                 return self._clamp(*arguments)
         operation = OPERATIONS[name]
         context = [self.name("s")] * bool(operation.state) + [self.name("x")] * operation.host
         return self.call(self.constant(operation.function), *context, *arguments)
+
+
+def _known_size(charged: ir.Op) -> int | None:
+    """The steps that a list written out in full is charged."""
+    match charged.arguments:
+        case (Const(value=tuple(items)) | ir.Op(name="tuple", arguments=items), Const(value=each)):
+            return int(len(items) * each)
+    return None
 
 
 def _may_soar(node: ir.Op) -> bool:

@@ -11,7 +11,7 @@ from rulewright.analysis.checked import Constant, Expression
 from rulewright.analysis.dependencies import Source, components, direct_sources
 from rulewright.analysis.program import Deck, Option, Program
 from rulewright.compiler import ir
-from rulewright.compiler.emitting import Emitter, Mode, Site, weight
+from rulewright.compiler.emitting import Emitter, Mode, Site, weight_of_nodes
 from rulewright.compiler.host import Host
 from rulewright.compiler.ir import Procedure
 from rulewright.compiler.layout import State
@@ -22,6 +22,7 @@ from rulewright.compiler.simulating import SimulationEmitter, Stage, stages
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
+from rulewright.syntax.nodes import Tree
 
 P = ParamSpec("P")
 Resolver = Callable[..., Any]
@@ -123,31 +124,31 @@ class Machine:
             message = "this is nested too deeply to run"
             raise RulewrightError(message, hint, procedure.span, code="limit") from None
 
-    def _callees(self, procedure: Procedure) -> list[Procedure]:
-        if procedure in self._linked:
-            return []
-        self._lowering.build(procedure)
-        calls = (node.procedure for node in procedure.nodes() if isinstance(node, ir.Call))
-        procedure.callees = list(dict.fromkeys(calls))
-        return procedure.callees
-
     def _link(self, root: Procedure) -> None:
         """Lowers all that the root calls, and works out what each may do."""
-        for group in components([root], self._callees):
-            if group[0] in self._linked:
-                continue
-            nodes = [node for procedure in group for node in procedure.nodes()]
+        if root in self._linked:
+            return
+        bodies: dict[Procedure, list[Tree]] = {}
+
+        def callees(procedure: Procedure) -> list[Procedure]:
+            self._lowering.build(procedure)
+            nodes = bodies[procedure] = list(procedure.nodes())
+            calls = (node.procedure for node in nodes if isinstance(node, ir.Call))
+            procedure.callees = list(dict.fromkeys(calls))
+            return [callee for callee in procedure.callees if callee not in self._linked]
+
+        for group in components([root], callees):
+            nodes = [node for procedure in group for node in bodies[procedure]]
             calls = [node for node in nodes if isinstance(node, ir.Call)]
             used = {node.name for node in nodes if isinstance(node, ir.Op)} & OPERATIONS.keys()
-            draws = any(isinstance(n, ir.Draw) for n in nodes) or any(
-                c.procedure.draws for c in calls
-            )
+            sorts = set(map(type, nodes))
+            draws = ir.Draw in sorts or any(call.procedure.draws for call in calls)
             reads = (
-                any(isinstance(node, ir.Load | ir.Store) for node in nodes)
+                not sorts.isdisjoint((ir.Load, ir.Store))
                 or any(OPERATIONS[name].state for name in used)
                 or any(call.procedure.reads for call in calls)
             )
-            writes = any(map(writes_state, nodes))
+            writes = reads and any(map(writes_state, nodes))
             refuses = any(OPERATIONS[name].refuses for name in used) or any(
                 call.procedure.refuses and call.mode == "plain" for call in calls
             )
@@ -155,7 +156,7 @@ class Machine:
                 procedure.draws, procedure.reads = draws, reads
                 procedure.writes, procedure.refuses = writes, refuses
                 procedure.recursive = len(group) > 1 or procedure in procedure.callees
-                procedure.weight = weight(procedure.body)
+                procedure.weight = weight_of_nodes(bodies[procedure])
             self._linked.update(group)
 
     def _define(self, emitter: Emitter, roots: list[Procedure]) -> None:

@@ -139,9 +139,21 @@ Live = dict[Var, None]
 
 
 def _reads(*roots: Tree) -> Live:
-    nodes = list(walk(*roots))
-    bound = {node.variable for node in nodes if isinstance(node, ir.Comprehension)}
-    return {node: None for node in nodes if isinstance(node, Var) and node not in bound}
+    read: Live = {}
+    bound = []
+    pending = list(roots)
+    for node in pending:
+        if type(node) is Var:
+            read[node] = None
+        elif type(node) is ir.Op:
+            pending += node.arguments
+        elif type(node) is not Const:
+            pending += node.children()
+            if type(node) is ir.Comprehension:
+                bound.append(node.variable)
+    for variable in bound:
+        read.pop(variable, None)
+    return read
 
 
 def _payload(cut: ir.Draw | ir.Call) -> tuple[ir.Expr, ...]:

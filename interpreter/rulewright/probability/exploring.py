@@ -31,7 +31,7 @@ from rulewright.probability.draws import Draws
 from rulewright.probability.ledger import Ledger
 from rulewright.probability.tails import UNDECIDED, Tail
 from rulewright.rolling import Budget, Weights
-from rulewright.rolling.weights import missing
+from rulewright.rolling.weights import missing, trimmed
 
 #: Their payloads are the reason and the error.
 REFUSED, FAILED = Stop("refused"), Stop("failed")
@@ -44,6 +44,7 @@ RETURN_TAIL = Stop("return")
 #: A loop is explored this far in the hope that it closes, however little mass is left in it.
 _PATIENCE = 2048
 _FIRST_LOOK = 32
+_MOST_ERRORS = 1000
 #: The clock is read after this many steps, and running a region counts as a few.
 _STEPS_BETWEEN_CHECKS, _STEPS_A_REGION = 5_000, 50
 _BYTES_A_STATE, _BYTES_AN_EDGE = 200, 50
@@ -100,12 +101,26 @@ class Explorer(Host):
         else:
             known = self._forward(start, depth)
         is_cut_short = any(end is TOO_DEEP for end, _ in known.weights)
+        if is_cut_short and procedure.recursive:
+            known = self._trimmed(known)
         by_depth[depth if is_cut_short else None] = known
         ledger.points, ledger.bytes = held
         kept = 1 + len(known.weights)
         ledger.spare_points += kept
         ledger.spare_bytes += kept * (ledger.bytes_each + known.denominator.bit_length() // 7)
         return known
+
+    def _trimmed(self, ends: Ends) -> Ends:
+        """Stops following the rarest results, which double with each level of "roll twice"."""
+        results = {n: weight for n, (end, weight) in enumerate(ends.weights) if end[0] is RETURN}
+        kept = trimmed(Weights(results, ends.denominator), self.tolerance / 2**self.reach).outcomes
+        weights = [
+            (end, weight)
+            for n, (end, weight) in enumerate(ends.weights)
+            if n in kept or (n not in results and end is not TOO_DEEP)
+        ]
+        rest = ends.denominator - sum(weight for _, weight in weights)
+        return self._reduced([*weights, (TOO_DEEP, rest)], ends.denominator)
 
     def _enter(self, procedure: Procedure, state: Any, arguments: tuple[Any, ...]) -> Point:
         return self._run(self.machine.regions(procedure).entry, state, arguments, None)
@@ -145,11 +160,9 @@ class Explorer(Host):
     def _failure(self, error: RulewrightError) -> Point:
         if isinstance(error, LimitError) and error.limit.startswith("odds_"):
             raise error
-        known = self._errors.setdefault((error.span, error.message), error)
-        if known is error:
-            # An error holds on to the frames of those that it was raised from.
-            error.__context__ = None
-        return FAILED, None, (), known
+        # A message may quote the roll, so past a point one error stands for all at its place.
+        wording = error.message if len(self._errors) < _MOST_ERRORS else error.code
+        return FAILED, None, (), self._errors.setdefault((error.span, wording), error)
 
     def _successors(self, point: Point, depth: int) -> _Successors:
         stop, state, _, payload = point

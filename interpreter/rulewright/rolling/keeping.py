@@ -2,8 +2,7 @@
 
 Condition on the face of the lowest die kept, the threshold, and on how many dice lie above it.
 Those dice are free among the higher faces: a power of a polynomial. The other kept dice show the
-threshold, and the dice that are dropped only add a factor. Polynomials here count steps down from
-the highest face.
+threshold, and the dice that are dropped only add a factor.
 """
 
 from collections.abc import Sequence
@@ -31,11 +30,11 @@ def highest_sum(die: Weights[int], count: int, keep: int, budget: Budget) -> Wei
         )
     budget.hold(size, keep * bits // 16)
     budget.expect(len(die.outcomes) * keep**2 * size * bits // 400)
-    faces = sorted(((values[-1] - v) // values.step, w) for v, w in die.outcomes.items())
+    faces = sorted(((v - values[0]) // values.step, w) for v, w in die.outcomes.items())
     denominator = die.denominator**count
     width = packing_width(denominator)
     packed = _weighted(faces, count, keep, 8 * width, budget)
-    return from_coefficients(totals, unpacked(packed, size, width), denominator)
+    return from_coefficients(totals[::-1], unpacked(packed, size, width), denominator)
 
 
 def highest_of(dice: Sequence[tuple[Weights[int], int]], budget: Budget) -> Weights[int]:
@@ -82,7 +81,7 @@ def _fair(sides: int, count: int, keep: int, budget: Budget) -> list[int]:
     """With t faces above the threshold, a die among them is (1 - z^t) / (1 - z).
 
     The numerators expand to few terms, and dividing by 1 - z is a running sum, which Horner's rule
-    shares between all thresholds.
+    shares between all thresholds. Powers of z count steps down from the highest face.
     """
     factors = []
     for threshold in range(sides):
@@ -107,24 +106,22 @@ def _fair(sides: int, count: int, keep: int, budget: Budget) -> list[int]:
 def _weighted(
     faces: list[tuple[int, int]], count: int, keep: int, bits: int, budget: Budget
 ) -> int:
-    """Polynomials are packed into integers, `bits` to a coefficient.
+    """Polynomials in the steps up from the lowest face, packed `bits` to a coefficient.
 
-    No two are ever multiplied: the powers of "a die above the threshold" are updated as each face
-    joins it, by Pascal's rule.
+    `waiting[a]` holds the cases so far with `a` dice yet to be placed on higher faces. Each face
+    takes some of those, by Pascal's rule, and then starts the cases in which it is the threshold.
+    So a polynomial is only ever multiplied by one face's weight.
     """
-    powers = [1] + [0] * (keep - 1)
-    under = sum(weight for _, weight in faces)
-    total = 0
+    waiting = [0] * keep
+    under = 0
     for steps, weight in faces:
-        under -= weight
         shift = steps * bits
-        part = 0
-        for factor, power in zip(_factors(count, keep, weight, under), powers, strict=True):
-            budget.check()
-            part = (part << shift) + factor * power
-        total += part << shift
         for done in range(keep - 1 if under else 0):
             budget.check()
             for above in range(keep - 1, done, -1):
-                powers[above] += powers[above - 1] * weight << shift
-    return total
+                waiting[above - 1] += waiting[above] * weight << shift
+        for above, factor in enumerate(_factors(count, keep, weight, under)):
+            budget.check()
+            waiting[above] += factor << shift * (keep - above)
+        under += weight
+    return waiting[0]

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from rulewright.errors import LimitError
 from rulewright.rolling.roll import Roll
 
-_COUNT_BITS = 32
+_COUNT_BITS = 52
+#: So that the scores of a million dice fit in one count.
+_HIGHEST_SCORE = 2**31
 
 
 class Reading(NamedTuple):
     total: bool = False
     natural: bool = False
-    #: How many of `.dice` pass each test.
-    tests: tuple[Callable[[int], object], ...] = ()
+    #: How many of `.dice` pass each test, or the sum of the small scores that it gives them.
+    tests: tuple[Callable[[int], int], ...] = ()
     #: That many from either end of `.dice`.
     highest: int = 0
     lowest: int = 0
@@ -30,7 +33,7 @@ class Reader:
     """Applies a reading.
 
     The total, the size and the counts all add up die by die, so they share one integer, the
-    tally: 32 bits for each count, and the total above them.
+    tally: a field of bits for each count, and the total above them.
     """
 
     def __init__(self, reading: Reading) -> None:
@@ -51,13 +54,17 @@ class Reader:
         return marks + (points << self._total_shift) if self.reading.total else marks
 
     def total(self, tally: int) -> int:
-        return tally >> self._total_shift
+        # A score below zero borrows from the total, which rounding gives back.
+        return (tally + (1 << self._total_shift >> 1)) >> self._total_shift
 
     def marks(self, value: int) -> int:
         if value not in self._marks:
             marks = int(self.reading.size)
             for test in self.reading.tests:
-                marks = marks << _COUNT_BITS | bool(test(value))
+                if abs(score := test(value) or 0) > _HIGHEST_SCORE:
+                    message = "These dice have faces too large for exact odds."
+                    raise LimitError("odds_states", message, "Use `simulate` for an estimate.")
+                marks = (marks << _COUNT_BITS) + score
             self._marks[value] = marks
         return self._marks[value]
 

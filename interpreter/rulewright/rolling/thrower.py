@@ -20,8 +20,9 @@ class Throw:
     """One throw of a recipe. All but the total is worked out from the faces, when asked for."""
 
     # There is no __init__: filling the slots from outside saves a call on the hottest path.
-    __slots__ = ("dice", "faces", "total")
+    __slots__ = ("_terms", "dice", "faces", "total")
 
+    _terms: tuple[Term, ...]
     dice: Dice
     #: The faces in the order that they were drawn.
     faces: list[int]
@@ -29,8 +30,10 @@ class Throw:
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        faces = iter(self.faces)
-        return throw_terms(self.dice, lambda _: next(faces))
+        if not hasattr(self, "_terms"):
+            faces = iter(self.faces)
+            self._terms = throw_terms(self.dice, lambda _: next(faces))
+        return self._terms
 
     @property
     def roll(self) -> Roll:
