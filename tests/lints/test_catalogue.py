@@ -23,12 +23,11 @@ def _texts(node):
 
 
 def _parameters(function):
-    # The compiler's `code: Code` is something else.
-    return [a.arg if getattr(a.annotation, "id", "") != "Code" else "" for a in function.args.args]
+    return [argument.arg for argument in function.args.args]
 
 
 def _code_positions(trees):
-    """For each function or class that takes a `code`, where it stands among the arguments."""
+    """For each function or class that takes a code and a message, where the code stands."""
     positions = {}
     for node in (node for tree in trees for node in ast.walk(tree)):
         names = []
@@ -39,7 +38,7 @@ def _code_positions(trees):
             for method in node.body:
                 if getattr(method, "name", "") == "__init__":
                     names = _parameters(method)
-        if "code" in names:
+        if {"code", "message"} <= set(names):
             positions.setdefault(node.name, set()).add(names.index("code") - ("self" in names))
     return positions
 
@@ -60,8 +59,8 @@ def codes_in(sources):
 
 def test_the_search_finds_codes_however_they_are_passed():
     source = (
-        "class Fault:\n  code: str\n"
-        "def report(self, text, code): ...\n"
+        "class Fault:\n  code: str\n  message: str\n"
+        "def report(self, message, code): ...\n"
         "Fault('one'); x.report('no', 'two' if a else 'three'); f(code='four'); e.code = 'five'"
     )
     assert codes_in([source]) == {"one", "two", "three", "four", "five"}
@@ -69,7 +68,7 @@ def test_the_search_finds_codes_however_they_are_passed():
 
 def test_every_code_in_the_source_has_an_entry():
     codes = codes_in(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
-    assert {"gap", "syntax", "type-mismatch", "refused"} <= codes
+    assert sorted(entries().keys() - codes) == [], "these entries are for codes that are gone"
     assert sorted(codes - entries().keys()) == []
 
 

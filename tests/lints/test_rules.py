@@ -56,9 +56,9 @@ def test_a_preset_that_fits(codes, members):
 
 def test_one_bad_value_is_reported_once(codes):
     assert codes(HERO, "preset A is Hero:\n  might = 9\npreset B is A") == ["broken-preset!"]
-    assert codes("kind K:\n  stat n: 0..5 = 9\npreset A is K\npreset B is K") == ["bad-start"]
+    assert codes("kind K:\n  stat n: 0..5 = 9\npreset A is K\npreset B is K") == ["bad-start!"]
     assert codes("enum E: a, b\nkind K:\n  stat n[E]: 0..5 = 9") == ["bad-start"]
-    assert codes("kind K:\n  stat n: 5..0 = 2\npreset A is K") == ["empty-range"]
+    assert codes("kind K:\n  stat n: 5..0 = 2\npreset A is K") == ["empty-range!"]
 
 
 def test_a_start_that_never_ends_is_an_error(codes):
@@ -70,8 +70,9 @@ def test_a_start_that_never_ends_is_an_error(codes):
     ("rules", "expected"),
     [
         ("track t: ladder 5..1", ["empty-range"]),
-        ("option n = 0\ntrack t: ladder 1..n", ["empty-range"]),
-        ("track t: ladder [1, 2] = 3", ["bad-start"]),
+        ("option n = 0\ntrack t: ladder 1..n", ["empty-range!"]),
+        ("track t: ladder [1, 2] = 3", ["bad-start!"]),
+        ("track t: 0..2 = 3", ["bad-start"]),
         ("action a():\n  for n in 3..1:\n    say n", ["empty-range"]),
         ("action a():\n  repeat 0 times:\n    say 1", []),
         ("constant c = 1 / 0", ["run-time!"]),

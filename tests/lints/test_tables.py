@@ -154,6 +154,8 @@ def test_a_band_that_may_be_reached_raises_no_alarm(codes, rules):
         (check("return B(hero.might - 1)"), ["uncovered-roll"]),
         (check("return B(clamp(n, 0, 7))"), []),
         (check("return B(n)"), []),
+        (check("let t = roll d8", "return B(t - floor(t / 2))"), []),
+        ("  track hp: 0..might\n" + check("return B(hero.might - hero.hp)"), []),
         (check("let t = roll d20", "if t > 7:", "  return label0", "return B(t)"), []),
         (check("require hero.might < 5", "return B(hero.might + 3)"), []),
         ("  require might + wits <= 7\n" + check("return B(hero.might + hero.wits)"), []),

@@ -58,8 +58,9 @@ def _parts(survey: Survey) -> Iterator[Part]:
 def _in_unit(unit: Unit) -> Iterator[Part]:
     owner = unit.owner
     if isinstance(owner, Trigger):
-        name, end = owner.ability.name, max(line.span.end for line in (owner, *owner.body))
+        name = owner.ability.name
         title = f"{owner.ability.word} `{name}`, on `{_quoted(owner.span)}`"
+        end = max([owner.span.end, *(line.span.end for line in owner.body)])
         yield Part(owner.span, owner.span._replace(end=end), title)
         yield from _block(owner.body, f"the effect of `{name}`")
     else:

@@ -175,7 +175,8 @@ class Estimator:
         if field.low and field.high:
             low, high = self(field.low), self(field.high)
             if low.low <= high.high:
-                return Estimate(low.low, high.high, low.least, high.most)
+                # Where a bound moves, only what holds wherever it stands is sure.
+                return Estimate(low.low, high.high, low.high, high.low)
         return UNKNOWN
 
     def _read(self, field: Field, aspect: checked.Aspect) -> Estimate:

@@ -1,11 +1,12 @@
 """Ranges that hold nothing, starting values outside them, and costs that nobody can pay."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Expression
 from rulewright.analysis.conversion import excerpt
-from rulewright.analysis.program import Field
+from rulewright.analysis.program import Field, Preset
 from rulewright.diagnostics import Diagnostic
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.intervals import range_text
@@ -17,19 +18,30 @@ _TURN_ROUND = "Write the lower end first."
 
 def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
     yield from _written_ranges(survey)
+    presets = [preset for preset in survey.program.all(Preset) if hasattr(preset, "kind")]
     for field in survey.program.fields:
-        if field.low and field.high and is_empty(field, estimate):
-            span = field.low.span._replace(end=field.high.span.end)
-            message = f"`{_name(field)}` can hold nothing: its low end passes its high end"
-            yield warning("empty-range", span, message, _TURN_ROUND)
-        elif field.rungs and not _is_written_range(field.rungs.value) and is_empty(field, estimate):
-            message = f"the ladder `{_name(field)}` has no rungs"
-            yield warning("empty-range", field.rungs.value.span, message, _TURN_ROUND)
-        elif field.value and (reason := misfit(field, field.value, estimate)):
-            hint = "Change the starting value, or what the field can hold."
-            yield warning("bad-start", field.value.span, reason, hint)
+        for problem in _of_field(field, estimate):
+            # A counter is brought into its range. Anything else stops whoever starts with it.
+            stops = field.form != "counter" and (
+                field.kind is None
+                or any(field.kind.accepts(p.kind) and field not in p.values for p in presets)
+            )
+            yield replace(problem, severity="error") if stops else problem
     for cost in survey.every(checked.Cost):
         yield from _unpayable(cost, estimate)
+
+
+def _of_field(field: Field, estimate: Estimator) -> Iterator[Diagnostic]:
+    if field.low and field.high and is_empty(field, estimate):
+        span = field.low.span._replace(end=field.high.span.end)
+        message = f"`{_name(field)}` can hold nothing: its low end passes its high end"
+        yield warning("empty-range", span, message, _TURN_ROUND)
+    elif field.rungs and not _is_written_range(field.rungs.value) and is_empty(field, estimate):
+        message = f"the ladder `{_name(field)}` has no rungs"
+        yield warning("empty-range", field.rungs.value.span, message, _TURN_ROUND)
+    elif field.value and (reason := misfit(field, field.value, estimate)):
+        hint = "Change the starting value, or what the field can hold."
+        yield warning("bad-start", field.value.span, reason, hint)
 
 
 def _name(field: Field) -> str:

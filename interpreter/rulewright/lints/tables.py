@@ -64,8 +64,14 @@ class _Uses:
         }
 
     def ties(self, argument: Expression) -> bool:
-        reads = [node for node in walk(argument) if isinstance(node, checked.Read)]
-        return sum(not self.tied.isdisjoint(read.place.fields) for read in reads) > 1
+        """Whether the parts of a value may depend on each other."""
+        parts = list(walk(argument))
+        reads = [part for part in parts if isinstance(part, checked.Read)]
+        owners = {read.place.entity for read in reads}
+        names = [p.span.text for p in parts if isinstance(p, checked.Local) and p not in owners]
+        names += [read.span.text for read in reads]
+        required = sum(not self.tied.isdisjoint(read.place.fields) for read in reads)
+        return required > 1 or len(set(names)) < len(names)
 
 
 class _Table:

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from rulewright.api.ruleset import literal_of
@@ -35,40 +34,42 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error("--kind is for sheets: name their ruleset with -r")
     if arguments.ruleset is not None and "-" in arguments.paths:
         arguments.usage_error("sheets are read from files, whose names give their format")
-    by_file = list(_rule_problems(arguments) if arguments.ruleset is None else _sheets(arguments))
+    files, found = _in_rules(arguments) if arguments.ruleset is None else _in_sheets(arguments)
     place = inputs.Places()
     once: dict[object, Diagnostic] = {}
-    for problem in (problem for found in by_file for problem in found):
+    for problem in found:
         once.setdefault((place(problem.span), problem.code, problem.message), problem)
     problems = list(once.values())
     FORMATS[arguments.format](problems)
     sys.stdout.flush()
     errors = sum(problem.severity == "error" for problem in problems)
     summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
-    files = counted(len(by_file), "file")
-    print(f"{summary if problems else 'No problems'} in {files}.", file=sys.stderr)
+    print(f"{summary if problems else 'No problems'} in {counted(files, 'file')}.", file=sys.stderr)
     return int(bool(problems if arguments.strict else errors))
 
 
-def _rule_problems(arguments: argparse.Namespace) -> Iterator[list[Diagnostic]]:
+def _in_rules(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
+    """How many files there are, and their problems."""
     options = {normal(name): literal_of(name, value) for name, value in arguments.set}
     root = Path(arguments.root) if arguments.root else None
+    files, found = 0, []
     for file in inputs.rule_files(arguments.paths):
+        files += 1
         if isinstance(file, Unreadable):
-            yield file.problems
+            found += file.problems
         else:
-            yield diagnose(file.source, file.path, DEFAULT_LIMITS, root=root, options=options)[1]
+            found += diagnose(file.source, file.path, DEFAULT_LIMITS, root=root, options=options)[1]
+    return files, found
 
 
-def _sheets(arguments: argparse.Namespace) -> Iterator[list[Diagnostic]]:
+def _in_sheets(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
     from rulewright.api.sheet_files import SHEET_SUFFIXES, check_sheet_files
 
+    files = list(inputs.expanded(dict.fromkeys(arguments.paths), SHEET_SUFFIXES))
+    found = [problem for file in files if isinstance(file, Unreadable) for problem in file.problems]
+    names = [file for file in files if isinstance(file, str)]
     try:
         rules = rulesets.loaded(arguments.ruleset, arguments)
-        for name in inputs.expanded(dict.fromkeys(arguments.paths), SHEET_SUFFIXES):
-            if isinstance(name, Unreadable):
-                yield name.problems
-            else:
-                yield check_sheet_files(rules, [name], arguments.kind)
+        return len(files), found + check_sheet_files(rules, names, arguments.kind)
     except RulewrightError as error:
-        yield inputs.unreadable(arguments.ruleset, error).problems
+        return 1, inputs.unreadable(arguments.ruleset, error).problems
