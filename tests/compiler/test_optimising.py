@@ -1,0 +1,147 @@
+"""A simulation's shortcuts give, for each seed, what plain compiled code gives."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import rulewright
+from rulewright import LimitError, Limits, Refused, RulewrightError
+from rulewright.api.queries import measure
+from rulewright.compiler.lowering import in_fresh_game
+from rulewright.probability.playouts import playouts
+from rulewright.runtime.play import Play
+from rulewright.runtime.values import exported
+from test_odds_equal_play import rulesets
+
+RUNS = 12
+
+
+def compiled(rules, text):
+    routine = rules.query(text)._routine
+    return rules._machine, rules._machine.procedure(in_fresh_game, routine), routine.returns
+
+
+def simulated(rules, text, generator):
+    machine, procedure, returns = compiled(rules, text)
+    return playouts(machine, procedure, returns, [machine.layout.blank_table], generator, RUNS)
+
+
+def played(rules, text, generator):
+    machine, procedure, returns = compiled(rules, text)
+    outcomes, refusals = Counter(), Counter()
+    for _ in range(RUNS):
+        state = [machine.layout.blank_table]
+        try:
+            value = Play(machine, generator, measure).run(procedure, state)
+        except Refused as refusal:
+            refusals[refusal.message] += 1
+        else:
+            outcomes[exported(state, returns, value, sequence=tuple)] += 1
+    return outcomes, refusals
+
+
+def assert_alike(rules, text, seed=1):
+    first, second = Random(seed), Random(seed)
+    assert simulated(rules, text, first) == played(rules, text, second)
+    assert first.getstate() == second.getstate()
+
+
+terms = st.builds(
+    "{} {}{}".format,
+    st.sampled_from(["+", "-", "+ 3 *"]),
+    st.integers(0, 5),
+    st.sampled_from(["d1", "d2", "d6", "d8", "d20", "dF", "d%", "d[1,1,5]", "d6kh1", "d4!"]),
+)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(terms, max_size=3), st.integers(-3, 3), st.integers(0, 99))
+def test_dice_thrown_in_line_take_the_same_bits(more, bonus, seed):
+    dice = " ".join(["d3", *more])
+    text = f"option held = {dice}\nfunction f(n: int) -> list of int:\n"
+    rules = rulewright.loads(f"{text}  return [roll {dice} + n, roll held]")
+    assert_alike(rules, f"f({bonus})", seed)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(rulesets())
+def test_generated_rulesets(text):
+    rules = rulewright.loads(text)
+    assert_alike(rules, "run()")
+    assert_alike(rules, "[main(A, B), A.hp, B.guard, pot]")
+
+
+RULES = """
+stat pot: 0..3 = 1
+kind Hero:
+  stat luck = 2
+  require luck < 5 else "too lucky"
+preset Plain is Hero
+preset Rolled is Hero:
+  luck = roll d6
+preset Cheat is Hero:
+  luck = 9
+action spend(hero: Hero) -> int:
+  hero.luck -= roll d2
+  pot += 1
+  return hero.luck * pot
+function divide(hero: Hero, by: int) -> number:
+  return hero.luck / by
+function down(n: int) -> int:
+  return roll d2 if n == 0 else 1 + down(n - 1)
+function many() -> int:
+  return sum([roll 2d6 for n in 1..6])
+function square(n: int) -> int:
+  return n * n
+"""
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["spend(Plain)", "spend(Rolled)", "spend(Cheat)", "[spend(Plain), spend(Rolled)]", "pot + 1"],
+)
+def test_a_set_up_that_runs_once_is_not_shared_between_runs(query):
+    assert_alike(rulewright.loads(RULES), query)
+
+
+@pytest.mark.parametrize(
+    ("query", "limits"),
+    [
+        ("divide(Plain, 0) + (roll d2)", Limits()),
+        ("divide(Plain, roll d2 - 1)", Limits()),
+        ("down(9)", Limits(depth=8)),
+        ("many()", Limits(draws=11)),
+        ("square(roll d2 + 40)", Limits(digits=3)),
+    ],
+)
+def test_an_error_has_the_place_and_the_chain_that_it_has_in_play(query, limits):
+    rules, errors = rulewright.loads(RULES, limits=limits), []
+    for run in (simulated, played):
+        with pytest.raises(RulewrightError) as raised:
+            run(rules, query, Random(1))
+        errors.append((raised.value.message, raised.value.span, raised.value.chain))
+    assert errors[0] == errors[1]
+
+
+@pytest.mark.parametrize("depth", range(2, 7))
+def test_the_limit_on_depth_falls_in_the_same_place(depth):
+    rules = rulewright.loads(RULES, limits=Limits(depth=depth))
+    for run in (simulated, played):
+        assert run(rules, f"down({depth - 2})", Random(1))[0].total() == RUNS
+        with pytest.raises(LimitError):
+            run(rules, f"down({depth - 1})", Random(1))
+
+
+def test_plain_dice_take_shortcuts_to_the_same_answers():
+    assert (
+        rulewright.odds("3d6kh2 + 1").outcomes
+        == rulewright.odds("max(0, roll 3d6kh2 + 1)").outcomes
+    )
+    result = rulewright.dice("4d6kh3").roll()
+    faces = result.events[0].data["faces"]
+    assert (len(faces), result.value) == (4, sum(faces) - min(faces))
+    with pytest.raises(LimitError):
+        rulewright.dice("4d6", limits=Limits(draws=3)).roll()
