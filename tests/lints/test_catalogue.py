@@ -31,7 +31,7 @@ def _code_positions(trees):
     positions = {}
     for node in (node for tree in trees for node in ast.walk(tree)):
         names = []
-        if isinstance(node, ast.FunctionDef):
+        if isinstance(node, ast.FunctionDef) and node.name != "__init__":
             names = _parameters(node)
         elif isinstance(node, ast.ClassDef):
             names = [ast.unparse(n.target) for n in node.body if isinstance(n, ast.AnnAssign)]

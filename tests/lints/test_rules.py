@@ -129,6 +129,10 @@ def test_triggers(codes, trigger, expected):
     assert codes(HERO, ability) == expected
 
 
+def test_two_draws_are_not_one_value(codes):
+    assert codes('deck omens: [1, 2]\ntest "t":\n  expect draw omens != draw omens') == []
+
+
 def test_a_rule_with_no_owner_hears_everyone(codes):
     assert codes(HERO, "rule r:\n  trigger before wound\n  effect:\n    say 1") == []
 

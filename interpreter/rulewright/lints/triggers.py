@@ -45,7 +45,14 @@ def _same(left: Expression, right: Expression) -> bool:
     # A comparison that the checker made has the same place for both its sides.
     if left.span == right.span or isinstance(left, checked.Constant):
         return False
-    return is_steady(left) and is_steady(right) and _spelling(left) == _spelling(right)
+    if _spelling(left) != _spelling(right) or not is_steady(left) or not is_steady(right):
+        return False
+    # `expect` keeps each side in a local of its own, which hides a roll or a draw.
+    return _locals(left) == _locals(right)
+
+
+def _locals(node: Expression) -> list[checked.Variable]:
+    return [part.variable for part in nodes.walk(node) if isinstance(part, checked.Local)]
 
 
 def _forgets_self(trigger: Trigger) -> Iterator[Diagnostic]:
