@@ -9,7 +9,7 @@ from rulewright.analysis.types import BOOL, BOXES, INT, TEXT, present
 from rulewright.compiler.layout import PLAYED, Row
 from rulewright.compiler.machine import Machine
 from rulewright.compiler.showing import show
-from rulewright.diagnostics import closest, suggestion
+from rulewright.diagnostics import closest, printable, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.runtime.values import Importer, normal
 from rulewright.sheets import keys
@@ -107,9 +107,7 @@ class SheetReader:
             hint = "Write it in quotes, or leave it out."
             self._fault(trail, f"`{word}` must be a text, not {brief(value)}", hint)
         elif word == "name":
-            if len(value) > LONGEST_NAME:
-                self._fault(trail, f"a name has at most {LONGEST_NAME} characters", "Shorten it.")
-            self.sheet.name = normal(value.strip())
+            self._name(value, trail)
         elif word == "exempt":
             self.sheet.exempt = value
         elif word == "preset":
@@ -121,6 +119,17 @@ class SheetReader:
         elif normal(value) != self._kind.name:
             message = f"this is read as a `{self._kind}`, not {brief(value)}"
             self._fault(trail, message, "Name one kind.", "sheet-kind")
+
+    def _name(self, given: str, trail: Trail) -> None:
+        name = normal(" ".join(given.split()))
+        if len(given) > LONGEST_NAME:
+            self._fault(trail, f"a name has at most {LONGEST_NAME} characters", "Shorten it.")
+        elif name == "gm":
+            self._fault(trail, "`gm` is the game master's name", "Choose another.")
+        elif printable(name) != name:
+            self._fault(trail, f"the name {brief(name)} holds a control character", "Retype it.")
+        else:
+            self.sheet.name = name
 
     def _abilities(self, names: Any, trail: Trail) -> None:
         if not isinstance(names, list | tuple):

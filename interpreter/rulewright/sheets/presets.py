@@ -4,19 +4,16 @@ A character takes the place of a preset with its name. So none is based on a pre
 the lines of the one it names, which may be the very one that it replaces.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rulewright.analysis.checked import Expression
 from rulewright.analysis.program import Family, Field, Preset, Program
 from rulewright.analysis.scope import Scope, checks, literal
 from rulewright.analysis.types import BOXES, Type
-from rulewright.diagnostics import Diagnostic, Source
+from rulewright.diagnostics import Diagnostic
 from rulewright.sheets.checking import Character
-from rulewright.syntax import nodes, parse_query
-from rulewright.syntax.tokens import continues_name
-
-_TAKEN = ("gm", "self", "it")
+from rulewright.syntax import nodes
 
 
 class Held(nodes.Expression):
@@ -31,21 +28,17 @@ def _held(scope: Scope, node: Held, expected: Type | None) -> Expression:
     return literal(node.span, node.value, expected)
 
 
-def spelling(name: str) -> str:
-    """How a query writes a name: `Jean-Luc le Brave` is `Jean_Luc_le_Brave`."""
-    words = "".join(c if continues_name(c) else " " for c in name).split()
-    spelt = "_".join(words) or "_"
-    node, _ = parse_query(Source("<name>", spelt))
-    return spelt if isinstance(node, nodes.Name) and spelt not in _TAKEN else f"_{spelt}"
-
-
 def preset_nodes(
-    program: Program, characters: Iterable[Character], found: list[Diagnostic]
+    program: Program,
+    characters: Iterable[Character],
+    spell: Callable[[str], str],
+    found: list[Diagnostic],
 ) -> list[nodes.Preset]:
+    """`spell` gives the word that a query writes for a name."""
     presets = []
     seen: dict[str, Character] = {}
     for character in characters:
-        name = _free_name(program, character, found)
+        name = _free_name(program, character, spell(character.name), found)
         if (first := seen.setdefault(name, character)) is character:
             presets.append(_preset(program, character, name))
         else:
@@ -56,15 +49,15 @@ def preset_nodes(
     return presets
 
 
-def _free_name(program: Program, character: Character, found: list[Diagnostic]) -> str:
-    name = wanted = spelling(character.name)
+def _free_name(program: Program, character: Character, wanted: str, found: list[Diagnostic]) -> str:
+    name = wanted
     declared = program.names.get(name)
     if isinstance(declared, Preset) and declared.kind is character.sheet.kind:
         message = f"`{name}` takes the place of the ruleset's own preset"
         hint = "To have both, give this character another name."
     else:
         while name in program.names or name in program.labels:
-            name = f"_{name}"
+            name += "_"
         if name == wanted:
             return name
         message = f"the ruleset already uses the name `{wanted}`"

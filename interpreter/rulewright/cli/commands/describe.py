@@ -1,14 +1,15 @@
 """`rulewright describe`: what a ruleset declares or, with no argument, the bundled rulesets."""
 
 import argparse
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rulewright import resources
 from rulewright.api.description import describe
 from rulewright.cli import terminal
 from rulewright.cli.rulesets import add_settings, loaded
-from rulewright.diagnostics import display_width, printable
+from rulewright.diagnostics import Source, display_width, printable
 from rulewright.syntax import nodes, parse_file, read_source
 
 Data = dict[str, Any]
@@ -46,8 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _list_bundled(*, as_json: bool) -> int:
     listed = []
     for name, path in sorted(resources.bundled_rulesets().items(), key=lambda p: "/" in p[0]):
-        file, _ = parse_file(read_source(path, name=name))
-        header = next((d for d in file.declarations if isinstance(d, nodes.Header)), None)
+        header = _header(read_source(path, name=name))
         title, documentation = (header.title, header.documentation) if header else (None, None)
         listed.append({"name": name, "title": title, "documentation": documentation})
     if as_json:
@@ -59,8 +59,15 @@ def _list_bundled(*, as_json: bool) -> int:
     return 0
 
 
+def _header(source: Source) -> nodes.Header | None:
+    """Parses no further than the `ruleset` line, as whole rulesets would take a second."""
+    line = re.search(r'^ruleset ".*"', source.text, re.MULTILINE)
+    file, _ = parse_file(Source(source.path, source.text[: line.end() if line else 0]))
+    return next((node for node in file.declarations if isinstance(node, nodes.Header)), None)
+
+
 def _sections(described: Data) -> Iterator[tuple[str, Iterable[str]]]:
-    def each(key: str, tell: Any) -> Iterator[str]:
+    def each(key: str, tell: Callable[[Data], str]) -> Iterator[str]:
         for item in described[key]:
             yield from _entry(item, tell(item))
 
@@ -83,7 +90,8 @@ def _sections(described: Data) -> Iterator[tuple[str, Iterable[str]]]:
 
 
 def _named(item: Data) -> str:
-    return f'{item["name"]} "{item["label"]}"' if item["label"] else str(item["name"])
+    name: str = f"{item['name']}[{item['each']}]" if item.get("each") else item["name"]
+    return f'{name} "{item["label"]}"' if item["label"] else name
 
 
 def _entry(item: Data, rest: str) -> Iterator[str]:
@@ -135,7 +143,7 @@ def _costs(guarded: Data) -> str:
 
 
 def _field(field: Data) -> str:
-    text, default = f"[{field['each']}]" if field["each"] else "", field["default"]
+    text, default = "", field["default"]
     if field["form"] == "boxes":
         text, default = f"{text}: boxes {default['text']}", None
     elif field["form"] == "ladder":

@@ -1,10 +1,12 @@
 """Reads the sheets in a JSON, TOML or CSV file, each with the places of its parts."""
 
+import re
 from pathlib import Path
 
 from rulewright.analysis.program import Kind
 from rulewright.compiler.machine import Machine
-from rulewright.diagnostics import Diagnostic
+from rulewright.diagnostics import Diagnostic, Span
+from rulewright.errors import RulewrightError
 from rulewright.sheets.files.decoding import decoded, unreadable
 from rulewright.sheets.files.documents import document_sheets
 from rulewright.sheets.files.spreadsheets import spreadsheet_sheets
@@ -22,8 +24,11 @@ def sheets_in(
     if suffix not in (*SUFFIXES, ".txt") and Path(name).is_file():
         hint = "A sheet's file ends in .json, .toml or .csv. Save a spreadsheet as CSV."
         raise unreadable(name, "this is not a sort of file that holds sheets", hint)
-    if suffix in (".json", ".toml"):
-        source = decoded(name, machine.limits)
+    is_document = suffix in (".json", ".toml")
+    source = decoded(name, machine.limits, western=None if is_document else found)
+    if fence := re.match(r"\s*(```|~~~)", source.text):
+        message, hint = "this is a Markdown fence", "Remove this line and the one that closes it."
+        raise RulewrightError(message, hint, Span(source, *fence.span(1)), code="sheet-file")
+    if is_document:
         return document_sheets(machine, source, kind, is_json=suffix == ".json")
-    source = decoded(name, machine.limits, western=found)
     return spreadsheet_sheets(machine, source, kind, found)

@@ -101,8 +101,10 @@ class CellReader:
         parts = _NUMBER.fullmatch(plain)
         if not parts or (parts["gap"] and parts["gap"] == parts["point"]):
             return text
-        whole = parts["whole"].replace(parts["gap"] or " ", "")
-        digits = f"{whole}.{parts['decimals'] or 0}{parts['power'] or ''}"
+        whole, gap, decimals = parts["whole"], parts["gap"] or " ", parts["decimals"]
+        if gap in ".," and whole.count(gap) == 1 and not decimals:
+            whole, decimals = whole.split(gap)  # As in 1.250E+03 or 1,250%.
+        digits = f"{whole.replace(gap, '')}.{decimals or 0}{parts['power'] or ''}"
         number = exact_number(digits, self._machine.limits)
         if not parts["percent"]:
             return number

@@ -10,7 +10,9 @@ from rulewright.runtime.values import normal
 
 #: How some exports stop a spreadsheet from taking a text for a number or a date.
 _AS_FORMULA = re.compile(r'="([^"]*)"')
-_UNSEEN = "\u200b\u200e\u200f\u2060\ufeff"
+#: As many as a spreadsheet has.
+_MOST_COLUMNS = 16_384
+_UNSEEN = "\0\x1a\u200b\u200e\u200f\u2060\ufeff"
 
 
 class Cell(NamedTuple):
@@ -47,6 +49,10 @@ def lines(source: Source, separator: str, start: int = 0) -> Iterator[Line]:
         quoted, plain, after = found.groups()
         if content := _tidied(plain if quoted is None else quoted.replace('""', '"')):
             cells[column] = Cell(content, Span(source, *found.span(2 if quoted is None else 1)))
+            if column >= _MOST_COLUMNS:
+                message = f"row {number} has more than {_MOST_COLUMNS:,} columns"
+                hint = "Put each character on a row of its own."
+                raise RulewrightError(message, hint, cells[column].span, code="sheet-file")
         position = found.end()
         if after.startswith(separator):
             column += len(after)

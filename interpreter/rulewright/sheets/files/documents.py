@@ -44,6 +44,8 @@ def document_sheets(
 
     at: Trail = ()
     if isinstance(data, dict):
+        if str(data.get("$schema")).startswith("https://json-schema.org/") and "properties" in data:
+            return []  # A folder of sheets may hold their schema too.
         used = [key for key in data if not is_remark(key)]
         is_field = any(kind.member("characters") for kind in machine.program.all(Kind))
         if "characters" not in data or (is_field and len(used) > 1):
@@ -146,7 +148,8 @@ def _toml(source: Source, limits: Limits) -> Any:
         raise LimitError("digits", message, "Give a smaller one.", span) from None
     span, character = Span(source, at, at + 1), source.text[at : at + 1]
     if problem.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
-        line = Span(source, source.line_starts[span.line - 1], at)
+        start = source.line_starts[span.line - 1]
+        line = Span(source, start, start + len(source.line_text(span.line)))
         hint = "Keep one of them. For several characters, put `[[characters]]` above each."
         raise _mistake(line, "this key is given twice", hint, "duplicate-name")
     hint = 'Write each line as `key = value`, with texts in straight quotes: name = "Ada".'

@@ -14,12 +14,13 @@ from rulewright.diagnostics import Source, Span
 from rulewright.runtime.values import normal
 from rulewright.sheets.keys import Trail
 
-_QUOTED = r'"(?:[^"\\\n]++|\\.)*+"'
-#: A TOML text in any of its four kinds of quotes, or a comment.
+_QUOTED = r'"(?:[^"\\\n]++|\\.)*+"?'
+#: A TOML text in any of its four kinds of quotes, or a comment. An unclosed one matches too, or
+#: the search would start again at each quote inside it.
 TOML_PROSE = (
-    r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}'
-    r"|'''(?:[^']++|'(?!''))*+'{3,5}"
-    rf"|{_QUOTED}|'[^'\n]*+'|#.*"
+    r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
+    rf"|{_QUOTED}|'[^'\n]*+'?|#.*"
 )
 _JSON_TOKEN = re.compile(rf"{_QUOTED}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
 _TOML_TOKEN = re.compile(rf"{TOML_PROSE}|[\[\]{{}},=.\n]|[^\s\[\]{{}},=.#]+")

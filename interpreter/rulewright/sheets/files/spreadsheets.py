@@ -14,7 +14,7 @@ from rulewright.analysis.program import Ability, Field, Kind, Preset
 from rulewright.analysis.types import TEXT, ListOf
 from rulewright.compiler.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span
-from rulewright.errors import RulewrightError
+from rulewright.errors import LimitError, RulewrightError
 from rulewright.sheets import keys
 from rulewright.sheets.files.cell_values import CellReader, Unclear, is_blank
 from rulewright.sheets.files.cells import Cell, Line, lines
@@ -26,7 +26,8 @@ _SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'("?)sep=([^\w"\n])\1[,;\t ]*\n', re.IGNORECASE)
 #: The header is looked for among this many rows.
 _FIRST_ROWS = 30
-_MOST_COLUMNS = 16_384
+_SUMS = ("total", "totals", "totaux", "average", "moyenne")
+_AS_REMARK = "If it is a heading or a remark, start it with `# `."
 
 
 def spreadsheet_sheets(
@@ -60,15 +61,19 @@ class _Spreadsheet:
 
     def _find_header(self, separators: str) -> tuple[str, Line]:
         best: tuple[int, str, Line] | None = None
+        broken = []
         for separator in separators:
-            # Under the wrong separator, quotes close in the middle of a cell.
-            with suppress(RulewrightError):
+            try:
                 for line in islice(lines(self._source, separator, self._start), _FIRST_ROWS):
-                    texts = {cell.text for cell in islice(line.cells.values(), _MOST_COLUMNS)}
+                    texts = {cell.text for cell in line.cells.values()}
                     score = sum(self._is_known(text) for text in texts if len(text) < 200)
                     if score > (best[0] if best else 0):
                         best = score, separator, line
+            except RulewrightError as error:
+                broken.append(error)  # Under the wrong separator, quotes close in mid-cell.
         if best is None:
+            if len(broken) == len(separators):
+                raise broken[0]
             kind = self._default or next(iter(self._kinds), None)
             example = ",".join(["name", *map(str, kind.fields[:3] if kind else ())])
             message = "no row of this file names the ruleset's fields"
@@ -87,23 +92,30 @@ class _Spreadsheet:
     def sheets(self) -> list[Written]:
         header, sheets = self._header, []
         titles = {column: cell.text for column, cell in header.cells.items()}
-        for line in lines(self._source, self._separator, self._start):
+        limits = self._machine.limits
+        for count, line in enumerate(lines(self._source, self._separator, self._start)):
+            if count >= limits.list_items:
+                message = f"this file has more than {limits.list_items:,} rows"
+                raise LimitError("list_items", message, "Split it into several files.", line.span)
             texts = {column: cell.text for column, cell in line.cells.items()}
             if line.number < header.number:
                 if len(texts) > max(2, len(titles) // 2):
                     message = f"row {line.number} is above the headers, so it is not read"
                     hint = "If it is a character, move it below them."
                     self._report("sheet-skipped", message, line.span, hint, warn=True)
-            elif texts != titles and not _is_comment(line):
-                self._check_width(line)
+            elif _opening(line).casefold().rstrip(" :") in _SUMS:
+                message = f"row {line.number} sums up the others, so it is not read"
+                self._report("sheet-skipped", message, line.span, _AS_REMARK, warn=True)
+            elif texts != titles and not _opening(line).startswith("# "):
+                self._check_shape(line)
                 sheets.append(self._sheet(line))
-                check_count(len(sheets), self._machine.limits, line.span)
+                check_count(len(sheets), limits, line.span)
         if not sheets:
             message, hint = "there is no character below these headers", "Add a row for each."
             raise RulewrightError(message, hint, header.span, code="sheet-file")
         return sheets
 
-    def _check_width(self, line: Line) -> None:
+    def _check_shape(self, line: Line) -> None:
         header = self._header
         if stray := next((c for n, c in line.cells.items() if n not in header.cells), None):
             message = f"row {line.number}: {brief(stray.text)} is in a column with no header"
@@ -111,6 +123,9 @@ class _Spreadsheet:
             if line.width > header.width:
                 hint = f"A cell that holds {brief(self._separator)} must be in quotes."
             self._report("sheet-file", message, stray.span, hint, warn=False)
+        elif len(line.cells) == 1 < len(self._titles) - 1:
+            message = f"row {line.number} has one filled cell, and is read as a character"
+            self._report("sheet-file", message, line.span, _AS_REMARK, warn=True)
         elif line.width <= max(self._titles):
             message = (
                 f"row {line.number} has fewer cells than the headers, so its last are left empty"
@@ -191,5 +206,5 @@ class _Spreadsheet:
         return text
 
 
-def _is_comment(line: Line) -> bool:
-    return next(iter(line.cells.values())).text.startswith("# ")
+def _opening(line: Line) -> str:
+    return next(iter(line.cells.values())).text

@@ -23,5 +23,5 @@ class Written(NamedTuple):
 
 def check_count(count: int, limits: Limits, span: Span) -> None:
     if count > limits.entities:
-        message = f"this file holds more than {limits.entities:,} characters"
+        message = f"this file holds more than {limits.entities:,} sheets"
         raise LimitError("entities", message, "Split it into several files.", span)
