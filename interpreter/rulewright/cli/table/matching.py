@@ -1,0 +1,103 @@
+"""Splits a typed line into words, and finds names in them whatever their case and accents."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rulewright.diagnostics import folded, suggestion
+from rulewright.errors import RulewrightError
+
+QUOTED = r'"(?:\\.|[^"\\])*"|«[^»]*»|“[^”]*”'
+YES = ("y", "yes", "true", "o", "oui", "vrai")
+NO = ("n", "no", "false", "non", "faux")
+_LONGEST_NAME = 12
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
+_JOINS = re.compile(r"[_'’]|(?<=[^\W\d])[-/](?=\w)|(?<=[^\W\d])(?=\d)")
+
+
+class Term(NamedTuple):
+    """Something that can be typed. `meaning` is how a statement writes it."""
+
+    meaning: str
+    name: str
+    labels: tuple[str | None, ...] = ()
+
+
+def key(text: str) -> str:
+    """What is left of a name once case, accents and the signs that join words are set aside."""
+    return " ".join(_JOINS.sub(" ", folded(text).translate(_LIGATURES)).rstrip(" !?").split())
+
+
+def unquoted(word: str) -> str:
+    if not re.fullmatch(QUOTED, word):
+        return word
+    return re.sub(r'\\(["\\])', r"\1", word[1:-1]) if word[0] == '"' else word[1:-1].strip()
+
+
+def words_of(line: str) -> list[str]:
+    """A comma and `=` are words. What stands in quotes or brackets stays in one piece."""
+    words, depth = [""], 0
+    for piece in re.findall(f"{QUOTED}|[-+*<>=!]=|.", line):
+        depth = max(0, depth + (piece in "([") - (piece in ")]"))
+        if depth or not (piece.isspace() or piece in (",", "=")):
+            words[-1] += piece
+        else:
+            words += [piece.strip(), ""]
+    return [word for word in words if word]
+
+
+def either(names: Iterable[str]) -> str:
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def ambiguous(text: str, terms: Sequence[Term]) -> RulewrightError:
+    message = f"`{text}` could mean {either(term.name for term in terms)}"
+    return RulewrightError(message, "Type the one you mean as it is written here.")
+
+
+class Terms:
+    """A name as written wins over one that only looks alike, which wins over a label."""
+
+    def __init__(self, terms: Iterable[Term]) -> None:
+        self.all = list(terms)
+        self._exact: dict[str, dict[str, Term]] = {}
+        self._alike: dict[str, dict[str, Term]] = {}
+        self._labelled: dict[str, dict[str, Term]] = {}
+        for term in self.all:
+            self._exact.setdefault(term.name, {})[term.meaning] = term
+            self._alike.setdefault(key(term.name), {})[term.meaning] = term
+            for label in filter(None, term.labels):
+                self._labelled.setdefault(key(label), {})[term.meaning] = term
+
+    def matches(self, text: str) -> list[Term]:
+        loose = key(text)
+        found = self._exact.get(text) or self._alike.get(loose) or self._labelled.get(loose)
+        return list(found.values()) if found else []
+
+    def find(self, text: str) -> Term | None:
+        found = self.matches(text)
+        if len(found) > 1:
+            raise ambiguous(text, found)
+        return found[0] if found else None
+
+    def require(self, text: str, noun: str) -> Term:
+        if term := self.find(unquoted(text)):
+            return term
+        raise RulewrightError(f"there is no {noun} called `{text}`", self.hint(text))
+
+    def hint(self, text: str) -> str:
+        return suggestion(text, dict.fromkeys(term.name for term in self.all))
+
+    def runs(self, words: Sequence[str], start: int = 0) -> Iterator[tuple[list[Term], int]]:
+        """What the words from `start` on may name, and where that name ends; longest first."""
+        for end in range(min(len(words), start + _LONGEST_NAME), start, -1):
+            text = " ".join(map(unquoted, words[start:end])).replace(" ,", ",")
+            if found := self.matches(text):
+                yield found, end
+
+    def leading(self, words: Sequence[str], start: int = 0) -> Iterator[tuple[Term, int]]:
+        for found, end in self.runs(words, start):
+            if len(found) > 1:
+                raise ambiguous(" ".join(words[start:end]), found)
+            yield found[0], end

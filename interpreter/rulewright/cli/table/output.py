@@ -1,0 +1,50 @@
+"""Lines for the player. Names and labels are users' text, so all goes through `printable`."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from rulewright.cli.terminal import Style, styled
+from rulewright.diagnostics import display_width, printable
+
+_WIDEST, _NARROWEST, _WIDEST_HEADING = 100, 40, 34
+
+
+def _room() -> int:
+    return max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size().columns - 1))
+
+
+def print_line(text: str, style: Style | None = None) -> None:
+    print(styled(printable(text), style) if style else printable(text))
+
+
+def print_paragraph(text: str, indent: str = "  ") -> None:
+    for line in textwrap.wrap(text, _room(), initial_indent=indent, subsequent_indent=indent):
+        print_line(line)
+
+
+def print_flowing(items: Iterable[str]) -> None:
+    """As many on a line as fit, and none cut in two."""
+    line = ""
+    for item in items:
+        if line and display_width(f"{line}   {item}") > _room():
+            print_line(line)
+            line = ""
+        line += f"   {item}" if line else f"  {item}"
+    if line:
+        print_line(line)
+
+
+def print_pairs(pairs: Sequence[tuple[str, str]], style: Style | None = None) -> None:
+    """Two columns. The second is wrapped, and takes the style."""
+    widths = [display_width(printable(heading)) for heading, _ in pairs]
+    column = max((width for width in widths if width <= _WIDEST_HEADING), default=0)
+    for (heading, text), width in zip(pairs, widths, strict=True):
+        start = f"  {printable(heading)}{' ' * (column - width)}"
+        lines = textwrap.wrap(printable(text), max(20, _room() - column - 4))
+        if not lines or width + 4 + display_width(lines[0]) > _room():
+            print(start.rstrip())
+            start = " " * (column + 2)
+        for line in lines:
+            print(f"{start}  {styled(line, style) if style else line}")
+            start = " " * (column + 2)

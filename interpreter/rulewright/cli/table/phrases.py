@@ -1,0 +1,278 @@
+"""Reads loose words, such as `ada flare brute`, as a call in the ruleset's language.
+
+Each parameter in turn takes the words that name a value of its type, the longest name first, or is
+passed over if it has a default. If the rest then does not fit, a shorter name is tried: so
+`wound thug 2` is 2 points to Thug. Where nothing fits, the error names the furthest word reached.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from rulewright.analysis.program import Kind, Parameter, Record, Routine
+from rulewright.analysis.types import (
+    ANYONE,
+    BOOL,
+    DICE,
+    INT,
+    NUMBER,
+    ROLL,
+    TEXT,
+    ListOf,
+    Type,
+    present,
+)
+from rulewright.cli.table.matching import QUOTED, Terms, ambiguous, key, unquoted, words_of
+from rulewright.cli.table.respelling import respelt
+from rulewright.cli.table.vocabulary import Vocabulary, term_of
+from rulewright.diagnostics import Source
+from rulewright.errors import RulewrightError
+from rulewright.syntax import nodes, parse_statement
+
+_NUMBER = re.compile(r"[-−+]?\d+(\.\d+|/\d+|%)?")
+_DICE = re.compile(r"\d*[dD][\dF%]\S*")
+_AND = ("and", "et", "&")
+_AGAINST = ("vs", "against", "contre")
+_MOST_WORDS, _MOST_READINGS = 200, 8
+
+Reading = dict[Parameter, str]
+
+
+class Misfit(RulewrightError):
+    """The words do not fit the move. `reached` counts those that did."""
+
+    reached = 0
+
+
+def takes_entity(of: Type) -> bool:
+    return isinstance(present(of), Kind) or present(of) is ANYONE
+
+
+def usage(routine: Routine, role: str | None = None) -> str:
+    """How a move is typed: `check ACTOR TRAIT [EDGE]`. The parameter `role` is left out."""
+    words = [routine.name]
+    for parameter in routine.parameters:
+        word = "WHO" if parameter.name == "self" else parameter.name.upper()
+        word += "..." * isinstance(present(parameter.type), ListOf)
+        if parameter.name != role:
+            words.append(f"[{word}]" if parameter.has_default or routine.dice else word)
+    return " ".join(words)
+
+
+def choices(vocabulary: Vocabulary, of: Type) -> str:
+    """What may be typed for a value of this type."""
+    if isinstance(listed := present(of), ListOf):
+        return f"one or more of: {choices(vocabulary, listed.item).removeprefix('one of ')}"
+    names = list(dict.fromkeys(term.name for term in vocabulary.values(of).all))
+    if not names or present(of) in (INT, NUMBER, ROLL, DICE, TEXT):
+        return f"{of.phrase()}, of which none is in play" if takes_entity(of) else of.phrase()
+    listed_names = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
+    return f"one of {listed_names}" if names[1:] else listed_names
+
+
+def statement_for(vocabulary: Vocabulary, line: str) -> str:
+    """A typed move, whether in loose words or already a statement."""
+    words = words_of(line)
+    try:
+        call = _phrase(vocabulary, words) if len(words) <= _MOST_WORDS else None
+    except Misfit:
+        if not _is_statement(vocabulary, line):
+            raise
+        call = None
+    return call or respelt(vocabulary, line)
+
+
+def _is_statement(vocabulary: Vocabulary, line: str) -> bool:
+    """Such as `check (Ada, might)`, but not `wound -1`."""
+    if not re.search(r"[(=]|\b(has|is|in|to|from)\b", line):
+        return False
+    tree, _ = parse_statement(Source("<typed>", respelt(vocabulary, line)))
+    return tree is not None and not isinstance(tree, nodes.Name)
+
+
+def _phrase(vocabulary: Vocabulary, words: list[str]) -> str | None:
+    misfits: list[Misfit] = []
+    subjects = list(vocabulary.entities.leading(words))
+    for subject, start in [*subjects, (None, 0)]:
+        for terms, end in vocabulary.moves.runs(words, start):
+            calls = {}
+            for term in terms:
+                reader = _Reader(vocabulary, vocabulary.routines[term.meaning], words[end:])
+                try:
+                    calls[term] = reader.call(subject.meaning if subject else None)
+                except Misfit as misfit:
+                    misfits.append(misfit)
+            if len(calls) > 1:
+                raise ambiguous(" ".join(words[start:end]), list(calls))
+            if calls:
+                return calls.popitem()[1]
+    for subject, start in subjects:
+        for field, end in vocabulary.fields(subject.meaning).leading(words, start):
+            if not misfits or not "".join(words[end : end + 1]).isalpha():
+                rest = respelt(vocabulary, " ".join(words[end:]))
+                return f"{subject.meaning}.{field.meaning} {rest}".rstrip()
+    if misfits:
+        raise max(misfits, key=lambda misfit: misfit.reached)
+    return None
+
+
+def _text(words: Sequence[str]) -> str:
+    text = " ".join(map(unquoted, words)).replace(" ,", ",")
+    escaped = re.sub(r'["\\]', r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")
+    return f'"{escaped}"'
+
+
+class _Reader:
+    def __init__(self, vocabulary: Vocabulary, routine: Routine, words: list[str]) -> None:
+        self._vocabulary = vocabulary
+        self._routine = routine
+        self._words = words
+        self._named = Terms(map(term_of, routine.parameters))
+        self._dead_ends: set[tuple[tuple[Parameter, ...], int]] = set()
+        self._furthest = 0
+        #: The parameters that could not take the furthest word.
+        self._wanted: list[Parameter] = []
+
+    def call(self, subject: str | None) -> str:
+        routine, given = self._routine, {}
+        if routine.dice and not subject and not self._words:
+            return f"roll {routine}"
+        if subject and (role := self._role()):
+            given[role] = subject
+        elif subject:
+            raise self._misfit(f"`{routine}` is not done by anyone")
+        open_ = tuple(p for p in routine.parameters if p not in given)
+        readings = list(islice(self._readings(open_, 0), _MOST_READINGS))
+        if not readings:
+            raise self._failure()
+        lists = [p for p in readings[0] if isinstance(present(p.type), ListOf)]
+        splits = {tuple(r[p] for p in lists) for r in readings if r.keys() == readings[0].keys()}
+        if len(lists) > 1 and len(splits) > 1:
+            message = f"it is not clear where `{lists[0]}` ends and `{lists[1]}` begins"
+            raise RulewrightError(message, "Put `vs` between them, or each in [brackets].")
+        return self._written({**given, **readings[0]})
+
+    def _role(self) -> Parameter | None:
+        return next((p for p in self._routine.parameters if takes_entity(p.type)), None)
+
+    def _written(self, given: Reading) -> str:
+        routine = self._routine
+        arguments: list[str] = []
+        parameters = routine.parameters[bool(routine.ability) :]
+        for count, parameter in enumerate(parameters):
+            if parameter in given:
+                name = f"{parameter} = " if len(arguments) < count else ""
+                arguments.append(name + given[parameter])
+        user = f"{given[routine.parameters[0]]}." if routine.ability else ""
+        return f"{user}{routine}({', '.join(arguments)})"
+
+    def _readings(self, open_: tuple[Parameter, ...], start: int) -> Iterator[Reading]:
+        words = self._words
+        while start < len(words) and key(words[start]) in (",", *_AGAINST):
+            start += 1
+        if start == len(words) and all(p.has_default for p in open_):
+            yield {}
+        elif (open_, start) not in self._dead_ends:
+            if start > self._furthest:
+                self._furthest, self._wanted = start, []
+            is_dead = True
+            for parameter, value, end, rest in self._next_arguments(open_, start):
+                for reading in self._readings(rest, end):
+                    is_dead = False
+                    yield {parameter: value, **reading}
+            if is_dead:
+                self._dead_ends.add((open_, start))
+
+    def _next_arguments(
+        self, open_: tuple[Parameter, ...], start: int
+    ) -> Iterator[tuple[Parameter, str, int, tuple[Parameter, ...]]]:
+        """Each with the word after it, and the parameters that are then left."""
+        by_name = {parameter.name: parameter for parameter in open_}
+        for term, end in self._named.leading(self._words, start):
+            if parameter := by_name.get(term.meaning):
+                rest = tuple(p for p in open_ if p is not parameter)
+                if self._words[end : end + 1] == ["="]:
+                    self._furthest, self._wanted = end + 1, [parameter]
+                    for value, stop in self._values(parameter.type, self._words, end + 1):
+                        yield parameter, value, stop, rest
+                    return
+        for count, parameter in enumerate(open_):
+            if start == self._furthest:
+                self._wanted.append(parameter)
+            # A number cannot say which of several parameters it is meant for.
+            if not count or parameter.type is not open_[count - 1].type:
+                for value, end in self._values(parameter.type, self._words, start):
+                    yield parameter, value, end, open_[count + 1 :]
+            if not parameter.has_default:
+                break
+        for term, end in self._named.leading(self._words, start):
+            if parameter := by_name.get(term.meaning):
+                rest = tuple(p for p in open_ if p is not parameter)
+                for value, stop in self._values(parameter.type, self._words, end):
+                    yield parameter, value, stop, rest
+                if parameter.type is BOOL:
+                    yield parameter, "true", end, rest
+
+    def _values(self, of: Type, words: list[str], start: int) -> Iterator[tuple[str, int]]:
+        if start >= len(words):
+            return
+        word, plain = words[start], present(of)
+        if plain is TEXT and re.fullmatch(QUOTED, word):
+            yield _text([word]), start + 1
+            return
+        if plain is TEXT:
+            stop = next((n for n in range(start, len(words)) if words[n] == "="), len(words))
+            yield from ((_text(words[start:end]), end) for end in range(start + 1, stop + 1))
+            return
+        named = list(self._vocabulary.values(of).leading(words, start))
+        yield from ((term.meaning, end) for term, end in named)
+        if isinstance(plain, ListOf):
+            yield from self._lists(plain.item, words, start)
+        elif _NUMBER.fullmatch(word):
+            if plain in (INT, NUMBER, DICE, ROLL):
+                yield word.removeprefix("+"), start + 1
+            return
+        elif _DICE.fullmatch(word) and plain in (INT, NUMBER, DICE, ROLL):
+            yield word if plain is DICE else f"(roll {word})", start + 1
+            return
+        is_formula = word[0] != "[" and re.search(r"\w[.(\[]|^\(", word)
+        if is_formula and not named and (isinstance(plain, Record) or "," not in word):
+            yield respelt(self._vocabulary, word), start + 1
+
+    def _lists(self, of: Type, words: list[str], start: int) -> Iterator[tuple[str, int]]:
+        if (word := words[start]).startswith("[") and word.endswith("]"):
+            inner = words_of(word[1:-1])
+            whole = next(
+                (text for text, end in self._lists(of, inner or [","], 0) if end == len(inner)),
+                None,
+            )
+            yield whole or respelt(self._vocabulary, word), start + 1
+            return
+        items: list[str] = []
+        found = []
+        while item := next(self._values(of, words, start), None):
+            items.append(item[0])
+            found.append((f"[{', '.join(items)}]", start := item[1]))
+            start += start < len(words) and key(words[start]) in (",", *_AND)
+        yield from reversed(found)
+
+    def _failure(self) -> Misfit:
+        routine, vocabulary = self._routine, self._vocabulary
+        word = "".join(self._words[self._furthest : self._furthest + 1])
+        if not self._wanted:
+            return self._misfit(f"`{routine}` has no use for `{word}`")
+        wanted = self._wanted[0] if word else self._wanted[-1]
+        what = "user" if wanted.name == "self" else f"`{wanted}`"
+        allowed = f"For its {what}, give {choices(vocabulary, wanted.type)}."
+        if not word:
+            return self._misfit(f"`{routine}` needs its {what}", allowed)
+        absent = vocabulary.sources.matches(word) and not vocabulary.entities.matches(word)
+        of = present(wanted.type)
+        if absent and takes_entity(of.item if isinstance(of, ListOf) else of):
+            return self._misfit(f"`{word}` is not in play", f"Type `add {word}` first.")
+        return self._misfit(f"`{word}` cannot be the {what} of `{routine}`", allowed)
+
+    def _misfit(self, message: str, advice: str = "") -> Misfit:
+        misfit = Misfit(message, f"{advice} It is typed as `{usage(self._routine)}`.".lstrip())
+        misfit.reached = self._furthest
+        return misfit

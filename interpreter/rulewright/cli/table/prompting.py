@@ -1,0 +1,113 @@
+"""The table in a terminal: a prompt with history and completion."""
+
+import re
+from collections.abc import Iterator
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from rulewright.analysis.types import INT, ListOf, present
+from rulewright.cli.table.commands import COMMANDS
+from rulewright.cli.table.lines import obey, report
+from rulewright.cli.table.matching import Term, key, words_of
+from rulewright.cli.table.output import print_line
+from rulewright.cli.table.sitting import Sitting
+from rulewright.cli.table.vocabulary import Vocabulary
+from rulewright.diagnostics import printable
+from rulewright.errors import RulewrightError
+
+_COMMANDS = [Term(name, name, (command.summary,)) for name, command in COMMANDS.items()]
+
+
+class TableCompleter(Completer):
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        text = document.text_before_cursor
+        typed = re.split(r"[\s,.()\[\]=/]", text)[-1]
+        offered = set()
+        for term in self._expected(text[: len(text) - len(typed)]):
+            label = next((each for each in term.labels if each and key(each) != key(term.name)), "")
+            names = [term.name] if term in _COMMANDS else [term.name, label]
+            if term.name not in offered and any(key(n).startswith(key(typed)) for n in names):
+                offered.add(term.name)
+                yield Completion(printable(term.name), -len(typed), display_meta=printable(label))
+
+    def _expected(self, before: str) -> list[Term]:
+        vocabulary, asking = self._sitting.vocabulary, self._sitting.asking
+        words = words_of(re.sub(r"[(\[/]", " ", before))
+        head = key(words[0]) if words else ""
+        if before.strip() == "/":
+            return _COMMANDS
+        if asking and head not in COMMANDS:
+            return asking.terms.all + ([] if words else _COMMANDS)
+        if before.endswith("."):
+            owners = vocabulary.entities.matches(re.split(r"[\s,(\[]", before[:-1])[-1])
+            fields = vocabulary.fields(owners[0].meaning if owners else None)
+            return fields.all + [
+                t for t in vocabulary.moves.all if vocabulary.routines[t.name].ability
+            ]
+        if head in ("odds", "can"):
+            return _for_move(vocabulary, words[1:])
+        if head == "add":
+            return vocabulary.sources.all
+        if head == "help":
+            return _COMMANDS + vocabulary.declarations.all
+        if head in ("start", "end") and not words[1:]:
+            return vocabulary.periods.all
+        return _for_move(vocabulary, words) + ([] if words else _COMMANDS)
+
+
+def _for_move(vocabulary: Vocabulary, words: list[str]) -> list[Term]:
+    routines = vocabulary.routines
+    moves = [term for term in vocabulary.moves.all if routines[term.name].word != "function"]
+    if not words:
+        return vocabulary.entities.all + moves
+    subjects, start = next(vocabulary.entities.runs(words), ([], 0))
+    if start == len(words):
+        own = {move.name for move in vocabulary.game.moves(subjects[0].name)}
+        return [term for term in moves if term.name in own]
+    terms, _ = next(vocabulary.moves.runs(words, start), ([], 0))
+    if not terms:
+        return vocabulary.entities.all
+    types = [present(parameter.type) for parameter in routines[terms[0].name].parameters]
+    items = [of.item if isinstance(of, ListOf) else of for of in types if of is not INT]
+    return [term for of in items for term in vocabulary.values(of).all]
+
+
+def _prompt(sitting: Sitting) -> str:
+    dice = f"(dice {' '.join(map(str, sitting.faces))}) " if sitting.faces else ""
+    return dice + ("? " if sitting.game.question else "> ")
+
+
+def converse(sitting: Sitting) -> None:
+    session: PromptSession[str] = PromptSession(
+        completer=TableCompleter(sitting), complete_while_typing=False, reserve_space_for_menu=4
+    )
+    while not sitting.is_over:
+        try:
+            text = session.prompt(_prompt(sitting))
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            print_line("To leave, type `quit` or press Ctrl-D.", "dim")
+            continue
+        try:
+            # A paste may hold several lines. After one fails, the rest would be out of step.
+            for line in text.splitlines() or [""]:
+                if sitting.is_over or not obey(sitting, line):
+                    break
+        except KeyboardInterrupt:
+            print()
+            _recover(sitting)
+
+
+def _recover(sitting: Sitting) -> None:
+    print_line("Stopped. The game is as it was last shown.", "dim")
+    try:
+        sitting.recover()
+    except RulewrightError as error:
+        report(error)
+    sitting.ask()

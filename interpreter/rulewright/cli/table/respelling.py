@@ -1,0 +1,76 @@
+"""Puts the names in a typed statement as the ruleset spells them: `ada.GRIT` is `Ada.grit`."""
+
+import re
+
+from rulewright.analysis.program import Declared, Enum, Record, Routine
+from rulewright.cli.table.matching import QUOTED, Term, Terms
+from rulewright.cli.table.vocabulary import Vocabulary, term_of
+from rulewright.syntax import keywords
+
+_PIECES = re.compile(rf"{QUOTED}|\w+|\.\.|.")
+_DICE = re.compile(r"\d|[dD](\d|F$)")
+_LOCALS = re.compile(r"\b(?:for|let)\s+(\w+)")
+_MOST_PIECES = 15
+
+
+def respelt(vocabulary: Vocabulary, text: str) -> str:
+    """A word that already means something stays, and so does one that resembles nothing."""
+    pieces: list[str] = _PIECES.findall(text)
+    program = vocabulary.program
+    reserved = {*keywords(), "gm", "it", *_LOCALS.findall(text)}
+    known = {*reserved, *program.names, *program.labels, *vocabulary.sheets}
+    written: list[str] = []
+    position = 0
+    while position < len(pieces):
+        piece, end = pieces[position], position + 1
+        if piece.isidentifier() and not _DICE.match(piece):
+            is_member = written[-1:] == ["."]
+            for stop in _name_ends(pieces, position):
+                name, after = "".join(pieces[position:stop]), "".join(pieces[stop : stop + 3])
+                if name in known and not is_member and not after.startswith("."):
+                    break
+                if term := _named(vocabulary, name, written, after.lstrip()):
+                    piece, end = term.meaning, stop
+                    break
+            else:
+                piece = piece.lower() if piece.lower() in reserved and not is_member else piece
+        written.append(piece)
+        position = end
+    return "".join(written)
+
+
+def _name_ends(pieces: list[str], start: int) -> list[int]:
+    """Where a name of one or more words may end, the furthest first."""
+    ends = [start + 1]
+    while (end := ends[-1]) + 1 < min(len(pieces), start + _MOST_PIECES):
+        if pieces[end] not in " -'’" or not re.match(r"\w", pieces[end + 1]):
+            break
+        ends.append(end + 2)
+    return ends[::-1]
+
+
+def _named(vocabulary: Vocabulary, name: str, before: list[str], after: str) -> Term | None:
+    declared: list[Declared] = list(vocabulary.program.names.values())
+    if before[-1:] == ["."]:
+        owner = "".join(before[-2:-1])
+        if after.startswith("("):
+            return vocabulary.moves.find(name)
+        if isinstance(enum := vocabulary.program.names.get(owner), Enum):
+            return vocabulary.values(enum).find(name)
+        return vocabulary.fields(owner if owner in vocabulary.sheets else None).find(name)
+    if after.startswith("("):
+        callable_ = (d for d in declared if isinstance(d, Routine | Record | Enum))
+        return Terms(map(term_of, callable_)).find(name) or _source(vocabulary, name, before)
+    if re.match("=(?!=)", after) and before.count("(") > before.count(")"):
+        parameters = [p for routine in vocabulary.routines.values() for p in routine.parameters]
+        return Terms([*map(term_of, parameters), *vocabulary.fields().all]).find(name)
+    if term := _source(vocabulary, name, before) or vocabulary.entities.find(name):
+        return term
+    values = [d for d in declared if not isinstance(d, Routine) or d.dice]
+    periods = vocabulary.periods.all
+    return Terms([*map(term_of, values), *vocabulary.labels.all, *periods]).find(name)
+
+
+def _source(vocabulary: Vocabulary, name: str, before: list[str]) -> Term | None:
+    is_wanted = "".join(before[-2:]).strip() in ("new", "all", "is")
+    return vocabulary.sources.find(name) if is_wanted else None

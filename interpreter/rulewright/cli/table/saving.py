@@ -1,0 +1,74 @@
+"""The file in which a table keeps its game."""
+
+import json
+import os
+from pathlib import Path
+
+from rulewright.api.game import Game
+from rulewright.api.ruleset import Ruleset
+from rulewright.api.saves import LossError
+from rulewright.errors import RulewrightError
+from rulewright.writing import write_whole
+
+_ANOTHER = "It is left as it is. Give the name of another file."
+
+
+class SaveFile:
+    """It only ever replaces the very bytes that it last read as a save, or wrote."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._path = Path(os.path.realpath(os.path.expanduser(name)))
+        self._known: bytes | None = None
+
+    def _read(self, most: int) -> bytes | None:
+        if not os.path.lexists(self._path):
+            return None
+        if not os.path.isfile(self._path):
+            raise RulewrightError(f"`{self.name}` is not a file", _ANOTHER)
+        try:
+            with self._path.open("rb") as file:
+                return file.read(most + 1)
+        except OSError as error:
+            message = f"`{self.name}` cannot be read: {error.strerror}"
+            raise RulewrightError(message, _ANOTHER) from None
+
+    def resume(self, rules: Ruleset, *, allow_loss: bool) -> Game | None:
+        """None if there is no such file yet."""
+        data = self._read(rules._machine.limits.document_bytes)
+        if data is None:
+            return None
+        try:
+            game = rules.restore(data, allow_loss=True)
+        except RulewrightError as error:
+            message = f"`{self.name}` cannot be resumed: {error.message}"
+            raise RulewrightError(message, _ANOTHER, code=error.code) from None
+        if (title := json.loads(data).get("ruleset")) != rules.title:
+            saved, here = (
+                f'"{t}"' if t else "a ruleset with no title" for t in (title, rules.title)
+            )
+            raise RulewrightError(f"`{self.name}` is a game of {saved}, not of {here}", _ANOTHER)
+        if game.losses and not allow_loss:
+            message = f"`{self.name}` is not resumed: {LossError(game.losses).message}"
+            hint = (
+                "Use the rules, `--set` and `--sheet` that it was saved under, "
+                "or add `--allow-loss` to go on without those parts."
+            )
+            raise RulewrightError(message, hint, code=LossError.code)
+        self._known = data
+        return game
+
+    def write(self, text: str) -> None:
+        """The file is replaced whole or not at all."""
+        data = text.encode()
+        try:
+            found = self._read(len(self._known or b""))
+            if found not in (None, self._known, data):
+                why = "has been changed by something else" if self._known else "already exists"
+                raise RulewrightError(f"`{self.name}` {why}")
+            if found != data:
+                write_whole(self._path, data)
+        except RulewrightError as error:
+            hint = "Name another file. At the table, type `/save NAME.json`."
+            raise RulewrightError(f"the game is not saved: {error.message}", hint) from None
+        self._known = data

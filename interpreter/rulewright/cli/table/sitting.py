@@ -1,0 +1,122 @@
+"""A game at the table: its steps, the real dice that wait, and keeping it saved."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rulewright.api.game import UNDO_LEVELS, Game
+from rulewright.api.results import Result
+from rulewright.api.ruleset import Ruleset
+from rulewright.api.saves import LossError
+from rulewright.cli.table.output import print_line
+from rulewright.cli.table.questions import Asking
+from rulewright.cli.table.saving import SaveFile
+from rulewright.cli.table.vocabulary import Vocabulary
+from rulewright.cli.telling import print_events, value_text
+from rulewright.errors import RulewrightError
+
+
+class Sitting:
+    """A step is saved before it is told, so nothing that the player has seen can be lost."""
+
+    def __init__(self, game: Game, load: Callable[[], Ruleset], file: SaveFile | None) -> None:
+        self.game = game
+        self.file = file
+        self.vocabulary = Vocabulary(game)
+        self.faces: list[int] = []
+        self.is_over = False
+        self._load = load
+        #: The lines that made the latest steps, for `undo` to name.
+        self._lines: list[str] = []
+        self._kept = game.save()
+
+    @property
+    def asking(self) -> Asking | None:
+        question = self.game.question
+        return Asking(self.vocabulary, question) if question else None
+
+    def keep(self) -> None:
+        self.vocabulary = Vocabulary(self.game)
+        self._kept = self.game.save()
+        if self.file:
+            self.file.write(self._kept)
+
+    def recover(self) -> None:
+        """After Ctrl-C, which may have stopped the game in the middle of a step."""
+        self.game = self.game.ruleset.restore(self._kept)
+        self._lines.clear()
+        self.keep()
+
+    def play(self, line: str, step: Callable[[], object]) -> None:
+        self._step(step, line)
+        self.ask()
+
+    def answer(self, answer: Any) -> None:
+        self._answer(answer)
+        self.ask()
+
+    def take_defaults(self, who: str | None = None) -> None:
+        """Until the action ends or, with `who`, until somebody else is asked."""
+        while (question := self.game.question) and who in (None, question.who):
+            self._answer(question.default)
+        self.ask()
+
+    def ask(self) -> None:
+        if asking := self.asking:
+            asking.show()
+
+    def _answer(self, answer: Any) -> None:
+        self._step(lambda: self.game.answer(answer))
+
+    def _step(self, step: Callable[[], object], line: str | None = None) -> None:
+        try:
+            with self.game.dice(self.faces):
+                result = step()
+        except RulewrightError as error:
+            if error.code in ("impossible-die", "unused-dice"):
+                self.faces = []
+                error.span = None
+                error.hint = "Nothing was done, and those dice are put away. Type `dice` again."
+            if line is None:
+                # A refusal after an answer ends the action that was waiting.
+                if not self.game.question:
+                    del self._lines[-1:]
+                self.keep()
+            raise
+        self.faces = []
+        if line is not None:
+            self._lines = [*self._lines[-UNDO_LEVELS:], line]
+        try:
+            self.keep()
+        finally:
+            print_events(self.game.latest.events)
+            if isinstance(result, Result) and result.value is not None:
+                print_line(self._outcome(result.value), "bold")
+
+    def _outcome(self, value: Any) -> str:
+        text = self.vocabulary.text(value) if isinstance(value, bool | list) else value_text(value)
+        # A band's label is a whole sentence, which an event has given already.
+        is_told = any(enum.lookup for enum in self.vocabulary.program.labels.get(text, ()))
+        label = None if is_told else self.vocabulary.label_of(text)
+        return f"{text} ({label})" if label and label.casefold() != text.casefold() else text
+
+    def undo(self) -> None:
+        self.game.undo()
+        line = f"`{self._lines.pop()}`" if self._lines else "the last step"
+        self.keep()
+        print_line(f"Took back {line}.")
+
+    def reload(self, *, allow_loss: bool) -> None:
+        try:
+            self.game = self._load().restore(self.game.save(), allow_loss=allow_loss)
+        except LossError as error:
+            message = f"the new rules would lose: {'; '.join(error.losses)}"
+            hint = "Mend the rules and `reload` again, or type `reload anyway` to drop those parts."
+            raise RulewrightError(message, hint) from None
+        self.keep()
+        print_line("The rules are reloaded, and the game goes on.")
+        self.tell_losses()
+        self.ask()
+
+    def tell_losses(self) -> None:
+        for loss in self.game.losses:
+            print_line(f"  dropped: {loss}", "yellow")

@@ -1,0 +1,181 @@
+"""Everything that can be named at the table, as the game stands."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+from rulewright.analysis.program import (
+    Ability,
+    Declared,
+    Enum,
+    Kind,
+    Option,
+    Preset,
+    Record,
+    Routine,
+)
+from rulewright.analysis.types import ANYONE, BOOL, ListOf, Maybe, PresetOf, Type, present
+from rulewright.api.game import Game
+from rulewright.cli.table.matching import NO, YES, Term, Terms
+from rulewright.cli.telling import value_text
+
+_RECORD_PARTS = 4
+
+
+def term_of(declared: Declared) -> Term:
+    return Term(declared.name, declared.name, (declared.label,))
+
+
+def titled(declared: Declared) -> str:
+    """Its name, with its label where that says something more."""
+    label = declared.label
+    is_plain = not label or label.casefold() == declared.name.casefold()
+    return declared.name if is_plain else f"{declared.name} ({label})"
+
+
+class Vocabulary:
+    """Good until the game next changes."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.program = game.ruleset._program
+        self._values: dict[Type, Terms] = {}
+
+    @cached_property
+    def view(self) -> dict[str, Any]:
+        return self.game.view("gm")
+
+    @cached_property
+    def sheets(self) -> dict[str, dict[str, Any]]:
+        """The view of each entity in play, by its spelling."""
+        return {self.game.entity(s["name"]).spelling: s for s in self.view["entities"]}
+
+    def kind(self, spelling: str) -> Kind:
+        kind = self.program.names[self.sheets[spelling]["kind"]]
+        assert isinstance(kind, Kind)
+        return kind
+
+    @cached_property
+    def entities(self) -> Terms:
+        return Terms(self._entity(spelling, sheet) for spelling, sheet in self.sheets.items())
+
+    def _entity(self, spelling: str, sheet: dict[str, Any]) -> Term:
+        name: str = sheet["name"]
+        stem = name.rstrip("0123456789").rstrip()
+        origin = self.program.names.get(sheet["preset"] or sheet["kind"])
+        names = [name]
+        if origin and origin.label and origin.name == stem:
+            names.append(origin.label + name[len(stem) :])
+        short = [each.split()[0] for each in names if stem == name]
+        return Term(spelling, name, (spelling, *names, *short))
+
+    @cached_property
+    def routines(self) -> dict[str, Routine]:
+        """Actions, abilities that are used on purpose, functions and tables."""
+        used = [ability.routine for ability in self.program.all(Ability) if ability.routine]
+        return {routine.name: routine for routine in [*self.program.all(Routine), *used]}
+
+    @cached_property
+    def moves(self) -> Terms:
+        return Terms(term_of(routine.ability or routine) for routine in self.routines.values())
+
+    @cached_property
+    def sources(self) -> Terms:
+        """What `add` takes."""
+        declared = [*self.program.all(Preset), *self.program.all(Kind)]
+        return Terms(
+            Term(d.name, d.name, (d.label, *(d.label or "").split()[:1])) for d in declared
+        )
+
+    @cached_property
+    def periods(self) -> Terms:
+        return Terms(map(term_of, self.program.periods.values()))
+
+    @cached_property
+    def declarations(self) -> Terms:
+        return Terms(map(term_of, self.program.names.values()))
+
+    @cached_property
+    def labels(self) -> Terms:
+        enums = self.program.all(Enum)
+        return Terms(term_of(label) for enum in enums for label in enum.labels.values())
+
+    def fields(self, spelling: str | None = None) -> Terms:
+        """Those of one entity, else those of every kind and record."""
+        kinds = self.kind(spelling).lineage if spelling else self.program.all(Kind)
+        members: list[Declared] = [member for kind in kinds for member in kind.members.values()]
+        if not spelling:
+            members += [part for record in self.program.all(Record) for part in record.parameters]
+        return Terms(map(term_of, members))
+
+    def values(self, of: Type) -> Terms:
+        """The values of a type that go by a name."""
+        if of not in self._values:
+            self._values[of] = Terms(self._named_values(of))
+        return self._values[of]
+
+    def _named_values(self, of: Type) -> Iterator[Term]:
+        if isinstance(of, Maybe):
+            yield from self._named_values(of.item)
+            yield Term("none", "none", ("nobody", "nothing"))
+        elif isinstance(of, Kind) or of is ANYONE:
+            yield from (term for term in self.entities.all if of.accepts(self.kind(term.meaning)))
+            yield from [Term("gm", "gm")] * (of is ANYONE)
+        elif isinstance(of, Enum):
+            yield from map(term_of, of.labels.values())
+        elif isinstance(of, PresetOf):
+            yield from (term_of(p) for p in self.program.all(Preset) if of.item.accepts(p.kind))
+        elif of is BOOL:
+            yield from (Term("true", "yes", YES), Term("false", "no", NO))
+        else:
+            if isinstance(of, Record):
+                yield from self._held_records(of)
+            yield from (term_of(o) for o in self.program.all(Option) if o.type == of)
+
+    def _held_records(self, of: Record) -> Iterable[Term]:
+        """The cards in people's hands, the spells on their sheets, and the like."""
+        held: dict[str, Term] = {}
+        for spelling, sheet in self.sheets.items():
+            for field in self.kind(spelling).fields:
+                value, place = sheet["fields"][field.name]["value"], f"{spelling}.{field.name}"
+                found = [(place, value)] if present(field.type) is of else []
+                if field.type == ListOf(of):
+                    found = [(f"{place}[{n}]", item) for n, item in enumerate(value or (), 1)]
+                for meaning, record in found:
+                    if record is not None:
+                        held.setdefault(repr(record), self.record_term(meaning, record))
+        return held.values()
+
+    def record_term(self, meaning: str, record: dict[str, Any]) -> Term:
+        """A record without a name goes by any of its parts, in order: `6 spades`."""
+        if isinstance(record.get("name"), str):
+            return Term(meaning, record["name"])
+        parts = [value_text(part) for part in record.values() if part is not None]
+        labelled = [self.label_of(part) or part for part in parts]
+        aliases = [
+            " ".join(some)
+            for words in (parts[:_RECORD_PARTS], labelled[:_RECORD_PARTS])
+            for count in range(1, len(words) + 1)
+            for some in combinations(words, count)
+        ]
+        return Term(meaning, " ".join(parts), tuple(aliases))
+
+    def label_of(self, name: str, among: Iterable[Any] = ()) -> str | None:
+        """The display name of an enum's label, from the enum that also has those `among`."""
+        others = [other for other in among if isinstance(other, str)]
+        enums = self.program.labels.get(name, [])
+        fitting = [enum for enum in enums if all(other in enum.labels for other in others)]
+        labels = {enum.labels[name].label for enum in fitting}
+        return labels.pop() if len(labels) == 1 else None
+
+    def text(self, value: Any) -> str:
+        """A value in the words by which it can be typed."""
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, dict):
+            return self.record_term("", value).name
+        if isinstance(value, list | tuple):
+            texts = [f"[{self.text(v)}]" if isinstance(v, list) else self.text(v) for v in value]
+            return ", ".join(texts) or "none"
+        return value_text(value)
