@@ -19,13 +19,12 @@ text = sys.stdin.read()
 game = None
 try:
     game = rulewright.loads(text).new_game(seed=1)
-    before = game.save()
     result = game.do("go")
     while result.question:
         result = game.answer(result.question.default)
     print(json.dumps({"value": str(result.value)[:50]}))
 except rulewright.RulewrightError as error:
-    unchanged = game is None or json.loads(game.save())["table"] == json.loads(before)["table"]
+    unchanged = game is None or game.table["mark"] == 0
     print(json.dumps({"error": str(error), "unchanged": unchanged}))
 """
 

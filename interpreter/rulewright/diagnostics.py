@@ -159,4 +159,4 @@ def suggestion(name: str, candidates: Iterable[str]) -> str:
         return f"Did you mean `{match}`?"
     if not known:
         return "There are none to choose from."
-    return f"Choose from: {', '.join(known[:12])}{', ...' if len(known) > 12 else ''}."
+    return f"Choose from: {', '.join(known[:12])}{' and more' if len(known) > 12 else ''}."

@@ -32,7 +32,11 @@ class RulewrightError(Exception):
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         if self.span is None:
             return ()
-        return (Diagnostic(self.code, self.message, self.span, self.hint, notes=self.chain),)
+        says_no_more = (
+            len(self.chain) == 1 and f"{self.span.source.path}:{self.span.line}:" in self.chain[0]
+        )
+        notes = () if says_no_more else self.chain
+        return (Diagnostic(self.code, self.message, self.span, self.hint, notes=notes),)
 
     def __str__(self) -> str:
         if found := self.diagnostics:

@@ -16,7 +16,7 @@ from rulewright.analysis.conversion import (
 )
 from rulewright.analysis.expressions import ordered
 from rulewright.analysis.names import place_of, stored_place
-from rulewright.analysis.operators import held_by
+from rulewright.analysis.operators import held_by, ranked
 from rulewright.analysis.program import Ability, Enum
 from rulewright.analysis.scope import Problem, Scope, literal, local, operation
 from rulewright.analysis.types import (
@@ -89,7 +89,9 @@ def _extreme(use: Use) -> Expression:
     if len(values) == 1 and isinstance(item, ListOf):
         items, item = values[0], item.item
     elif isinstance(item, Enum):
-        items = operation(use.span, ListOf(item), "list", *unified(scope, values)[0])
+        ranks = [ranked(convert(scope, value, item)) for value in values]
+        rank = use.gives(INT, *ranks) if len(ranks) > 1 else ranks[0]
+        return operation(use.span, item, "part", literal(use.span, tuple(item.labels)), rank)
     else:
         numbers, shared = unified(scope, [numeric(scope, value) for value in values])
         return use.gives(shared, *numbers) if len(numbers) > 1 else numbers[0]

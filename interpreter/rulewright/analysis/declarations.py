@@ -26,7 +26,7 @@ from rulewright.analysis.signatures import parameters_of, type_of
 from rulewright.analysis.statements import block, closed, routine_body
 from rulewright.analysis.tables import check_table, declare_lookup
 from rulewright.analysis.types import NEVER, PresetOf
-from rulewright.diagnostics import suggestion
+from rulewright.diagnostics import closest, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.syntax import nodes
 
@@ -108,7 +108,8 @@ def _check_replacement(checker: Checker, node: nodes.Named, named: dict[str, nod
         may_exist = checker.incomplete or name.text in checker.broken_names
         if node.heading.override and not may_exist:
             message = f"there is no `{name.text}` to override"
-            hint = f"Leave out `override` to declare it. {suggestion(name.text, named)}"
+            meant = closest(name.text, named)
+            hint = f"Did you mean `{meant}`?" if meant else "Leave out `override`, or add a `use`."
             named[name.text] = node
             raise Problem("bad-override", name.span, message, hint)
         return

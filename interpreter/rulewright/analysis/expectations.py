@@ -46,6 +46,10 @@ def _scripted(scope: Scope, node: nodes.Expression) -> Expression:
 def _expect(scope: Scope, node: nodes.Expect) -> Statement:
     _only_in_tests(scope, node, "expect")
     span, test = node.span, node.condition
+    if isinstance(test, nodes.Logic) and test.operator == "and":
+        # One after the other, so that the part that fails shows its own values.
+        parts = tuple(_expect(scope, nodes.Expect(part.span, part)) for part in test.operands)
+        return checked.If(span, (checked.Branch(span, literal(span, True, BOOL), parts),), ())
     if isinstance(test, nodes.Compare):
         values: tuple[Expression, ...] = sides(scope, test)
         if test.operator in ("in", "not in") and isinstance(test.right, nodes.Range):

@@ -135,8 +135,9 @@ def ordered(
         key = ranked(key)
     elif key.type not in (TEXT, BOOL, ListOf(INT), ListOf(NUMBER)):
         key = numeric(scope, key)
-    pair = operation(span, ListOf(INT), "tuple", key, local(item, span))
-    pairs = checked.Each(span, ListOf(INT), item, values, None, pair)
+    # Only keys are compared, so the pairs are typed as their keys.
+    pair = operation(span, key.type, "tuple", key, local(item, span))
+    pairs = checked.Each(span, ListOf(key.type), item, values, None, pair)
     return operation(span, values.type, "by_key", pairs, literal(span, descending))
 
 

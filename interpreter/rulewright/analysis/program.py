@@ -6,7 +6,7 @@ The checker fills these in; nothing changes them afterwards.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Block, Expression, Variable
@@ -278,6 +278,7 @@ class Program:
         self.names: dict[str, Declared] = {}
         self.periods: dict[str, Period] = {}
         self.labels: dict[str, list[Enum]] = {}
+        self._sorted: dict[type, list[Any]] = {}
         self.tests: list[Routine] = []
         #: Each use of a name, with what it names.
         self.references: dict[Span, Declared | Variable] = {}
@@ -290,7 +291,10 @@ class Program:
         return Span(self.files[-1].span.source if self.files else Source("<query>", ""), 0, 0)
 
     def all(self, sort: type[D]) -> list[D]:
-        return [declared for declared in self.names.values() if isinstance(declared, sort)]
+        """The declarations of one sort, in order. It is asked only once all are named."""
+        if sort not in self._sorted:
+            self._sorted[sort] = [d for d in self.names.values() if isinstance(d, sort)]
+        return self._sorted[sort][:]
 
     @property
     def actions(self) -> list[Routine]:

@@ -1,5 +1,6 @@
 """Has Lark turn the grammar into an LALR table, as plain data. Runs only when no cache has it."""
 
+import struct
 from typing import Any
 
 from lark.common import ParserConf
@@ -25,19 +26,25 @@ def generate(grammar: str) -> dict[str, Any]:
     # A keyword or sign is known by its spelling; rules get a mark that keeps `list` from "list".
     symbols = literals | {rule.origin.name: f"<{rule.origin.name}>" for rule in rules}
     numbers = {rule: number for number, rule in enumerate(rules)}
+    # Many states expect the same symbols, so each such list is stored once.
+    expected: dict[tuple[str, ...], int] = {}
+    states = []
+    for state in range(len(table.states)):
+        row = {
+            symbols.get(symbol, symbol): target if move is Shift else ~numbers[target]
+            for symbol, (move, target) in table.states[state].items()
+        }
+        names = tuple(sorted(row))
+        packed = struct.pack(f"<{len(names)}h", *map(row.get, names)).hex()
+        states.append([expected.setdefault(names, len(expected)), packed])
     return {
         "literals": sorted(literals.values()),
         "reserved": sorted(literals[rule.expansion[0].name] for rule in reserved),
         "patterns": {t.name: t.pattern.to_regexp() for t in terminals if t.name not in literals},
         "starts": {start: [table.start_states[start], table.end_states[start]] for start in STARTS},
         "rules": [_production(rule) for rule in rules],
-        "states": [
-            " ".join(
-                f"{symbols.get(symbol, symbol)} {target if move is Shift else ~numbers[target]}"
-                for symbol, (move, target) in table.states[state].items()
-            )
-            for state in range(len(table.states))
-        ],
+        "expected": list(expected),
+        "states": states,
     }
 
 

@@ -7,6 +7,7 @@ damaged or unwritable costs time and nothing else.
 
 import json
 import os
+import struct
 import sys
 from contextlib import suppress
 from functools import cache
@@ -23,18 +24,21 @@ class Moves(dict[int, dict[str, int]]):
     A state is unpacked when first reached, as a query visits few of them.
     """
 
-    def __init__(self, packed: list[str]) -> None:
+    def __init__(self, expected: list[list[str]], packed: list[tuple[int, str]]) -> None:
+        self._expected = expected
         self._packed = packed
 
     def __missing__(self, state: int) -> dict[str, int]:
-        words = self._packed[state].split()
-        row = self[state] = dict(zip(words[::2], map(int, words[1::2]), strict=True))
+        number, packed = self._packed[state]
+        symbols = self._expected[number]
+        moves = struct.unpack(f"<{len(symbols)}h", bytes.fromhex(packed))
+        row = self[state] = dict(zip(symbols, moves, strict=True))
         return row
 
 
 class Grammar:
     def __init__(self, table: dict[str, Any]) -> None:
-        self.moves = Moves(table["states"])
+        self.moves = Moves(table["expected"], table["states"])
         self.rules: list[tuple[str, int, list[int], str]] = table["rules"]
         #: The symbol that each move gives, if its rule only hands on its single child.
         self.passes_up = {

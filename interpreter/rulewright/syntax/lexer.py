@@ -166,7 +166,7 @@ class Lexer:
             self._tokens.append(Token(word, word, start, end))
             self._sums[len(self._brackets)] = 0
         elif word in ("True", "False", "TRUE", "FALSE") and not self._follows("."):
-            message, mended = "Keywords are written in lower case.", word.lower()
+            message, mended = "keywords are written in lower case", word.lower()
             span, hint = self._span(start, end), f"Write `{mended}`."
             self._fail(Diagnostic("keyword", message, span, hint, replacement=mended))
         else:
@@ -201,12 +201,12 @@ class Lexer:
             in_dice = sign == "{" or self._follows("DIE_OF", "MODIFIER_OF")
             self._brackets.append(_Bracket(token, in_dice, self._errors))
             if len(self._brackets) == (most := self._limits.nested_brackets) + 1:
-                message = f"Brackets are nested more than {most} deep here."
+                message = f"brackets are nested more than {most} deep here"
                 hint = "Work out a part first, with `let`."
                 self._fail(over_limit("nested_brackets", message, hint, self._span(start, end)))
                 return self._line_end(start)
         if self._lengthens_sum(sign) >= (most := self._limits.terms):
-            message, hint = f"This has more than {most:,} terms.", "Work it out in parts."
+            message, hint = f"this has more than {most:,} terms", "Work it out in parts."
             self._fail(over_limit("terms", message, hint, self._span(start, end)))
             return self._line_end(start)
         self._tokens.append(token)
@@ -224,12 +224,12 @@ class Lexer:
     def _close(self, sign: str, start: int) -> int:
         end = start + 1
         if not self._brackets:
-            message = f"This `{sign}` closes nothing."
+            message = f"this `{sign}` closes nothing"
             hint = "Remove it, or add the bracket that opens it."
             return self._fail(Diagnostic("unclosed-bracket", message, self._span(start, end), hint))
         opener, in_dice, _ = self._brackets.pop()
         if (wanted := CLOSERS[opener.kind]) != sign:
-            message = f"A `{opener.kind}` is still open here, and `{sign}` does not close it."
+            message = f"a `{opener.kind}` is still open here, and `{sign}` does not close it"
             hint = f"Close it with `{wanted}`."
             return self._fail(Diagnostic("unclosed-bracket", message, self._span(start, end), hint))
         self._add(sign, start, end)
@@ -243,7 +243,7 @@ class Lexer:
         if errors_before == self._errors:
             opener.problem = Diagnostic(
                 "unclosed-bracket",
-                f"This `{opener.kind}` is never closed.",
+                f"this `{opener.kind}` is never closed",
                 self._span(opener.start, opener.end),
                 f"Add the `{CLOSERS[opener.kind]}` that ends it.",
             )
@@ -295,7 +295,7 @@ class Lexer:
                 "Dice take `kh`, `kl`, `dh`, `dl`, `!`, `!!`, `!p`, `xo`, `ro`, `rr`, `min`, "
                 "`max`, `cs` and `df`. Put a space before anything else."
             )
-            message = f"`{brief(span.text)}` is not something that dice can do."
+            message = f"`{brief(span.text)}` is not something that dice can do"
             return self._fail(Diagnostic("dice-notation", message, span, hint))
         return self._label(position)
 
@@ -319,7 +319,7 @@ class Lexer:
         if not self._indents:
             self._indents.append(width)
             if width and self._mode == "file":
-                message = "The first line is indented, as if the text was pasted with a margin."
+                message = "the first line is indented, as if the text was pasted with a margin"
                 hint = "Move the text left, so that each declaration starts its line."
                 span = self._span(line_start, start)
                 self.problems.append(Diagnostic("indentation", message, span, hint))
@@ -349,7 +349,7 @@ class Lexer:
             # One report stands for the whole file, as one command in an editor mends it.
             self._mixed_indents = self._mixed_indents or Diagnostic(
                 "indentation",
-                "Tabs and spaces are mixed in the indentation.",
+                "tabs and spaces are mixed in the indentation",
                 margin,
                 "Indent the whole file with spaces, or the whole file with tabs.",
             )
@@ -359,7 +359,7 @@ class Lexer:
             self._layout("_INDENT")
             # A declaration's own body is not nested in anything.
             if len(indents) - 2 == (most := self._limits.nested_blocks) + 1:
-                message = f"Blocks are nested more than {most} deep here."
+                message = f"blocks are nested more than {most} deep here"
                 hint = "Move the inner part to a function or an action."
                 self._fail(over_limit("nested_blocks", message, hint, margin))
         elif width in indents:
@@ -367,7 +367,7 @@ class Lexer:
                 indents.pop()
                 self._layout("_DEDENT")
         else:
-            message = "This line does not line up with any block above it."
+            message = "this line does not line up with any block above it"
             hint = "Indent it exactly as far as the other lines of its block."
             self._fail(Diagnostic("indentation", message, margin, hint))
 
@@ -379,7 +379,7 @@ class Lexer:
     def _fence(self, start: int) -> int:
         span = self._span(start, self._line_end(start))
         if not self._fenced:
-            message = "This line is a Markdown fence, which is not part of the rules."
+            message = "this line is a Markdown fence, which is not part of the rules"
             hint = f"Remove the lines that start with {span.text[:3]}."
             self.problems.append(Diagnostic("markdown-fence", message, span, hint, replacement=""))
         self._fenced = not self._fenced

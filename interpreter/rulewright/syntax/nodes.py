@@ -25,7 +25,11 @@ class Tree:
         cls.field_names = (*getattr(cls, "field_names", ()), *cls.__annotations__)
 
     def __init__(self, *values: Any, **named: Any) -> None:
-        self.__dict__.update(zip(self.field_names, values, strict=False), **named)
+        fields = self.field_names
+        for place, value in enumerate(values):
+            setattr(self, fields[place], value)
+        for name, value in named.items():
+            setattr(self, name, value)
 
     def __repr__(self) -> str:
         parts = [repr(getattr(self, name)) for name in self.field_names if name != "span"]
@@ -35,10 +39,12 @@ class Tree:
         found: list[Tree] = []
         for name in self.field_names:
             value = getattr(self, name)
-            if isinstance(value, Tree):
+            if type(value) is tuple:
+                for item in value:
+                    if isinstance(item, Tree):
+                        found.append(item)
+            elif isinstance(value, Tree):
                 found.append(value)
-            elif type(value) is tuple:
-                found += [item for item in value if isinstance(item, Tree)]
         return found
 
 

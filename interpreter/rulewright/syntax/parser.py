@@ -70,7 +70,7 @@ def _whole(source: Source) -> Span:
 
 def _parse_typed(source: Source, limits: Limits, mode: Mode) -> tuple[Any, list[Diagnostic]]:
     if len(source.text) > (most := limits.query_characters):
-        message = f"This is longer than {most:,} characters."
+        message = f"this is longer than {most:,} characters"
         hint = "Put the long part in a rule file."
         return None, [over_limit("query_characters", message, hint, _whole(source))]
     command = "/" in source.text and re.match(r"(?i)\s*/r(oll)?(?![a-z])", source.text)
@@ -84,7 +84,7 @@ def _parse_hole(span: Span, limits: Limits) -> tuple[nodes.Expression | None, li
     braces = Span(span.source, span.start - 1, span.end + 1)
     if lexer.comments or len(lexer.runs[0]) == 1:
         hint = "Put a value between them. To show braces, double them: `{{` and `}}`."
-        return None, [Diagnostic("bad-text", "These braces do not hold a value.", braces, hint)]
+        return None, [Diagnostic("bad-text", "these braces do not hold a value", braces, hint)]
     return _parse(lexer, lexer.runs[0], "query", limits)
 
 
@@ -118,7 +118,7 @@ def _too_deep(root: nodes.Node, limits: Limits) -> list[Diagnostic]:
         node, depth = pending.pop()
         depth += isinstance(node, nodes.Expression | nodes.ListType | nodes.OptionalType)
         if depth > most:
-            message = f"This is nested or chained more than {most} deep."
+            message = f"this is nested or chained more than {most} deep"
             hint = "Work out a part first, with `let`."
             return [over_limit("nested_brackets", message, hint, node.span)]
         # Each level takes a character at least, so short nodes need no visit.

@@ -37,18 +37,18 @@ def read_source(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = 
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
             hint = "Name a `.rules` file inside it."
-            raise RulewrightError(f"`{name}` is a folder, not a file.", hint, code="file")
+            raise RulewrightError(f"`{name}` is a folder, not a file", hint, code="file")
         if not stat.S_ISREG(status.st_mode):
-            message = f"`{name}` is a pipe or a device, not an ordinary file."
+            message = f"`{name}` is a pipe or a device, not an ordinary file"
             raise RulewrightError(message, "Save the rules in a `.rules` file.", code="file")
         _check_size(status.st_size, name, limits)
         with open(path, "rb") as file:
             data = file.read(limits.file_bytes + 1)
     except (FileNotFoundError, NotADirectoryError):
         hint = "Check its spelling and its folder."
-        raise RulewrightError(f"There is no file `{name}`.", hint, code="file") from None
+        raise RulewrightError(f"there is no file `{name}`", hint, code="file") from None
     except (OSError, ValueError) as error:
-        message = f"`{name}` cannot be read: {getattr(error, 'strerror', None) or error}."
+        message = f"`{name}` cannot be read: {getattr(error, 'strerror', None) or error}"
         raise RulewrightError(message, "Check its name and permissions.", code="file") from None
     return decode_source(data, name, limits)
 
@@ -71,8 +71,8 @@ def decode_source(data: bytes, name: str, limits: Limits = DEFAULT_LIMITS) -> So
         source = _source(body.decode(encoding, "replace"), name)
         span = Span(source, offset, offset + 1)
         message = (
-            f"Byte 0x{body[error.start]:02X} on line {span.line} "
-            f"(byte {len(mark) + error.start + 1} of the file) is not {encoding}."
+            f"byte 0x{body[error.start]:02X} on line {span.line} "
+            f"(byte {len(mark) + error.start + 1} of the file) is not {encoding}"
         )
         if encoding == "UTF-8":
             message += " The file may have been saved as Windows-1252 (ANSI)."
@@ -88,7 +88,7 @@ def text_source(text: str, name: str, limits: Limits = DEFAULT_LIMITS) -> Source
         offset = len(_source(text[: error.start], name).text)
         source = _source(text.encode(errors="replace").decode(), name)
         span = Span(source, offset, offset + 1)
-        message = f"This is not a character (U+{ord(text[error.start]):04X}): it was badly decoded."
+        message = f"this is not a character (U+{ord(text[error.start]):04X}): it was badly decoded"
         raise CheckError([Diagnostic("encoding", message, span, "Use UTF-8.")]) from None
     return _source(text, name)
 
@@ -105,6 +105,6 @@ def _unreadable(name: str, message: str) -> CheckError:
 
 def _check_size(size: int, name: str, limits: Limits) -> None:
     if size > limits.file_bytes:
-        message = f"`{name}` is larger than {limits.file_bytes:,} bytes."
+        message = f"`{name}` is larger than {limits.file_bytes:,} bytes"
         hint = "Split it into files, joined with `use`."
         raise LimitError("file_bytes", message, hint, Span(Source(name, ""), 0, 0))

@@ -72,5 +72,5 @@ def over_limit(limit: str, message: str, hint: str, span: Span) -> Diagnostic:
 
 
 def too_many_mistakes(span: Span) -> Diagnostic:
-    message = "There are too many mistakes above, so the file is not read from here on."
+    message = "there are too many mistakes above, so the file is not read from here on"
     return Diagnostic("syntax", message, span, "Mend those, then check again.")

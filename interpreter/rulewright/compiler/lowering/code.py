@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Variable
 from rulewright.analysis.dependencies import Dependencies
-from rulewright.analysis.program import Ability, Kind, Program
+from rulewright.analysis.program import Ability, Field, Kind, Preset, Program
 from rulewright.compiler import ir
 from rulewright.compiler.ir import Const, Expr, Procedure, Var, op
 from rulewright.compiler.layout import KIND, Layout
@@ -38,6 +38,14 @@ class Lowering:
     @cached_property
     def watchers(self) -> Watchers:
         return Watchers(self.program, self.dependencies)
+
+    @cached_property
+    def presets_setting(self) -> dict[Field, list[Preset]]:
+        found: dict[Field, list[Preset]] = {}
+        for preset in self.program.all(Preset):
+            for field in preset.values:
+                found.setdefault(field, []).append(preset)
+        return found
 
     def procedure(
         self, span: Span, build: Callable[[Code], None], title: str | None = None

@@ -5,7 +5,7 @@ from functools import partial
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Variable
 from rulewright.analysis.program import Kind, Record
-from rulewright.analysis.types import BOOL, INT, ListOf, is_compound
+from rulewright.analysis.types import BOOL, INT, ListOf, Type, is_compound
 from rulewright.compiler import ir
 from rulewright.compiler.ir import TABLE, Const, Expr, Load, Var, op
 from rulewright.compiler.lowering.code import Code, lowers
@@ -48,7 +48,7 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
     against_constant = name in ("==", "!=") and any(isinstance(a, Const) for a in arguments)
     if name in _COMPARING | _ON_BOXES and not against_constant:
         arguments = tuple(
-            op("weighed", value) if is_compound(written.type) else value
+            op("weighed", value) if _needs_weighing(name, written.type) else value
             for value, written in zip(arguments, given, strict=True)
         )
     if name in ("is_kind", "still"):
@@ -65,6 +65,13 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
         if any(map(is_compound, items)):
             return ir.Op("bounded", (result,), node.span)
     return result
+
+
+def _needs_weighing(operation: str, of: Type) -> bool:
+    """Operations on lists already charge by length, which is enough for simple items."""
+    if isinstance(of, ListOf) and operation not in ("==", "!="):
+        return is_compound(of.item)
+    return is_compound(of)
 
 
 def iterable(code: Code, node: checked.Expression) -> Expr:
@@ -113,9 +120,9 @@ def _throw(code: Code, node: checked.Throw, *, whole: bool) -> Expr:
     return target
 
 
-def _as_data(code: Code, die: Variable, test: checked.Expression) -> Expr:
+def _as_data(code: Code, die: tuple[Variable, ...], test: checked.Expression) -> Expr:
     """A test on a die as nested tuples: ("die",), ("value", v) or (operation, parts...)."""
-    if isinstance(test, checked.Local) and test.variable is die:
+    if isinstance(test, checked.Local) and test.variable in die:
         return Const(("die",))
     if isinstance(test, checked.Logic):
         return op("tuple", Const(test.operator), *(_as_data(code, die, p) for p in test.operands))

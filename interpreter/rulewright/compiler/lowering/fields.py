@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Place
-from rulewright.analysis.program import Ability, Enum, Field, Preset
+from rulewright.analysis.program import Ability, Enum, Field
 from rulewright.analysis.types import BOXES, DICE, INT, NUMBER, Maybe, is_compound
 from rulewright.compiler import ir
 from rulewright.compiler.ir import TABLE, Const, Expr, Load, Procedure, Var, op
@@ -280,12 +280,19 @@ def starting(lowering: Lowering, field: Field) -> Procedure:
         starts, name = Load(entity, STARTS), Const(field.name)
         with code.when(ir.Logic("and", (starts, op("has_entry", starts, name)))):
             code.give(op("entry", starts, name))
-        for preset in code.program.all(Preset) if field.kind else ():
-            if field in preset.values:
-                for kind in preset.kind.lineage:
-                    code.names[kind.self_variable] = entity
-                with code.when(op("==", Load(entity, PRESET), Const(preset.name))):
-                    give(preset.values[field])
+        # A bestiary's plain values are looked up, so that its size costs nothing here.
+        plain = {}
+        for preset in lowering.presets_setting.get(field, ()):
+            value = preset.values[field]
+            if isinstance(value, checked.Constant) and field.type is not BOXES:
+                plain[preset.name] = value.value
+                continue
+            for kind in preset.kind.lineage:
+                code.names[kind.self_variable] = entity
+            with code.when(op("==", Load(entity, PRESET), Const(preset.name))):
+                give(value)
+        with code.when(op("in", Load(entity, PRESET), Const(plain)) if plain else ir.FALSE):
+            code.give(op("part", Const(plain), Load(entity, PRESET)))
         if field.value:
             give(field.value)
         else:

@@ -12,7 +12,7 @@ from rulewright.analysis import checked
 from rulewright.analysis.checked import Expression, Variable
 from rulewright.analysis.effects import changes_state
 from rulewright.analysis.program import Routine
-from rulewright.analysis.types import ROLL
+from rulewright.analysis.types import BOOL, INT, ROLL
 from rulewright.syntax.nodes import Tree, walk
 
 #: The operations that a test on a die may be made of.
@@ -21,14 +21,16 @@ TEST_OPERATIONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "n
 _FROM_AN_END = {"max_of": "highest", "first": "highest", "min_of": "lowest", "last": "lowest"}
 _DEEPEST_CALL = 4
 
+#: The variables that stand for a die, and a condition or a score to be summed over the dice.
+Test = tuple[tuple[Variable, ...], Expression]
+
 
 class Demand:
     def __init__(self, is_known: Callable[[Variable], bool]) -> None:
         self.is_known = is_known
         #: Values for the fields of `rolling.Reading`, apart from its tests.
         self.fields: dict[str, int] = {}
-        #: Each a condition, and the variable that stands for a die in it.
-        self.tests: list[tuple[Variable, Expression]] = []
+        self.tests: list[Test] = []
 
     def read(self, *names: str, count: int = 1) -> None:
         for name in names:
@@ -129,7 +131,7 @@ class Readings:
     def _read_dice(self, dice: Tree, parent: Tree, demand: Demand) -> None:
         if isinstance(parent, checked.Each) and self._counts(parent, dice, demand):
             assert parent.condition
-            demand.tests.append((parent.variable, parent.condition))
+            self._add_count(parent, demand)
             return
         if not isinstance(parent, checked.Operation) or parent is dice:
             demand.read("dice")
@@ -146,9 +148,40 @@ class Readings:
         elif parent.name == "contains" and other and self._is_test(other, None, demand):
             die = Variable("it", other.type, parent.span)
             sides = (checked.Local(parent.span, die.type, die), other)
-            demand.tests.append((die, checked.Operation(parent.span, parent.type, "==", sides)))
+            demand.tests.append(((die,), checked.Operation(parent.span, BOOL, "==", sides)))
         else:
             demand.read("dice")
+
+    def _add_count(self, each: checked.Each, demand: Demand) -> None:
+        """Two counts of one pool that are only added or subtracted are read as one score."""
+        assert each.condition
+        users = [
+            user for count in self._parents[each] for user in self._parents.get(count, [count])
+        ]
+        match users:
+            case [checked.Operation(name="+" | "-", arguments=(left, right)) as joint]:
+                first, second = self._count_in(left, demand), self._count_in(right, demand)
+                if first and second and first[0] is second[0]:
+                    if each is first[1]:
+                        dice = first[1].variable, second[1].variable
+                        score = checked.Operation(
+                            joint.span, INT, joint.name, (first[2], second[2])
+                        )
+                        demand.tests.append((dice, score))
+                    return
+        demand.tests.append(((each.variable,), each.condition))
+
+    def _count_in(
+        self, node: Tree, demand: Demand
+    ) -> tuple[Variable, checked.Each, Expression] | None:
+        """The pool, the filter and the test of `count(pool.dice where test)`."""
+        match node:
+            case checked.Operation(name="count", arguments=(checked.Each() as each,)):
+                match each.values:
+                    case checked.Operation(name="dice", arguments=(checked.Local() as pool,)):
+                        if each.condition and self._counts(each, each.values, demand):
+                            return pool.variable, each, each.condition
+        return None
 
     def _counts(self, each: checked.Each, dice: Tree, demand: Demand) -> bool:
         counted = all(

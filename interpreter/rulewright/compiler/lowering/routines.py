@@ -11,7 +11,11 @@ from rulewright.compiler.lowering.readings import Readings
 
 
 def _title(routine: Routine) -> str:
-    return f"{routine.word} {routine}" if routine.word not in ("query", "test") else routine.word
+    return (
+        f"{routine.word} {routine}"
+        if routine.word not in ("query", "test")
+        else f"the {routine.word}"
+    )
 
 
 def _enter(code: Code, routine: Routine) -> list[Var]:

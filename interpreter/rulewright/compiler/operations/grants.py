@@ -89,7 +89,11 @@ def leave(state: State, host: Host, entity: int) -> None:
 @operation()
 def listeners(*holders: tuple[int, ...]) -> tuple[int, ...]:
     """The holders of any of several abilities, in the order they joined."""
-    return tuple(sorted(set().union(*holders)))
+    found: tuple[int, ...] = ()
+    for some in holders:
+        if some and some != found:
+            found = tuple(sorted({*found, *some})) if found else some
+    return found
 
 
 def _timed(state: State, host: Host) -> Iterator[tuple[int, AbilitySlots, tuple[Grant, ...]]]:

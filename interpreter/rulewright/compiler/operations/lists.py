@@ -41,7 +41,9 @@ def _range(host: Host, low: int, high: int) -> Items:
 
 @operation(host=True)
 def charged(host: Host, values: Sequence[Any], steps_each: int) -> Sequence[Any]:
-    host.charge(size(values) * steps_each)
+    host.steps -= (len(values) if type(values) is tuple else size(values)) * steps_each
+    if host.steps < 0:
+        host.overrun(0)
     return values
 
 
@@ -143,10 +145,12 @@ def position(host: Host, values: Items, item: Any) -> int | None:
 
 @operation()
 def item(values: Items, place: int) -> Any:
-    if place == 0 or abs(place) > len(values):
+    if 0 < place <= len(values):
+        return values[place - 1]
+    if not -len(values) <= place < 0:
         hint = "The first item is 1 and the last is -1. Test `count(...)` first."
         fail(f"there is no item {place} in a list of {len(values)}", hint)
-    return values[place - 1 if place > 0 else place]
+    return values[place]
 
 
 def _some(values: Items) -> Items:

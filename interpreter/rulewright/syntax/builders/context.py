@@ -34,7 +34,7 @@ class Context:
     def within(self, limit: str, count: int, things: str, span: Span, hint: str) -> bool:
         most: int = getattr(self.limits, limit)
         if count > most:
-            message = f"This has more than {most:,} {things}."
+            message = f"this has more than {most:,} {things}"
             self.problems.append(over_limit(limit, message, hint, span))
         return count <= most
 

@@ -107,7 +107,7 @@ def build_table(
     heading, keys = signature
     if bool(keys) == bool(dice):
         name = heading.name.text
-        message = "A table is looked up by keys or rolled on dice: give it one or the other."
+        message = "a table is looked up by keys or rolled on dice: give it one or the other"
         hint = f"Write `table {name}(margin: int):` or `table {name} on 1d6:`."
         context.error("syntax", message, heading.span, hint)
     return nodes.Table(span, heading, keys or (), dice, returns, rows)
@@ -249,5 +249,5 @@ def build_ability_owner_first(
 def build_priority(context: Context, span: Span, number: nodes.Number) -> nodes.Priority:
     if not isinstance(number.value, int):
         hint = "Write one such as `priority 1`; higher goes first."
-        context.error("syntax", "A priority is a whole number.", number.span, hint)
+        context.error("syntax", "a priority is a whole number", number.span, hint)
     return nodes.Priority(span, int(number.value))

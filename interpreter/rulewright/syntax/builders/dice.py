@@ -50,7 +50,7 @@ def build_dice_term(
         faces = _number(context, sides, Span(span.source, die.end - len(sides), die.end))
     if sides in ("66", "666"):
         digits = "d6 * 10 + d6" if sides == "66" else "d6 * 100 + d6 * 10 + d6"
-        message = f"`d{sides}` is one die with {sides} sides, not a six-sided die for each digit."
+        message = f"`d{sides}` is one die with {sides} sides, not a six-sided die for each digit"
         hint = f"For the digits, write `{digits}`. For {sides} sides, write `d({sides})`."
         context.warn("digit-dice", message, span, hint)
     return build_computed_dice_term(context, span, count, die, faces, *modifiers)
@@ -82,7 +82,7 @@ def build_dice_group(
         is_term = isinstance(members[0], nodes.DiceTerm)
         context.error(
             "ambiguous-dice",
-            "In a group of one, some dice rollers look at each die and others at the total.",
+            "in a group of one, some dice rollers look at each die and others at the total",
             span,
             f"For each die, write `{brief(inner + outer) if is_term else '4d6kh3'}`. "
             "To compare totals, list several: `{1d8, 1d6}kh1`.",
@@ -143,14 +143,14 @@ def _is_unambiguous(context: Context, term: Span, modifiers: Sequence[DiceModifi
     for first, second in pairwise(modifiers):
         if first.kind in _COUNTS and second.kind not in _COUNTS:
             mended = dice + _written(sorted(modifiers, key=lambda m: m.kind in _COUNTS))
-            message = "Modifiers apply from left to right, so counting has to come last."
+            message = "modifiers apply from left to right, so counting has to come last"
             context.error("ambiguous-dice", message, term, f"Write `{brief(mended)}`.", mended)
             return False
         if first.kind == second.kind and first.kind in _REROLLS:
             word = _pieces(first.span.text)[0]
             amounts = [_literal(modifier.amount) or 2 for modifier in (first, second)]
             highest = max(amounts) if all(abs(amount) < 10**9 for amount in amounts) else 2
-            message = "Some dice rollers apply two rerolls in turn, and others as one."
+            message = "some dice rollers apply two rerolls in turn, and others as one"
             hint = f"Give one reroll a range of faces, such as `{brief(dice)}{word}<={highest}`."
             context.error("ambiguous-dice", message, term, hint)
             return False
@@ -164,30 +164,28 @@ def _is_well_formed(context: Context, term: Span, modifier: DiceModifier) -> boo
     code = "ambiguous-dice"
     if word == "r":
         target = sign + amount or "1"
-        message = "Some dice rollers read `r` as rerolling once, and others as again and again."
+        message = "some dice rollers read `r` as rerolling once, and others as again and again"
         hint = f"Write `{dice}rr{target}` to keep rerolling, or `{dice}ro{target}` to reroll once."
     elif word == "x" and amount and not sign:
-        message = (
-            f"`x{amount}` means times {amount} in rulebooks, but explode in some dice rollers."
-        )
+        message = f"`x{amount}` means times {amount} in rulebooks, but explode in some dice rollers"
         hint = f"Write `{dice} * {amount}` to multiply, or `{dice}x={amount}` to explode."
     elif word == "!" and sign == "=":
-        message = f"`!={amount}` could explode the dice or compare their total."
+        message = f"`!={amount}` could explode the dice or compare their total"
         hint = f"Write `{dice}!{amount}` to explode, or `{dice} != {amount}` to compare."
     elif not amount and kind in _EXPLOSIONS and (spaced := _comparison_after(span)):
         sign, _, amount = spaced
-        message = f"This `{sign}` could say which faces explode, or compare the total."
+        message = f"this `{sign}` could say which faces explode, or compare the total"
         hint = f"Write `{dice}{word}{sign}{amount}` for faces, or `{dice}{word} {sign} {amount}`."
     elif sign and kind in (*_KEEPS, *_DROPS, *_BOUNDS):
-        code, message = "dice-notation", f"`{word}` takes a number, not a comparison."
+        code, message = "dice-notation", f"`{word}` takes a number, not a comparison"
         hint = f"To compare the total, leave spaces: `{dice}{word}1 {sign} {amount}`."
     elif not amount and (word == "e" or kind in (*_BOUNDS, *_REROLLS, *_COUNTS)):
         example = {"cs": ">=5", "df": "=1", "e": "6", "ro": "1", "rr": "1"}.get(word, "3")
-        code, message = "dice-notation", f"`{word}` needs a number, with no space before it."
+        code, message = "dice-notation", f"`{word}` needs a number, with no space before it"
         hint = f"Write it like `{dice}{word}{example}`, or `{dice}{word}{example[:-1]}(n)`."
     else:
         if sign in ("<", ">"):
-            message = f"`{sign}{amount}` leaves out {amount} itself; some dice rollers include it."
+            message = f"`{sign}{amount}` leaves out {amount} itself; some dice rollers include it"
             hint = f"Write `{word}{sign}={amount}` to include it."
             if (target_face := _literal(modifier.amount)) and abs(target_face) < 10**9:
                 nearest = target_face + (1 if sign == ">" else -1)
@@ -237,7 +235,7 @@ def _check_targets(
             order = _ORDERS.get(comparison)
             ends = (shown[0], shown[-1])
             if not (any(order(end, target) for end in ends) if order else target in shown):
-                message = f"No face of this die matches `{brief(modifier.span.text)}`."
+                message = f"no face of this die matches `{brief(modifier.span.text)}`"
                 hint = (
                     "The target is tried on each die. To compare the total, "
                     "put a space before the comparison."
@@ -268,7 +266,7 @@ def _check_pool_comparison(context: Context, term: nodes.DiceTerm, shown: Sequen
         dice = brief(term.span.text)
         context.error(
             "ambiguous-dice",
-            f"`{dice}{sign}{target}` could count the dice that succeed or compare their total.",
+            f"`{dice}{sign}{target}` could count the dice that succeed or compare their total",
             term.span,
             f"Write `{dice}cs{sign}{target}` to count, or `{dice} {sign} {target}` for the total.",
         )

@@ -75,7 +75,7 @@ def build_call(
 ) -> nodes.Call:
     if isinstance(callee, _AMOUNTS):
         hint = "To multiply, write the sign: `2 * (a + b)`."
-        context.error("syntax", "A sign is missing before the bracket.", span, hint)
+        context.error("syntax", "a sign is missing before the bracket", span, hint)
     return nodes.Call(span, callee, arguments)
 
 
@@ -88,7 +88,7 @@ def build_argument(
         case nodes.Index(owner=Name() as name, key=Name() as key):
             return nodes.Argument(span, name, value, key)
     hint = "To compare two values, write `==`."
-    message = f"`{brief(target.span.text)}` is not a name that `=` can give a value to."
+    message = f"`{brief(target.span.text)}` is not a name that `=` can give a value to"
     context.error("syntax", message, span, hint)
     return nodes.Argument(span, None, value, None)
 

@@ -25,10 +25,10 @@ def build_assign(
     value: Expression,
 ) -> nodes.Assign:
     if isinstance(target, nodes.Constant):
-        message = f"`{target.span.text}` is a reserved word, so it cannot be a name."
+        message = f"`{target.span.text}` is a reserved word, so it cannot be a name"
         context.error("reserved-word", message, target.span, "Choose another name.")
     elif not isinstance(target, Name | nodes.Attribute | nodes.Index):
-        message = f"`{brief(target.span.text)}` cannot be given a value."
+        message = f"`{brief(target.span.text)}` cannot be given a value"
         hint = "Put a name or a field on the left. To compare two values, write `==`."
         context.error("syntax", message, target.span, hint)
     return nodes.Assign(span, target, operator, value)

@@ -47,16 +47,16 @@ def _parts(context: Context, inside: Span, special: str) -> tuple[str | nodes.Ex
             pieces.append(_ESCAPES[mark])
         elif mark == "}":
             hint = "To show a brace, double it: `}}`."
-            context.error("bad-text", "This `}` closes nothing.", span, hint, "}}")
+            context.error("bad-text", "this `}` closes nothing", span, hint, "}}")
             break
         elif mark != "{":
             hint = 'A text knows `\\n`, `\\"` and `\\\\`, which shows one backslash.'
-            message = f"`{brief(mark)}` has no meaning in a text."
+            message = f"`{brief(mark)}` has no meaning in a text"
             context.error("bad-text", message, span, hint, f"\\{mark}")
             break
         elif (close := _hole_end(source.text, position, end)) is None:
             hint = "Close it with `}`, with no quotes inside. To show a brace, double it: `{{`."
-            context.error("bad-text", "This `{` is never closed.", span, hint)
+            context.error("bad-text", "this `{` is never closed", span, hint)
             break
         else:
             end_literal()

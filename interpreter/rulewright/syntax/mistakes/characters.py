@@ -40,13 +40,13 @@ def stray_character(source: Source, start: int, end: int) -> Diagnostic:
     if character in '"“”„«':
         closer = "»" if character == "«" else '"'
         hint = f"End it with `{closer}` on the same line. Inside a text, `\\n` starts a new line."
-        return Diagnostic("unclosed-text", "This text is never closed.", rest_of_line(), hint)
+        return Diagnostic("unclosed-text", "this text is never closed", rest_of_line(), hint)
     if character in "'‘’`":
         return _single_quote(source, start, end)
     if text.startswith(("//", "/*"), start):
         return _foreign_comment(rest_of_line(), end)
     if colour := re.compile("\x1b\\[[0-9;]*[A-Za-z]").match(text, start, end):
-        message = "This is a terminal's colour code, copied along with the text."
+        message = "this is a terminal's colour code, copied along with the text"
         span = Span(source, *colour.span())
         return Diagnostic("bad-character", message, span, "Delete it.", replacement="")
     for sign, (hint, replacement) in _FOREIGN_SIGNS.items():
@@ -55,7 +55,7 @@ def stray_character(source: Source, start: int, end: int) -> Diagnostic:
             if replacement and replacement.isalpha():
                 before, after = text[start - 1 : start], text[span.end : span.end + 1]
                 replacement = " " * (before != " ") + replacement + " " * (after != " ")
-            message = f"`{sign}` has no meaning here."
+            message = f"`{sign}` has no meaning here"
             return Diagnostic("syntax", message, span, hint, replacement=replacement)
     return _unknown_character(Span(source, start, start + 1))
 
@@ -64,8 +64,8 @@ def _single_quote(source: Source, start: int, end: int) -> Diagnostic:
     if start and continues_name(source.text[start - 1]):
         hint = 'Use `_` in the name, and put the full wording in a label: `hunters_mark "..."`.'
         span = Span(source, start, start + 1)
-        return Diagnostic("bad-name", "A name cannot hold an apostrophe.", span, hint)
-    message = "A text goes between double quotes."
+        return Diagnostic("bad-name", "a name cannot hold an apostrophe", span, hint)
+    message = "a text goes between double quotes"
     quoted = re.compile(r"['‘’`]((?:[^'’`\n]|(?<=\w)['’](?=\w))*)['’`]?")
     found = quoted.match(source.text, start, end)
     inside, span = (found[1], Span(source, *found.span())) if found else ("", Span(source, 0, 1))
@@ -76,7 +76,7 @@ def _single_quote(source: Source, start: int, end: int) -> Diagnostic:
 
 def _foreign_comment(line: Span, end: int) -> Diagnostic:
     source, start, _ = line
-    message = f"`{line.text[:2]}` does not start a comment."
+    message = f"`{line.text[:2]}` does not start a comment"
     hint = "Start each line of a comment with `#`."
     if line.text.startswith("/*"):
         close = source.text.find("*/", start, min(end, start + 5_000))
@@ -102,9 +102,9 @@ def _unknown_character(span: Span) -> Diagnostic:
         plain = " "
 
     if category in ("Cf", "Cc", "Mn", "Lo", "Zl", "Zp"):
-        message = f"There is an invisible character here: {described}."
+        message = f"there is an invisible character here: {described}"
         return Diagnostic("bad-character", message, span, "Delete it.", replacement="")
-    message = f"The character `{character}`, {described}, has no meaning outside a text."
+    message = f"the character `{character}`, {described}, has no meaning outside a text"
     if plain != character and plain.isascii() and category != "No":
         hint = f"Write the plain `{plain}`."
         return Diagnostic("bad-character", message, span, hint, replacement=plain)
@@ -116,18 +116,18 @@ def glued_number(span: Span) -> Diagnostic:
     written = brief(span.text)
     if found := re.fullmatch(r"([0-9]+)[wWtTkKдДкК]([0-9]+)", written):
         mended = f"{found[1]}d{found[2]}"
-        message = "Dice are written with a `d`, in any language."
+        message = "dice are written with a `d`, in any language"
         return Diagnostic("dice-notation", message, span, f"Write `{mended}`.", replacement=mended)
     if re.fullmatch(r"[0-9]+\.[0-9]+[dD].*", written):
         hint = "Write a whole number, such as `2d6`."
-        return Diagnostic("dice-notation", "Dice are counted in whole numbers.", span, hint)
+        return Diagnostic("dice-notation", "dice are counted in whole numbers", span, hint)
     if found := re.fullmatch(r"([0-9]+)[dD](\w*)", written):
         hint = f"Write it like `{found[1]}d6`, or `{found[1]}d({found[2] or 'n'})`, with no space."
-        return Diagnostic("dice-notation", "These dice have no number of sides.", span, hint)
+        return Diagnostic("dice-notation", "these dice have no number of sides", span, hint)
     if found := re.fullmatch(r"([0-9.]+)[xX]([0-9][\w.]*|)", written):
         hint = f"Write `{found[1]} * {found[2] or '...'}`."
-        return Diagnostic("syntax", "Multiplying is written with `*`.", span, hint)
+        return Diagnostic("syntax", "multiplying is written with `*`", span, hint)
     if re.fullmatch(r"[0-9.]+([eE_][0-9_]+)", written):
-        return Diagnostic("syntax", f"`{written}` is not a number.", span, "Write plain digits.")
+        return Diagnostic("syntax", f"`{written}` is not a number", span, "Write plain digits.")
     hint = "Start a name with a letter. To multiply, write the sign: `2 * level`."
-    return Diagnostic("bad-name", f"`{written}` is neither a number nor a name.", span, hint)
+    return Diagnostic("bad-name", f"`{written}` is neither a number nor a name", span, hint)

@@ -17,7 +17,7 @@ def misplaced_line(scene: Scene) -> Diagnostic | None:
         return scene.report(f"`{word.text}` cannot be declared here.", hint, scene.span(word))
     if scene.before or scene.at_end or scene.line_expects("NUMBER"):
         return None
-    message = f"A line here cannot start with `{brief(scene.span().text)}`."
+    message = f"a line here cannot start with `{brief(scene.span().text)}`"
     words = ", ".join(f"`{w}`" for w in sorted(filter(scene.line_expects, grammar().keywords)))
     if scene.line_expects("ruleset"):
         hint = (
@@ -51,11 +51,11 @@ def what_was_expected(scene: Scene) -> Diagnostic:
     choices = " or ".join(filter(None, [", ".join(wanted[:-1]), *wanted[-1:]])) or "something else"
 
     if not scene.line:
-        message = "There is nothing here." if expects("NUMBER") else f"Expected {choices} next."
+        message = "there is nothing here" if expects("NUMBER") else f"expected {choices} next"
     elif scene.at_end:
-        message = f"The line stops too soon: expected {choices}."
+        message = f"the line stops too soon: expected {choices}"
     else:
-        message = f"`{brief(scene.span().text)}` does not fit here: expected {choices}."
+        message = f"`{brief(scene.span().text)}` does not fit here: expected {choices}"
 
     words = [] if scene.first.is_name and scene.has("=") else [t.kind for t in scene.before[:2]]
     if scene.has("choose"):

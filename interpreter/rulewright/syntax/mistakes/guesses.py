@@ -22,10 +22,10 @@ def _layout(scene: Scene) -> Diagnostic | None:
         if scene.on_second_line and scene.opening in _MAY_OPEN_BLOCKS:
             return _missing_colon(scene, scene.span(scene.previous))
         hint = "Line it up with the line above, or end that line with `:` if it opens a block."
-        message = "This line is indented, but the line above opens no block."
+        message = "this line is indented, but the line above opens no block"
         return scene.report(message, hint, scene.span(scene.following), code="indentation")
     if scene.expects("_INDENT") and scene.above:
-        message = "Nothing is indented under this `:`."
+        message = "nothing is indented under this `:`"
         hint = "Indent the lines that belong to it by two more spaces."
         return scene.report(message, hint, scene.span(scene.above[0]), code="indentation")
     needs_block = scene.opens_block or scene.first.kind in ("if", "else", "for", "while")
@@ -38,7 +38,7 @@ def _layout(scene: Scene) -> Diagnostic | None:
 
 
 def _missing_colon(scene: Scene, place: Span) -> Diagnostic:
-    message = "A `:` is missing at the end of this line."
+    message = "a `:` is missing at the end of this line"
     hint = "A line that opens a block ends with `:`."
     return scene.report(message, hint, place, ":", "missing-colon")
 
@@ -63,7 +63,7 @@ def _row(scene: Scene) -> Diagnostic | None:
         rf"(?:<=|\.\.){number}": "{} or less",
         r"else|default|\*|_": "otherwise",
     }
-    message = f"`{written}` is not how a band or a row is written."
+    message = f"`{written}` is not how a band or a row is written"
     for pattern, spelling in spellings.items():
         if found := re.fullmatch(pattern, written):
             return scene.respell(message, span, spelling.format(*found.groups()), "bad-range")
@@ -101,14 +101,14 @@ def _reserved_word(scene: Scene) -> Diagnostic | None:
         word = previous
     elif previous.kind == "roll" and scene.expects("NUMBER") and not token.text.isalpha():
         hint = "Write `roll 2d6`. It cannot be a name: use another, such as `rolled`."
-        message = "`roll` is a reserved word, and needs dice after it."
+        message = "`roll` is a reserved word, and needs dice after it"
         return scene.report(message, hint, scene.span(previous), code="reserved-word")
     if word:
-        message = f"`{word.text}` is a reserved word, so it cannot be a name."
+        message = f"`{word.text}` is a reserved word, so it cannot be a name"
         hint = f"Choose another name, such as `{word.text}_value` or `{word.text.title()}`."
         return scene.report(message, hint, scene.span(word), code="reserved-word")
     if token.kind in ("DIE", "DIE_OF") and scene.expects("NAME") and token.text[0] in "dD":
-        message = f"`{brief(token.text)}` reads as dice, so it cannot be a name."
+        message = f"`{brief(token.text)}` reads as dice, so it cannot be a name"
         hint = f"Choose another name, such as `{brief(token.text)}_die`."
         return scene.report(message, hint, code="reserved-word")
     return None
@@ -123,13 +123,13 @@ def _brackets_needed(scene: Scene) -> Diagnostic | None:
         "choose": "Write `(choose from ...)`, or name it first: `let pick = choose from ...`.",
         "not": "Write `(not x)`, or `!=` for a difference.",
     }[token.kind]
-    message = f"`{token.text}` needs brackets here, to show how far it reaches."
+    message = f"`{token.text}` needs brackets here, to show how far it reaches"
     return scene.report(message, hint, code="needs-brackets")
 
 
 def _spaced_dice(scene: Scene) -> Diagnostic | None:
     token, previous, following = scene.token, scene.previous, scene.following
-    message = "Dice are written with no spaces."
+    message = "dice are written with no spaces"
     last = None
     is_die = token.kind in ("DIE", "DIE_OF") and token.text[0] in "dD"
     is_modifier = re.fullmatch(r"(?i)(k[hl]?|d[hl]|ro|rr|cs)[0-9]*", token.text)
@@ -155,7 +155,7 @@ def _sign(scene: Scene) -> Diagnostic | None:
     touches = previous.end == token.start and token.end == following.start
     if token.kind == "," and previous.kind == following.kind == "NUMBER" and touches:
         span = scene.span(previous, following)
-        message = "A number takes a decimal point, and no comma."
+        message = "a number takes a decimal point, and no comma"
         decimal = span.text.replace(",", ".")
         if len(following.text) == 3:
             hint = f"Write `{brief(span.text.replace(',', ''))}` or `{brief(decimal)}`."
@@ -224,20 +224,20 @@ def _keyword(scene: Scene) -> Diagnostic | None:
             return scene.respell("Keywords are written in lower case.", span, word, "keyword")
         known, hint = FOREIGN_WORDS.get(word, (None, ""))
         if known is not None and (not known or known == "else if" or expects(known)):
-            message = f"`{token.text}` is not a keyword."
+            message = f"`{token.text}` is not a keyword"
             return scene.report(
                 message, hint or f"Write `{known}`.", span, known or None, "keyword"
             )
         match = closest(word, sorted(filter(expects, grammar().keywords)))
         if match and token.kind == "NAME" and word[0] == match[0]:
-            message = f"`{brief(token.text)}` is not a keyword."
+            message = f"`{brief(token.text)}` is not a keyword"
             return scene.report(message, f"Did you mean `{match}`?", span, match, "keyword")
     previous = scene.previous
     if previous.kind == "NAME" and previous.text.lower() in grammar().reserved:
-        message = "Keywords are written in lower case."
+        message = "keywords are written in lower case"
         return scene.respell(message, scene.span(previous), previous.text.lower(), "keyword")
     if previous.kind == "NAME" and closest(previous.text, ["roll"]) and scene.token.kind in _DICE:
-        message = f"`{previous.text}` is not a keyword."
+        message = f"`{previous.text}` is not a keyword"
         return scene.report(
             message, "Did you mean `roll`?", scene.span(previous), "roll", "keyword"
         )
@@ -256,7 +256,7 @@ def _split_name(scene: Scene) -> Diagnostic | None:
         return None
     is_type = token.text in ("int", "number", "bool", "text") or token.text.istitle()
     if is_type and scene.expects(":") and previous.text.islower():
-        message = "A `:` is missing before the type."
+        message = "a `:` is missing before the type"
         mended = f"{previous.text}: {token.text}"
         return scene.respell(message, scene.span(previous, token), mended, "missing-colon")
     words = [previous]
@@ -270,7 +270,7 @@ def _split_name(scene: Scene) -> Diagnostic | None:
     hint = f"Write `{brief(mended)}`."
     if scene.expects("TEXT"):
         hint += f' A label can follow it: `{brief(mended)} "{brief(span.text)}"`.'
-    message = f"A name cannot hold {what}."
+    message = f"a name cannot hold {what}"
     if what == "spaces" and scene.expects(",") and not scene.expects(":"):
         return scene.report(
             message, f"{hint} Between two names, put a comma.", span, code="bad-name"
