@@ -1,0 +1,162 @@
+"""What is shown under the pointer: a name's declaration and documentation, and the odds of dice."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import accumulate
+from typing import NamedTuple
+
+from rulewright import rolling
+from rulewright.analysis import checked, has_errors
+from rulewright.analysis.builtins import BUILTINS
+from rulewright.analysis.checked import Variable
+from rulewright.analysis.program import Declared, Program
+from rulewright.analysis.types import DICE
+from rulewright.compiler.machine import Machine
+from rulewright.diagnostics import Source, Span, printable
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.limits import Limits
+from rulewright.lsp.documents import Analysis
+from rulewright.lsp.navigation import meaning_at, touches
+from rulewright.syntax import nodes
+from rulewright.syntax.tokens import brief
+
+#: The editor waits for the answer.
+_LIMITS = Limits(odds_seconds=0.5, odds_states=50_000)
+_TOLERANCE = Fraction(1, 10**9)
+_MOST_ROWS, _BAR_CELLS = 21, 20
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&#|~$@]|^[-+=]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.")
+
+
+class Paragraph(NamedTuple):
+    text: str
+    #: What to colour it as, if it is set out like code.
+    language: str | None = None
+
+
+def rendered(paragraphs: Iterable[Paragraph], *, markdown: bool) -> str:
+    """Nothing in the paragraphs can become a link, a picture or a tag."""
+    blocks = []
+    for text, language in paragraphs:
+        lines = [printable(line) for line in text.split("\n")]
+        if markdown and language:
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            lines = [fence + language, *lines, fence]
+        elif markdown:
+            lines = [_MARKDOWN_SIGNS.sub(r"\\\g<0>", line.strip()) for line in lines]
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks)
+
+
+def hover(analysis: Analysis, source: Source, offset: int) -> tuple[Span, list[Paragraph]] | None:
+    program = analysis.program
+    found = meaning_at(program, source, offset)
+    paragraphs = list(_described(found[1])) if found else _builtin(program, source, offset)
+    for span, dice in _fixed_dice(analysis, source, offset):
+        return found[0] if found else span, [*paragraphs, *_odds(dice)]
+    if not paragraphs:
+        return None
+    return found[0] if found else Span(source, offset, offset), paragraphs
+
+
+def signature(meaning: Declared | Variable) -> str:
+    if isinstance(meaning, Variable):
+        return f"{meaning.name}: {meaning.type}"
+    span = meaning.span
+    if meaning.word in ("label", "period"):
+        label = f' "{meaning.label}"' if meaning.label else ""
+        return f"{meaning.word} {meaning.name}{label}"
+    if meaning.word == "parameter":
+        return " ".join(meaning.node.span.text.split())
+    start = span.start - span.column + 1
+    written = span.source.text[start : max(span.end, meaning.node.span.end)]
+    # A heading goes on over several lines while a bracket is open.
+    heading = ""
+    for line in map(str.strip, written.split("\n")[:12]):
+        if line.startswith(")") or heading.endswith("("):
+            heading = heading.removesuffix(",") + line
+        elif not line.startswith("#"):
+            heading = f"{heading} {line}".strip()
+        if heading.count("(") <= heading.count(")"):
+            break
+    return heading.removesuffix(":")
+
+
+def _described(meaning: Declared | Variable) -> Iterator[Paragraph]:
+    yield Paragraph(signature(meaning), "rulewright")
+    if isinstance(meaning, Declared):
+        if meaning.documentation:
+            yield Paragraph(meaning.documentation)
+        if meaning.assumed:
+            yield Paragraph(f"Assumed: {meaning.assumed}")
+
+
+def _builtin(program: Program, source: Source, offset: int) -> list[Paragraph]:
+    around = (n for f in program.files for n in f.declarations if touches(n.span, source, offset))
+    return [
+        Paragraph(f"{name.text}({BUILTINS[name.text].parameters})", "rulewright")
+        for node in nodes.walk(*around)
+        if isinstance(node, nodes.Call)
+        and isinstance(name := node.callee, nodes.Name)
+        and name.text in BUILTINS
+        and touches(name.span, source, offset)
+    ]
+
+
+def _fixed_dice(
+    analysis: Analysis, source: Source, offset: int
+) -> Iterator[tuple[Span, rolling.Dice]]:
+    """The dice around a place that depend on nothing in play, from the widest inwards."""
+    program = analysis.program
+    around = [(s, e) for s, e in program.expressions.items() if touches(s, source, offset)]
+    for span, expression in sorted(around, key=lambda pair: pair[0].start - pair[0].end):
+        sorts = {type(part) for part in nodes.walk(expression)}
+        needs_options = checked.Shared in sorts
+        if (
+            expression.type is DICE
+            and sorts <= {checked.Constant, checked.Operation, checked.Shared}
+            and not (needs_options and has_errors(analysis.problems))
+        ):
+            try:
+                machine = Machine(program if needs_options else Program(), _LIMITS)
+                yield span, machine.evaluate(expression)
+            except RulewrightError:
+                continue
+
+
+def _odds(dice: rolling.Dice) -> list[Paragraph]:
+    name = brief(str(dice))
+    try:
+        weights, denominator = rolling.totals(dice, _TOLERANCE, rolling.Budget(_LIMITS))
+    except LimitError:
+        return [Paragraph(f"The odds of {name} take too long to show here. Try rulewright odds.")]
+    except RulewrightError as error:
+        return [Paragraph(error.message)]
+    totals = sorted(weights)
+    if not totals or max(-totals[0], totals[-1]) > 10**15:
+        return []
+    chances = [weights[total] / denominator for total in totals]
+    mean = sum(total * chance for total, chance in zip(totals, chances, strict=True))
+    top = f"to {totals[-1]}" if sum(weights.values()) == denominator else "up"
+    return [
+        Paragraph(f"{name}: from {totals[0]} {top}, mean {round(mean, 2) + 0:.10g}"),
+        Paragraph(_chart(totals, chances), "text"),
+    ]
+
+
+def _chart(totals: list[int], chances: list[float]) -> str:
+    """Where there are many totals, the rarest at each end go, and the rest share rows."""
+    at_least = list(accumulate(reversed(chances)))[::-1]
+    shown = list(range(len(totals)))
+    if len(shown) > _MOST_ROWS:
+        shown = [n for n in shown if at_least[n] > 0.001 and at_least[n] - chances[n] < 0.999]
+    step = -(-len(shown) // _MOST_ROWS)
+    groups = [shown[start : start + step] for start in range(0, len(shown), step)]
+    shares = [sum(chances[n] for n in group) for group in groups]
+    names = ["..".join(dict.fromkeys(str(totals[n]) for n in (g[0], g[-1]))) for g in groups]
+    width = max(map(len, ["total", *names]))
+    rows = [f"{'total':>{width}}   chance  at least"]
+    for name, group, share in zip(names, groups, shares, strict=True):
+        bar = "█" * round(_BAR_CELLS * share / max(shares))
+        rows.append(f"{name:>{width}}  {share:7.2%}  {at_least[group[0]]:8.2%}  {bar}".rstrip())
+    return "\n".join(rows)

@@ -1,0 +1,174 @@
+"""Joins the protocol's messages to the features. Everything runs on one thread, in turn."""
+
+import asyncio
+import os
+from importlib.metadata import version
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from rulewright.diagnostics import printable
+from rulewright.lsp import completion, hover, navigation, problems
+from rulewright.lsp.documents import Document, Documents
+
+#: How long typing must pause before a file is checked.
+_PAUSE_SECONDS = 0.25
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("rulewright", version("rulewright"), types.TextDocumentSyncKind.Full)
+        self.documents = Documents()
+        self.was_shut_down = False
+        self._waiting: dict[str, asyncio.TimerHandle] = {}
+
+    def take(self, document: Document, pause: float) -> None:
+        self.documents.open[document.uri] = document
+        self.check_after(pause, document.uri)
+        self.check_users(document.path)
+
+    def check_users(self, path: Path | None) -> None:
+        for user in self.documents.forget_users(path):
+            self.check_after(_PAUSE_SECONDS, user.uri)
+
+    def check_after(self, pause: float, uri: str) -> None:
+        if earlier := self._waiting.get(uri):
+            earlier.cancel()
+        self._waiting[uri] = asyncio.get_running_loop().call_later(pause, self._publish, uri)
+
+    def _publish(self, uri: str) -> None:
+        del self._waiting[uri]
+        report = types.PublishDiagnosticsParams(uri, [])
+        if document := self.documents.open.get(uri):
+            report.diagnostics = problems.diagnostics(self.documents, document)
+            report.version = document.version
+        self.text_document_publish_diagnostics(report)
+
+
+def serve() -> int:
+    """Serves one editor over standard input and output, and gives the exit code."""
+    server = Server()
+    _follow_workspace(server)
+    _follow_documents(server)
+    _answer_about_places(server)
+    _answer_about_documents(server)
+    server.start_io()
+    return 0 if server.was_shut_down else 1
+
+
+def _follow_workspace(server: Server) -> None:
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def take_folders(_: object) -> None:
+        workspace = server.workspace
+        server.documents.set_folders(filter(None, [*workspace.folders, workspace.root_uri]))
+        for document in server.documents.open.values():
+            document.analysis = None
+            server.check_after(0, document.uri)
+
+    @server.feature(types.INITIALIZED)
+    def initialized(_: types.InitializedParams) -> None:
+        server.documents.codec = server.workspace.position_codec
+        take_folders(None)
+        abilities = server.client_capabilities.workspace
+        watching = abilities.did_change_watched_files if abilities else None
+        if watching and watching.dynamic_registration:
+            watched = {"watchers": [{"globPattern": "**/*.rules"}]}
+            wish = types.Registration("rules", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watched)
+            server.client_register_capability(types.RegistrationParams([wish]))
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def changed_on_disk(asked: types.DidChangeWatchedFilesParams) -> None:
+        for name in filter(None, (to_fs_path(change.uri) for change in asked.changes)):
+            server.check_users(Path(os.path.realpath(name)))
+
+    @server.feature(types.SHUTDOWN)
+    def shut_down(_: None) -> None:
+        server.was_shut_down = True
+
+
+def _follow_documents(server: Server) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(asked: types.DidOpenTextDocumentParams) -> None:
+        item = asked.text_document
+        server.take(Document(item.uri, item.text, item.version), 0)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(asked: types.DidChangeTextDocumentParams) -> None:
+        item = asked.text_document
+        for change in asked.content_changes[-1:]:
+            server.take(Document(item.uri, change.text, item.version), _PAUSE_SECONDS)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(asked: types.DidCloseTextDocumentParams) -> None:
+        if document := server.documents.open.pop(asked.text_document.uri, None):
+            server.check_after(0, document.uri)
+            server.check_users(document.path)
+
+
+def _answer_about_places(server: Server) -> None:
+    documents = server.documents
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["."]))
+    def complete(asked: types.CompletionParams) -> list[types.CompletionItem]:
+        if not (document := documents.open.get(asked.text_document.uri)):
+            return []
+        offset = documents.offset(document, asked.position)
+        typed, offers = completion.complete(documents, document, offset)
+        place = documents.range(typed)
+        return [
+            types.CompletionItem(
+                printable(offer.text),
+                kind=offer.icon,
+                detail=offer.detail and printable(offer.detail),
+                documentation=offer.documentation
+                and hover.rendered([hover.Paragraph(offer.documentation)], markdown=False),
+                sort_text=f"{rank:05}",
+                text_edit=types.TextEdit(place, offer.text),
+            )
+            for rank, offer in enumerate(offers)
+        ]
+
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    def define(asked: types.DefinitionParams) -> types.Location | None:
+        if not (document := documents.open.get(asked.text_document.uri)):
+            return None
+        offset = documents.offset(document, asked.position)
+        span = navigation.definition(documents.analysis(document).program, document.source, offset)
+        return documents.location(span) if span else None
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    def describe(asked: types.HoverParams) -> types.Hover | None:
+        if not (document := documents.open.get(asked.text_document.uri)):
+            return None
+        offset = documents.offset(document, asked.position)
+        if not (found := hover.hover(documents.analysis(document), document.source, offset)):
+            return None
+        abilities = server.client_capabilities.text_document
+        formats = abilities.hover.content_format if abilities and abilities.hover else None
+        markdown = types.MarkupKind.Markdown in (formats or ())
+        kind = types.MarkupKind.Markdown if markdown else types.MarkupKind.PlainText
+        content = types.MarkupContent(kind, hover.rendered(found[1], markdown=markdown))
+        return types.Hover(content, documents.range(found[0]))
+
+
+def _answer_about_documents(server: Server) -> None:
+    documents = server.documents
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+    def outline(asked: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+        document = documents.open.get(asked.text_document.uri)
+        return navigation.outline(documents, document) if document else []
+
+    @server.feature(types.TEXT_DOCUMENT_FORMATTING)
+    def tidy(asked: types.DocumentFormattingParams) -> list[types.TextEdit]:
+        document = documents.open.get(asked.text_document.uri)
+        return problems.formatting(documents, document) if document else []
+
+    @server.feature(
+        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
+    )
+    def mend(asked: types.CodeActionParams) -> list[types.CodeAction]:
+        document = documents.open.get(asked.text_document.uri)
+        return problems.quick_fixes(documents, document, asked.range) if document else []
