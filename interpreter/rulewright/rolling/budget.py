@@ -39,7 +39,7 @@ class Budget:
             if states > self.limits.odds_states:
                 raise LimitError(
                     "odds_states",
-                    f"Exact odds would need more than {self.limits.odds_states:,} states.",
+                    f"exact odds would need more than {self.limits.odds_states:,} states",
                     _HINT,
                 )
             self.states = states
@@ -54,7 +54,7 @@ class Budget:
         """As `check`, for states that may be large."""
         self.check(states)
         if self.reserved + states * bytes_each > self.room:
-            message = f"Exact odds would need more than {self.room // 10**6:,} MB."
+            message = f"exact odds would need more than {self.room // 10**6:,} MB"
             raise LimitError("odds_states", message, _HINT)
 
     def expect(self, digit_steps: int) -> None:
@@ -65,6 +65,6 @@ class Budget:
     def _out_of_time(self) -> LimitError:
         return LimitError(
             "odds_seconds",
-            f"Exact odds would take more than {self.limits.odds_seconds:g} seconds.",
+            f"exact odds would take more than {self.limits.odds_seconds:g} seconds",
             _HINT,
         )

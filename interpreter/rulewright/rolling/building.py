@@ -30,20 +30,20 @@ def pool(count: int, faces: int | tuple[int, ...] | Literal["F", "%"], limits: L
     """`count` dice, each with that many sides or with those faces."""
     if count > limits.dice:
         raise LimitError(
-            "dice", f"A term can throw at most {limits.dice:,} dice.", "Throw fewer dice."
+            "dice", f"a term can throw at most {limits.dice:,} dice", "Throw fewer dice."
         )
     made = _pool(count, faces)
     # len() overflows on a huge range.
     if (len(faces) if isinstance(faces, tuple) else made.highest) > limits.sides:
         raise LimitError(
-            "sides", f"A die can have at most {limits.sides:,} sides.", "Use a smaller die."
+            "sides", f"a die can have at most {limits.sides:,} sides", "Use a smaller die."
         )
     return made
 
 
 def group(members: tuple[Dice, ...], limits: Limits) -> Dice:
     if not members:
-        raise _bad("A group needs at least one roll.", "List its rolls, as in `{d8, d6}kh1`.")
+        raise _bad("a group needs at least one roll", "List its rolls, as in `{d8, d6}kh1`.")
     return _within(_group(members), limits)
 
 
@@ -59,7 +59,7 @@ def modified(
     if longest_chain > limits.nested_brackets:
         raise LimitError(
             "nested_brackets",
-            f"A term can have at most {limits.nested_brackets} modifiers.",
+            f"a term can have at most {limits.nested_brackets} modifiers",
             "Use fewer modifiers.",
         )
     return made
@@ -84,7 +84,7 @@ def scale(a: Dice, n: int, limits: Limits = DEFAULT_LIMITS) -> Dice:
     if largest.bit_length() > 3 * limits.digits and largest >= 10**limits.digits:
         raise LimitError(
             "digits",
-            f"These dice are multiplied by a number of more than {limits.digits:,} digits.",
+            f"these dice are multiplied by a number of more than {limits.digits:,} digits",
             "Multiply by less.",
         )
     return made
@@ -119,7 +119,7 @@ def _pool(count: int, faces: int | tuple[int, ...] | str) -> Pool:
     count = _whole(count, "The number of dice")
     if count < 0:
         raise _bad(
-            f"There is no way to throw {count} dice.",
+            f"there is no way to throw {count} dice",
             "The number of dice must be 0 or more, as in `(max(n, 0))d6`. To subtract, use `-d6`.",
         )
     return Pool(count, _faces(faces))
@@ -130,14 +130,14 @@ def _faces(faces: int | tuple[int, ...] | str) -> Faces:
         return range(1, 101) if faces == "%" else FUDGE
     if isinstance(faces, tuple):
         if not faces:
-            raise _bad("A die needs at least one face.", "List its faces, as in `d[1,1,2]`.")
+            raise _bad("a die needs at least one face", "List its faces, as in `d[1,1,2]`.")
         listed = tuple(_whole(face, "A face of a die") for face in faces)
         usual = (FUDGE, range(1, len(listed) + 1))
         return next((known for known in usual if listed == tuple(known)), listed)
     sides = _whole(faces, "The number of sides")
     if sides < 1:
         raise _bad(
-            f"A die cannot have {sides} sides.",
+            f"a die cannot have {sides} sides",
             "A die needs 1 side or more, as in `d6`. For no dice at all, write `0d6`.",
         )
     return range(1, sides + 1)
@@ -175,13 +175,13 @@ def _modified(
     whole, spelling = as_sum(dice), SPELLING[kind]
     if not whole.terms:
         raise _bad(
-            f"`{spelling}` needs dice, but `{dice}` is a plain number.",
+            f"`{spelling}` needs dice, but `{dice}` is a plain number",
             "Put the modifier on dice, as in `4d6kh3` or `d6!`.",
         )
     if isinstance(dice, Sum) and (kind in COUNTING or (kind in SELECTING and dice.terms[1:])):
         shown = f"{spelling}{comparison or ''}{'' if amount is None else amount}"
         raise _bad(
-            f"`{shown}` on the sum `{dice}` could mean its dice or its totals.",
+            f"`{shown}` on the sum `{dice}` could mean its dice or its totals",
             f"Put it on one term, as in `{dice.terms[0].notation}{shown}`, "
             f"or compare whole rolls in a group, as in `{{d8 + 1, d6 + 1}}{shown}`.",
         )
@@ -204,25 +204,25 @@ def _modifier(
     spelling = SPELLING[kind]
     if isinstance(term, Group) and kind in EXPLODING | REROLLING:
         raise _bad(
-            f"`{spelling}` works on dice, but `{term.notation}` is a group of totals.",
+            f"`{spelling}` works on dice, but `{term.notation}` is a group of totals",
             f"Put it on each roll in the group, as in `{{d8{spelling}, d6{spelling}}}kh1`.",
         )
     if kind in SELECTING | CLAMPING and comparison not in (None, "="):
         raise _bad(
-            f"`{spelling}` takes a number, not a comparison.", f"Write it as in `4d6{spelling}2`."
+            f"`{spelling}` takes a number, not a comparison", f"Write it as in `4d6{spelling}2`."
         )
     if amount is None:
         if comparison is not None or kind in CLAMPING | COUNTING:
             example = {"count_successes": "cs>=5", "deduct_failures": "cs>=5df=1"}
             written = example.get(kind, f"{spelling}2")
-            raise _bad(f"`{spelling}` needs a number.", f"Write it as in `4d6{written}`.")
+            raise _bad(f"`{spelling}` needs a number", f"Write it as in `4d6{written}`.")
         if kind in SELECTING or isinstance(term, Group):
             return Modifier(kind, "=", 1)
         return Modifier(kind, "=", term.highest if kind in EXPLODING else term.lowest)
     amount = _whole(amount, f"The number after `{spelling}`")
     if kind in SELECTING and amount < 0:
         raise _bad(
-            f"There is no way to {kind.partition('_')[0]} {amount} dice.",
+            f"there is no way to {kind.partition('_')[0]} {amount} dice",
             f"The number after `{spelling}` must be 0 or more, as in `{spelling}(max(n, 0))`.",
         )
     if comparison == "<":
@@ -235,19 +235,19 @@ def _modifier(
 def _check_order(term: Pool | Group, modifier: Modifier) -> None:
     if modifier.kind == "deduct_failures" and not term.counting:
         raise _bad(
-            "`df` deducts failures from successes, but no successes are counted yet.",
+            "`df` deducts failures from successes, but no successes are counted yet",
             f"Count them first, as in `{term.notation}cs>=5{modifier}`.",
         )
     if term.counting and modifier.kind in COUNTING:
         if modifier.kind == "count_successes" or len(term.counting) > 1:
             raise _bad(
-                f"`{term.notation}` already has `{SPELLING[modifier.kind]}`.",
+                f"`{term.notation}` already has `{SPELLING[modifier.kind]}`",
                 "Use one `cs`, and at most one `df` after it, as in `5d10cs>=6df=1`.",
             )
     elif term.counting:
         working = term.with_modifiers((*term.steps, modifier, *term.counting))
         raise _bad(
-            f"`{modifier}` comes after the dice of `{term.notation}` have been counted.",
+            f"`{modifier}` comes after the dice of `{term.notation}` have been counted",
             f"Modifiers apply left to right, so count last: `{working.notation}`.",
         )
     elif (
@@ -265,7 +265,7 @@ def _check_order(term: Pool | Group, modifier: Modifier) -> None:
         )
         working = term.with_modifiers((*term.steps[:-1], merged))
         raise _bad(
-            f"`{last}{modifier}` could mean both at once, or one after the other.",
+            f"`{last}{modifier}` could mean both at once, or one after the other",
             f"Use one `{SPELLING[modifier.kind]}` with a comparison, such as `{working.notation}`.",
         )
 
@@ -275,7 +275,7 @@ def _check_group(term: Group, modifier: Modifier) -> None:
         member = term.members[0]
         example = member.notation if isinstance(member, Pool) else "4d6"
         raise _bad(
-            f"`{term.notation}` is a group of one, so `{modifier}` could mean each die or all.",
+            f"`{term.notation}` is a group of one, so `{modifier}` could mean each die or all",
             f"For each die, write `{example}{modifier}`. "
             f"To compare totals, list several: `{{d8, d6, d4}}{modifier}`.",
         )
@@ -286,7 +286,7 @@ def _check_ends(term: Pool, modifier: Modifier) -> None:
         verb, once = ("be rerolled", "ro") if modifier.kind == "reroll" else ("explode", "xo")
         endless = term.with_modifiers((*term.modifiers, modifier))
         raise _bad(
-            f"`{endless.notation}` would never stop: every face of a {term.die} would {verb}.",
+            f"`{endless.notation}` would never stop: every face of a {term.die} would {verb}",
             f"Leave at least one face out, or use `{once}` to do it only once.",
         )
 
@@ -299,18 +299,18 @@ def _within(dice: Dice, limits: Limits) -> Dice:
     if dice.parts > limits.terms:
         raise LimitError(
             "terms",
-            f"A roll can have at most {limits.terms:,} terms.",
+            f"a roll can have at most {limits.terms:,} terms",
             "Write like dice as one term: `3d6` for `d6 + d6 + d6`.",
         )
     if dice.depth > limits.nested_brackets:
         raise LimitError(
             "nested_brackets",
-            f"Groups of dice can nest at most {limits.nested_brackets} deep.",
+            f"groups of dice can nest at most {limits.nested_brackets} deep",
             "List the rolls in one group.",
         )
     if dice.size > limits.draws:
         raise LimitError(
-            "draws", f"A roll can throw at most {limits.draws:,} dice.", "Throw fewer dice."
+            "draws", f"a roll can throw at most {limits.draws:,} dice", "Throw fewer dice."
         )
     return dice
 
@@ -318,7 +318,7 @@ def _within(dice: Dice, limits: Limits) -> Dice:
 def _whole(number: int, what: str) -> int:
     if number != int(number):
         raise _bad(
-            f"{what} must be a whole number, not {number}.",
+            f"{what} must be a whole number, not {number}",
             "Round it with `floor`, `ceil` or `round`.",
         )
     return int(number)

@@ -62,7 +62,7 @@ class Reader:
             marks = int(self.reading.size)
             for test in self.reading.tests:
                 if abs(score := test(value) or 0) > _HIGHEST_SCORE:
-                    message = "These dice have faces too large for exact odds."
+                    message = "these dice have faces too large for exact odds"
                     raise LimitError("odds_states", message, "Use `simulate` for an estimate.")
                 marks = (marks << _COUNT_BITS) + score
             self._marks[value] = marks

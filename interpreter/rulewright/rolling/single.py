@@ -69,7 +69,7 @@ class Question:
         if weight and not self.slack:
             raise LimitError(
                 "odds_states",
-                f"`{self.term.notation}` has endlessly many outcomes, so some must be left out.",
+                f"`{self.term.notation}` has endlessly many outcomes, so some must be left out",
                 "Allow a remainder above 0, or use `simulate`.",
             )
         return weight * self.slack.denominator <= denominator * self.slack.numerator

@@ -125,7 +125,7 @@ class Thrower:
             raise ValueError("there is no index below 0")
         if self._bits is None:
             raise RulewrightError(
-                "A card is drawn at random, but nothing random is allowed here.",
+                "a card is drawn at random, but nothing random is allowed here",
                 "Script the draw.",
                 code="unscripted-roll",
             )
@@ -141,7 +141,7 @@ class Thrower:
                 face = pool.faces[below(self._bits, len(pool.faces))]
             else:
                 raise RulewrightError(
-                    f"`{dice}` needs a {pool.die}, but no scripted dice are left.",
+                    f"`{dice}` needs a {pool.die}, but no scripted dice are left",
                     "Script a face for every die thrown, rerolls and explosions included.",
                     code="unscripted-roll",
                 )
@@ -179,7 +179,7 @@ def repeater(dice: Dice, generator: "Random", limits: Limits) -> Callable[[], Th
 def out_of_draws(limits: Limits) -> LimitError:
     return LimitError(
         "draws",
-        f"An action can draw at most {limits.draws:,} dice and cards.",
+        f"an action can draw at most {limits.draws:,} dice and cards",
         "Throw fewer dice, or let fewer faces explode or be rerolled.",
     )
 
@@ -193,7 +193,7 @@ def _possible(face: int, pool: Pool) -> int:
     else:
         shown = ", ".join(map(str, sorted(set(pool.faces))))
     raise RulewrightError(
-        f"A {pool.die} cannot show {face!r}.",
+        f"a {pool.die} cannot show {face!r}",
         f"Its faces are {shown}. Dice are drawn term by term from the left: "
         "the first pool, then its rerolls and explosions.",
         code="impossible-die",
