@@ -38,7 +38,7 @@ class Part:
         self.clauses = clauses
 
 
-def _parts(node: nodes.Ability) -> list[Part]:
+def parts_of(node: nodes.Ability) -> list[Part]:
     shared: list[nodes.Clause] = []
     parts: list[Part] = []
     for clause in node.clauses:
@@ -67,7 +67,7 @@ def declare_ability(checker: Checker, ability: Ability, node: nodes.Ability) -> 
         if node.word == "rule":
             ability.owner.abilities.append(ability)
     ability.stacks = any(isinstance(clause, nodes.Stacks) for clause in node.clauses)
-    parts = _parts(node)
+    parts = parts_of(node)
     deliberate = [part for part in parts if not part.moments]
     if deliberate and (len(deliberate) > 1 or node.word == "rule"):
         effect = deliberate[-1].effect or node

@@ -15,8 +15,9 @@ from rulewright.analysis.program import Routine
 from rulewright.analysis.types import BOOL, INT, ROLL
 from rulewright.syntax.nodes import Tree, walk
 
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 #: The operations that a test on a die may be made of.
-TEST_OPERATIONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "not", "negate"})
+TEST_OPERATIONS = _COMPARISONS | frozenset({"+", "-", "*", "not", "negate"})
 
 _FROM_AN_END = {"max_of": "highest", "first": "highest", "min_of": "lowest", "last": "lowest"}
 _DEEPEST_CALL = 4
@@ -129,9 +130,16 @@ class Readings:
                     inside._follow(use, demand, set())
 
     def _read_dice(self, dice: Tree, parent: Tree, demand: Demand) -> None:
-        if isinstance(parent, checked.Each) and self._counts(parent, dice, demand):
-            assert parent.condition
-            self._add_count(parent, demand)
+        if isinstance(parent, checked.Each | checked.For) and parent.values is dice:
+            if isinstance(parent, checked.Each) and self._counts(parent, dice, demand):
+                self._add_count(parent, demand)
+            elif (tests := self._tallies(parent, demand)) is not None:
+                demand.tests += tests
+            elif (tests := self._thresholds(parent.variable, demand)) is not None:
+                demand.tests += tests
+                demand.read("size")
+            else:
+                demand.read("dice")
             return
         if not isinstance(parent, checked.Operation) or parent is dice:
             demand.read("dice")
@@ -140,6 +148,11 @@ class Readings:
         count = other.value if isinstance(other, checked.Constant) else None
         if parent.name in ("count", "sets"):
             demand.read("size" if parent.name == "count" else "sets")
+        elif parent.name == "unique" and self._operations_on(parent) == {"count"}:
+            demand.read("sets")
+        elif parent.name == "sum":
+            die = Variable("it", INT, parent.span)
+            demand.tests.append(((die,), checked.Local(parent.span, INT, die)))
         elif parent.name in _FROM_AN_END:
             demand.read(_FROM_AN_END[parent.name])
         elif parent.name in ("highest", "lowest", "take", "item") and isinstance(count, int):
@@ -151,6 +164,47 @@ class Readings:
             demand.tests.append(((die,), checked.Operation(parent.span, BOOL, "==", sides)))
         else:
             demand.read("dice")
+
+    def _operations_on(self, values: Tree) -> set[str | None]:
+        """What is done with a list, followed through locals. None is anything but an operation."""
+        names: set[str | None] = set()
+        holders = [values]
+        for holder in holders:
+            for user in self._parents.get(holder, [None]):
+                if isinstance(user, checked.Set) and user.variable not in self._given:
+                    holders += [u for u in self._uses.get(user.variable, ()) if u not in holders]
+                else:
+                    names.add(user.name if isinstance(user, checked.Operation) else None)
+        return names
+
+    def _tallies(self, each: checked.Each | checked.For, demand: Demand) -> list[Test] | None:
+        """For `dice where test`, if what passes is only counted or added up."""
+        match each:
+            case checked.Each(item=checked.Local() as die, condition=Expression() as test):
+                names = self._operations_on(each)
+                is_filter = die.variable is each.variable and names <= {"count", "sum"}
+                if is_filter and self._is_test(test, each.variable, demand):
+                    score = checked.Operation(each.span, INT, "*", (test, die))
+                    read = {"count": test, "sum": score}
+                    return [((each.variable,), read[name]) for name in read if name in names]
+        return None
+
+    def _thresholds(self, die: Variable, demand: Demand) -> list[Test] | None:
+        """For a loop that only compares each die.
+
+        The dice come sorted, so how many lie past each threshold fixes every answer, in order.
+        """
+        tests: list[Test] = []
+        for use in self._uses.get(die, ()):
+            for user in self._parents.get(use, [use]):
+                if not isinstance(user, checked.Operation) or user.name not in _COMPARISONS:
+                    return None
+                other = user.arguments[user.arguments[0] is use]
+                if other.type is not INT or not self._is_test(other, None, demand):
+                    return None
+                for name in ("<", ">") if user.name in ("==", "!=") else (user.name,):
+                    tests.append(((die,), checked.Operation(user.span, BOOL, name, user.arguments)))
+        return None if die in self._sets else tests
 
     def _add_count(self, each: checked.Each, demand: Demand) -> None:
         """Two counts of one pool that are only added or subtracted are read as one score."""
