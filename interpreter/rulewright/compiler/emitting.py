@@ -11,12 +11,12 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from rulewright.analysis.program import Option
 from rulewright.compiler import ir
-from rulewright.compiler.host import Declined
+from rulewright.compiler.host import Declined, Host
 from rulewright.compiler.ir import Const, Expr, Procedure, Var
 from rulewright.compiler.operations import OPERATIONS
+from rulewright.compiler.operations.lists import EMPTY_DRAFT
 from rulewright.diagnostics import Span
-from rulewright.errors import Refused
-from rulewright.limits import Limits
+from rulewright.errors import Refused, RulewrightError
 from rulewright.syntax.nodes import Tree, walk
 
 #: "play" asks and records events; "silent" takes default answers and records nothing;
@@ -37,6 +37,9 @@ _ATTRIBUTES = frozenset({"total", "natural", "dice", "all_dice", "free", "ticked
 _LOAD, _STORE = ast.Load(), ast.Store()
 #: Adding less than this at each step cannot reach the limit on digits.
 _PLAINLY_SMALL = 10**9
+#: These depend on their arguments alone, so for constants they are worked out once.
+_FOLDED = frozenset({"is_open", "first", "last", "unticked", "max_roll", "min_roll", "label_dice"})
+_MOST_STEPS_FOLDED = 20
 _ATOMS = (Var, Const, ir.Global)
 
 A = TypeVar("A", bound=ast.AST)
@@ -60,8 +63,10 @@ def weight_of_nodes(nodes: Sequence[Tree]) -> int:
 class Emitter:
     """Emits functions that share one namespace."""
 
-    def __init__(self, mode: Mode, options: dict[Option, Any], limits: Limits) -> None:
+    def __init__(self, mode: Mode, options: dict[Option, Any], host: Host) -> None:
+        """`host` is for operations that are worked out while compiling."""
         self.mode = mode
+        self._host = host
         self.options = options
         self.sites: list[Site] = []
         self.namespace: dict[str, Any] = {"__builtins__": {}, "sites": self.sites}
@@ -71,7 +76,7 @@ class Emitter:
         self._title: str | None = None
         self._line = 0
         #: A number below this needs no look at the limit on digits.
-        self._short: int = 10 ** min(limits.digits, 9)
+        self._short: int = 10 ** min(host.limits.digits, 9)
         #: Python allows no `:=` in the part of a comprehension that gives its values.
         self._in_comprehension = False
 
@@ -168,6 +173,8 @@ class Emitter:
 
     def statement(self, node: ir.Stmt) -> list[ast.stmt]:
         match node:
+            case ir.Assign() if self.mode == "play" and (drafting := self._drafting(node)):
+                return [drafting]
             case ir.Assign():
                 return [self.assign(self.variable(node.target), self.value(node.value))]
             case ir.Store():
@@ -206,6 +213,16 @@ class Emitter:
             case ir.Call():
                 return self._call(node)
         return []
+
+    def _drafting(self, node: ir.Assign) -> ast.stmt | None:
+        """Play never copies its locals, so it can build a list in place."""
+        draft = self.variable(node.target)
+        if isinstance(node.value, Const) and node.value.value is EMPTY_DRAFT:
+            return self.assign(draft, self.node(ast.List, [], _LOAD))
+        if isinstance(node.value, ir.Op) and node.value.name == "drafted":
+            append = self.node(ast.Attribute, self.name(draft), "append", _LOAD)
+            return self.node(ast.Expr, self.call(append, self.value(node.value.arguments[1])))
+        return None
 
     def _store(self, node: ir.Store) -> list[ast.stmt]:
         entity = self.value(node.entity)
@@ -300,8 +317,25 @@ class Emitter:
         clamped = self.call(self.constant(OPERATIONS["clamp"].function), value, low, high)
         return self.node(ast.IfExp, is_within, value, clamped)
 
+    def _folded(self, node: ir.Op) -> ast.expr | None:
+        values = [
+            part.value if isinstance(part, Const) else self.options[part.option]
+            for part in node.arguments
+            if isinstance(part, Const | ir.Global)
+        ]
+        if len(values) < len(node.arguments):
+            return None
+        operation, self._host.steps = OPERATIONS[node.name], _MOST_STEPS_FOLDED
+        try:
+            return self.constant(operation.function(*[self._host] * operation.host, *values))
+        except RulewrightError:
+            # It is left to fail, or to be charged, if it is ever run.
+            return None
+
     def _operation(self, node: ir.Op) -> ast.expr:
         name = node.name
+        if name in _FOLDED and (folded := self._folded(node)):
+            return folded
         if name == "count" and isinstance(node.arguments[0], ir.Comprehension):
             return self.call(self.constant(len), self._listed(node.arguments[0]))
         arguments = list(map(self.value, node.arguments))
@@ -323,6 +357,8 @@ class Emitter:
                 return self.tuple(arguments)
             case "part":
                 return self.item(*arguments)
+            case "finished" if self.mode == "play":
+                return self.call(self.constant(tuple), *arguments)
             case "charged" if (size := _known_size(node)) is not None:
                 charge = self.call(self.host("charge"), self.constant(size))
                 return self.node(ast.BoolOp, ast.Or(), [charge, arguments[0]])

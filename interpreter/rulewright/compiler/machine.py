@@ -41,11 +41,12 @@ class Machine:
         self.layout = self._lowering.layout
         #: The value of each option, constant, ladder and deck.
         self.constants: dict[Option, Any] = {}
-        self._regions = RegionEmitter("silent", self.constants, limits)
+        host = Host(self.layout, limits)
+        self._regions = RegionEmitter("silent", self.constants, host)
         self._emitters = {
-            "play": Emitter("play", self.constants, limits),
+            "play": Emitter("play", self.constants, host),
             "silent": self._regions,
-            "simulation": SimulationEmitter("simulation", self.constants, limits),
+            "simulation": SimulationEmitter("simulation", self.constants, host),
         }
         self._linked: set[Procedure] = set()
         self._cut: dict[Procedure, CutProcedure] = {}

@@ -129,6 +129,8 @@ def as_fractions(weights: Weights[K], budget: Budget | None = None) -> dict[K, F
 
 
 def _large_gcd(weight: int, denominator: int, probes: list[tuple[int, int]]) -> int:
+    if denominator.bit_length() <= 512:
+        return gcd(weight, denominator)
     twos = weight & -weight
     odd = weight >> twos.bit_length() - 1
     common = next(found for probe, sure in probes if not sure % (found := gcd(odd, probe)))
