@@ -275,6 +275,11 @@ class Game:
         return self._index(given, absent_too=True)
 
     def _find_in_play(self, given: Any) -> int | None:
+        # The commonest case of all is worth a short cut.
+        if type(given) is Entity and given._game is self and not self._pending:
+            index, state = self._indexes.get(given.name, 0), self._state
+            if index < len(state) and state[index][NAME] == given.name and state[index][PRESENT]:
+                return index
         return self._index(given) if isinstance(given, Entity | str) else None
 
     def _index(self, entity: Entity | str, *, absent_too: bool = False) -> int:
@@ -327,14 +332,19 @@ class Game:
             self._pending = Pending(step, play.tape, spare, state, question, result)
         else:
             play.check_dice_are_used()
-            if call.word == "add" and self._find(state[value][NAME]) is not None:
-                message = f"somebody in this game is already called `{state[value][NAME]}`"
-                raise RulewrightError(message, "Give another name.", code="wrong-arguments")
+            if call.word == "add":
+                self._claim(state[value][NAME], value)
             self._keep(step, play, state)
             value = self._exported(call.returns, value)
             result = Result(value, play.notes, state, delivered, None, origin)
         self._latest = result
         return result
+
+    def _claim(self, name: str, index: int) -> None:
+        if any(row[NAME] == name for row in self._state):
+            message = f"somebody in this game is already called `{name}`"
+            raise RulewrightError(message, "Give another name.", code="wrong-arguments")
+        self._indexes[name] = index
 
     def _keep(self, step: Step, play: Play, state: State) -> None:
         if self._log is not None:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from rulewright.api.ruleset import Ruleset
 
 Word = Literal["begin", "add", "do", "correct", "start", "end", "run"]
+_NO_CONSTANT = object()
 
 
 class Call(NamedTuple):
@@ -37,8 +38,11 @@ class Call(NamedTuple):
     parameters: Mapping[str, Type]
     returns: Type = NOTHING
     routine: Routine | None = None
-    #: The value of each parameter whose default is a constant.
-    defaults: Mapping[str, Any] = {}
+    #: For "do": each parameter's place, type and name in messages; the constant defaults; and the
+    #: places that have none.
+    places: Mapping[str, tuple[int, Type, str]] = {}
+    defaults: tuple[Any, ...] = ()
+    open_places: tuple[int, ...] = ()
 
 
 class Step(NamedTuple):
@@ -76,9 +80,9 @@ def routine_named(machine: Machine, name: str) -> Routine | None:
 
 def call_named(ruleset: Ruleset, name: object) -> Call:
     """An action, a function, a table, or an ability that is used on purpose."""
-    name = as_name(name, "action")
-    if call := ruleset._calls.get(name):
+    if type(name) is str and (call := ruleset._calls.get(name)):
         return call
+    name = as_name(name, "action")
     machine, program = ruleset._machine, ruleset._program
     if isinstance(ability := program.names.get(name), Ability) and not ability.routine:
         message = f"`{name}` is not used on purpose"
@@ -88,36 +92,44 @@ def call_named(ruleset: Ruleset, name: object) -> Call:
     routine = routine_named(machine, name) or named({r.name: r for r in usable}, name, "action")
     procedure = machine.procedure(lowering.procedure_of, routine)
     parameters = {parameter.name: parameter.type for parameter in routine.parameters}
-    defaults = {
-        p.name: p.default.value
+    defaults = tuple(
+        p.default.value if isinstance(p.default, checked.Constant) else _NO_CONSTANT
         for p in routine.parameters
-        if isinstance(p.default, checked.Constant)
-    }
-    call = Call("do", name, machine, procedure, parameters, routine.returns, routine, defaults)
+    )
+    call = Call("do", name, machine, procedure, parameters, routine.returns, routine)._replace(
+        places={
+            parameter: (place, of, f"`{parameter}` of `{name}`")
+            for place, (parameter, of) in enumerate(parameters.items())
+        },
+        defaults=defaults,
+        open_places=tuple(n for n, default in enumerate(defaults) if default is _NO_CONSTANT),
+    )
     return ruleset._calls.setdefault(name, call)
 
 
 def doing(call: Call, importer: Importer, given: Mapping[str, Any]) -> Step:
+    values, places = list(call.defaults), call.places
+    for name, value in given.items():
+        place, of, what = places.get(name) or _place_of(call, name)
+        values[place] = importer.value(of, value, what)
     assert call.routine
-    if not given.keys() <= call.parameters.keys():
-        given = {normal(name): value for name, value in given.items()}
-        for name in given:
-            if name not in call.parameters:
-                message = f"`{call.name}` has no parameter `{name}`"
-                hint = suggestion(name, call.parameters)
-                raise RulewrightError(message, hint, code="wrong-arguments")
-    defaults, values = call.defaults, []
-    for name, of in call.parameters.items():
-        if name in given:
-            values.append(importer.value(of, given[name], f"`{name}` of `{call.name}`"))
-        elif name in defaults:
-            values.append(defaults[name])
-        elif default := call.routine.parameters[len(values)].default:
-            values.append(call.machine.evaluate(default, list(importer.state)))
-        else:
-            message = f"`{name}` of `{call.name}` needs a value"
-            raise RulewrightError(message, f"Give {of.phrase()}.", code="wrong-arguments")
+    for place in call.open_places:
+        if values[place] is not _NO_CONSTANT:
+            continue
+        parameter = call.routine.parameters[place]
+        if not parameter.default:
+            message = f"`{parameter}` of `{call.name}` needs a value"
+            hint = f"Give {parameter.type.phrase()}."
+            raise RulewrightError(message, hint, code="wrong-arguments")
+        values[place] = call.machine.evaluate(parameter.default, list(importer.state))
     return Step(call, tuple(values))
+
+
+def _place_of(call: Call, name: str) -> tuple[int, Type, str]:
+    if (name := normal(name)) not in call.places:
+        message = f"`{call.name}` has no parameter `{name}`"
+        raise RulewrightError(message, suggestion(name, call.places), code="wrong-arguments")
+    return call.places[name]
 
 
 def correcting(importer: Importer, entity: Any, name: object, value: Any) -> Step:

@@ -22,8 +22,8 @@ class Event:
 
     __slots__ = ("_number", "_story", "_told", "_viewers", "kind")
 
-    def __init__(self, story: "Story", number: int, viewers: Owners | None = None) -> None:
-        self.kind: str = story.notes[number][0]
+    def __init__(self, kind: str, story: "Story", number: int, viewers: Owners | None) -> None:
+        self.kind = kind
         self._story = story
         self._number = number
         self._viewers = viewers
@@ -225,11 +225,10 @@ class Story:
 
     def events(self, start: int = 0, viewers: Owners | None = None) -> list[Event]:
         """Those from note number `start` on that the viewers may see; all, if none are given."""
-        notes = self.notes
         return [
-            Event(self, number, viewers)
-            for number in range(start, len(notes))
-            if notes[number][0] not in ("hide", "show")
+            Event(kind, self, number, viewers)
+            for number in range(start, len(self.notes))
+            if (kind := self.notes[number][0]) not in ("hide", "show")
             if viewers is None or may_see(viewers, self.secrecy.secrets[number].whole)
         ]
 

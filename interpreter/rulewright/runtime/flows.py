@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Variable
 from rulewright.analysis.dependencies import Dependencies
-from rulewright.analysis.program import Ability, Field, Routine
+from rulewright.analysis.program import Ability, Field, Kind, Routine
 from rulewright.analysis.types import ListOf, present
 from rulewright.compiler.layout import Layout
 from rulewright.syntax.nodes import Tree, walk
@@ -51,13 +51,14 @@ class Flows:
 
     @cached_property
     def left_to_chance(self) -> list[Field]:
-        """The secret fields whose starting values may be rolled, drawn or chosen."""
+        """The fields whose starting values are rolled, and are secret or read a secret."""
         dependencies = Dependencies(self.program)
-        chance = checked.Throw | checked.Pick | checked.DrawCard | checked.Ask
         return [
             field
-            for field, starts in dependencies.starts.items()
-            if field.secret and any(isinstance(n, chance) for n in dependencies.reached(starts))
+            for field in self.layout.rolled_starts
+            if any(
+                f.secret for f in (field, *dependencies.footprint(dependencies.starts[field])[0])
+            )
         ]
 
     def of(
@@ -122,6 +123,8 @@ class Flow:
         self.returned, self.rolls_secretly = UNKNOWN, True
 
     def _entity(self, node: Tree | None) -> int | None:
+        if isinstance(node, checked.Constant) and isinstance(node.type, Kind):
+            return int(node.value)  # An entity that typed text names.
         return self._entities.get(node.variable) if isinstance(node, checked.Local) else None
 
     def _owners_of(self, place: checked.Place) -> Owners:
@@ -145,7 +148,7 @@ class Flow:
         match node:
             case checked.Local():
                 _add(self.stored, node.variable, into)
-                return self.read.get(node.variable, NOBODY)
+                return self.owners(node.variable)
             case checked.Place():
                 return self._all(node.children(), NOBODY, hidden) | self._owners_of(node)
             case checked.Conditional():
@@ -198,6 +201,8 @@ class Flow:
                 if node.current:
                     _add(self.read, node.current, owners)
                 self._visit(node.value, NOBODY if _adjusts(node) else owners, hidden)
+            case checked.Reset() if set(node.place.fields) & set(self._flows.left_to_chance):
+                self._show("roll", frozenset({self._entity(node.place.entity) or 0}))
             case checked.Secretly():
                 self._all(node.body, NOBODY, hidden | {self._entity(node.audience) or 0})
             case checked.Jump():

@@ -56,6 +56,8 @@ class Secrecy:
         hides = any(note[0] == "hide" for note in notes)
         self._origin = origin if origin and (hides or origin.flows.has_secret_fields) else None
         self._lost_track = any(note[0] == "undone" for note in notes)
+        #: A period has ended, so a roll may be a secret field's new starting value.
+        self._may_reset = False
         if self._origin and self._origin.routine:
             self._enter(self._origin.routine, self._origin.arguments)
         audiences: list[int] = []
@@ -93,9 +95,12 @@ class Secrecy:
         elif kind in _SHOWN_BY:
             # The calls of an effect that was undone have left no notes, but their rolls have.
             lost = self._lost_track and any(call.flow.rolls_secretly for call in self._calls)
-            return Secret(UNKNOWN if lost else self._shown(_SHOWN_BY[kind]))
+            return Secret(UNKNOWN if lost or self._may_reset else self._shown(_SHOWN_BY[kind]))
         elif kind == "answer" and self._shown("answer"):
             return Secret(frozenset({parts[0]}))
+        elif kind == "end":
+            resets = (field.resets for field in self._origin.flows.left_to_chance)
+            self._may_reset |= any(period and period.name in parts[0].covers for period in resets)
         elif kind == "grant":
             owners = NOBODY.union(*(c.flow.grants.get(parts[1], NOBODY) for c in self._calls))
             return Secret(NOBODY, (owners,) * len(parts[2]))
@@ -151,8 +156,7 @@ class Secrecy:
         self.value = self.value.union(*owners[len(given) :])
 
     def _hide_starting_values(self) -> None:
-        """What is rolled or drawn just before an entity joins, or a field is reset, may be for a
-        secret field. So may all that is rolled as the table is set."""
+        """Hides what may have been rolled for a secret as an entity joined or the table was set."""
         assert self._origin
         fields, families = self._origin.flows.left_to_chance, self._origin.flows.layout.families
         setting = not self._origin.routine and self._origin.arguments == ((),)
@@ -164,11 +168,9 @@ class Secrecy:
                 kinds = (families[field.kind] for field in fields if field.kind)
                 has_one = any(row is None or row[KIND] in names for names in kinds)
                 owners = frozenset({parts[0]}) if has_one else NOBODY
-            elif kind == "change" and parts[1] in fields:
-                owners = frozenset({parts[0]})
             elif kind in _SHOWN_BY or kind == "answer":
                 self.secrets[number] = Secret(self.secrets[number].whole | owners)
-            elif kind != "shuffle":
+            else:
                 owners = NOBODY
 
 

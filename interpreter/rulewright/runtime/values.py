@@ -59,7 +59,7 @@ def exported(
 ) -> Any:
     """Labels, dice and presets become text, and so do entities unless `entity` says otherwise."""
     of = present(of)
-    if value is None or of is INT:
+    if value is None or of is INT or type(of) is Enum:
         return value
 
     def inner(part_type: Type, part: Any) -> Any:
@@ -164,11 +164,11 @@ class Importer:
 
     def value(self, of: Type, given: Any, what: str) -> Any:
         """`what` names the value in a message, as in "`trait` of `check`"."""
-        limits = self.machine.limits
-        if isinstance(of, Maybe):
-            return None if given is None else self.value(of.item, given, what)
         if isinstance(of, Kind) or of is ANYONE:
             return self._entity(of, given, what)
+        if isinstance(of, Maybe):
+            return None if given is None else self.value(of.item, given, what)
+        limits = self.machine.limits
         if isinstance(of, Enum | PresetOf):
             return self._label(of, given, what)
         if isinstance(of, Record):
@@ -212,7 +212,8 @@ class Importer:
             _wrong(what, f"must be {of.phrase()}, not {brief(given)}", hint)
         row = self.state[index]
         if isinstance(of, Kind) and row[KIND] not in self.machine.layout.families[of]:
-            _wrong(what, f"must be {of.phrase()}, and {row[NAME]} is a `{row[KIND]}`", None)
+            what_it_is = f"a `{row[KIND]}`" if index else "no entity"
+            _wrong(what, f"must be {of.phrase()}, and {row[NAME]} is {what_it_is}", None)
         return index
 
     def _label(self, of: Enum | PresetOf, given: Any, what: str) -> str:

@@ -1,0 +1,235 @@
+"""The messages of `rulewright rpc`. `METHODS` gives each method's parameters and result."""
+
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, create_model
+
+from rulewright.models.base import Document, Value
+from rulewright.models.events import Question, Result, View
+
+Seed = int | str | None
+Id = int | float | str | None
+
+
+class Load(Document):
+    """Give `name` or `text`."""
+
+    name: str | None = None
+    """A bundled ruleset, or the path of a file."""
+    text: str | None = None
+    options: dict[str, Value] = Field({})
+
+
+class OfRuleset(Document):
+    ruleset: int
+
+
+class Query(Document):
+    query: str
+    ruleset: int | None = None
+
+
+class Roll(Query):
+    seed: Seed = None
+    dice: list[int] | None = None
+
+
+class Simulate(Query):
+    runs: int = 10_000
+    seed: Seed = None
+
+
+class New(OfRuleset):
+    seed: Seed = None
+    log: bool = False
+
+
+class Restore(OfRuleset):
+    save: str
+    allow_loss: bool = False
+
+
+class Replay(OfRuleset):
+    log: str
+
+
+class OfGame(Document):
+    game: int
+
+
+class OfEntity(OfGame):
+    entity: str
+
+
+class Step(OfGame):
+    dice: list[int] = Field([])
+    """Faces rolled at the table."""
+
+
+class Add(Step):
+    source: str | dict[str, Value]
+    """A preset, a kind or a character sheet."""
+    name: str | None = None
+
+
+class Do(Step):
+    action: str
+    arguments: dict[str, Value] = Field({})
+
+
+class Use(Step):
+    entity: str
+    ability: str
+    arguments: dict[str, Value] = Field({})
+
+
+class Run(Step):
+    statement: str
+
+
+class Correct(Step):
+    entity: str
+    field: str
+    value: Value
+
+
+class Pass(Step):
+    period: str
+    of: str | None = None
+
+
+class Answer(Step):
+    answer: Value
+
+
+class Look(OfGame):
+    viewers: list[str] = Field([])
+    """The entities of one player, or "gm". With none, only what everyone may see."""
+
+
+class WhyNot(OfGame):
+    action: str
+    arguments: dict[str, Value] = Field({})
+
+
+class GameOdds(OfGame):
+    query: str
+    arguments: dict[str, Value] = Field({})
+
+
+class Problem(Document):
+    path: str
+    line: int
+    column: int
+    severity: str
+    code: str
+    message: str
+    hint: str | None
+
+
+class Loaded(Document):
+    ruleset: int
+    title: str | None
+    warnings: list[Problem]
+
+
+class Opened(Document):
+    game: int
+    losses: list[str]
+    question: Question | None
+
+
+class Move(Document):
+    name: str
+    label: str | None
+    role: str
+    parameters: list[str]
+    allowed: bool
+    reason: str | None
+
+
+#: A document that the command of the same name prints, or a character sheet.
+Printed = dict[str, Any]
+
+METHODS: dict[str, tuple[type[Document], Any]] = {
+    "roll": (Roll, Result),
+    "odds": (Query, Printed),
+    "simulate": (Simulate, Printed),
+    "ruleset.load": (Load, Loaded),
+    "ruleset.describe": (OfRuleset, Printed),
+    "ruleset.close": (OfRuleset, None),
+    "game.new": (New, Opened),
+    "game.restore": (Restore, Opened),
+    "game.replay": (Replay, Opened),
+    "game.close": (OfGame, None),
+    "game.add": (Add, Result),
+    "game.remove": (OfEntity, Result),
+    "game.do": (Do, Result),
+    "game.use": (Use, Result),
+    "game.run": (Run, Result),
+    "game.correct": (Correct, Result),
+    "game.start": (Pass, Result),
+    "game.end": (Pass, Result),
+    "game.answer": (Answer, Result),
+    "game.undo": (OfGame, None),
+    "game.latest": (Look, Result),
+    "game.view": (Look, View),
+    "game.moves": (OfEntity, list[Move]),
+    "game.why_not": (WhyNot, str | None),
+    "game.odds": (GameOdds, Printed),
+    "game.sheet": (OfEntity, Printed),
+    "game.save": (OfGame, str),
+    "game.log": (OfGame, str),
+}
+
+
+class _Message(Document):
+    jsonrpc: Literal["2.0"]
+
+
+class Fault(Document):
+    code: str
+    """Such as "refused", "wrong-answer", "unknown-name" or "limit"."""
+    hint: str | None
+    problems: list[Problem]
+    losses: list[str]
+
+
+class Error(Document):
+    code: int
+    message: str
+    data: Fault | None = None
+
+
+class Failure(_Message):
+    id: Id
+    error: Error
+
+
+def _title(method: str, noun: str) -> str:
+    return "".join(word.title() for word in method.replace("_", ".").split(".")) + noun
+
+
+def _request(method: str, parameters: type[Document]) -> Any:
+    name: Any = Literal[method]
+    fields: dict[str, Any] = {"id": (Id, None), "method": (name, ...), "params": (parameters, ...)}
+    return create_model(_title(method, "Request"), __base__=_Message, **fields)
+
+
+def _response(method: str, result: Any) -> Any:
+    fields: dict[str, Any] = {"id": (Id, ...), "result": (result, ...)}
+    return create_model(_title(method, "Response"), __base__=_Message, **fields)
+
+
+def __getattr__(name: str) -> dict[str, Any]:
+    """`DOCUMENTS` is built on demand: a server has no need of its fifty models."""
+    if name != "DOCUMENTS":
+        raise AttributeError(name)
+    requests = reduce(or_, (_request(method, given) for method, (given, _) in METHODS.items()))
+    responses = reduce(or_, (_response(method, got) for method, (_, got) in METHODS.items()))
+    return {
+        "rpc-request": Annotated[requests, Field(discriminator="method")],
+        "rpc-response": responses | Failure,
+    }

@@ -1,0 +1,157 @@
+"""What each method does. Rulesets and games are known to the client by number."""
+
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Any, TypeVar
+
+from rulewright.api.game import Game
+from rulewright.api.plain_dice import no_rules
+from rulewright.api.results import Result
+from rulewright.api.ruleset import Ruleset, load, loads
+from rulewright.diagnostics import Diagnostic
+from rulewright.errors import RulewrightError
+from rulewright.limits import Limits
+from rulewright.models import rpc
+
+T = TypeVar("T")
+
+
+class Session:
+    """Has a method for each of `rpc.METHODS`, with `_` for the dot."""
+
+    def __init__(self, limits: Limits, root: str | None = None) -> None:
+        self._limits = limits
+        self._root = root
+        self._numbers = count(1)
+        self._rulesets: dict[int, Ruleset] = {}
+        self._games: dict[int, Game] = {}
+
+    def _rules(self, number: int | None) -> Ruleset:
+        return (
+            no_rules(self._limits) if number is None else _held(self._rulesets, number, "ruleset")
+        )
+
+    def _game(self, given: rpc.OfGame) -> Game:
+        return _held(self._games, given.game, "game")
+
+    def _opened(self, game: Game) -> Any:
+        self._games[number := next(self._numbers)] = game
+        question = game.question and game.question.to_json()
+        return {"game": number, "losses": list(game.losses), "question": question}
+
+    def _step(self, given: rpc.Step, step: Callable[[Game], object]) -> Any:
+        game = self._game(given)
+        with game.dice(given.dice):
+            step(game)
+        return _result(game.latest)
+
+    def roll(self, given: rpc.Roll) -> Any:
+        rules = self._rules(given.ruleset)
+        return _result(rules.roll(given.query, seed=given.seed, dice=given.dice))
+
+    def odds(self, given: rpc.Query) -> Any:
+        return self._rules(given.ruleset).odds(given.query).to_json()
+
+    def simulate(self, given: rpc.Simulate) -> Any:
+        rules = self._rules(given.ruleset)
+        return rules.simulate(given.query, given.runs, seed=given.seed, jobs=1).to_json()
+
+    def ruleset_load(self, given: rpc.Load) -> Any:
+        if given.name is not None and given.text is None:
+            rules = load(given.name, options=given.options, limits=self._limits, root=self._root)
+        elif given.text is not None and given.name is None:
+            rules = loads(given.text, options=given.options, limits=self._limits)
+        else:
+            raise RulewrightError("give either `name` or `text`", code="wrong-arguments")
+        self._rulesets[number := next(self._numbers)] = rules
+        return {"ruleset": number, "title": rules.title, "warnings": problems(rules._warnings)}
+
+    def ruleset_describe(self, given: rpc.OfRuleset) -> Any:
+        return self._rules(given.ruleset).describe()
+
+    def ruleset_close(self, given: rpc.OfRuleset) -> None:
+        self._rules(given.ruleset)
+        del self._rulesets[given.ruleset]
+
+    def game_new(self, given: rpc.New) -> Any:
+        return self._opened(self._rules(given.ruleset).new_game(seed=given.seed, log=given.log))
+
+    def game_restore(self, given: rpc.Restore) -> Any:
+        rules = self._rules(given.ruleset)
+        return self._opened(rules.restore(given.save, allow_loss=given.allow_loss))
+
+    def game_replay(self, given: rpc.Replay) -> Any:
+        return self._opened(self._rules(given.ruleset).replay(given.log))
+
+    def game_close(self, given: rpc.OfGame) -> None:
+        self._game(given)
+        del self._games[given.game]
+
+    def game_add(self, given: rpc.Add) -> Any:
+        return self._step(given, lambda game: game.add(given.source, name=given.name))
+
+    def game_remove(self, given: rpc.OfEntity) -> Any:
+        return _result(self._game(given).remove(given.entity))
+
+    def game_do(self, given: rpc.Do) -> Any:
+        return self._step(given, lambda game: game.do(given.action, **given.arguments))
+
+    def game_use(self, given: rpc.Use) -> Any:
+        return self._step(given, lambda g: g.use(given.entity, given.ability, **given.arguments))
+
+    def game_run(self, given: rpc.Run) -> Any:
+        return self._step(given, lambda game: game.run(given.statement))
+
+    def game_correct(self, given: rpc.Correct) -> Any:
+        return self._step(given, lambda game: game.correct(given.entity, given.field, given.value))
+
+    def game_start(self, given: rpc.Pass) -> Any:
+        return self._step(given, lambda game: game.start(given.period, of=given.of))
+
+    def game_end(self, given: rpc.Pass) -> Any:
+        return self._step(given, lambda game: game.end(given.period, of=given.of))
+
+    def game_answer(self, given: rpc.Answer) -> Any:
+        return self._step(given, lambda game: game.answer(given.answer))
+
+    def game_undo(self, given: rpc.OfGame) -> None:
+        self._game(given).undo()
+
+    def game_latest(self, given: rpc.Look) -> Any:
+        return _result(self._game(given).latest.seen_by(*given.viewers))
+
+    def game_view(self, given: rpc.Look) -> Any:
+        return self._game(given).view(*given.viewers)
+
+    def game_moves(self, given: rpc.OfEntity) -> Any:
+        return [move._asdict() for move in self._game(given).moves(given.entity)]
+
+    def game_why_not(self, given: rpc.WhyNot) -> Any:
+        return self._game(given).why_not(given.action, **given.arguments)
+
+    def game_odds(self, given: rpc.GameOdds) -> Any:
+        return self._game(given).odds(given.query, **given.arguments).to_json()
+
+    def game_sheet(self, given: rpc.OfEntity) -> Any:
+        return self._game(given).entity(given.entity).sheet()
+
+    def game_save(self, given: rpc.OfGame) -> Any:
+        return self._game(given).save()
+
+    def game_log(self, given: rpc.OfGame) -> Any:
+        return self._game(given).log()
+
+
+def problems(diagnostics: Iterable[Diagnostic]) -> list[dict[str, Any]]:
+    return [{key: getattr(each, key) for key in rpc.Problem.model_fields} for each in diagnostics]
+
+
+def _result(result: Result) -> Any:
+    return {"question": None} | result.to_json()
+
+
+def _held(known: dict[int, T], number: int, noun: str) -> T:
+    if number not in known:
+        hint = "Numbers last until they are closed, or the process ends."
+        raise RulewrightError(f"no {noun} has that number", hint, code="unknown-name")
+    return known[number]
