@@ -1,0 +1,5 @@
+"""A ruleset as a rulebook for players: one HTML page that needs nothing else."""
+
+from rulewright.book.page import page
+
+__all__ = ["page"]

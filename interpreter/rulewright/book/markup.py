@@ -1,0 +1,60 @@
+"""Small pieces of HTML.
+
+Throughout this package a `str` is markup, unless it is called `text` or `name`. Whatever a
+ruleset's author wrote becomes markup only through `escaped`, and attributes only through `tag`.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rulewright.drawing.shapes import escaped as escaped
+
+_FIRST_LETTER = re.compile(r"(?:<[^>]*>)*+(\w)")
+
+
+def tag(name: str, inside: str, css: str = "", **attributes: str | None) -> str:
+    """An element, or nothing if there is nothing to put in it."""
+    given = {"class": css, **attributes}
+    written = "".join(f' {key}="{escaped(text)}"' for key, text in given.items() if text)
+    return f"<{name}{written}>{inside}</{name}>" if inside else ""
+
+
+def capitalised(markup: str) -> str:
+    found = _FIRST_LETTER.match(markup)
+    if not found or re.match(r"d[\d%F\[(]", markup[found.start(1) :]):
+        return markup
+    return markup[: found.start(1)] + found[1].upper() + markup[found.end(1) :]
+
+
+def sentence(markup: str) -> str:
+    is_closed = re.search(r"[.!?]”(</\w+>)*$", markup)
+    return capitalised(markup) + ("" if is_closed else ".")
+
+
+def quoted(markup: str) -> str:
+    return f"“{markup}”"
+
+
+def series(parts: Iterable[str], word: str = "and") -> str:
+    *others, last = list(parts) or [""]
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def items(lines: Iterable[str], name: str = "ul", css: str = "") -> str:
+    return tag(name, "".join(tag("li", line) for line in lines), css)
+
+
+def facts(pairs: Iterable[tuple[str, str]], css: str = "facts") -> str:
+    """Terms and what is said of them. Terms with nothing to say are left out."""
+    lines = (tag("div", tag("dt", term) + tag("dd", said)) for term, said in pairs if said)
+    return tag("dl", "".join(lines), css)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], css: str = "") -> str:
+    """Empty columns are left out."""
+    rows = list(rows)
+    used = [n for n in range(len(headings)) if any(row[n] for row in rows)]
+    head = "".join(f'<th scope="col">{headings[n]}</th>' for n in used)
+    body = "\n".join(tag("tr", "".join(f"<td>{row[n]}</td>" for n in used)) for row in rows)
+    whole = tag("table", tag("thead", tag("tr", head)) + tag("tbody", body), css)
+    return tag("div", whole, "scrolls")

@@ -1,0 +1,41 @@
+"""`rulewright book`: a ruleset as one HTML page for its players."""
+
+import argparse
+import os
+from pathlib import Path
+
+from rulewright.api.ruleset import Ruleset
+from rulewright.book import page
+from rulewright.cli.rulesets import add_settings, loaded
+from rulewright.diagnostics import printable
+from rulewright.errors import RulewrightError
+from rulewright.writing import write_whole
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "ruleset", metavar="RULESET", help="a .rules file, or a bundled ruleset's name"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="FILE.html", required=True, help="the page to write"
+    )
+    add_settings(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    rules = loaded(arguments.ruleset, arguments)
+    _spare_rule_files(arguments.output, rules)
+    write_whole(arguments.output, page(rules).encode())
+    print(f"Wrote {printable(arguments.output)}")
+    return 0
+
+
+def _spare_rule_files(name: str, rules: Ruleset) -> None:
+    path = Path(os.path.realpath(name))
+    sources = [file.span.source.path for file in rules._program.files]
+    is_source = os.path.exists(path) and any(
+        os.path.exists(source) and path.samefile(source) for source in sources
+    )
+    if is_source or any(p.suffix.lower() == ".rules" for p in (path, Path(name))):
+        message = f"`{name}` names a rule file, and a book is never written over one"
+        raise RulewrightError(message, "Give `-o` a name such as `book.html`.", code="file")
