@@ -27,6 +27,18 @@ function ruin(coins: int) -> bool:
   while coins > 0 and coins < 10:
     coins += 1 if roll d3 > 1 else -1
   return coins == 0
+function rout() -> bool:
+  let ours = 120
+  let theirs = 60
+  while ours > 0 and theirs > 0:
+    theirs -= roll d[0, 1, 9, 9, 9, 9, 9, 9]
+    ours -= roll d[0, 0, 0, 0, 0, 1, 2]
+  return ours > 0
+function sinking() -> int:
+  let height = 1
+  while height > 0:
+    height += 1 if roll d4 == 1 else -1
+  return height
 function stuck() -> int:
   if roll d4 == 1:
     while roll d6 < 7:
@@ -77,6 +89,17 @@ def test_a_rule_that_calls_itself_twice(rules):
 def test_a_cycle_leaves_no_remainder(rules):
     odds = rules.odds("ruin(3)")
     assert (odds.outcomes[True], odds.remainder) == (Fraction(2**7 - 1, 2**10 - 1), 0)
+
+
+def test_a_long_fight_is_followed_to_its_least_likely_end(rules):
+    odds = rules.odds("rout()")
+    assert odds.remainder == 0
+    assert 0 < odds.outcomes[False] < Fraction(1, 10**20)
+
+
+def test_a_cycle_that_never_closes_is_followed_to_the_tolerance(rules):
+    odds = rules.odds("sinking()")
+    assert 0 < odds.remainder == 1 - odds.outcomes[0] <= Fraction(1, 10**12)
 
 
 def test_a_loop_with_no_way_out_gives_its_chance(rules):

@@ -55,6 +55,13 @@ def _is_closed(edges: Edges, component: list[int]) -> bool:
     return all(members.issuperset(edges[state].outcomes) for state in component)
 
 
+def has_cycle(edges: Edges, limit: int, budget: Budget) -> bool:
+    return any(
+        others or (first < limit and first in edges and first in edges[first].outcomes)
+        for first, *others in _ordered(edges, limit, budget)
+    )
+
+
 def exact_ends(edges: Edges, limit: int, budget: Budget) -> Ends:
     """States numbered `limit` or more absorb, even if they have been expanded."""
     inflow: dict[int, dict[int, int]] = {0: {1: 1}}

@@ -43,6 +43,8 @@ RETURN_TAIL = Stop("return")
 
 #: A loop is explored this far in the hope that it closes, however little mass is left in it.
 _PATIENCE = 2048
+#: One that comes back to a point is counting no rounds, so there is more hope for it.
+_PATIENCE_WITH_CYCLES = 16_384
 _FIRST_LOOK = 32
 _MOST_ERRORS = 1000
 #: The clock is read after this many steps, and running a region counts as a few.
@@ -285,10 +287,14 @@ class Explorer(Host):
         limit = None
         for number, point in enumerate(points):
             if may_not_close and number == next_look:
-                if limit := self._enough(edges, points, number):
+                is_hopeless = limit or procedure in self._endless
+                if not (limit := limit or self._enough(edges, points, number)):
+                    next_look += next_look // 2
+                elif not is_hopeless and chains.has_cycle(edges, number, self.budget):
+                    next_look = max(_PATIENCE_WITH_CYCLES, 3 * number)
+                else:
                     self._endless.add(procedure)
-                    break
-                next_look += next_look // 2
+                    return self._absorbed(edges, points, limit)
             stop = point[0]
             if stop.is_end:
                 continue
@@ -307,7 +313,7 @@ class Explorer(Host):
                 onward[found] = onward[found] + weight if found in onward else weight
             edges[number] = Weights(onward, ways)
             ledger.bytes += _BYTES_A_STATE + len(onward) * (_BYTES_AN_EDGE + ways.bit_length() // 7)
-        return self._absorbed(edges, points, limit or len(points))
+        return self._absorbed(edges, points, len(points))
 
     def _enough(self, edges: chains.Edges, points: list[Point], limit: int) -> int | None:
         """The fewest points, by halving, past which no more than the tolerance goes."""
