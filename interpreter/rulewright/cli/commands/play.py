@@ -85,8 +85,9 @@ def _set_up(arguments: argparse.Namespace) -> Sitting:
 
 def _greet(sitting: Sitting, name: str) -> None:
     print_line(sitting.game.ruleset.title or name, "bold")
-    unsaved = "" if sitting.file else " The game is not kept unless you type `/save game.json`."
-    print_paragraph(f"Type `help` for what you can type, and `quit` to leave.{unsaved}", "")
+    print_line("Type `help` for what you can type, and `quit` to leave.")
+    if not sitting.file:
+        print_line("To keep this game, type `/save game.json`.")
     if names := [entity.name for entity in sitting.game.entities]:
         print_paragraph(f"In play: {', '.join(names)}.", "")
     elif sitting.vocabulary.sources.all:

@@ -141,8 +141,9 @@ def _dice(sitting: Sitting, text: str) -> None:
 
 def _defaults(sitting: Sitting, text: str) -> None:
     if not sitting.game.question:
-        raise RulewrightError("no question is waiting", "Play an action first.")
-    sitting.take_defaults(
+        # In a script, the dice may decide whether an action asks anything.
+        return print_line("No question is waiting.", "dim")
+    return sitting.take_defaults(
         "gm" if key(text) == "gm" else _someone(sitting, text).name if text else None
     )
 

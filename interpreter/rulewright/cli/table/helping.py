@@ -1,18 +1,19 @@
 """What a ruleset offers, what one of its names means, and what someone can do."""
 
-from rulewright.analysis.program import Ability, Declared, Enum, Kind, Preset, Routine
+from rulewright.analysis.program import Ability, Declared, Enum, Kind, Parameter, Preset, Routine
 from rulewright.cli.table.output import print_flowing, print_line, print_pairs, print_paragraph
-from rulewright.cli.table.phrases import choices, usage
+from rulewright.cli.table.phrases import choices, placeholder, usage
 from rulewright.cli.table.vocabulary import Vocabulary, titled
 
 _MOST_SOURCE_LINES = 30
+_YES_OR_NO = {"true": "yes", "false": "no"}
 
 
 def print_sources(vocabulary: Vocabulary) -> None:
     program = vocabulary.program
     print_line("You can add", "bold")
     print_flowing(map(titled, program.all(Preset)))
-    print_flowing(f"a blank {titled(kind)}" for kind in program.all(Kind))
+    print_flowing(f"blank {titled(kind)}" for kind in program.all(Kind))
     if not program.all(Kind):
         print_line("  nobody: this ruleset declares no kind")
 
@@ -23,6 +24,15 @@ def print_actions(vocabulary: Vocabulary) -> None:
     print_pairs([(usage(r), (r.ability or r).label or "") for r in routines], "dim")
 
 
+def _takes(vocabulary: Vocabulary, parameter: Parameter) -> str:
+    text = choices(vocabulary, parameter.type)
+    if parameter.default:
+        source, start, end = parameter.default.span
+        written = source.text[start:end]
+        text += f"; {_YES_OR_NO.get(written, written)} if left out"
+    return f"{parameter.label}: {text}" if parameter.label else text
+
+
 def print_declaration(vocabulary: Vocabulary, declared: Declared) -> None:
     print_line(f"{declared.word} {titled(declared)}", "bold")
     print_paragraph(declared.documentation or "")
@@ -31,12 +41,9 @@ def print_declaration(vocabulary: Vocabulary, declared: Declared) -> None:
     routine = declared.routine if isinstance(declared, Ability) else declared
     if isinstance(routine, Routine):
         print_line(f"  Type: {usage(routine)}", "cyan")
-        print_pairs(
-            [
-                ("WHO" if p.name == "self" else p.name.upper(), choices(vocabulary, p.type))
-                for p in routine.parameters
-            ]
-        )
+        print_pairs([(placeholder(p), _takes(vocabulary, p)) for p in routine.parameters])
+        if optional := [p.name for p in routine.parameters if p.has_default][1:]:
+            print_line(f"  Give any of them by name, as in `{optional[-1]}=...`.", "dim")
     elif isinstance(declared, Enum):
         print_flowing(map(titled, declared.labels.values()))
     elif not declared.documentation and (span := declared.node.span).source.path.endswith(".rules"):

@@ -21,6 +21,8 @@ class Term(NamedTuple):
     meaning: str
     name: str
     labels: tuple[str | None, ...] = ()
+    #: Short forms, which count only where no name or label matches.
+    nicknames: tuple[str, ...] = ()
 
 
 def key(text: str) -> str:
@@ -62,18 +64,18 @@ class Terms:
     def __init__(self, terms: Iterable[Term]) -> None:
         self.all = list(terms)
         self._exact: dict[str, dict[str, Term]] = {}
-        self._alike: dict[str, dict[str, Term]] = {}
-        self._labelled: dict[str, dict[str, Term]] = {}
+        self._loose: list[dict[str, dict[str, Term]]] = [{}, {}, {}]
         for term in self.all:
             self._exact.setdefault(term.name, {})[term.meaning] = term
-            self._alike.setdefault(key(term.name), {})[term.meaning] = term
-            for label in filter(None, term.labels):
-                self._labelled.setdefault(key(label), {})[term.meaning] = term
+            ranks = ((term.name,), term.labels, term.nicknames)
+            for index, texts in zip(self._loose, ranks, strict=True):
+                for text in filter(None, texts):
+                    index.setdefault(key(text), {})[term.meaning] = term
 
     def matches(self, text: str) -> list[Term]:
         loose = key(text)
-        found = self._exact.get(text) or self._alike.get(loose) or self._labelled.get(loose)
-        return list(found.values()) if found else []
+        ranks = [self._exact.get(text), *(index.get(loose) for index in self._loose)]
+        return next((list(found.values()) for found in ranks if found), [])
 
     def find(self, text: str) -> Term | None:
         found = self.matches(text)
@@ -97,7 +99,9 @@ class Terms:
                 yield found, end
 
     def leading(self, words: Sequence[str], start: int = 0) -> Iterator[tuple[Term, int]]:
-        for found, end in self.runs(words, start):
-            if len(found) > 1:
+        """As `runs`, but the longest name must mean one thing."""
+        for count, (found, end) in enumerate(self.runs(words, start)):
+            if len(found) == 1:
+                yield found[0], end
+            elif not count:
                 raise ambiguous(" ".join(words[start:end]), found)
-            yield found[0], end

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from rulewright.analysis.program import Kind, Parameter, Record, Routine
+from rulewright.analysis.program import Kind, Parameter, Routine
 from rulewright.analysis.types import (
     ANYONE,
     BOOL,
@@ -48,21 +48,29 @@ def takes_entity(of: Type) -> bool:
     return isinstance(present(of), Kind) or present(of) is ANYONE
 
 
+def placeholder(parameter: Parameter) -> str:
+    word = "WHO" if parameter.name == "self" else parameter.name.upper()
+    return word + "..." * isinstance(present(parameter.type), ListOf)
+
+
 def usage(routine: Routine, role: str | None = None) -> str:
     """How a move is typed: `check ACTOR TRAIT [EDGE]`. The parameter `role` is left out."""
-    words = [routine.name]
-    for parameter in routine.parameters:
-        word = "WHO" if parameter.name == "self" else parameter.name.upper()
-        word += "..." * isinstance(present(parameter.type), ListOf)
-        if parameter.name != role:
-            words.append(f"[{word}]" if parameter.has_default or routine.dice else word)
-    return " ".join(words)
+    parameters = [parameter for parameter in routine.parameters if parameter.name != role]
+    optional = [p for p in parameters if p.has_default or routine.dice]
+    if len(optional) > 1:
+        return " ".join(
+            [routine.name, *(placeholder(p) for p in parameters if p not in optional), "[...]"]
+        )
+    words = [f"[{placeholder(p)}]" if p in optional else placeholder(p) for p in parameters]
+    return " ".join([routine.name, *words])
 
 
 def choices(vocabulary: Vocabulary, of: Type) -> str:
     """What may be typed for a value of this type."""
     if isinstance(listed := present(of), ListOf):
         return f"one or more of: {choices(vocabulary, listed.item).removeprefix('one of ')}"
+    if present(of) is BOOL:
+        return "yes or no"
     names = list(dict.fromkeys(term.name for term in vocabulary.values(of).all))
     if not names or present(of) in (INT, NUMBER, ROLL, DICE, TEXT):
         return f"{of.phrase()}, of which none is in play" if takes_entity(of) else of.phrase()
@@ -145,12 +153,22 @@ class _Reader:
         readings = list(islice(self._readings(open_, 0), _MOST_READINGS))
         if not readings:
             raise self._failure()
-        lists = [p for p in readings[0] if isinstance(present(p.type), ListOf)]
-        splits = {tuple(r[p] for p in lists) for r in readings if r.keys() == readings[0].keys()}
-        if len(lists) > 1 and len(splits) > 1:
-            message = f"it is not clear where `{lists[0]}` ends and `{lists[1]}` begins"
-            raise RulewrightError(message, "Put `vs` between them, or each in [brackets].")
+        self._require_clear_split(readings)
         return self._written({**given, **readings[0]})
+
+    def _require_clear_split(self, readings: list[Reading]) -> None:
+        """Lists and texts take any number of words, so two of them may share the words out."""
+        first = readings[0]
+        for other in readings[1:]:
+            moved = [p for p in first if other.keys() == first.keys() and first[p] != other[p]]
+            wide = [
+                p for p in moved if present(p.type) is TEXT or isinstance(present(p.type), ListOf)
+            ]
+            if wide[1:]:
+                message = f"it is not clear where `{wide[0]}` ends and `{wide[1]}` begins"
+                hint = "Put `vs` between them, or each in [brackets]."
+                is_text = present(wide[0].type) is TEXT
+                raise RulewrightError(message, 'Put each in "quotes".' if is_text else hint)
 
     def _role(self) -> Parameter | None:
         return next((p for p in self._routine.parameters if takes_entity(p.type)), None)
@@ -222,7 +240,10 @@ class _Reader:
             return
         if plain is TEXT:
             stop = next((n for n in range(start, len(words)) if words[n] == "="), len(words))
-            yield from ((_text(words[start:end]), end) for end in range(start + 1, stop + 1))
+            ends = [end for end in range(start + 1, stop + 1) if words[end - 1] != ","]
+            if sum(present(p.type) is TEXT for p in self._routine.parameters) > 1:
+                ends = [end for end in ends if "," not in words[start:end]]
+            yield from ((_text(words[start:end]), end) for end in ends)
             return
         named = list(self._vocabulary.values(of).leading(words, start))
         yield from ((term.meaning, end) for term, end in named)
@@ -235,9 +256,14 @@ class _Reader:
         elif _DICE.fullmatch(word) and plain in (INT, NUMBER, DICE, ROLL):
             yield word if plain is DICE else f"(roll {word})", start + 1
             return
-        is_formula = word[0] != "[" and re.search(r"\w[.(\[]|^\(", word)
-        if is_formula and not named and (isinstance(plain, Record) or "," not in word):
+        if not named and self._is_formula(word):
             yield respelt(self._vocabulary, word), start + 1
+
+    def _is_formula(self, word: str) -> bool:
+        """Such as `(2 + 3)`, `Card(3, cups)` or `ada.might`, but not `game.json`."""
+        vocabulary, (owner, dot, _) = self._vocabulary, word.partition(".")
+        is_known = vocabulary.entities.matches(owner) or vocabulary.declarations.matches(owner)
+        return bool(re.match(r"\w*\(|\w+\[", word) or (dot and is_known))
 
     def _lists(self, of: Type, words: list[str], start: int) -> Iterator[tuple[str, int]]:
         if (word := words[start]).startswith("[") and word.endswith("]"):

@@ -26,6 +26,8 @@ class Asking:
         self._is_numbers = isinstance(options, range) or all(
             type(option) in (int, Fraction) or option is None for option in options
         )
+        #: One thing, to take or leave.
+        self._is_offer = (question.form, question.least) == ("several", 0) and not options[1:]
         listed = () if self._is_numbers else options
         # Equal options share a meaning, so that naming one of them is not ambiguous.
         self.terms = Terms(self._term(str(options.index(option)), option) for option in listed)
@@ -40,7 +42,7 @@ class Asking:
         if label := vocabulary.label_of(name, self._question.options):
             return Term(meaning, name, (label,))
         entity = next((term for term in vocabulary.entities.all if term.name == name), None)
-        return Term(meaning, name, entity.labels if entity else ())
+        return entity._replace(meaning=meaning) if entity else Term(meaning, name)
 
     def show(self) -> None:
         question = self._question
@@ -62,11 +64,17 @@ class Asking:
             listed = self._vocabulary.text(list(options))
         if question.form == "boxes":
             return f"boxes from {listed} that add up to {question.least} or more"
+        if question.form == "one" and self._is_numbers:
+            return f"a number from {listed}" if isinstance(options, range) else f"one of {listed}"
         if question.form == "one":
-            return f"one of {listed}" if self._is_numbers else "a number or a name"
+            return "a number or a name"
+        if self._is_offer:
+            return "y to take it, or n"
         least, most = question.least, question.most
-        count = f"{least}" if least == most else f"{least} to {most}"
-        how = f"{count} from {listed}" if self._is_numbers else f"{count}, by number or name"
+        count = f"{least}" if least == most else f"{least} to {most}" if least else f"up to {most}"
+        how = (
+            f"{count} from {listed}" if self._is_numbers else f"{count} of these, by number or name"
+        )
         return how + ", or `none`" * (least == 0)
 
     def wrong(self, line: str) -> RulewrightError:
@@ -77,8 +85,11 @@ class Asking:
         """The answer as the one item of a list, which is empty if the line is no answer."""
         if not line:
             return [self._question.default]
-        if self._is_list and key(line) in _NOTHING and not self.terms.matches(line):
-            return [[]]
+        if self._is_list and not self.terms.matches(line):
+            if key(line) in (*_NOTHING, *NO):
+                return [[]]
+            if self._is_offer and key(line) in YES:
+                return [list(self._question.options)]
         if not self._is_list:
             return self._option(unquoted(line))
         words = words_of(line[1:-1] if line[0] + line[-1] == "[]" else line)

@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.analysis.program import Declared, Enum, Record, Routine
+from rulewright.analysis.program import Declared, Enum, Kind, Preset, Record, Routine
 from rulewright.cli.table.matching import QUOTED, Term, Terms
 from rulewright.cli.table.vocabulary import Vocabulary, term_of
 from rulewright.syntax import keywords
@@ -73,4 +73,5 @@ def _named(vocabulary: Vocabulary, name: str, before: list[str], after: str) -> 
 
 def _source(vocabulary: Vocabulary, name: str, before: list[str]) -> Term | None:
     is_wanted = "".join(before[-2:]).strip() in ("new", "all", "is")
-    return vocabulary.sources.find(name) if is_wanted else None
+    declared = [*vocabulary.program.all(Preset), *vocabulary.program.all(Kind)]
+    return Terms(map(term_of, declared)).find(name) if is_wanted else None

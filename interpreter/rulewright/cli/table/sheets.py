@@ -54,7 +54,7 @@ def _shown(vocabulary: Vocabulary, field: Data) -> str:
         text = vocabulary.text(value)
     if field.get("unmodified", value) != value:
         text += f" (usually {vocabulary.text(field['unmodified'])})"
-    return str(text) + " (secret)" * bool(field["secret"])
+    return str(text)
 
 
 def _grant(vocabulary: Vocabulary, grant: Data) -> str:
@@ -75,20 +75,26 @@ def _grants(vocabulary: Vocabulary, sheet: Data, *, conditions: bool) -> str:
 
 def _print_body(vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]]) -> None:
     short, tracks, long = [], [], []
+    families: dict[str, list[str]] = {}
     for name, field in sheet["fields"].items():
         title, text = _title(vocabulary, name, field), _shown(vocabulary, field)
+        family, _, label = title.removesuffix("]").rpartition("[")
+        secret = " (secret)" * field["secret"]
         if field["form"] in _TRACKS:
-            tracks.append((title, text))
+            tracks.append((title, text + secret))
+        elif "[" in name and not isinstance(field["value"], list):
+            families.setdefault(family + secret, []).append(f"{label} {text}")
         elif len(text) > _SHORT_VALUE or isinstance(field["value"], list):
-            long.append((title, text))
+            long.append((title, text + secret))
         else:
-            short.append(f"{title} {text}")
+            short.append(f"{title}: {text}{secret}")
     held = [
         ("conditions", _grants(vocabulary, sheet, conditions=True)),
         ("abilities", _grants(vocabulary, sheet, conditions=False)),
     ]
     print_flowing(short)
-    print_pairs([*tracks, *long, *more, *(pair for pair in held if pair[1])])
+    grouped = [(family, ", ".join(parts)) for family, parts in families.items()]
+    print_pairs([*grouped, *tracks, *long, *more, *(pair for pair in held if pair[1])])
 
 
 def print_sheet(vocabulary: Vocabulary, spelling: str) -> None:

@@ -68,9 +68,11 @@ class Sitting:
         self._step(lambda: self.game.answer(answer))
 
     def _step(self, step: Callable[[], object], line: str | None = None) -> None:
+        """`line` is None for an answer, which is part of an earlier line's step."""
+        before = None if line is None else self.vocabulary.view
         try:
             with self.game.dice(self.faces):
-                result = step()
+                outcome = step()
         except RulewrightError as error:
             if error.code in ("impossible-die", "unused-dice"):
                 self.faces = []
@@ -83,14 +85,22 @@ class Sitting:
                 self.keep()
             raise
         self.faces = []
-        if line is not None:
+        events = self.game.latest.events
+        value = outcome.value if isinstance(outcome, Result) else None
+        is_idle = not events and before == self.game.view("gm")
+        if is_idle:
+            # Looking a value up is no step for `undo` to take back.
+            self.game.undo()
+        elif line is not None:
             self._lines = [*self._lines[-UNDO_LEVELS:], line]
         try:
             self.keep()
         finally:
-            print_events(self.game.latest.events)
-            if isinstance(result, Result) and result.value is not None:
-                print_line(self._outcome(result.value), "bold")
+            print_events(events)
+            if value is not None:
+                print_line(self._outcome(value), "bold")
+            elif is_idle:
+                print_line("There is nothing to show, and nothing has changed.", "dim")
 
     def _outcome(self, value: Any) -> str:
         text = self.vocabulary.text(value) if isinstance(value, bool | list) else value_text(value)
@@ -112,6 +122,8 @@ class Sitting:
             message = f"the new rules would lose: {'; '.join(error.losses)}"
             hint = "Mend the rules and `reload` again, or type `reload anyway` to drop those parts."
             raise RulewrightError(message, hint) from None
+        if self.game.losses:
+            self._lines.clear()
         self.keep()
         print_line("The rules are reloaded, and the game goes on.")
         self.tell_losses()

@@ -17,7 +17,7 @@ from rulewright.analysis.program import (
 )
 from rulewright.analysis.types import ANYONE, BOOL, ListOf, Maybe, PresetOf, Type, present
 from rulewright.api.game import Game
-from rulewright.cli.table.matching import NO, YES, Term, Terms
+from rulewright.cli.table.matching import NO, YES, Term, Terms, key
 from rulewright.cli.telling import value_text
 
 _RECORD_PARTS = 4
@@ -67,8 +67,8 @@ class Vocabulary:
         names = [name]
         if origin and origin.label and origin.name == stem:
             names.append(origin.label + name[len(stem) :])
-        short = [each.split()[0] for each in names if stem == name]
-        return Term(spelling, name, (spelling, *names, *short))
+        short = tuple(word for each in names if stem == name for word in each.split()[:1])
+        return Term(spelling, name, (spelling, *names), short)
 
     @cached_property
     def routines(self) -> dict[str, Routine]:
@@ -82,11 +82,15 @@ class Vocabulary:
 
     @cached_property
     def sources(self) -> Terms:
-        """What `add` takes."""
-        declared = [*self.program.all(Preset), *self.program.all(Kind)]
-        return Terms(
-            Term(d.name, d.name, (d.label, *(d.label or "").split()[:1])) for d in declared
-        )
+        """What `add` takes. A kind that has a preset's label for its name is `blank KIND`."""
+        presets = self.program.all(Preset)
+        terms = [term_of(p)._replace(nicknames=tuple((p.label or "").split()[:1])) for p in presets]
+        taken = {key(preset.label) for preset in presets if preset.label}
+        for kind in self.program.all(Kind):
+            blanks = [f"blank {name}" for name in (kind.name, kind.label) if name]
+            name = blanks[0] if key(kind.name) in taken else kind.name
+            terms.append(Term(kind.name, name, tuple(blanks), (kind.label or kind.name,)))
+        return Terms(terms)
 
     @cached_property
     def periods(self) -> Terms:
@@ -129,9 +133,10 @@ class Vocabulary:
         elif of is BOOL:
             yield from (Term("true", "yes", YES), Term("false", "no", NO))
         else:
-            if isinstance(of, Record):
-                yield from self._held_records(of)
-            yield from (term_of(o) for o in self.program.all(Option) if o.type == of)
+            held = list(self._held_records(of)) if isinstance(of, Record) else []
+            names = {key(term.name) for term in held}
+            options = [o for o in self.program.all(Option) if o.type == of]
+            yield from (*held, *(term_of(o) for o in options if key(o.name) not in names))
 
     def _held_records(self, of: Record) -> Iterable[Term]:
         """The cards in people's hands, the spells on their sheets, and the like."""

@@ -1,0 +1,74 @@
+import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+
+import rulewright
+from rulewright.cli.table.lines import obey
+from rulewright.cli.table.prompting import TableCompleter, converse
+from rulewright.cli.table.sitting import Sitting
+
+CTRL_C, CTRL_D = "\x03", "\x04"
+
+
+@pytest.fixture
+def sitting(cafe_file):
+    rules = rulewright.load(cafe_file)
+    sitting = Sitting(rules.new_game(seed=1), lambda: rules, None)
+    assert obey(sitting, "add eloise waiter")
+    return sitting
+
+
+def press(sitting, keys):
+    with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
+        keyboard.send_text(keys)
+        converse(sitting)
+
+
+def completions(sitting, text):
+    return [
+        c.text for c in TableCompleter(sitting).get_completions(Document(text), CompleteEvent())
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("rel", ["reload"]),
+        ("/sh", ["sheet"]),
+        ("BLES", ["hurt"]),
+        ("add garç", ["Waiter"]),
+        ("sheet é", ["Eloise"]),
+        ("eloise gr", ["greet"]),
+        ("odds feel eloise col", ["cross"]),
+        ("feel(eloise, ca", ["calm"]),
+        ("eloise.he", ["health"]),
+        ("end ", ["turn", "scene"]),
+    ],
+)
+def test_completion(sitting, text, offered):
+    assert completions(sitting, text) == offered
+
+
+def test_completion_of_an_answer(sitting):
+    obey(sitting, "ponder eloise")
+    assert completions(sitting, "ser") == ["calm"]
+
+
+def test_ctrl_c_drops_the_line_and_ctrl_d_leaves(sitting, capsys):
+    press(sitting, f"hurt eloise 9{CTRL_C}hurt eloise 2\r{CTRL_D}")
+    assert sitting.game.entity("Eloise")["health"] == 38
+    assert "To leave" in capsys.readouterr().out
+
+
+def test_ctrl_c_in_the_middle_of_an_answer_keeps_the_question(sitting, monkeypatch):
+    def interrupted(_):
+        sitting.game.undo()
+        raise KeyboardInterrupt
+
+    obey(sitting, "ponder eloise")
+    monkeypatch.setattr(sitting.game, "answer", interrupted)
+    press(sitting, "calm\rquit\r")
+    assert sitting.game.question.prompt == "How?"
