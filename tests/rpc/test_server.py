@@ -146,3 +146,11 @@ def test_a_fault_of_our_own_does_not_end_the_process(talk, monkeypatch):
 @pytest.mark.parametrize("limit", ["stps=1", "steps=0", "steps"])
 def test_a_wrong_limit_is_a_usage_error(cli, limit):
     assert cli("rpc", "--limit", limit).code == 2
+
+
+def test_the_manual_shows_a_real_exchange_and_every_method(talk, examples, monkeypatch):
+    page = (examples.parents[1] / "docs" / "protocol.md").read_text(encoding="utf-8")
+    shown = page.partition("```jsonl\n")[2].partition("```")[0].splitlines()
+    monkeypatch.chdir(examples)
+    assert talk("\n".join(shown[::2])) == [json.loads(line) for line in shown[1::2]] != []
+    assert all(f"`{method}`" in page for method in METHODS)

@@ -67,7 +67,7 @@ def spellings(program: Program, state: Sequence[Row]) -> dict[str, int]:
     """The word for each entity in typed text. Earlier entities keep theirs as others join."""
     spelled: dict[str, int] = {}
     for index in range(1, len(state)):
-        word = _as_word(state[index][NAME])
+        word = as_word(state[index][NAME])
         # An entity may hide the preset or kind that it is named after, and nothing else.
         while word in spelled or _means_something(program, word):
             word += "_"
@@ -81,9 +81,10 @@ def _means_something(program: Program, word: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _as_word(name: str) -> str:
+def as_word(name: str) -> str:
     word = "".join(letter if f"_{letter}".isidentifier() else "_" for letter in name)
-    if re.fullmatch(r"[A-Z][a-z]+_[0-9]+", word):
+    # A crowd of numbered entities need not each go through the parser.
+    if word.isidentifier() and re.search(r"_[0-9]+$", word):
         return word
     tree, problems = parse_query(text_source(word, "<name>", DEFAULT_LIMITS))
     is_name = isinstance(tree, nodes.Name) and tree.text == word and not problems

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -14,6 +14,8 @@ from rulewright.api.ruleset import Ruleset
 from rulewright.limits import DEFAULT_LIMITS, Limits
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from rulewright.probability.odds import Odds
     from rulewright.probability.simulation import Simulation
 
@@ -50,7 +52,11 @@ def simulate(
     *,
     seed: Seed = None,
     jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Simulation], object] | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Simulation:
     """Rolls a query many times, and counts the outcomes."""
-    return no_rules(limits).simulate(query, runs, seed=seed, jobs=jobs)
+    return no_rules(limits).simulate(
+        query, runs, seed=seed, jobs=jobs, executor=executor, progress=progress
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,8 @@ from rulewright.runtime.values import normal
 from rulewright.syntax import nodes, read_source, text_source
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from rulewright.api.game import Game
     from rulewright.api.steps import Call
     from rulewright.probability.odds import Odds
@@ -71,9 +73,19 @@ class Ruleset:
         return self.query(query).odds(tolerance=tolerance)
 
     def simulate(
-        self, query: str, runs: int = DEFAULT_RUNS, *, seed: Seed = None, jobs: int | None = None
+        self,
+        query: str,
+        runs: int = DEFAULT_RUNS,
+        *,
+        seed: Seed = None,
+        jobs: int | None = None,
+        executor: Executor | None = None,
+        progress: Callable[[Simulation], object] | None = None,
     ) -> Simulation:
-        return self.query(query).simulate(runs, seed=seed, jobs=jobs)
+        """See `Query.simulate`."""
+        return self.query(query).simulate(
+            runs, seed=seed, jobs=jobs, executor=executor, progress=progress
+        )
 
     def describe(self) -> dict[str, Any]:
         """Its kinds, presets, actions, abilities, options and assumptions, as JSON data."""

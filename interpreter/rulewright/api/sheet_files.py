@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from rulewright.api.names import _as_word
+from rulewright.api.names import as_word
 from rulewright.api.ruleset import Ruleset
 from rulewright.diagnostics import Diagnostic
 from rulewright.sheets.checking import SheetChecker
@@ -31,5 +31,5 @@ def sheet_presets(
     checker = SheetChecker(ruleset._machine, kind)
     files = dict.fromkeys(os.fspath(path) for path in paths)
     characters = [character for path in files for character in checker.characters(path)]
-    presets = preset_nodes(ruleset._machine.program, characters, _as_word, checker.found)
+    presets = preset_nodes(ruleset._machine.program, characters, as_word, checker.found)
     return presets, checker.found

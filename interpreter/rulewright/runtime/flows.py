@@ -1,10 +1,10 @@
 """Follows secrets through the code of one call.
 
 A value's *owners* are the entities whose secret fields it was worked out from, or is about to be
-stored in; 0 stands for the table, and for an entity that cannot be told from the arguments. Only
-data is followed, not which branch is taken, and without regard to order. A value stops being secret
-where the rules publish it: in a field that is not secret, or in a `say`. Adding to a secret number
-does not make the amount secret.
+stored in; 0 stands for the table, and for an entity that cannot be told from the arguments. Data is
+followed without regard to order. How a test comes out is no secret, nor which branch is taken, nor
+the amount added to a secret number. A value stops being secret where the rules publish it: in a
+field that is not secret, or in a `say`.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from rulewright.analysis import checked
 from rulewright.analysis.checked import Variable
 from rulewright.analysis.dependencies import Dependencies
 from rulewright.analysis.program import Ability, Field, Kind, Routine
-from rulewright.analysis.types import ListOf, present
+from rulewright.analysis.types import BOOL, ListOf, present
 from rulewright.compiler.layout import Layout
 from rulewright.syntax.nodes import Tree, walk
 
@@ -154,6 +154,8 @@ class Flow:
             case checked.Conditional():
                 self._visit(node.condition, NOBODY, hidden)
                 return self._all((node.then, node.otherwise), into, hidden)
+            case checked.Operation() if node.type is BOOL and node.name != "not":
+                self._all(node.arguments, into, hidden)
             case checked.Throw() | checked.DrawCard():
                 owners = self._all(node.children(), into, hidden)
                 self._show("roll" if isinstance(node, checked.Throw) else "draw", owners | into)

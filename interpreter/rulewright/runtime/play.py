@@ -116,7 +116,7 @@ class Play(Host):
         if taken < len(self._given.picks):
             position = self._given.picks[taken]
             if not 0 <= position < size(items):
-                raise RulewrightError("a recorded draw does not fit these rules", code="bad-tape")
+                raise RulewrightError("a recorded draw does not fit these rules", code="bad-save")
         else:
             position = self.thrower.below(size(items))
         self._picks.append(position)

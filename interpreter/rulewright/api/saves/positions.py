@@ -6,15 +6,15 @@ the bounds, which may read all of those. Whatever does not fit is left out, and 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from rulewright.analysis.dependencies import Dependencies, components
 from rulewright.analysis.program import Ability, Field, Kind, Preset
 from rulewright.analysis.types import ANYONE
-from rulewright.api.names import LONGEST_NAME, fields_of, named
+from rulewright.api.names import LONGEST_NAME, fields_of
 from rulewright.api.queries import measure
 from rulewright.api.saves import damaged
 from rulewright.api.saves.values import Reader
@@ -23,6 +23,7 @@ from rulewright.api.views import slots_of
 from rulewright.compiler import lowering
 from rulewright.compiler.layout import (
     FOR_GOOD,
+    KIND,
     MADE,
     NAME,
     PRESENT,
@@ -41,6 +42,8 @@ from rulewright.errors import LimitError, RulewrightError
 from rulewright.models import saves
 from rulewright.runtime.play import Play
 from rulewright.runtime.values import brief, normal
+
+T = TypeVar("T")
 
 
 class Fitting:
@@ -144,7 +147,7 @@ class Fitting:
         lacking = dict(stored)
         for name, data in saved.fields.items():
             try:
-                field = named(stored, name, "stat or track")
+                field = _known(stored, name, "stat or track")
                 value = self._reader.value(field.type, data, "it")
                 row[layout.fields[field]] = self._held(field, value, saved.repeats.get(name, 0))
             except RulewrightError as error:
@@ -185,20 +188,22 @@ class Fitting:
                 set_grants(self.state, index, room[ability.name], FOR_GOOD)
         for name, grants in saved.has.items():
             held: list[Grant] = []
+            arguments = set()
             for grant in grants:
                 with self._or_lose(self._whose(index, name)):
-                    ability = named(room, name, f"ability for a `{saved.kind}`").ability
+                    ability = _known(room, name, f"ability for a `{saved.kind}`").ability
                     fitted = self._grant(ability, grant)
-                    if not ability.stacks and any(g.arguments == fitted.arguments for g in held):
+                    if not ability.stacks and fitted.arguments in arguments:
                         raise RulewrightError("it is held more than once, and does not stack")
                     held.append(fitted)
+                    arguments.add(fitted.arguments)
             if held:
-                set_grants(self.state, index, room[normal(name)], tuple(held))
+                set_grants(self.state, index, room[name], tuple(held))
 
     def _grant(self, ability: Ability, saved: saves.Grant) -> Grant:
         known = {parameter.name: parameter for parameter in ability.parameters}
         for name in saved.arguments:
-            named(known, name, "parameter")
+            _known(known, name, "parameter")
         arguments = [
             self._machine.evaluate(parameter.default, self.state)
             if parameter.default and name not in saved.arguments
@@ -209,10 +214,10 @@ class Fitting:
 
     def _ending(self, saved: saves.PeriodEnding | saves.ActionEnding) -> Ending:
         if isinstance(saved, saves.PeriodEnding):
-            period = named(self._program.periods, saved.period, "period")
+            period = _known(self._program.periods, saved.period, "period")
             who = None if saved.of is None else self._reader.value(ANYONE, saved.of, "its ending")
             return Ending(saved.timing, period.name, who, int(saved.next))
-        clause = named(clauses_of(self._program), saved.clause, "`until` clause")
+        clause = _known(clauses_of(self._program), saved.clause, "`until` clause")
         values = self._reader.values(((v.name, v.type) for v in clause.captured), saved.values)
         return Ending(clause.timing, clause.name, values, 0)
 
@@ -235,10 +240,10 @@ class Fitting:
         """A stat may lawfully lie outside bounds that have moved since it was written."""
         bounded: dict[str | None, list[Field]] = {}
         for index, row in enumerate(self.state):
-            if row[0] not in bounded:
+            if row[KIND] not in bounded:
                 fields = [f for f in fields_of(self._program, row) if f.low and f.high]
-                bounded[row[0]] = _in_starting_order(self._dependencies, fields, values=False)
-            for field in bounded[row[0]] if row[PRESENT] else ():
+                bounded[row[KIND]] = _in_starting_order(self._dependencies, fields, values=False)
+            for field in bounded[row[KIND]] if row[PRESENT] else ():
                 with suppress(RulewrightError):
                     self._clamp(index, field, is_new=field in started[index])
 
@@ -258,6 +263,12 @@ class Fitting:
             if not is_new:
                 what = f"{owned(self.state, field, index)} of {value}"
                 self._lose(what, f"it is out of range, and would be {fitted}")
+
+
+def _known(declared: Mapping[str, T], name: str, noun: str) -> T:
+    if name not in declared:
+        raise RulewrightError(f"there is no {noun} called {brief(name)}")
+    return declared[name]
 
 
 def _in_starting_order(
