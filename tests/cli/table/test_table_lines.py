@@ -63,6 +63,9 @@ def test_the_manuals_lines_all_work(ada, monkeypatch, tmp_path):
         ("add card(1, coupes) to eloise.hand", "Card(1, cups)]"),
         ("remove waiter 2", "Waiter 2 leaves"),
         ("2D1 + 1", "\n3\n"),
+        ("help points de vie", "0..50"),
+        ("help colere", "calm (Sérénité)"),
+        ("can eloise blesser", "\nyes\n"),
         ("help blesser", "hurt TARGET [...]"),
     ],
 )
@@ -87,6 +90,7 @@ def test_ways_to_type_a_move(cafe, line, shown):
         ("remove eloise\nhurt eloise", "Type `add eloise` first"),
         ("hrt eloise", "Did you mean `hurt`?"),
         ("eloise gret", "Did you mean `greet`?"),
+        ("eloise health 3", "`eloise health += 3`"),
         ("add nobody", "no preset or kind called `nobody`"),
         ("end week", "no period called `week`"),
         ("dice 2d6", "not a list of faces"),

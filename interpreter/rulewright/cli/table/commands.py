@@ -88,6 +88,12 @@ def _can(sitting: Sitting, text: str) -> None:
         raise RulewrightError("a question is waiting for its answer", "Answer it, or `undo`.")
     if not text:
         return helping.print_actions(vocabulary)
+    words = words_of(text)
+    for who, start in vocabulary.entities.leading(words):
+        wanted = [term.name for term in vocabulary.moves.matches(" ".join(words[start:]))]
+        for move in game.moves(who.name) if len(wanted) == 1 else ():
+            if move.name in wanted:
+                return print_line("yes" if move.allowed else f"no: {move.reason}", "bold")
     statement = text if vocabulary.entities.matches(text) else statement_for(vocabulary, text)
     if vocabulary.entities.matches(text) or "(" not in statement:
         return helping.print_moves(vocabulary, _someone(sitting, text).name)
@@ -195,11 +201,11 @@ def _help(sitting: Sitting, text: str) -> None:
             )
         return
     command = COMMANDS.get(key(text.removeprefix("/")))
-    terms = vocabulary.declarations.matches(text)
-    for term in terms:
-        helping.print_declaration(vocabulary, vocabulary.program.names[term.meaning])
+    terms = helping.topics(vocabulary, text)
+    for declared in terms:
+        helping.print_declaration(vocabulary, declared)
     if command:
-        print_line("/" * bool(terms) + command.usage, "bold")
+        print_line("/" * bool(vocabulary.moves.matches(text)) + command.usage, "bold")
         print_paragraph(f"{command.summary[0].upper()}{command.summary[1:]}. {command.more}")
     elif not terms:
         topics = Terms([*vocabulary.declarations.all, *(Term(name, name) for name in COMMANDS)])

@@ -24,6 +24,15 @@ def print_actions(vocabulary: Vocabulary) -> None:
     print_pairs([(usage(r), (r.ability or r).label or "") for r in routines], "dim")
 
 
+def topics(vocabulary: Vocabulary, text: str) -> list[Declared]:
+    """What a name means. For an enum's label, that is its enum."""
+    program = vocabulary.program
+    fields = {term.name for term in vocabulary.fields().matches(text)}
+    found = [program.names[term.name] for term in vocabulary.declarations.matches(text)]
+    found += [m for kind in program.all(Kind) for m in kind.members.values() if m.name in fields]
+    return found or [e for t in vocabulary.labels.matches(text) for e in program.labels[t.name]]
+
+
 def _takes(vocabulary: Vocabulary, parameter: Parameter) -> str:
     text = choices(vocabulary, parameter.type)
     if parameter.default:

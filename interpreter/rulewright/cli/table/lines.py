@@ -13,6 +13,7 @@ from rulewright.cli.table.commands import COMMANDS
 from rulewright.cli.table.matching import Term, Terms, key, words_of
 from rulewright.cli.table.phrases import Misfit, statement_for
 from rulewright.cli.table.sitting import Sitting
+from rulewright.cli.table.vocabulary import term_of
 from rulewright.diagnostics import closest, printable
 from rulewright.errors import CheckError, Refused, RulewrightError
 from rulewright.syntax import keywords
@@ -108,14 +109,22 @@ def _in_plain_words(sitting: Sitting, line: str) -> RulewrightError | None:
         return None
     subject, start = next(vocabulary.entities.leading(words), (None, 0))
     word = "".join(words[start : start + 1])
-    if key(word) in keywords() or not word:
+    if not word or (key(word) in keywords() and words[1:]):
+        return None
+    table = Terms(map(term_of, vocabulary.program.table_members.values()))
+    fields = vocabulary.fields(subject.meaning) if subject else table
+    for terms, end in fields.runs(words, start):
+        if "".join(words[end:]).lstrip("-").isdigit():
+            place, amount = " ".join(words[:end]), words[end].lstrip("-")
+            hint = f"Type `{place} = {amount}`, `{place} += {amount}` or `{place} -= {amount}`."
+            return RulewrightError(f"it is not clear what to do to `{terms[0].name}`", hint)
         return None
     known = [term.name for term in vocabulary.moves.all]
     if subject and (terms := vocabulary.declarations.matches(word)):
         message = f"`{terms[0].name}` is not something that {subject.name} does on purpose"
         return RulewrightError(message, f"Type `help {terms[0].name}`, or `can {subject.name}`.")
     if subject:
-        known += [term.name for term in vocabulary.fields(subject.meaning).all]
+        known += [term.name for term in fields.all]
         message, hint = f"{subject.name} has no action or field `{word}`", f"can {subject.name}"
     elif vocabulary.sources.matches(word):
         return RulewrightError(f"`{word}` is not in play", f"Type `add {word}` first.")

@@ -263,7 +263,7 @@ class _Reader:
         """Such as `(2 + 3)`, `Card(3, cups)` or `ada.might`, but not `game.json`."""
         vocabulary, (owner, dot, _) = self._vocabulary, word.partition(".")
         is_known = vocabulary.entities.matches(owner) or vocabulary.declarations.matches(owner)
-        return bool(re.match(r"\w*\(|\w+\[", word) or (dot and is_known))
+        return bool(re.match(r"\w+[(\[]|\([^,]*$", word) or (dot and is_known))
 
     def _lists(self, of: Type, words: list[str], start: int) -> Iterator[tuple[str, int]]:
         if (word := words[start]).startswith("[") and word.endswith("]"):

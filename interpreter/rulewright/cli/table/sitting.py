@@ -1,6 +1,6 @@
 """A game at the table: its steps, the real dice that wait, and keeping it saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rulewright.api.game import UNDO_LEVELS, Game
@@ -13,6 +13,7 @@ from rulewright.cli.table.saving import SaveFile
 from rulewright.cli.table.vocabulary import Vocabulary
 from rulewright.cli.telling import print_events, value_text
 from rulewright.errors import RulewrightError
+from rulewright.runtime.events import Event
 
 
 class Sitting:
@@ -51,23 +52,33 @@ class Sitting:
         self.ask()
 
     def answer(self, answer: Any) -> None:
-        self._answer(answer)
+        self._step(lambda: self.game.answer(answer))
         self.ask()
 
     def take_defaults(self, who: str | None = None) -> None:
         """Until the action ends or, with `who`, until somebody else is asked."""
-        while (question := self.game.question) and who in (None, question.who):
-            self._answer(question.default)
+        game = self.game
+        earlier: list[Event] = []
+
+        def answer_all() -> Result:
+            assert game.question
+            result = game.answer(game.question.default)
+            while (question := game.question) and who in (None, question.who):
+                earlier.extend(result.events)
+                result = game.answer(question.default)
+            return result
+
+        if game.question and who in (None, game.question.who):
+            self._step(answer_all, earlier=earlier)
         self.ask()
 
     def ask(self) -> None:
         if asking := self.asking:
             asking.show()
 
-    def _answer(self, answer: Any) -> None:
-        self._step(lambda: self.game.answer(answer))
-
-    def _step(self, step: Callable[[], object], line: str | None = None) -> None:
+    def _step(
+        self, step: Callable[[], object], line: str | None = None, earlier: Sequence[Event] = ()
+    ) -> None:
         """`line` is None for an answer, which is part of an earlier line's step."""
         before = None if line is None else self.vocabulary.view
         try:
@@ -85,7 +96,7 @@ class Sitting:
                 self.keep()
             raise
         self.faces = []
-        events = self.game.latest.events
+        events = [*earlier, *self.game.latest.events]
         value = outcome.value if isinstance(outcome, Result) else None
         is_idle = not events and before == self.game.view("gm")
         if is_idle:
