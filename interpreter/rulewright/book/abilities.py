@@ -87,7 +87,11 @@ def ability_card(say: Steps, ability: Ability) -> str:
         ("While held" if node.word != "rule" else "Always", _sentences(modifiers)),
         ("Stacks", "Each time it is gained counts apart." if ability.stacks else ""),
     ]
-    return facts(general) + "".join(facts(_part(say, ability, part)) for part in parts_of(node))
+    parts = [_part(say, ability, part) for part in parts_of(node)]
+    if len(parts) == 1:
+        *conditions, effect = parts[0]
+        return facts([*general[:1], *conditions, *general[1:], effect])
+    return "".join(map(facts, [general, *parts]))
 
 
 def _modifier(say: Steps, node: nodes.Modifies) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulewright.analysis import checked, types
-from rulewright.analysis.program import Family, Field, Kind, Preset
+from rulewright.analysis.program import Ability, Family, Field, Kind, Preset
 from rulewright.api.ruleset import Ruleset
 from rulewright.book import rolls
 from rulewright.book.abilities import uses
@@ -31,12 +31,18 @@ def written(member: Field | Family) -> nodes.Field:
     return node
 
 
+def held_by(source: Kind | Preset) -> list[Ability]:
+    kind, own = (source.kind, source.abilities) if isinstance(source, Preset) else (source, [])
+    return list(dict.fromkeys([*(a for k in kind.lineage for a in k.abilities), *own]))
+
+
 class Newcomer:
     """An entity as it enters a new game. Whatever dice or choices decide about it `VARIES`."""
 
     def __init__(self, rules: Ruleset, source: Kind | Preset) -> None:
         self._machine = rules._machine
         self._values = source.values if isinstance(source, Preset) else {}
+        self._held = held_by(source)
         try:
             game = rules.new_game(seed=0)
             entity = game.add(source.name)
@@ -47,7 +53,8 @@ class Newcomer:
     def _formulas(self, field: Field) -> Iterator[checked.Expression | None]:
         yield from (self._values.get(field, field.value), field.low, field.high)
         for modifier in field.modifiers:
-            yield from (modifier.value, modifier.condition)
+            if modifier.ability in self._held or modifier.ability.word == "rule":
+                yield from (modifier.value, modifier.condition)
 
     def read(self, field: Field, aspect: checked.Aspect = "value") -> Any:
         formulas = filter(None, self._formulas(field))
@@ -160,10 +167,9 @@ def stat_block(say: Steps, rules: Ruleset, preset: Preset) -> str:
             is_wide = field.type is types.TEXT or types.is_compound(types.present(field.type))
             is_wide |= value is VARIES and len(shown) > _LONGEST_STAT
             (long if is_wide else short).append((term, shown))
-    held = [*(a for k in preset.kind.lineage for a in k.abilities), *preset.abilities]
     abilities = [
         names.title(a, linked=True) + (f" ({limit})" if (limit := uses(say, a)) else "")
-        for a in dict.fromkeys(held)
+        for a in held_by(preset)
         if a.word != "rule"
     ]
     long += [("Abilities", ", ".join(abilities)), ("Exception", names.inline(preset.exempt))]

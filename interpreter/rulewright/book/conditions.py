@@ -10,7 +10,7 @@ from rulewright.analysis.program import Declared, Option
 from rulewright.book.markup import series
 from rulewright.book.naming import words
 from rulewright.book.phrases import Phrases, is_name
-from rulewright.book.vocabulary import COMPARISONS, OPPOSITES
+from rulewright.book.vocabulary import BUILT_INS, COMPARISONS, OPPOSITES
 from rulewright.syntax import nodes
 
 #: Verbs that may open the name of a fact, as in `has_acted`, with the form that follows "you".
@@ -79,6 +79,9 @@ class Conditions(Phrases):
                 return self.test(left, right.value == (sign == "=="))
             same = "the same" if sign == "==" else "not the same"
             return f"{self.operand(left)} and {self.operand(right)} are {same}"
+        whole = self.operand(right)
+        if sign in ("==", "!=") and self.phrase(left) == BUILT_INS["unique"].format(whole):
+            return f"there are {'no ' * (sign == '==')}repeats in {whole}"
         is_sum = isinstance(left, nodes.Arithmetic | nodes.Roll | nodes.Call)
         subject = self.phrase(left) if is_sum else self.operand(left)
         return f"{_verb(subject, 'is')} {self._compared(sign, right)}"
@@ -121,15 +124,22 @@ class Conditions(Phrases):
         if name not in ("any", "every"):
             return None
         things = values[0]
+        if isinstance(things, nodes.ListFor) and self.type_of(things.item) is types.BOOL:
+            # "Not every one is" means that one is not, and "none is" that each is not.
+            word = "each" if (name == "every") == holds else "some"
+            sources = " and ".join(self.each(s.name, s.values, word) for s in things.sources)
+            only = f" such that {self.test(things.condition)}" if things.condition else ""
+            return f"(for {sources}{only}) {self.test(things.item, holds)}"
         if self.type_of(things) == types.ListOf(types.BOOL):
-            some = ("at least one", "none") if name == "any" else ("each", "not every one")
-            return f"{some[not holds]} of these is so: {self.operand(things)}"
+            many = ("at least one", "none") if name == "any" else ("each", "not every one")
+            return f"{many[not holds]} of these is so: {self.operand(things)}"
         if isinstance(things, nodes.Where):
             with self.calling({"it": "it"}):
                 those = self.those(things.condition)
-            return (
-                f"there are {'any' if holds else 'none'} of {self.operand(things.values)} {those}"
+            some = (
+                f"there are {'some' if holds else 'none'} of {self.operand(things.values)} {those}"
             )
+            return f"({some})" if those.startswith("that pass") else some
         return f"there is {'something' if holds else 'nothing'} in {self.listed(things)}"
 
     def those(self, condition: nodes.Expression) -> str:
@@ -141,7 +151,7 @@ class Conditions(Phrases):
                     return relative + clause.removeprefix(opening)
             if clause.startswith("its "):
                 return "whose " + clause.removeprefix("its ")
-        return f"for which {clause}"
+        return f"that pass this test: {clause}"
 
     @cached_property
     def _personal_periods(self) -> set[str]:

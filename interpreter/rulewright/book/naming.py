@@ -42,6 +42,14 @@ def size_of(values: Any) -> int:
     return max(0, values.stop - values.start) if isinstance(values, range) else len(values)
 
 
+def _plural(name: str) -> str:
+    if re.search(r"[^aeiou]y$", name):
+        return f"{name[:-1]}ies"
+    if re.search(r"(ss|x|ch|sh|[^aeiou]o)$", name):
+        return f"{name}es"
+    return name.removesuffix("s") + "s"
+
+
 def _is_run(values: Any) -> bool:
     return isinstance(values, range) or all(b == a + 1 for a, b in pairwise(values))
 
@@ -104,7 +112,7 @@ class Names:
 
     def _list_noun(self, item: types.Type) -> str:
         if isinstance(item, Declared):
-            return f"a list of {self.link(item, words(item.name.removesuffix('s') + 's'))}"
+            return f"a list of {self.link(item, words(_plural(item.name)))}"
         if item in (types.INT, types.NUMBER):
             return "a list of numbers"
         return f"a list, each {self.noun(item)}" if self.noun(item) else "a list"

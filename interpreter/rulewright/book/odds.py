@@ -10,7 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 from html import unescape
 from itertools import islice
-from math import ceil
+from math import ceil, inf
 from time import monotonic
 from typing import Any
 
@@ -30,7 +30,8 @@ from rulewright.sheets.fixed import VARIES, fixed_value
 from rulewright.syntax import nodes, parse_query, text_source
 
 _SECONDS_EACH, _SECONDS_IN_ALL, _MOST_STATES = 2, 20, 50_000
-_MOST_CHARTS, _MOST_MODIFIERS, _MOST_ROWS = 3, 13, 200
+_MOST_CHARTS, _MOST_ROWS = 3, 200
+_FEWEST_MODIFIERS, _MOST_MODIFIERS = 7, 13
 _EXAMPLE_NUMBERS = range(1, 7)
 _NO_ROW = "no result"
 
@@ -132,8 +133,7 @@ class Charts:
             columns = {dice: _shares(odds, ranges, 0)}
         else:
             columns = {
-                number(n, signed=True): _shares(odds, ranges, n)
-                for n in _telling(ranges, odds.mean)
+                number(n, signed=True): _shares(odds, ranges, n) for n in _telling(ranges, odds)
             }
             caption += f" and adds a modifier: {say.phrase(_sum(modifiers))}"
         usual = series(
@@ -181,7 +181,7 @@ class Charts:
         caption = f"An example: the result of {self._names.link(user)} in a new game"
         caption += f", for each {tag('var', words(varied))} shown" if varied else ""
         caption += f", with {others}" if others else ""
-        caption += ". Abilities count, and all other values and choices are the usual ones."
+        caption += ". It counts abilities in, and takes the usual values and choices for all else."
         heading = capitalised(words(varied or "roll"))
         return _figure(caption, heading, columns, results, f"Odds of {_example_text(user.name)}")
 
@@ -202,10 +202,18 @@ def _sum(terms: Sequence[rolls.Term]) -> nodes.Expression:
     return nodes.Arithmetic(first.span, parts, signs) if others else first
 
 
-def _telling(ranges: Sequence[tuple[Any, Any]], mean: Fraction) -> range:
+def _telling(ranges: Sequence[tuple[Any, Any]], odds: Odds) -> range:
     """The modifiers that take an average roll from below the first threshold to past the last."""
-    ends = [end for pair in ranges for end in pair if end is not None] or [mean]
-    low, high = round(min(ends) - mean) - 1, round(max(ends) - mean) + 1
+    mean, spread = odds.mean or 0, max(odds.outcomes) - min(odds.outcomes)
+    # A threshold lies between two rows, so the far ends of the outermost rows are not among them.
+    lows = sorted((low for low, _ in ranges), key=lambda end: -inf if end is None else end)[1:]
+    highs = sorted((high for _, high in ranges), key=lambda end: inf if end is None else end)[:-1]
+    gaps = [round(end - mean) for end in (*lows, *highs) if end is not None] or [0]
+    nearest = min(gaps, key=abs)
+    gaps = [gap for gap in gaps if abs(gap - nearest) <= 3 * spread]
+    low, high = min(gaps) - 1, max(gaps) + 1
+    margin = max(0, _FEWEST_MODIFIERS - (high - low)) // 2
+    low, high = low - margin, high + margin
     step = max(1, ceil(Fraction(high - low, _MOST_MODIFIERS - 1)))
     return range(low - low % step, high + 1, step)
 

@@ -77,11 +77,14 @@ class Phrases(ABC):
         is_closed = isinstance(node, _CLOSED)
         if isinstance(node, nodes.Call):
             is_closed = self.callee(node) is not None and len(node.arguments) != 1
+        elif isinstance(node, nodes.DiceTerm):
+            is_closed = isinstance(node.count, nodes.Number | None)
         return phrase if is_closed else f"({phrase})"
 
     def listed(self, node: nodes.Expression) -> str:
         """A phrase among others that are set apart by commas or words."""
         is_long = isinstance(node, _LONG | _TESTS)
+        is_long |= isinstance(node, nodes.Where) and isinstance(node.condition, nodes.Logic)
         return f"({self.phrase(node)})" if is_long else self.phrase(node)
 
     def phrase(self, node: nodes.Expression) -> str:
@@ -110,7 +113,8 @@ class Phrases(ABC):
             case nodes.Draw():
                 return f"a card drawn from the {self.term(node.deck)}"
             case nodes.Negate():
-                return "−" + self.operand(node.operand)
+                sign = "−" if isinstance(node.operand, nodes.Number) else "minus "
+                return sign + self.operand(node.operand)
             case nodes.Arithmetic():
                 return self._arithmetic(node)
             case nodes.Roll():
@@ -154,9 +158,9 @@ class Phrases(ABC):
         is_list = isinstance(node, nodes.ListOf | nodes.ListFor | nodes.Where | nodes.SortedBy)
         return self.operand(node) if is_list else self.listed(node)
 
-    def each(self, name: nodes.Name, values: nodes.Expression) -> str:
+    def each(self, name: nodes.Name, values: nodes.Expression, many: str = "each") -> str:
         word = "from" if isinstance(values, nodes.Range) else "among"
-        return f"each {tag('var', words(name.text))} {word} {self.listed(values)}"
+        return f"{many} {tag('var', words(name.text))} {word} {self.listed(values)}"
 
     def text(self, node: nodes.Text) -> str:
         parts = (
@@ -285,7 +289,8 @@ class Phrases(ABC):
         for position, argument in enumerate(arguments):
             name = argument.name.text if argument.name else parameters[position].name
             value, role = self.listed(argument.value), words(name)
-            if is_name(argument.value, name):
+            last = argument.value.name if isinstance(argument.value, nodes.Attribute) else None
+            if is_name(last or argument.value, name):
                 parts.append(value)
             elif isinstance(argument.value, nodes.Constant) and argument.value.value is True:
                 parts.append(role)

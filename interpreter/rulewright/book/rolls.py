@@ -146,7 +146,7 @@ class _Unfolder:
 
     def add(self, sign: int, node: nodes.Expression, frame: _Frame) -> None:
         if not self._is_random(node, frame):
-            self._lookup.modifiers += _terms(sign, self._rewritten(node, frame, fixed=False))
+            self._lookup.modifiers.extend(_terms(sign, self._rewritten(node, frame, fixed=False)))
         elif isinstance(node, nodes.Arithmetic) and node.operators[0] in "+-":
             for term in _terms(sign, node):
                 self.add(*term, frame)

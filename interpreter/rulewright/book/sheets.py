@@ -6,7 +6,7 @@ from rulewright.analysis import types
 from rulewright.analysis.program import Ability, Enum, Family, Field, Kind
 from rulewright.api.ruleset import Ruleset
 from rulewright.book.abilities import uses
-from rulewright.book.characters import Newcomer, fields_in, formula, written
+from rulewright.book.characters import Newcomer, fields_in, formula, held_by, written
 from rulewright.book.markup import capitalised, items, tag
 from rulewright.book.naming import number, size_of
 from rulewright.book.steps import Steps
@@ -15,6 +15,8 @@ from rulewright.sheets.keys import members
 
 #: Past this many, boxes give way to a space to write in.
 _MOST_BOXES, _MOST_CHOICES = 24, 8
+#: Unnumbered marks, for a character who has more than is usual.
+_SPARE = ["&nbsp;"] * 2
 _BLANK, _LINE, _TICK = (f'<span class="{css}"></span>' for css in ("blank", "line", "tick"))
 
 
@@ -28,7 +30,7 @@ def kind_sheet(say: Steps, rules: Ruleset, kind: Kind) -> str:
     parts += _slots(say, members(kind), newcomer)
     sheet = tag("div", "".join(parts), "slots")
     abilities = [a for a in names.program.all(Ability) if a.owner in kind.lineage]
-    innate = {ability for ancestor in kind.lineage for ability in ancestor.abilities}
+    innate = held_by(kind)
     for word, title in (("ability", "Abilities"), ("condition", "Conditions")):
         lines = [_ability(say, a, a in innate) for a in abilities if a.word == word]
         sheet += tag("h4", title) + items(lines, css="ticks") if lines else ""
@@ -93,7 +95,7 @@ def _space(say: Steps, field: Field, newcomer: Newcomer | None) -> tuple[str, st
         sizes = fixed_value(names.machine, field.value)
         if sizes is VARIES and newcomer and (usual := newcomer.read(field)) is not VARIES:
             sizes = sorted((*usual.free, *usual.ticked))
-            spare = ["&nbsp;"] * 2
+            spare = _SPARE
         else:
             spare = []
         is_known = sizes is not VARIES and size_of(sizes) <= _MOST_BOXES
@@ -104,7 +106,12 @@ def _space(say: Steps, field: Field, newcomer: Newcomer | None) -> tuple[str, st
         low, high = fixed_bounds(names.machine, field)
         if low is None or high is None or high - low > _MOST_BOXES:
             most = _BLANK if high is None else number(high)
-            return tag("span", f"{_BLANK} / {most}", "fraction"), "small"
+            fraction = tag("span", f"{_BLANK} / {most}")
+            usual = newcomer.read(field, "maximum") if newcomer else VARIES
+            if low is None or usual is VARIES or usual - low > _MOST_BOXES / 2:
+                return fraction, "small"
+            marks = [*map(number, range(low, usual + 1)), *_SPARE]
+            return fraction + _marks(marks, "gauge"), "half"
         size = "half" if high - low < _MOST_BOXES / 2 else "wide"
         return _marks(map(number, range(low, high + 1)), "gauge"), size
     elif of is types.BOOL:

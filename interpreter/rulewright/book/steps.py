@@ -34,7 +34,8 @@ class Steps(Conditions):
             if _is_simple(statement):
                 lines.append(sentence(self._simple(statement, is_whole and statement is body[-1])))
             else:
-                lines.append(" ".join(self._under(*part) for part in self._parts(statement)))
+                parts = (tag("div", self._under(*part)) for part in self._parts(statement))
+                lines.append("".join(parts))
         return lines
 
     def _under(self, opening: str, body: nodes.Block) -> str:
@@ -76,7 +77,8 @@ class Steps(Conditions):
     def _simple(self, node: nodes.Statement, is_last: bool) -> str:
         match node:
             case nodes.Let():
-                return f"let {self.local(node.name, self.type_of(node.value))} be {self.phrase(node.value)}"
+                name = self.local(node.name, self.type_of(node.value))
+                return f"let {name} be {self.phrase(node.value)}"
             case nodes.Assign():
                 return self._assignment(node)
             case nodes.Evaluate(value=nodes.Call() as call) if self.callee(call):
@@ -138,6 +140,8 @@ class Steps(Conditions):
             is_switch = self.type_of(node.target) is types.BOOL and value in ("yes", "no")
             if is_switch and isinstance(node.target, nodes.Name | nodes.Attribute):
                 return f"now {self.test(node.target, value == 'yes')}"
+            if isinstance(node.value, nodes.Not) and self.phrase(node.value.operand) == target:
+                return f"switch {target} from yes to no, or from no to yes"
             return f"set {target} to {value}"
         if node.operator == "*=":
             return f"multiply {target} by {value}"

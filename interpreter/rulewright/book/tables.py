@@ -70,7 +70,10 @@ def table_entry(say: Steps, charts: Charts, routine: Routine) -> str:
     headings += _columns(names, routine.returns) if is_spread else ["Result"]
     if not node.dice:
         is_long = any(len(text) > _LONGEST_RESULT for text in results)
-        results = [_plain(row[0]) for row in rows] if is_long else [f"Result {r}" for r in results]
+        if is_long:
+            results = [_plain(row[0]) for row in rows]
+        elif routine.returns in (types.INT, types.NUMBER):
+            results = [f"Result {text}" for text in results]
         return table(headings, rows, "keyed") + charts.of_lookups(routine, routine, results)
     shares = charts.of_rows(routine)
     if shares is None:

@@ -17,7 +17,7 @@ BUILT_INS = {
     "unique": "{0} without repeats",
     "highest": "the highest {1} of {0}",
     "lowest": "the lowest {1} of {0}",
-    "take": "the first {1} of {0}",
+    "take": "up to {1} from the start of {0}",
     "sets": "the sizes, largest first, of the matching sets in {0}",
     "position": "the place of {1} in {0}",
     "pick": "one at random from {0}",

@@ -1,0 +1,57 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "game.rules").write_text("option cap = 3\n")
+    return tmp_path
+
+
+def test_it_writes_the_page_with_the_settings(cli, folder):
+    assert cli("book", "game.rules", "-o", "game.html", "--set", "cap=41").code == 0
+    assert ">41<" in (folder / "game.html").read_text(encoding="utf-8")
+    assert sorted(os.listdir()) == ["game.html", "game.rules"]
+
+
+def test_root_lets_use_read_further(cli, folder):
+    (folder / "house").mkdir()
+    (folder / "house/mine.rules").write_text('use "../game.rules"\n')
+    words = ("book", "house/mine.rules", "-o", "game.html", "--root")
+    assert cli(*words, "house").code == 1
+    assert cli(*words, ".").code == 0
+
+
+@pytest.mark.parametrize("output", ["game.rules", "OTHER.RULES", "link.html", "plain"])
+def test_it_never_writes_over_a_rule_file(cli, folder, output):
+    (folder / "link.html").symlink_to("game.rules")
+    (folder / "plain").write_text("option cap = 3\n")
+    done = cli("book", "plain", "-o", output)
+    assert done.code == 1
+    assert "rule file" in done.err
+    assert {(folder / name).read_text() for name in ("game.rules", "plain")} == {"option cap = 3\n"}
+
+
+@pytest.mark.parametrize("output", [".", "missing/game.html", "", "x" * 300])
+def test_an_unwritable_place_is_reported(cli, folder, output):
+    done = cli("book", "game.rules", "-o", output)
+    assert done.code == 1
+    assert "cannot be written" in done.err
+
+
+def test_a_faulty_ruleset_leaves_the_old_book(cli, folder):
+    (folder / "game.rules").write_text("option cap =\n")
+    (folder / "game.html").write_text("old")
+    assert cli("book", "game.rules", "-o", "game.html").code == 1
+    assert (folder / "game.html").read_text() == "old"
+
+
+def test_each_run_writes_the_same_bytes(folder):
+    for seed in "12":
+        command = [sys.executable, "-m", "rulewright", "book", "jdr-express", "-o", seed]
+        subprocess.run(command, check=True, env=os.environ | {"PYTHONHASHSEED": seed})
+    assert (folder / "1").read_bytes() == (folder / "2").read_bytes()
