@@ -103,7 +103,7 @@ def check_query(
     span = steps[0].span
     query = Routine("query", nodes.Heading(span, nodes.Name(span, span.text)))
     checker = Checker(program, limits)
-    scope = Scope(checker, "a query", "change").inner(cast={}, rolling=True)
+    scope = Scope(checker, "a query", "change").inner(cast={}, rolling=True, rolling_lists=True)
     scope.texts = tuple(step.span.source for step in steps)
     for name, (kind, index) in (entities or {}).items():
         scope.names[name] = literal(span, index, kind)

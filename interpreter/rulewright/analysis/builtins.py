@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, cast
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Expression, Variable
 from rulewright.analysis.conversion import (
+    as_totals,
     convert,
     entity,
     listed,
@@ -25,7 +26,6 @@ from rulewright.analysis.types import (
     INT,
     NEVER,
     NUMBER,
-    ROLL,
     TEXT,
     ListOf,
     Type,
@@ -175,19 +175,21 @@ def _take(use: Use) -> Expression:
 @builtin("sets", "list")
 def _sets(use: Use) -> Expression:
     values, item = listed(use.scope, use.arguments[0])
-    return use.gives(ListOf(INT), convert(use.scope, values, ListOf(INT if item is ROLL else item)))
+    item = INT if item is DICE and use.scope.rolling else as_totals(item)
+    return use.gives(ListOf(INT), convert(use.scope, values, ListOf(item)))
 
 
 @builtin("position", "list, item", 2, 2)
 def _position(use: Use) -> Expression:
     values, item = listed(use.scope, use.arguments[0])
-    return use.gives(maybe(INT), values, typed(use.scope, use.arguments[1], item))
+    values = convert(use.scope, values, ListOf(as_totals(item)))
+    return use.gives(maybe(INT), values, typed(use.scope, use.arguments[1], as_totals(item)))
 
 
 @builtin("pick shuffled", "list")
 def _at_random(use: Use) -> Expression:
     use.scope.allow("roll", use.span, "leave anything to chance")
-    values, item = listed(use.scope, use.arguments[0])
+    values, item = listed(use.scope.inner(rolling_lists=False), use.arguments[0])
     every = use.name == "shuffled"
     return checked.Pick(use.span, values.type if every else item, values, every)
 
@@ -263,6 +265,6 @@ def _measure(use: Use) -> Expression:
     if use.scope.cast is None:
         message = f"`{use.name}` works only in tests and queries"
         raise Problem("not-allowed-here", use.span, message, "Move this into a `test`.")
-    inner = use.scope.inner(rolling=True)
+    inner = use.scope.inner(rolling=True, rolling_lists=True)
     value = typed(inner, use.arguments[0], BOOL if use.name == "chance" else NUMBER)
     return checked.Measure(use.span, NUMBER, cast(Literal["chance", "mean"], use.name), value)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulewright.analysis import checked
 from rulewright.analysis.builtins import BUILTINS, call_builtin
-from rulewright.analysis.checked import Expression
+from rulewright.analysis.checked import Expression, Variable
 from rulewright.analysis.conversion import convert, entity, excerpt, typed
 from rulewright.analysis.names import member_of
 from rulewright.analysis.operators import held_by
@@ -20,7 +20,16 @@ from rulewright.analysis.program import (
     Record,
     Routine,
 )
-from rulewright.analysis.scope import Problem, Scope, Skipped, article, checks, literal, operation
+from rulewright.analysis.scope import (
+    Problem,
+    Scope,
+    Skipped,
+    article,
+    checks,
+    literal,
+    local,
+    operation,
+)
 from rulewright.analysis.types import BOOL, BOXES, INT, ListOf, PresetOf, Type
 from rulewright.diagnostics import Span
 from rulewright.syntax import keywords, nodes
@@ -43,7 +52,7 @@ def _call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
         parts = bound(scope, node.span, declared, declared.parameters, node.arguments)
         return operation(node.span, declared, "list", *parts)
     if isinstance(declared, Routine):
-        if declared.word == "action":
+        if declared.word == "action" and node is not scope.tried:
             scope.allow("change", node.span, f"call the action `{declared}`")
         arguments = bound(scope, node.span, declared, declared.parameters, node.arguments)
         return checked.Invoke(node.span, declared.returns, declared, arguments)
@@ -82,7 +91,8 @@ def _use_ability(scope: Scope, node: nodes.Call, callee: nodes.Attribute) -> Exp
     if routine is None:
         hint = "Only an `effect` with no `trigger` before it is used on purpose."
         raise Problem("type-mismatch", node.span, f"`{ability}` cannot be used on purpose", hint)
-    scope.allow("change", node.span, f"use the ability `{ability}`")
+    if node is not scope.tried:
+        scope.allow("change", node.span, f"use the ability `{ability}`")
     arguments = bound(scope, node.span, ability, routine.parameters[1:], node.arguments)
     return checked.Invoke(node.span, routine.returns, routine, (owner, *arguments))
 
@@ -122,14 +132,27 @@ def bound(
         default = scope.checker.resolve(parameter).default
         assert default
         given[parameter] = default
+    if list(given) != list(parameters) and _order_matters(list(given.values())):
+        held = {p: Variable(p.name, value.type, value.span) for p, value in given.items()}
+        first, *rest = (local(held[parameter], span) for parameter in parameters)
+        as_written = tuple(held.values()), tuple(given.values())
+        return checked.Bind(span, first.type, *as_written, first), *rest
     return tuple(given[parameter] for parameter in parameters)
+
+
+def _order_matters(values: list[Expression]) -> bool:
+    effects = checked.Throw | checked.Pick | checked.Ask | checked.Invoke
+    moving = [value for value in values if not isinstance(value, checked.Constant | checked.Local)]
+    return len(moving) > 1 and any(
+        isinstance(node, effects | checked.DrawCard | checked.Spawn | checked.Absorb)
+        for node in nodes.walk(*moving)
+    )
 
 
 @checks(nodes.Can)
 def _can(scope: Scope, node: nodes.Can, expected: Type | None) -> Expression:
     scope.allow("roll", node.span, "ask whether an action can be done")
-    # `can` undoes all that it tries, so a function may ask it. Its arguments have no such leave.
-    call = scope.inner(power="change").check(node.call)
+    call = scope.inner(tried=node.call).check(node.call)
     if not isinstance(call, checked.Invoke) or call.routine.word not in ("action", "ability"):
         hint = "Write `can attack(a, b)` or `can hero.flare(b)`."
         raise Problem("type-mismatch", node.span, "`can` asks about an action or an ability", hint)

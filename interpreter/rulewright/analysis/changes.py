@@ -146,7 +146,11 @@ def _ending(
         who = entity(scope, moment.who)[0] if moment.who else None
         period = scope.checker.period(moment.period)
         return checked.PeriodEnding(moment.span, moment.timing, period, moment.next, who)
-    if not isinstance(moment, nodes.ActionMoment) or scope.title is None:
+    if scope.title is None and isinstance(moment, nodes.ActionMoment):
+        message = "only the ruleset itself can make a grant wait for an action"
+        hint = "Grant it until the start or the end of a period, or revoke it later."
+        raise Problem("not-allowed-here", moment.span, message, hint)
+    if not isinstance(moment, nodes.ActionMoment):
         hint = f"Give `{granted}` a trigger whose effect is `revoke {granted} from self`."
         raise Problem("not-allowed-here", moment.span, "`until` cannot wait for this", hint)
     action, heard = listened(scope, moment, assignable=False)

@@ -120,6 +120,13 @@ def excerpt(node: nodes.Node | checked.Checked) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def as_totals(of: Type) -> Type:
+    """The type with each roll in it replaced by its total."""
+    if isinstance(of, ListOf | Maybe):
+        return type(of)(as_totals(of.item))
+    return INT if of is ROLL else of
+
+
 def numeric(scope: Scope, value: Expression) -> Expression:
     return convert(scope, value, NUMBER)
 
@@ -165,6 +172,8 @@ def common_type(first: Type, second: Type) -> Type | None:
         sides = [NEVER if t is NONE else present(t) for t in (first, second)]
         inner = common_type(*sides)
         return inner and maybe(inner)
+    if {first, second} == {ROLL, DICE}:
+        return ROLL
     if {first, second} <= {INT, ROLL, DICE, NUMBER}:
         widest = {first, second} - {INT, ROLL}
         return None if len(widest) > 1 else widest.pop() if widest else INT

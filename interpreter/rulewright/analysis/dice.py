@@ -78,7 +78,7 @@ def _labelled(scope: Scope, node: nodes.Labelled, expected: Type | None) -> Expr
 @checks(nodes.Roll)
 def _roll(scope: Scope, node: nodes.Roll, expected: Type | None) -> Expression:
     scope.allow("roll", node.span, "roll dice")
-    inner = scope.inner(rolling=True)
+    inner = scope.inner(rolling=True, rolling_lists=False)
     first = node.dice.terms[0] if isinstance(node.dice, nodes.Arithmetic) else node.dice
     table = named_declaration(scope, first)
     if (
@@ -89,7 +89,7 @@ def _roll(scope: Scope, node: nodes.Roll, expected: Type | None) -> Expression:
         return _roll_on(inner, node, table, first)
     value = inner.value(node.dice)
     if value.type is NUMBER or (value.type is INT and _throws(value)):
-        return value
+        return checked.Bind(node.span, value.type, (), (), value)
     if value.type is ROLL:
         hint = "Leave out this `roll`, or keep the dice unrolled until here."
         raise Problem("type-mismatch", node.dice.span, "this has been rolled already", hint)

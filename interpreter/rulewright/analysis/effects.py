@@ -132,21 +132,36 @@ class Effects:
     def _check_cycles(self) -> None:
         """Functions may call themselves; a value may not be needed to work itself out."""
         starts = self.dependencies.starts
-        every = [*self.graph, *(Source(field, "initial") for field in starts)]
-        graph = {source: self._own_sources(source) for source in every}
-        # While an entity is being made, reading a stored field needs its starting value.
-        for source, used in graph.items():
+        graph: dict[Source, list[Source]] = {}
+        pending = [*self.graph, *(Source(field, "initial") for field in starts)]
+        while pending:
+            if (source := pending.pop()) in graph:
+                continue
+            graph[source] = self._own_sources(source)
+            # While an entity is being made, reading a stored field needs its starting value.
             if source.declared in starts and source.aspect in ("value", "unmodified"):
-                used.append(Source(source.declared, "initial"))
+                graph[source].append(Source(source.declared, "initial"))
+            pending += graph[source]
         self._report_cycles(graph)
 
     def _own_sources(self, source: Source) -> list[Source]:
-        """Another entity's field is another value, so reading it makes no cycle."""
+        """Another entity's field is another value, so reading it makes no cycle.
+
+        A function that is handed `self` is a source of its own, named for the parameter.
+        """
+
+        def is_own(entity: Checked) -> bool:
+            own = source.aspect if isinstance(source.declared, Routine) else "as self"
+            return isinstance(entity, checked.Local) and f"as {entity.variable}" == own
+
         found: list[Source] = []
         for node in walk(*self.dependencies.code(source)):
             owner = node.place.entity if isinstance(node, checked.Read) else None
-            if not owner or (isinstance(owner, checked.Local) and owner.variable.name == "self"):
+            if not owner or is_own(owner):
                 found += sources(node)
+            if isinstance(node, checked.Invoke):
+                given = zip(node.routine.parameters, node.arguments, strict=True)
+                found += [Source(node.routine, f"as {p}") for p, value in given if is_own(value)]
         return found
 
     def _report_cycles(self, graph: dict[Source, list[Source]]) -> None:

@@ -16,13 +16,16 @@ from rulewright.analysis.names import GM
 from rulewright.analysis.narrowing import assuming, facts
 from rulewright.analysis.operators import ranked
 from rulewright.analysis.program import Deck, Enum, Kind
-from rulewright.analysis.scope import Scope, checks, literal, local, operation
+from rulewright.analysis.scope import Problem, Scope, checks, literal, local, operation
 from rulewright.analysis.types import (
     ANYONE,
     BOOL,
+    DICE,
     INT,
+    NEVER,
     NONE,
     NUMBER,
+    ROLL,
     TEXT,
     ListOf,
     Type,
@@ -64,12 +67,27 @@ def _item_type(expected: Type | None) -> Type | None:
     return wanted.item if isinstance(wanted, ListOf) else None
 
 
+def _as_item(scope: Scope, value: Expression, wanted: Type | None) -> Expression:
+    """A roll goes into a list as its total, unless a list of rolls is asked for."""
+    if wanted and present(wanted) in (ROLL, DICE):
+        return value
+    if value.type is ROLL or (value.type is DICE and scope.rolling_lists):
+        return convert(scope, value, INT)
+    return value
+
+
+def _looking_at(scope: Scope, item: Variable) -> Scope:
+    """Dice that are looked at to filter or sort a list are not the ones that it will hold."""
+    return scope.seeing(item).inner(rolling=scope.rolling and item.type is not DICE)
+
+
 @checks(nodes.ListOf)
 def _list(scope: Scope, node: nodes.ListOf, expected: Type | None) -> Expression:
     wanted = _item_type(expected)
     items: list[Expression] = []
     for item in node.items:
-        items.append(scope.value(item, wanted or (items[0].type if items else None)))
+        value = scope.value(item, wanted or (items[0].type if items else None))
+        items.append(_as_item(scope, value, wanted))
     converted, shared = unified(scope, items, wanted)
     constants = tuple(item.value for item in converted if isinstance(item, checked.Constant))
     if len(constants) == len(converted) <= scope.checker.limits.list_items:
@@ -94,7 +112,7 @@ def _list_for(scope: Scope, node: nodes.ListFor, expected: Type | None) -> Expre
     if node.condition:
         condition = typed(scope, node.condition, BOOL)
         scope = assuming(scope, node.condition)
-    item = scope.value(node.item, _item_type(expected))
+    item = _as_item(scope, scope.value(node.item, _item_type(expected)), _item_type(expected))
     whole = ListOf(item.type)
     result: Expression = checked.Each(node.span, whole, *loops.pop(), condition, item)
     for variable, values in reversed(loops):
@@ -107,7 +125,7 @@ def _list_for(scope: Scope, node: nodes.ListFor, expected: Type | None) -> Expre
 def _where(scope: Scope, node: nodes.Where, expected: Type | None) -> Expression:
     values, item_type = listed(scope, node.values, _item_type(expected))
     item = Variable("it", item_type, node.span)
-    inner = scope.seeing(item)
+    inner = _looking_at(scope, item)
     condition = typed(inner, node.condition, BOOL)
     kept = facts(inner, node.condition, True).get(("it",), item_type)
     return checked.Each(node.span, ListOf(kept), item, values, condition, local(item, node.span))
@@ -117,8 +135,9 @@ def _where(scope: Scope, node: nodes.Where, expected: Type | None) -> Expression
 def _sorted_by(scope: Scope, node: nodes.SortedBy, expected: Type | None) -> Expression:
     values, item_type = listed(scope, node.values, _item_type(expected))
     item = Variable("it", item_type, node.span)
-    key = scope.seeing(item).value(node.key)
-    return ordered(scope, node.span, values, item, key, descending=node.descending)
+    inner = _looking_at(scope, item)
+    key = inner.value(node.key)
+    return ordered(inner, node.span, values, item, key, descending=node.descending)
 
 
 def ordered(
@@ -134,6 +153,9 @@ def ordered(
     if isinstance(key.type, Enum):
         key = ranked(key)
     elif key.type not in (TEXT, BOOL, ListOf(INT), ListOf(NUMBER)):
+        if key.type not in (INT, NUMBER, ROLL, DICE, NEVER):
+            hint = "Sort by a number, a label or a text, as in `heroes sorted by it.speed`."
+            raise Problem("type-mismatch", key.span, f"values of `{key.type}` have no order", hint)
         key = numeric(scope, key)
     # Only keys are compared, so the pairs are typed as their keys.
     pair = operation(span, key.type, "tuple", key, local(item, span))
@@ -166,7 +188,7 @@ def _choose(scope: Scope, node: nodes.Choose, expected: Type | None) -> Expressi
     elif node.count:
         least = convert(scope, settled(scope, scope.value(node.count)), INT)
     wanted = _item_type(expected) if node.count else expected
-    options, item_type = listed(scope, node.options, wanted)
+    options, item_type = listed(scope.inner(rolling_lists=False), node.options, wanted)
     result = ListOf(item_type) if node.count else item_type
     chooser = typed(scope, node.chooser, ANYONE) if node.chooser else literal(span, GM, ANYONE)
     prompt = scope.value(node.prompt) if node.prompt else None

@@ -10,7 +10,18 @@ from rulewright.analysis.program import Ability, Enum, Family, Field, Kind, Opti
 from rulewright.analysis.scope import Checker, Power, Problem, Scope, literal
 from rulewright.analysis.signatures import type_of
 from rulewright.analysis.statements import closed, requirement
-from rulewright.analysis.types import BOXES, INT, NEVER, ROLL
+from rulewright.analysis.types import (
+    BOOL,
+    BOXES,
+    INT,
+    NEVER,
+    NUMBER,
+    ROLL,
+    TEXT,
+    ListOf,
+    Maybe,
+    Type,
+)
 from rulewright.syntax import nodes
 
 
@@ -93,6 +104,13 @@ def _finish_field(checker: Checker, field: Field, node: nodes.Field) -> None:
         written = node.items
     if written:
         field.value = starting_value(_value_scope(checker, field), field, written)
+    elif not field.kind and not field.rungs and not _has_a_blank(field.type):
+        hint = f"Write `= VALUE` after it, or let it be `{field.type} or none`."
+        raise Problem("missing-value", field.span, f"`{field}` needs a starting value", hint)
+
+
+def _has_a_blank(of: Type) -> bool:
+    return of in (INT, NUMBER, BOOL, TEXT) or isinstance(of, ListOf | Maybe | Enum)
 
 
 def declare_kind(checker: Checker, kind: Kind, parts: list[nodes.Kind]) -> None:

@@ -45,7 +45,7 @@ from rulewright.syntax import nodes
 #: The game master is entity 0, which also holds the table's own fields.
 GM = 0
 
-_PARTS: dict[Type, dict[str, Type]] = {
+PARTS: dict[Type, dict[str, Type]] = {
     ROLL: {"total": INT, "natural": INT, "dice": ListOf(INT), "all_dice": ListOf(INT)},
     BOXES: {"free": ListOf(INT), "ticked": ListOf(INT), "boxes": ListOf(INT)},
 }
@@ -218,7 +218,7 @@ def _attribute(scope: Scope, node: nodes.Attribute, expected: Type | None) -> Ex
                 item = operation(span, part.type, "part", owner, literal(span, position))
                 return narrowed(scope, node, item)
         scope.checker.unknown(name, f"`{owner.type}` has no `{name.text}`", map(str, fields))
-    parts = _PARTS.get(owner.type, {})
+    parts = PARTS.get(owner.type, {})
     if name.text in parts:
         return operation(span, parts[name.text], name.text, owner)
     message = f"`{excerpt(owner)}` is {owner.type.phrase()}, which has no `{name.text}`"

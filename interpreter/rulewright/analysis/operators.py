@@ -3,6 +3,7 @@
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Expression, Variable
 from rulewright.analysis.conversion import (
+    as_totals,
     common_type,
     convert,
     entity,
@@ -134,7 +135,9 @@ def sides(scope: Scope, node: nodes.Compare) -> tuple[Expression, Expression]:
         if is_bare_label(scope, node.left):
             right, item = listed(scope, node.right)
             return scope.value(node.left, item), right
-        left = settled(scope, scope.value(node.left))
+        left = scope.value(node.left)
+        if not _is_held_dice(left):
+            left = settled(scope, left)
         return left, listed(scope, node.right, left.type)[0]
     if is_bare_label(scope, node.left):
         right = scope.value(node.right)
@@ -143,11 +146,19 @@ def sides(scope: Scope, node: nodes.Compare) -> tuple[Expression, Expression]:
         left = scope.value(node.left)
         right = scope.value(node.right, left.type)
     recipes = left.type is DICE and right.type is DICE and node.operator in ("==", "!=")
-    if recipes and any(isinstance(side, checked.Read) for side in (left, right)):
+    if recipes and (_is_held_dice(left) or _is_held_dice(right)):
         return left, right
     if NONE in (left.type, right.type):
         return widened(left), widened(right)
     return settled(scope, left), settled(scope, right)
+
+
+def _is_held_dice(value: Expression) -> bool:
+    """Dice that a name, a field or a call gives. They are compared as they are, never rolled."""
+    is_spelt_out = isinstance(value, checked.Constant) or (
+        isinstance(value, checked.Operation) and value.name.endswith(("pool", "_dice", "_bonus"))
+    )
+    return value.type is DICE and not is_spelt_out
 
 
 @checks(nodes.Compare)
@@ -179,7 +190,10 @@ def compared(
 
 
 def _comparable(scope: Scope, value: Expression, other: Type) -> Type:
-    return common_type(other, value.type) or convert(scope, value, other).type
+    shared = common_type(other, value.type) or convert(scope, value, other).type
+    if scope.rolling and shared is DICE and other is not value.type:
+        return INT
+    return as_totals(shared)
 
 
 def ranked(label: Expression) -> Expression:

@@ -153,6 +153,10 @@ class Scope:
     kind: Kind | None = None
     #: Dice are rolled wherever a number is needed: in a query, and after `roll`.
     rolling = False
+    #: In a query itself, dice are also rolled as they are put in a list.
+    rolling_lists = False
+    #: The call that a `can` asks about.
+    tried: nodes.Expression | None = None
     #: In a test or a query, the entity that each preset named so far stands for.
     cast: dict[Preset, Variable] | None = None
     returns: Type = NOTHING

@@ -125,7 +125,10 @@ def closed(value: Expression, declaration: str) -> Type:
 def _assign(scope: Scope, node: nodes.Assign) -> Statement:
     def new_value(current: Expression) -> Expression:
         if node.operator == "=":
-            return typed(scope, node.value, current.type)
+            value = scope.value(node.value, current.type)
+            if current.type is ROLL and value.type is INT:
+                return operation(node.span, ROLL, "with_total", current, value)
+            return value
         change = scope.value(node.value, current.type if isinstance(current.type, ListOf) else None)
         before = scope.check(node.target) if path_of(node.target) in scope.narrowed else current
         if isinstance(before, checked.Operation):

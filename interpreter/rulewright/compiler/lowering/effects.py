@@ -55,6 +55,14 @@ def may_reenter(lowering: Lowering, ability: Ability) -> bool:
     return lowering.reentrant[ability]
 
 
+def may_regrant(lowering: Lowering, trigger: Trigger) -> bool:
+    """Whether its effect could change who holds an ability."""
+    direct = checked.Grant | checked.Revoke | checked.Spawn
+    return may_reenter(lowering, trigger.ability) or any(
+        isinstance(node, direct) for node in walk(*trigger.body)
+    )
+
+
 def running(ability: Ability, subject: Expr) -> Expr:
     return op("in", op("tuple", Const(ability.name), subject), Load(TABLE, RUNNING))
 

@@ -11,7 +11,7 @@ from rulewright.compiler.lowering import fields
 from rulewright.compiler.lowering.code import Code, Lowering, all_of, lowers, shared
 
 
-def _in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
+def in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
     """The stored fields, each after those that its starting value and its bounds read."""
     dependencies = code.lowering.dependencies
     stored = dict.fromkeys(field for field in declared if field.form != "derived")
@@ -78,7 +78,7 @@ def _resumption(lowering: Lowering, kind: Kind) -> Procedure:
 
     def build(code: Code) -> None:
         entity, given = code.parameter(), code.parameter()
-        _overlay(code, _in_starting_order(code, kind.fields), entity, given)
+        _overlay(code, in_starting_order(code, kind.fields), entity, given)
         _require(code, kind, entity, "always")
 
     return lowering.procedure(kind.span, build)
@@ -99,7 +99,7 @@ def table_setting(lowering: Lowering) -> Procedure:
         for deck in code.program.all(Deck):
             cards = ir.Global(deck.cards)
             code.store(TABLE, code.layout.decks[deck.name].pile, op("in_deck_order", cards, cards))
-        _fill(code, _in_starting_order(code, code.program.table_fields), TABLE, given)
+        _fill(code, in_starting_order(code, code.program.table_fields), TABLE, given)
 
     return lowering.procedure(lowering.program.span, build)
 
@@ -122,7 +122,7 @@ def maker(lowering: Lowering, kind: Kind) -> Procedure:
         code.do("hold", entity, op("joined", op("part", Const(held), preset), further))
         played = code.held(_has(given, PLAYED[0]))
         early = code.held(ir.IfElse(played, Const(()), given))
-        _fill(code, _in_starting_order(code, kind.fields), entity, early)
+        _fill(code, in_starting_order(code, kind.fields), entity, early)
         code.store(entity, PRESENT, ir.TRUE)
         code.note("join", entity)
         _require(code, kind, entity, "require", "always")

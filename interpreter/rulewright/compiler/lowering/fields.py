@@ -331,6 +331,8 @@ def _reset(code: Code, node: checked.Reset) -> None:
 def _absorb(code: Code, node: checked.Absorb) -> Expr:
     places = [Located(code, place) for place in node.places]
     amount = code.held(code.value(node.amount))
+    if len(places) > 1:
+        code.do("all_different", *(op("tuple", at.entity, at.select(Const)) for at in places))
     tracks = code.held(op("tuple", *(at.stored() for at in places)))
     free = code.held(op("free_boxes", tracks))
     enough = code.held(op(">=", op("sum", free), amount))

@@ -7,7 +7,7 @@ from rulewright.analysis.program import Ability, Field, Kind, Period, flattened
 from rulewright.compiler import ir
 from rulewright.compiler.ir import TABLE, Const, Expr, Load, Procedure, op
 from rulewright.compiler.layout import TIMED
-from rulewright.compiler.lowering import conditions, fields, triggers
+from rulewright.compiler.lowering import conditions, entities, fields, triggers
 from rulewright.compiler.lowering.code import Code, Lowering, lowers, shared
 
 Timing = Literal["start", "end"]
@@ -31,7 +31,8 @@ def passing(lowering: Lowering, timing: Timing, period: Period, for_one: bool) -
         triggers.fire(code, listening, (), who)
         if timing == "end":
             _expire(code, op("period_ends", Const(period.covers), who or ir.NONE))
-            for kind in [*([] if for_one else [None]), *code.program.all(Kind)]:
+            kinds = sorted(code.program.all(Kind), key=lambda kind: len(kind.lineage))
+            for kind in [*([] if for_one else [None]), *kinds]:
                 _renew(code, period, kind, who)
 
     return lowering.procedure(period.span, build)
@@ -45,7 +46,8 @@ def _expire(code: Code, losses: Expr) -> None:
 def _renew(code: Code, period: Period, kind: Kind | None, who: Expr | None) -> None:
     """Resets the tracks and uses that one kind, or the table, declares."""
     own: list[Field] = list(flattened(kind.members)) if kind else code.program.table_fields
-    tracks = [field for field in own if field.resets and field.resets.name in period.covers]
+    due = [field for field in own if field.resets and field.resets.name in period.covers]
+    tracks = entities.in_starting_order(code, due)
     spent = [
         slots.spent
         for slots in code.layout.abilities.values()

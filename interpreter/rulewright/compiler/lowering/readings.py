@@ -32,6 +32,8 @@ class Demand:
         #: Values for the fields of `rolling.Reading`, apart from its tests.
         self.fields: dict[str, int] = {}
         self.tests: list[Test] = []
+        #: The roll is in a local that is set again, so a later pass of a loop may read it.
+        self.may_be_carried = False
 
     def read(self, *names: str, count: int = 1) -> None:
         for name in names:
@@ -47,11 +49,13 @@ class Readings:
         self._sets: dict[Variable, int] = {}
         if any(isinstance(node, Expression) and node.type is ROLL for node in self._nodes) or depth:
             self._index()
+        endings = [node for node in self._nodes if isinstance(node, checked.ActionEnding)]
         #: Locals that hold a roll but are read for its total alone: they hold the total instead.
         self.totals = {
             variable
             for variable in self._sets
             if variable.type is ROLL and variable not in self._given
+            if not any(variable in ending.captured for ending in endings)
             if all(self._is_total(use) for use in self._uses.get(variable, ()))
         }
 
@@ -75,6 +79,13 @@ class Readings:
             and node.span.source is node.variable.span.source
         }
         return set(self._sets) - declared
+
+    @cached_property
+    def _per_pass(self) -> set[Variable]:
+        """The variables that each pass of a loop gives a new value."""
+        loops = [node for node in self._nodes if isinstance(node, checked.For | checked.While)]
+        binders = checked.For | checked.Set
+        return {node.variable for node in walk(*loops) if isinstance(node, binders)}
 
     @cached_property
     def _state_is_still(self) -> bool:
@@ -103,6 +114,7 @@ class Readings:
         assert isinstance(node, Expression)
         for parent in self._parents.get(node, [node]):
             if isinstance(parent, checked.Set) and parent.variable not in self._given:
+                demand.may_be_carried |= self._sets[parent.variable] > 1
                 for use in self._uses.get(parent.variable, ()):
                     self._follow(use, demand, seen)
             elif isinstance(parent, checked.Invoke) and self._may_enter(parent.routine):
@@ -155,10 +167,11 @@ class Readings:
             demand.tests.append(((die,), checked.Local(parent.span, INT, die)))
         elif parent.name in _FROM_AN_END:
             demand.read(_FROM_AN_END[parent.name])
-        elif parent.name in ("highest", "lowest", "take", "item") and isinstance(count, int):
+        elif parent.name in ("highest", "lowest", "take", "item") and type(count) is int:
             from_bottom = parent.name == "lowest" or (parent.name == "item" and count < 0)
             demand.read("lowest" if from_bottom else "highest", count=abs(count))
-        elif parent.name == "contains" and other and self._is_test(other, None, demand):
+        elif parent.name == "contains" and self._is_test(parent.arguments[0], None, demand):
+            other = parent.arguments[0]
             die = Variable("it", other.type, parent.span)
             sides = (checked.Local(parent.span, die.type, die), other)
             demand.tests.append(((die,), checked.Operation(parent.span, BOOL, "==", sides)))
@@ -252,6 +265,7 @@ class Readings:
                 return True
             case checked.Local(variable=variable):
                 changes = self._sets.get(variable, 0) > (variable not in self._given)
+                changes |= demand.may_be_carried and variable in self._per_pass
                 steady = not self._depth and not changes and demand.is_known(variable)
                 return variable is die or steady
             case checked.Read(place=place):

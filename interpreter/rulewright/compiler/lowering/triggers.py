@@ -29,8 +29,13 @@ def over(code: Code, entities: Expr) -> Iterator[Expr]:
 
 
 @contextmanager
-def each_grant(code: Code, ability: Ability, owner: Expr, known: Kind | None) -> Iterator[None]:
-    """Runs the block for each grant that the owner holds, with `self` and its arguments named."""
+def each_grant(
+    code: Code, ability: Ability, owner: Expr, known: Kind | None, *, revocable: bool = False
+) -> Iterator[None]:
+    """Runs the block for each grant that the owner holds, with `self` and its arguments named.
+
+    With `revocable`, the block may revoke grants that have not yet had their turn.
+    """
     if ability.owner is None or ability.self_variable is None:
         yield
         return
@@ -40,7 +45,10 @@ def each_grant(code: Code, ability: Ability, owner: Expr, known: Kind | None) ->
         if not ability.parameters and not ability.stacks:
             yield
             return
-        with code.each(grants) as grant:
+        with (
+            code.each(grants) as grant,
+            code.when(op("still_held", grants, grant) if revocable else ir.TRUE),
+        ):
             for position, parameter in enumerate(ability.parameters):
                 argument = op("part", op("part", grant, Const(0)), Const(position))
                 code.assign(code.local(parameter.variable), argument)
@@ -65,21 +73,33 @@ def fire(
         return -trigger.priority, not trigger.redoes, rule
 
     ordered = sorted(triggers, key=lambda t: (stage(t), declared[t.ability], t.span.start))
+    # An ability gained during a moment does not hear it, so where that can happen the holders are
+    # noted first.
+    shifting = any(effects.may_regrant(code.lowering, trigger) for trigger in triggers)
+    holders: dict[Ability, Expr] = {}
+    for ability in dict.fromkeys(trigger.ability for trigger in ordered if trigger.ability.owner):
+        now = Load(TABLE, code.layout.abilities[ability.name].holders)
+        holders[ability] = code.held(now) if shifting else now
     for _, staged in groupby(ordered, stage):
         together = list(staged)
         abilities = list(dict.fromkeys(trigger.ability for trigger in together))
-        owners, kind = _owners(code, abilities) if who is None else (op("tuple", who), known)
+        owners, kind = _owners(abilities, holders) if who is None else (op("tuple", who), known)
         with over(code, owners) as owner:
             for trigger in together:
-                with each_grant(code, trigger.ability, owner, kind):
+                held = holders.get(trigger.ability)
+                in_doubt = shifting and held is not owners
+                with (
+                    code.when(op("in", owner, held) if held and in_doubt else ir.TRUE),
+                    each_grant(code, trigger.ability, owner, kind, revocable=shifting),
+                ):
                     _offer(code, trigger, owner, heard, on_exit)
 
 
-def _owners(code: Code, abilities: list[Ability]) -> tuple[Expr, Kind | None]:
+def _owners(abilities: list[Ability], holders_of: dict[Ability, Expr]) -> tuple[Expr, Kind | None]:
     kinds = {ability.owner for ability in abilities}
     if kinds == {None}:
         return op("tuple", TABLE), None
-    holders = [Load(TABLE, code.layout.abilities[ability.name].holders) for ability in abilities]
+    holders = [holders_of[ability] for ability in abilities]
     everyone = op("listeners", *holders) if len(holders) > 1 else holders[0]
     return everyone, kinds.pop() if len(kinds) == 1 else None
 

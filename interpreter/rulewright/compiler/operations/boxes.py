@@ -40,6 +40,12 @@ def untick(track: Boxes, size: int) -> Boxes:
 
 
 @operation()
+def all_different(*tracks: tuple[int, Field]) -> None:
+    if len(set(tracks)) < len(tracks):
+        fail("the same row of boxes is named twice", "Name each track once.")
+
+
+@operation()
 def free_boxes(tracks: tuple[Boxes, ...]) -> tuple[int, ...]:
     return tuple(chain.from_iterable(track.free for track in tracks))
 

@@ -87,6 +87,11 @@ def leave(state: State, host: Host, entity: int) -> None:
 
 
 @operation()
+def still_held(grants: tuple[Grant, ...], held: Grant) -> bool:
+    return any(other.arguments == held.arguments for other in grants)
+
+
+@operation()
 def listeners(*holders: tuple[int, ...]) -> tuple[int, ...]:
     """The holders of any of several abilities, in the order they joined."""
     found: tuple[int, ...] = ()
@@ -171,6 +176,8 @@ def end_grant(state: State, host: Host, due: tuple[int, str, Grant, Any]) -> Los
     entity, name, ended, _ = due
     slots = host.layout.abilities[name]
     grants = list(state[entity][slots.grants])
+    if ended not in grants:
+        return ()  # The end of an earlier one has set off a rule that revoked it.
     grants.remove(ended)
     set_grants(state, entity, slots, tuple(grants))
     return ((entity, name),)
