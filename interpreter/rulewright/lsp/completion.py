@@ -9,7 +9,7 @@ from lsprotocol.types import CompletionItemKind as Icon
 from rulewright import resources
 from rulewright.analysis import check_files
 from rulewright.analysis.builtins import BUILTINS
-from rulewright.analysis.names import _PARTS
+from rulewright.analysis.names import PARTS
 from rulewright.analysis.program import (
     Ability,
     Deck,
@@ -177,7 +177,7 @@ def _parts(program: Program, owner: Deck | Type) -> list[Offer]:
     if isinstance(owner, Kind):
         usable = [a for a in program.all(Ability) if a.routine and a.owner in owner.lineage]
         return [*_offers([*_members(owner), *usable]), Offer("name", Icon.Field, "text")]
-    parts = _PARTS.get(ROLL if owner is DICE else owner, {})
+    parts = PARTS.get(ROLL if owner is DICE else owner, {})
     return [Offer(name, Icon.Field, str(part)) for name, part in parts.items()]
 
 
