@@ -1,3 +1,9 @@
+import os
+import re
+import select
+import subprocess
+import sys
+
 import pytest
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.completion import CompleteEvent
@@ -72,3 +78,29 @@ def test_ctrl_c_in_the_middle_of_an_answer_keeps_the_question(sitting, monkeypat
     monkeypatch.setattr(sitting.game, "answer", interrupted)
     press(sitting, "calm\rquit\r")
     assert sitting.game.question.prompt == "How?"
+
+
+def test_a_real_terminal_is_greeted_and_has_history(cafe_file):
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "rulewright", "play", cafe_file]
+    settings = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+
+    def after(wanted, keys):
+        seen = b""
+        while not re.search(wanted, seen, re.S):
+            assert select.select([ours], [], [], 30)[0], seen
+            seen += os.read(ours, 4096)
+        os.write(ours, keys)
+
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=settings)
+    try:
+        after(b"You can add.*>", b"add waiter\r")
+        after(b"Waiter joins.*>", b"\x1b[A")
+        after(b"add waiter", b"\r")
+        after(b"Waiter 2 joins.*>", CTRL_D.encode())
+        assert process.wait(30) == 0
+    finally:
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
