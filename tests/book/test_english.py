@@ -26,7 +26,10 @@ action hit(attacker: Hero, target: Hero, amount: int = 1, ranged: bool = false):
     [
         ("target == self", "you are the target"),
         ("not (target == self or ranged)", "you are not the target, and ranged does not apply"),
-        ("not (amount > 2 and self has down)", "the amount is at most 2, or you do not have down"),
+        (
+            "not (amount > 2 and self has down)",
+            "the amount is at most 2, or you do not have the down condition",
+        ),
         (
             "ranged and (amount < 1 or amount >= cap)",
             "ranged applies, and (the amount is less than 1, or the amount is at least cap (4))",
@@ -69,12 +72,13 @@ def test_conditions(condition, english):
         ),
         (
             "grant down to target until end of turn, or end of round",
-            "The target gains down until the end of the target’s turn, "
+            "The target gains the down condition until the end of the target’s turn, "
             "or until the end of the round.",
         ),
         (
             "grant down to self until after hit when attacker == self",
-            "You gain down until just after the next hit in which you are the attacker.",
+            "You gain the down condition "
+            "until just after the next hit in which you are the attacker.",
         ),
         ('say "{self} ducks" to target', "Tell the target “[your name] ducks”."),
         ("self.best = choose from Trait by self", "Set your best to your choice of a Trait."),

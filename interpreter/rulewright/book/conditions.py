@@ -10,7 +10,7 @@ from rulewright.analysis.program import Declared, Option
 from rulewright.book.markup import series
 from rulewright.book.naming import words
 from rulewright.book.phrases import Phrases, is_name
-from rulewright.book.vocabulary import BUILT_INS, COMPARISONS, OPPOSITES
+from rulewright.book.vocabulary import COMPARISONS, OPPOSITES
 from rulewright.syntax import nodes
 
 #: Verbs that may open the name of a fact, as in `has_acted`, with the form that follows "you".
@@ -31,9 +31,7 @@ class Conditions(Phrases):
             case nodes.Compare():
                 return self._comparison(node, holds)
             case nodes.Has():
-                who = self.operand(node.owner)
-                lacks = f"{who} {'do' if who == 'you' else 'does'} not have"
-                return f"{_verb(who, 'has') if holds else lacks} {self.term(node.ability)}"
+                return self._holding(node, holds)
             case nodes.Is():
                 kind = self.meaning(node.kind) if node.kind else None
                 noun = self.names.noun(kind) if isinstance(kind, types.Type) else "none"
@@ -54,6 +52,18 @@ class Conditions(Phrases):
             case nodes.Name() if node.text not in ("it", "result", "old", "value"):
                 return f"{self.term(node)} {'applies' if holds else 'does not apply'}"
         return f"{self.operand(node)} is {'yes' if holds else 'no'}"
+
+    def held(self, ability: nodes.Name) -> str:
+        is_condition = getattr(self.meaning(ability), "word", "") == "condition"
+        return f"the {self.term(ability)} condition" if is_condition else self.term(ability)
+
+    def _holding(self, node: nodes.Has, holds: bool) -> str:
+        who, first = self.operand(node.owner), node.ability.text.partition("_")[0]
+        is_condition = getattr(self.meaning(node.ability), "word", "") == "condition"
+        if is_condition and first.endswith(("ed", "ing")):
+            return f"{_verb(who, 'is', holds)} {self.term(node.ability)}"
+        lacks = f"{who} {'do' if who == 'you' else 'does'} not have"
+        return f"{_verb(who, 'has') if holds else lacks} {self.held(node.ability)}"
 
     def _logic(self, node: nodes.Logic, holds: bool) -> str:
         word = "and" if (node.operator == "and") == holds else "or"
@@ -79,9 +89,8 @@ class Conditions(Phrases):
                 return self.test(left, right.value == (sign == "=="))
             same = "the same" if sign == "==" else "not the same"
             return f"{self.operand(left)} and {self.operand(right)} are {same}"
-        whole = self.operand(right)
-        if sign in ("==", "!=") and self.phrase(left) == BUILT_INS["unique"].format(whole):
-            return f"there are {'no ' * (sign == '==')}repeats in {whole}"
+        if sign in ("==", "!=") and left.span.text == f"unique({right.span.text})":
+            return f"there are {'no ' * (sign == '==')}repeats in {self.operand(right)}"
         is_sum = isinstance(left, nodes.Arithmetic | nodes.Roll | nodes.Call)
         subject = self.phrase(left) if is_sum else self.operand(left)
         return f"{_verb(subject, 'is')} {self._compared(sign, right)}"

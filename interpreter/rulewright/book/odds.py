@@ -4,13 +4,14 @@ A roll of dice plus a modifier is charted for a range of modifiers. Where the ru
 something less plain, the rule that does so is played out for named example values instead.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from html import unescape
-from itertools import islice
-from math import ceil, inf
+from itertools import accumulate, islice, pairwise
+from math import ceil, floor, inf
 from time import monotonic
 from typing import Any
 
@@ -221,9 +222,14 @@ def _telling(ranges: Sequence[tuple[Any, Any]], odds: Odds) -> range:
 def _shares(odds: Odds, ranges: Sequence[tuple[Any, Any]], modifier: int) -> Shares:
     # `otherwise` takes what is left wherever it stands.
     rows = sorted(enumerate(ranges), key=lambda row: row[1] == (None, None))
+    # Between two of these cuts, every total falls in the same row.
+    cuts = {ceil(low) for low, _ in ranges if low is not None}
+    cuts |= {floor(high) + 1 for _, high in ranges if high is not None}
+    totals, sums = list(odds._weights), [0, *accumulate(odds._weights.values())]
+    places = sorted({0, len(totals), *(bisect_left(totals, cut - modifier) for cut in cuts)})
     weights: Counter[int | None] = Counter()
-    for total, weight in odds._weights.items():
-        weights[next(_fitting(rows, total + modifier), None)] += weight
+    for start, end in pairwise(places):
+        weights[next(_fitting(rows, totals[start] + modifier), None)] += sums[end] - sums[start]
     return {row: Fraction(weight, odds._denominator) for row, weight in weights.items()}
 
 

@@ -252,7 +252,7 @@ class Phrases(ABC):
     def _dice(self, node: nodes.DiceTerm | nodes.DiceGroup | nodes.DiceModified) -> str:
         if isinstance(node, nodes.DiceGroup):
             dice = series(map(self.operand, node.members))
-            kept = [(m.kind, self.phrase(m.amount) if m.amount else "1") for m in node.modifiers]
+            kept = [(m.kind, m.amount.span.text if m.amount else "1") for m in node.modifiers]
             if kept in ([("keep_highest", "1")], [("keep_lowest", "1")]):
                 return f"the {kept[0][0].removeprefix('keep_')} roll among {dice}"
             dice = f"a group of {dice}"

@@ -106,7 +106,7 @@ class Steps(Conditions):
             case nodes.Grant():
                 return self._grant(node)
             case nodes.Revoke():
-                return f"take {self._held(node)} away from {self.phrase(node.target)}"
+                return f"take {self._granted(node)} away from {self.phrase(node.target)}"
             case nodes.Period():
                 return f"{node.word} {self._period(node, 'the')}"
         return self._change(node)
@@ -152,10 +152,10 @@ class Steps(Conditions):
             f"add {value} to {target}" if node.operator == "+=" else f"take {value} from {target}"
         )
 
-    def _held(self, node: nodes.Grant | nodes.Revoke) -> str:
+    def _granted(self, node: nodes.Grant | nodes.Revoke) -> str:
         ability = self.meaning(node.ability)
         assert isinstance(ability, Declared)
-        return self.term(node.ability) + self.given(ability, node.arguments)
+        return self.held(node.ability) + self.given(ability, node.arguments)
 
     def _ending(self, node: nodes.Moment, holder: nodes.Expression) -> str:
         if not isinstance(node, nodes.ActionMoment):
@@ -167,4 +167,4 @@ class Steps(Conditions):
         who = self.operand(node.target)
         endings = [self._ending(moment, node.target) for moment in node.until]
         until = f" until {', or until '.join(endings)}" if endings else ""
-        return f"{who} {'gain' if who == 'you' else 'gains'} {self._held(node)}{until}"
+        return f"{who} {'gain' if who == 'you' else 'gains'} {self._granted(node)}{until}"
