@@ -23,6 +23,8 @@ Edges = dict[int, Weights[int]]
 Ratio = tuple[int, int]
 
 _BYTES_A_TERM = 130
+#: What each state takes in the search for components, and in a component being solved.
+_BYTES_SEARCHED, _BYTES_SOLVED = 300, 900
 
 
 class Ends(NamedTuple):
@@ -37,6 +39,7 @@ def _ordered(edges: Edges, limit: int, budget: Budget) -> list[list[int]]:
             budget.check()
         return edges[state].outcomes if state < limit and state in edges else {}
 
+    budget.hold(min(limit, len(edges)), _BYTES_SEARCHED)
     return list(components([0], onward))[::-1]
 
 
@@ -123,6 +126,7 @@ def _exact_flows(
 
     Each state has the equation: pivot * flow = given / unit + sum(weight * flow of source).
     """
+    budget.hold(1, held := held + len(entering) * _BYTES_SOLVED)
     unit = lcm(*(below for _, below in entering.values()))
     given = {state: above * (unit // below) for state, (above, below) in entering.items()}
     pivots: dict[int, int] = {}
@@ -203,6 +207,7 @@ def _rough_visits(edges: Edges, entering: dict[int, float], budget: Budget) -> d
 
     Unlike `_exact_flows` it never subtracts, which would round badly where the way out is narrow.
     """
+    budget.hold(1, held := len(entering) * _BYTES_SOLVED)
     onward: dict[int, dict[int, float]] = {}
     leaving: dict[int, float] = {}
     sources: dict[int, set[int]] = {state: set() for state in entering}
@@ -233,7 +238,7 @@ def _rough_visits(edges: Edges, entering: dict[int, float], budget: Budget) -> d
                     row[target] = row.get(target, 0.0) + chance * share
                     sources[target].add(source)
             terms += len(row)
-            budget.hold(1, terms * _BYTES_A_TERM)
+            budget.hold(1, held + terms * _BYTES_A_TERM)
         eliminated.append((state, moves, arrivals))
     visits: dict[int, float] = {}
     for state, moves, arrivals in reversed(eliminated):
