@@ -67,7 +67,7 @@ def test_examples(page, cli, examples, tmp_path, monkeypatch):
     if ruleset:
         Path("page.rules").write_text("\n".join(ruleset), encoding="utf-8")
         for command in ["check", "test"] if "\ntest " in "\n".join(["", *ruleset]) else ["check"]:
-            run = cli(command, "page.rules")
+            run = cli(command, "page.rules", *["--strict"] * (command == "check"))
             assert run.code == 0, run.out + run.err
 
 

@@ -1,8 +1,11 @@
 """Each limit at its default, in a process whose memory and processor time are capped."""
 
 import json
+import re
 import subprocess
 import sys
+from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 
@@ -180,3 +183,9 @@ def test_a_host_changes_a_limit():
 def test_probabilities_print_past_pythons_limit_on_digits():
     odds = rulewright.odds("6000d6 == 6000").to_json()
     assert len(odds["outcomes"][1]["probability"]) == len("1/") + 4669
+
+
+def test_the_manual_gives_every_default():
+    page = (Path(__file__).parent.parent / "docs" / "limits.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `(\w+)` \| ([\d,]+) \|", page)
+    assert {name: int(n.replace(",", "")) for name, n in rows} == asdict(rulewright.Limits())

@@ -1,16 +1,13 @@
 """Chooses the charts that show a question's answers, and writes them as an SVG file."""
 
-import os
 import re
-import secrets
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 
 from rulewright.analysis.types import BOOL
 from rulewright.cli.studies.spreads import REFUSED, Naming, Row, Spread, alike, rows_of
 from rulewright.drawing import MOST_SERIES, Chart, Series, svg
-from rulewright.errors import RulewrightError
+from rulewright.writing import write_whole
 
 #: Several cases that would need more bars than this are drawn as lines.
 _MOST_BARS = 40
@@ -96,16 +93,4 @@ def _charts(group: list[Spread], at_least: bool) -> Iterator[Chart]:
 def write_plot(name: str, spreads: Sequence[Spread], *, at_least: bool) -> None:
     """The file is replaced whole or not at all."""
     charts = [chart for group in alike(spreads) for chart in _charts(group, at_least)]
-    path = Path(os.path.realpath(name))
-    draft = path.with_name(f".{secrets.token_hex(8)}.svg.part")
-    try:
-        with draft.open("x", encoding="utf-8") as file:
-            file.write(svg(*charts, standalone=True) + "\n")
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    except OSError as error:
-        message = f"`{name}` cannot be written: {error.strerror}"
-        raise RulewrightError(message, "Give `--plot` another file.") from None
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(name, (svg(*charts, standalone=True) + "\n").encode())

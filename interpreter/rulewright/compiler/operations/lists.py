@@ -149,7 +149,7 @@ def item(values: Items, place: int) -> Any:
         return values[place - 1]
     if not -len(values) <= place < 0:
         hint = "The first item is 1 and the last is -1. Test `count(...)` first."
-        fail(f"there is no item {place} in a list of {len(values)}", hint)
+        fail(f"there is no item {place}" + (f" in a list of {len(values)}" if place else ""), hint)
     return values[place]
 
 
