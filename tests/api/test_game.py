@@ -17,7 +17,7 @@ action risky(thing: Thing) -> int:
   thing.size = divisor
   return floor(6 / divisor)
 action best(thing: Thing) -> list of int:
-  let rolls = [roll 2d6, roll 2d6]
+  let rolls: list of roll = [roll 2d6, roll 2d6]
   return (choose from rolls by thing "Which roll?").dice
 action number() -> int:
   return choose from 1..1000000000
@@ -313,3 +313,13 @@ def test_an_action_is_told_without_its_defaults(game):
     told = [game.do("check", actor="Brute", trait="wits", edge=edge).events[0] for edge in (0, 1)]
     assert [event.text for event in told] == ["check(Brute, wits)", "check(Brute, wits, edge = 1)"]
     assert told[0].data["arguments"] == {"actor": "Brute", "trait": "wits", "edge": 0}
+
+
+def test_finishing_is_answering_each_question_with_its_default(lantern):
+    first, second = (lantern.new_game(seed=3, log=True) for _ in range(2))
+    for game in (first, second):
+        game.correct(game.add("Ada"), "grit", 3)
+        game.run("repeat 2 times: train(Ada)")
+    events = first.answer("might").events + first.answer("might").events
+    assert second.finish().events == events
+    assert second.save() == first.save()

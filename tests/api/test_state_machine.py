@@ -46,7 +46,7 @@ class Table(RuleBasedStateMachine):
 
     def play(self, step):
         game, twin = self.game, self.rules.restore(self.game.save())
-        assert twin._state == game._state
+        assert (twin._state, twin._earlier) == (game._state, game._earlier)
         assert twin.question == game.question
         before = without_generator(game)
         outcomes = []

@@ -60,6 +60,7 @@ def test_every_method_answers_as_its_schema_says(talk, examples, lantern):
         ("game.log", game),
         ("game.restore", {"ruleset": 1, "save": played.save()}),
         ("game.replay", {"ruleset": 1, "log": played.log()}),
+        ("game.finish", {"game": 3}),
         ("game.close", game),
         ("ruleset.close", {"ruleset": 1}),
     ]

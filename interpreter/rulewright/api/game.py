@@ -10,8 +10,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from rulewright.analysis.program import Kind, Preset
@@ -27,7 +28,6 @@ from rulewright.compiler.layout import NAME, PRESENT, RUNNING, State, store
 from rulewright.diagnostics import printable, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.runtime.play import Play, Tape, Waiting
-from rulewright.runtime.secrecy import Origin
 from rulewright.runtime.values import Importer, brief, exported, normal
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ UNDO_LEVELS = 10
 _BLANK_TAPE = Tape()
 
 
-class Pending(NamedTuple):
+@dataclass(slots=True)
+class Pending:
     """A step that waits for an answer. The last `spare` faces of its tape are not yet used."""
 
     step: Step
@@ -87,7 +88,7 @@ class Game:
         name = arguments[-1] if name is None else name
         if name is not None:
             arguments = (*arguments[:-1], fit_name(name))
-        entity: Entity = self._play(steps.adding(machine, kind, arguments)).value
+        entity: Entity = self._play(steps.adding(machine, kind, arguments), patient=False).value
         return entity
 
     def remove(self, entity: Entity | str, /) -> Result:
@@ -111,9 +112,10 @@ class Game:
 
     def do(self, action: str, /, **arguments: Any) -> Result:
         """Plays an action, up to its first question. Raises `Refused` if the rules forbid it."""
-        self._require_no_question()
-        call = steps.call_named(self.ruleset, action)
-        return self._play(steps.doing(call, self._importer(), arguments))
+        if self._pending:
+            self._require_no_question()
+        importer = Importer(self._machine, self._state, self._find_in_play)
+        return self._play(steps.doing(steps.call_named(self.ruleset, action), importer, arguments))
 
     def use(self, entity: Entity | str, ability: str, /, **arguments: Any) -> Result:
         """Has an entity use an ability on purpose."""
@@ -143,20 +145,16 @@ class Game:
 
     def answer(self, answer: Any, /) -> Result:
         """Goes on with the step that waits. After a wrong answer, the question is still open."""
-        if not (pending := self._pending):
-            raise RulewrightError("no question is waiting", code="no-question")
+        pending = self._waiting()
         importer = Importer(self._machine, self._visible, self._find_anyone)
         value = answer_from(importer, pending.question._choice, answer)
         tape = pending.tape._replace(answers=(*pending.tape.answers, value))
-        self._pending = self._latest = None
-        try:
-            return self._play(pending.step, tape, len(pending.result._notes))
-        except RulewrightError as error:
-            # Dice that were typed wrongly are no reason to lose the action.
-            if error.code in ("impossible-die", "unused-dice"):
-                used = pending.tape.faces[: len(pending.tape.faces) - pending.spare]
-                self._pending = pending._replace(tape=pending.tape._replace(faces=used), spare=0)
-            raise
+        return self._resume(pending, tape, patient=True)
+
+    def finish(self) -> Result:
+        """Plays the step that waits to its end, with the default answer to every question."""
+        pending = self._waiting()
+        return self._resume(pending, pending.tape, patient=False)
 
     @contextmanager
     def dice(self, faces: Iterable[int], /) -> Iterator[None]:
@@ -313,21 +311,42 @@ class Game:
             message = "a question is waiting for its answer"
             raise RulewrightError(message, "Answer it, or undo.", code="question-waiting")
 
-    def _play(self, step: Step, tape: Tape = _BLANK_TAPE, delivered: int = 0) -> Result:
+    def _waiting(self) -> Pending:
+        if not self._pending:
+            raise RulewrightError("no question is waiting", code="no-question")
+        return self._pending
+
+    def _resume(self, pending: Pending, tape: Tape, *, patient: bool) -> Result:
+        self._pending = self._latest = None
+        try:
+            return self._play(pending.step, tape, len(pending.result._notes), patient=patient)
+        except RulewrightError as error:
+            # Dice that were typed wrongly are no reason to lose the action.
+            if error.code in ("impossible-die", "unused-dice"):
+                used = pending.tape.faces[: len(pending.tape.faces) - pending.spare]
+                pending.tape, pending.spare = pending.tape._replace(faces=used), 0
+                self._pending = pending
+            raise
+        except KeyboardInterrupt:
+            self._pending = pending
+            raise
+
+    def _play(
+        self, step: Step, tape: Tape = _BLANK_TAPE, delivered: int = 0, *, patient: bool = True
+    ) -> Result:
         if self._faces:
             tape, self._faces = tape._replace(faces=tape.faces + self._faces), ()
-        patient = step.call.word not in ("begin", "add")
         play = Play(step.call.machine, self._generator, measure, tape, patient=patient)
         return self._carry_out(step, play, delivered)
 
     def _carry_out(self, step: Step, play: Play, delivered: int = 0) -> Result:
         call, state = step.call, self._state[:]
-        origin = Origin(self.ruleset._flows, call.routine, step.arguments)
+        origin = (self.ruleset._flows, call.routine, step.arguments)
         try:
             value = play.run(call.procedure, state, step.arguments)
         except Waiting as waiting:
-            state, spare = waiting.state, len(play.thrower.script)
-            question = Question(state, waiting.choice, waiting.default)
+            state, spare = waiting.args[0], len(play.thrower.script)
+            question = Question(*waiting.args)
             result = Result(None, play.notes, state, delivered, question, origin)
             self._pending = Pending(step, play.tape, spare, state, question, result)
         else:
@@ -371,5 +390,5 @@ def new_game(ruleset: Ruleset, seed: Seed, *, log: bool) -> Game:
     identity = crc32(repr(generator.getstate()[1][:8]).encode())
     game = Game(ruleset, generator, f"{identity:08x}")
     game._log = [] if log else None
-    game._play(steps.beginning(ruleset._machine))
+    game._play(steps.beginning(ruleset._machine), patient=False)
     return game

@@ -67,7 +67,10 @@ class Ruleset:
         return known
 
     def roll(self, query: str, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
-        return self.query(query).roll(seed=seed, dice=dice)
+        compiled = self.query(query)
+        result = compiled.roll(seed=seed, dice=dice)
+        result._origin = (self._flows, compiled._routine, ())
+        return result
 
     def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
         return self.query(query).odds(tolerance=tolerance)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rulewright.analysis import checked, has_errors
@@ -45,7 +46,8 @@ class Call(NamedTuple):
     open_places: tuple[int, ...] = ()
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Step:
     call: Call
     arguments: tuple[Any, ...]
 

@@ -173,6 +173,7 @@ METHODS: dict[str, tuple[type[Document], Any]] = {
     "game.start": (Pass, Result),
     "game.end": (Pass, Result),
     "game.answer": (Answer, Result),
+    "game.finish": (Step, Result),
     "game.undo": (OfGame, None),
     "game.latest": (Look, Result),
     "game.view": (Look, View),

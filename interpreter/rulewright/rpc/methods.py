@@ -114,6 +114,9 @@ class Session:
     def game_answer(self, given: rpc.Answer) -> Any:
         return self._step(given, lambda game: game.answer(given.answer))
 
+    def game_finish(self, given: rpc.Step) -> Any:
+        return self._step(given, Game.finish)
+
     def game_undo(self, given: rpc.OfGame) -> None:
         self._game(given).undo()
 

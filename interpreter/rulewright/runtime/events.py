@@ -20,14 +20,14 @@ from rulewright.runtime.values import as_json, exported
 class Event:
     """One thing that happened. Its `text` and `data` are worked out when first read."""
 
+    # There is no __init__: `Story.events` fills the slots, which saves a call for each event.
     __slots__ = ("_number", "_story", "_told", "_viewers", "kind")
 
-    def __init__(self, kind: str, story: "Story", number: int, viewers: Owners | None) -> None:
-        self.kind = kind
-        self._story = story
-        self._number = number
-        self._viewers = viewers
-        self._told: Told | None = None
+    kind: str
+    _story: "Story"
+    _number: int
+    _viewers: Owners | None
+    _told: "Told | None"
 
     def _tell(self) -> "Told":
         if self._told is None:
@@ -225,12 +225,16 @@ class Story:
 
     def events(self, start: int = 0, viewers: Owners | None = None) -> list[Event]:
         """Those from note number `start` on that the viewers may see; all, if none are given."""
-        return [
-            Event(kind, self, number, viewers)
-            for number in range(start, len(self.notes))
-            if (kind := self.notes[number][0]) not in ("hide", "show")
-            if viewers is None or may_see(viewers, self.secrecy.secrets[number].whole)
-        ]
+        events = []
+        for number, note in enumerate(self.notes):
+            if number >= start and (kind := note[0]) != "hide" and kind != "show":
+                event = Event()
+                event.kind, event._story, event._number = kind, self, number
+                event._viewers, event._told = viewers, None
+                events.append(event)
+        if viewers is None:
+            return events
+        return [e for e in events if may_see(viewers, self.secrecy.secrets[e._number].whole)]
 
     def tell(self, number: int, viewers: Owners | None) -> Told:
         kind, *parts = self.notes[number]

@@ -36,12 +36,10 @@ class Tape(NamedTuple):
 
 
 class Waiting(Exception):
-    """A question has no answer yet. `state` is the game as far as the action has come."""
+    """A question has no answer yet."""
 
-    def __init__(self, state: State, choice: Choice, default: Any) -> None:
-        self.state = state
-        self.choice = choice
-        self.default = default
+    #: The game as far as the action has come, the choice, and its default answer.
+    args: tuple[State, Choice, Any]
 
 
 class Play(Host):
@@ -85,15 +83,16 @@ class Play(Host):
             raise locate(error) from None
 
     def note(self, note: Note) -> None:
-        self.notes.append(note)
-        if len(self.notes) > self.limits.events:
+        notes = self.notes
+        notes.append(note)
+        if len(notes) > self.limits.events:
             message = f"one action makes more than {self.limits.events:,} events"
             raise LimitError("events", message, "Look for a loop that never ends.")
 
     def _throw(self, dice: Dice, bonus: int) -> Throw:
-        given = len(self.thrower.script)
+        given = len(self.thrower.script) if self.only_given_dice else None
         throw = self.thrower.throw(dice)
-        if self.only_given_dice and len(throw.faces) > given:
+        if given is not None and len(throw.faces) > given:
             message = f"`{dice}` needs more dice than were given"
             hint = "Give a face for every die, rerolls and explosions included."
             raise RulewrightError(message, hint, code="unscripted-roll")

@@ -17,10 +17,11 @@ from rulewright.runtime.play import Note
 
 _SHOWN_BY = {"roll": "roll", "band": "lookup", "table": "lookup", "draw": "draw"}
 
+#: What a step began with. It has no routine if no rule's code describes it.
+Origin = tuple[Flows, Routine | None, tuple[Any, ...]]
 
-class Origin(NamedTuple):
-    """What a step began with. `routine` is None for one that no rule's code describes."""
 
+class _Origin(NamedTuple):
     flows: Flows
     routine: Routine | None
     arguments: tuple[Any, ...]
@@ -54,7 +55,8 @@ class Secrecy:
         self._notes, self._state = notes, state
         self._calls: list[_Call] = []
         hides = any(note[0] == "hide" for note in notes)
-        self._origin = origin if origin and (hides or origin.flows.has_secret_fields) else None
+        has_secrets = hides or (origin and origin[0].has_secret_fields)
+        self._origin = _Origin(*origin) if origin and has_secrets else None
         self._lost_track = any(note[0] == "undone" for note in notes)
         #: A period has ended, so a roll may be a secret field's new starting value.
         self._may_reset = False
@@ -146,7 +148,7 @@ class Secrecy:
         for place, variables in heard:
             self._assign(place, [flow.read.get(variable, NOBODY) for variable in variables])
         if self._calls.count(self._calls[-1]) > 1:
-            self._calls.pop()
+            self._calls.remove(self._calls[-1])
 
     def _assign(self, place: int, owners: list[Owners]) -> None:
         assert self._origin

@@ -150,3 +150,14 @@ def test_any_one_change_to_a_save_gives_an_error_or_a_game_that_works(lantern, g
                 continue
         assert lantern.restore(restored.save()).view("gm") == restored.view("gm")
     assert opened > 50
+
+
+def test_an_earlier_position_cannot_name_a_later_entity():
+    game = VALUES.new_game(seed=1)
+    game.add("Box")
+    game.add("Crate")
+    game.run("Box.teller = Crate")
+    data = json.loads(game.save())
+    data["undo"] = [{**data["undo"][0], "entities": ["Box"]}]
+    with pytest.raises(RulewrightError, match="nothing to undo"):
+        VALUES.restore(json.dumps(data)).undo()

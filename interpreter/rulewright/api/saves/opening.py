@@ -44,7 +44,7 @@ def restored(ruleset: Ruleset, text: str | bytes, *, allow_loss: bool) -> Game:
     if losses and not allow_loss:
         raise LossError(losses)
     game.losses = tuple(losses)
-    game._earlier = _earlier_states(game, save, entities)
+    game._earlier = _earlier_states(game, save, entities, fitting)
     if save.log is not None:
         game._log = [step.model_dump(exclude_unset=True) for step in save.log]
     return game
@@ -73,21 +73,20 @@ def _wait(game: Game, step: saves.Step) -> None:
     play_again(game, step)
 
 
-def _earlier_states(game: Game, save: saves.Save, entities: list[saves.Entity]) -> list[State]:
+def _earlier_states(
+    game: Game, save: saves.Save, entities: list[saves.Entity], fitting: Fitting
+) -> list[State]:
     """Undoing stops short of a position that does not fit these rules whole."""
-    states, later = [], game._state
+    states = []
     for position in save.undo[:UNDO_LEVELS]:
         entities = _entities(position, entities)
         try:
-            fitting = Fitting(game._machine, None, position, entities)
+            fitting = Fitting(game._machine, None, position, entities, fitting)
         except RulewrightError:
             break
         if fitting.losses:
             break
-        # Equal rows are shared, as they were before the save.
-        rows = {row: row for row in later}
-        later = [rows.get(row, row) for row in fitting.state]
-        states.append(later)
+        states.append(fitting.state)
     return states[::-1]
 
 

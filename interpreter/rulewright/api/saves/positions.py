@@ -28,6 +28,7 @@ from rulewright.compiler.layout import (
     NAME,
     PRESENT,
     STARTS,
+    TIMED,
     Ending,
     Grant,
     State,
@@ -36,7 +37,6 @@ from rulewright.compiler.layout import (
 from rulewright.compiler.lowering.fields import starting
 from rulewright.compiler.machine import Machine
 from rulewright.compiler.operations.boxes import owned
-from rulewright.compiler.operations.grants import set_grants
 from rulewright.diagnostics import printable
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.models import saves
@@ -55,6 +55,7 @@ class Fitting:
         generator: Random | None,
         position: saves.Position,
         entities: Sequence[saves.Entity],
+        later: "Fitting | None" = None,
     ) -> None:
         self._machine, self._program, self._layout = machine, machine.program, machine.layout
         self._dependencies = machine._lowering.dependencies
@@ -65,13 +66,41 @@ class Fitting:
         self._reader = Reader(machine, self.state)
         self._count_names(position.made)
         self._decks(position.decks)
-        holders = [position.table, *kept]
-        lacking = [self._fields(index, holder) for index, holder in enumerate(holders)]
+        self._saved: list[saves.Holder] = [position.table, *kept]
+        same = self._reuse(later) if later else set()
+        lacking = {
+            n: self._fields(n, saved) for n, saved in enumerate(self._saved) if n not in same
+        }
         for index, entity in enumerate(kept, 1):
-            self._abilities(index, entity)
-        for index, fields in enumerate(lacking):
+            if index not in same:
+                self._abilities(index, entity)
+        self._list_holders()
+        for index, fields in lacking.items():
             self._start(index, fields)
         self._keep_in_bounds(lacking)
+
+    def _reuse(self, later: "Fitting") -> set[int]:
+        """Takes the rows of entities that have not changed, if all whom they name are here too."""
+        size = len(self.state)
+        names, later_names = ([row[NAME] for row in s[:size]] for s in (self.state, later.state))
+        if names != later_names or later._reader.furthest >= size:
+            return set()
+        self._reader.furthest = later._reader.furthest
+        same = {index for index in range(1, size) if self._saved[index] is later._saved[index]}
+        for index in same:
+            self.state[index] = later.state[index]
+        return same
+
+    def _list_holders(self) -> None:
+        """Builds at once the indexes that `set_grants` would keep, one grant at a time."""
+        timed = []
+        for name, (ability, grants, _, holders) in self._layout.abilities.items():
+            kinds = self._layout.families[ability.owner] if ability.owner else frozenset()
+            held = [n for n, row in enumerate(self.state) if row[KIND] in kinds and row[grants]]
+            if held:
+                store(self.state, 0, holders, tuple(held))
+                timed += [(n, name) for n in held if any(g.endings for g in self.state[n][grants])]
+        store(self.state, 0, TIMED, tuple(sorted(timed)))
 
     @contextmanager
     def _or_lose(self, what: str) -> Iterator[None]:
@@ -185,7 +214,7 @@ class Fitting:
         room = {slots.ability.name: slots for slots in slots_of(self._machine, self.state[index])}
         for ability in born_with(self._program, self.state[index]):
             if ability.name not in saved.has and ability.name not in saved.revoked:
-                set_grants(self.state, index, room[ability.name], FOR_GOOD)
+                store(self.state, index, room[ability.name].grants, FOR_GOOD)
         for name, grants in saved.has.items():
             held: list[Grant] = []
             arguments = set()
@@ -198,7 +227,7 @@ class Fitting:
                     held.append(fitted)
                     arguments.add(fitted.arguments)
             if held:
-                set_grants(self.state, index, room[name], tuple(held))
+                store(self.state, index, room[name].grants, tuple(held))
 
     def _grant(self, ability: Ability, saved: saves.Grant) -> Grant:
         known = {parameter.name: parameter for parameter in ability.parameters}
@@ -236,10 +265,11 @@ class Fitting:
             if field in self._layout.rolled_starts:
                 store(self.state, index, self._layout.rolled_starts[field], value)
 
-    def _keep_in_bounds(self, started: list[list[Field]]) -> None:
+    def _keep_in_bounds(self, started: dict[int, list[Field]]) -> None:
         """A stat may lawfully lie outside bounds that have moved since it was written."""
         bounded: dict[str | None, list[Field]] = {}
-        for index, row in enumerate(self.state):
+        for index in started:
+            row = self.state[index]
             if row[KIND] not in bounded:
                 fields = [f for f in fields_of(self._program, row) if f.low and f.high]
                 bounded[row[KIND]] = _in_starting_order(self._dependencies, fields, values=False)

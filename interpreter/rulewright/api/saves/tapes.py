@@ -73,7 +73,7 @@ def written_step(state: State, step: Step, tape: Tape) -> dict[str, Any]:
     try:
         recorder.run(call.procedure, state[:], step.arguments)
     except Waiting as waiting:
-        asked = _asked(waiting.state, waiting.choice)
+        asked = _asked(*waiting.args[:2])
     return filled(
         step=call.word,
         name=call.name,

@@ -42,10 +42,15 @@ class Reader(Importer):
     """Reads what `written` wrote. Entities that have left can be named too."""
 
     def __init__(self, machine: Machine, state: Sequence[Row]) -> None:
-        indexes = {row[NAME]: index for index, row in enumerate(state)}
-        super().__init__(
-            machine, state, lambda name: indexes.get(name) if isinstance(name, str) else None
-        )
+        super().__init__(machine, state, self._named)
+        self._indexes = {row[NAME]: index for index, row in enumerate(state)}
+        #: The last entity to have joined, of those that a value has named.
+        self.furthest = 0
+
+    def _named(self, name: Any) -> int | None:
+        index = self._indexes.get(name) if isinstance(name, str) else None
+        self.furthest = max(self.furthest, index or 0)
+        return index
 
     def value(self, of: Type, given: Any, what: str) -> Any:
         if of is NONE and given is None:
