@@ -63,12 +63,14 @@ class Sitting:
         def answer_all() -> Result:
             assert game.question
             result = game.answer(game.question.default)
-            while (question := game.question) and who in (None, question.who):
+            while (question := game.question) and question.who == who:
                 earlier.extend(result.events)
                 result = game.answer(question.default)
             return result
 
-        if game.question and who in (None, game.question.who):
+        if who is None:
+            self._step(game.finish)
+        elif game.question and game.question.who == who:
             self._step(answer_all, earlier=earlier)
         self.ask()
 
