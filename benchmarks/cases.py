@@ -132,7 +132,7 @@ CASES = [
     ),
     Case(
         "attack",
-        "2,000 JDR Express attacks by `game.do`, events read",
+        "2,000 JDR Express attacks by `game.do`, events listed",
         ours("attacks", 2_000),
         d20("rolls", "2d6+4", 6_000, title="d20, `2d6+4` three times each"),
         None,

@@ -58,8 +58,8 @@ def run_once(side, folder):
         raise subprocess.CalledProcessError(process.returncode, command)
     if side.script:
         return Measurement(**json.loads(output))
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Measurement(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6, None)
+    # The system's figure for a child's memory starts from that of this process, so it is no use.
+    return Measurement(usage.ru_utime + usage.ru_stime, 0, None)
 
 
 def measure(sides, runs, folder):
@@ -73,7 +73,7 @@ def measure(sides, runs, folder):
 
 
 def rounded(number):
-    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+    return f"{number:,.0f}" if number >= 100 else f"{number:#.3g}".rstrip(".")
 
 
 def duration(seconds):
@@ -87,7 +87,7 @@ def judge(case, ours, peer=None):
         against, ratio, goal, memory = "", "", f"{case.megabytes} MB", f"{ours.megabytes:.0f}"
     else:
         against = f"{case.peer.title}: {duration(peer.seconds)}"
-        memory = f"{ours.megabytes:.0f} / {peer.megabytes:.0f}"
+        memory = f"{ours.megabytes:.0f} / {peer.megabytes:.0f}" if ours.megabytes else ""
         faster = peer.seconds / ours.seconds
         if case.times_faster:
             ratio, goal = f"{rounded(faster)}x as fast", f"{case.times_faster:g}x"

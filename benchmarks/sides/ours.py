@@ -50,7 +50,7 @@ def simulation_by_the_wall(*arguments):
 
 
 def attacks(times):
-    """One attack in each of many games, so that nobody is ever down. Every event is read."""
+    """One attack in each of many games, so that nobody is ever down. The events are listed."""
     rules = rulewright.load("jdr-express")
 
     def attack(game, attacker, target):
