@@ -104,7 +104,8 @@ def test_all_files_together_have_a_limit(write):
     ],
 )
 def test_options_are_set_from_outside(name, given, value):
-    text = 'option size = 1\noption motto = ""\nenum Mood: calm, wild\noption mood = calm\noption Défense = [0]\n'
+    text = 'option size = 1\noption motto = ""\noption Défense = [0]\n'
+    text += "enum Mood: calm, wild\noption mood = calm\n"
     assert rulewright.loads(text, options={name: given}).roll(name).value == value
 
 

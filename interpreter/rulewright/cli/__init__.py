@@ -5,6 +5,7 @@ one asked for is imported.
 """
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -32,10 +33,13 @@ COMMANDS = {
 }
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_ALLOCATIONS_PER_SWEEP = 100_000
 
 
 def main(words: Sequence[str] | None = None) -> int:
     terminal.prepare_streams()
+    # Trees and states live long, and sweeping them often makes large inputs slower than linear.
+    gc.set_threshold(_ALLOCATIONS_PER_SWEEP)
     try:
         try:
             return _run(list(sys.argv[1:] if words is None else words))

@@ -1,10 +1,7 @@
-"""The flags by which commands name a ruleset and set its options, and finding rule files."""
+"""The flags by which commands name a ruleset and set its options."""
 
 import argparse
-import os
 import sys
-from collections.abc import Iterable
-from pathlib import Path
 
 from rulewright.analysis import has_errors
 from rulewright.api.plain_dice import no_rules
@@ -95,22 +92,3 @@ def warned(query: Query) -> Query:
     for warning in query.warnings:
         terminal.print_diagnostic(warning, sys.stderr)
     return query
-
-
-def rule_files(given: Iterable[str]) -> list[tuple[Path, str]]:
-    """The files that paths, folders and bundled names stand for, each with its name in messages."""
-    found: dict[Path, str] = {}
-    for name in given:
-        if not os.path.isdir(name):
-            found.setdefault(*located(name))
-            continue
-        inside = [
-            path
-            for path in sorted(Path(name).rglob("*.rules"))
-            if path.is_file() and not any(p.startswith(".") for p in path.relative_to(name).parts)
-        ]
-        if not inside:
-            hint = "A rule file's name ends in `.rules`."
-            raise RulewrightError(f"there is no rule file in `{name}`", hint, code="missing-file")
-        found.update({path: str(path) for path in inside})
-    return list(found.items())
