@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -57,3 +60,13 @@ def test_impossible_dice_are_refused_before_any_is_thrown(query):
     with pytest.raises(rulewright.CheckError) as caught:
         rulewright.dice(query)
     assert caught.value.diagnostics[0].hint
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_rolls_its_own_dice():
+    program = (
+        "import os, rulewright; dice = rulewright.dice('100d1000'); child = os.fork();"
+        "os.write(1, dice.roll().events[0].text.encode() + b'\\n'); child and os.wait()"
+    )
+    lines = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
+    assert len(set(lines)) == 2

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -34,6 +35,9 @@ DEFAULT_RUNS = 100_000
 
 #: For rolls with no seed. Each draw is one call into C, so threads may share it.
 _SHARED_GENERATOR = random.Random()
+if hasattr(os, "register_at_fork"):
+    # Otherwise every worker of a forking server would roll the same dice.
+    os.register_at_fork(after_in_child=_SHARED_GENERATOR.seed)
 
 
 def generator_for(seed: Seed) -> random.Random:
