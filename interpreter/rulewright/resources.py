@@ -11,7 +11,7 @@ SCHEMAS = _ROOT / "schemas"
 
 
 def bundled_rulesets() -> dict[str, Path]:
-    """Every shipped ruleset by the name users give it: `sharp`, `cookbook/fate`."""
+    """Every shipped ruleset by the name users give it: its path without `.rules`."""
     return {
         path.relative_to(RULESETS).with_suffix("").as_posix(): path
         for path in sorted(RULESETS.rglob("*.rules"))

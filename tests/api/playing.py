@@ -37,7 +37,9 @@ class Player:
 
     def _call(self, name, parameters, given):
         for parameter in parameters:
-            if parameter.name not in given and (not parameter.default or self.random.random() < 0.2):
+            if parameter.name not in given and (
+                not parameter.default or self.random.random() < 0.2
+            ):
                 given[parameter.name] = self.value(parameter.type)
         return lambda game: game.do(name, **given)
 
