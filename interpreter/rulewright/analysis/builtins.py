@@ -70,7 +70,10 @@ def call_builtin(scope: Scope, node: nodes.Call, name: str, expected: Type | Non
     count = len(node.arguments)
     if not least <= count <= (most or count) or any(a.name for a in node.arguments):
         message = f"`{name}` is not given the values that it takes"
-        raise Problem("wrong-arguments", node.span, message, f"Write `{name}({parameters})`.")
+        hint = f"Write `{name}({parameters})`."
+        if name in ("highest", "lowest"):
+            hint += f" For one item, write `{'max' if name == 'highest' else 'min'}(list)`."
+        raise Problem("wrong-arguments", node.span, message, hint)
     return check(Use(scope, node.span, name, [a.value for a in node.arguments], expected))
 
 

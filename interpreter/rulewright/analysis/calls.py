@@ -6,7 +6,7 @@ from rulewright.analysis import checked
 from rulewright.analysis.builtins import BUILTINS, call_builtin
 from rulewright.analysis.checked import Expression, Variable
 from rulewright.analysis.conversion import convert, entity, excerpt, typed
-from rulewright.analysis.names import member_of
+from rulewright.analysis.names import NEEDS_A_RULESET, member_of
 from rulewright.analysis.operators import held_by
 from rulewright.analysis.program import (
     Ability,
@@ -31,7 +31,7 @@ from rulewright.analysis.scope import (
     operation,
 )
 from rulewright.analysis.types import BOOL, BOXES, INT, ListOf, PresetOf, Type
-from rulewright.diagnostics import Span
+from rulewright.diagnostics import Span, closest
 from rulewright.syntax import keywords, nodes
 
 
@@ -68,6 +68,8 @@ def _call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
         raise Problem("syntax", callee.span, f"`{callee.text}` is not called with brackets", hint)
     known = [d.name for d in scope.program.names.values() if isinstance(d, Routine | Record | Enum)]
     message = f"there is no action, function or table called `{callee.text}`"
+    if not scope.program.files and not closest(callee.text, BUILTINS):
+        raise Problem("unknown-name", callee.span, message, NEEDS_A_RULESET)
     scope.checker.unknown(callee, message, [*known, *BUILTINS])
 
 
@@ -209,4 +211,9 @@ def settable(scope: Scope, kind: Kind, name: nodes.Name, key: nodes.Name | None)
 
 def starting_value(scope: Scope, field: Field, node: nodes.Expression) -> Expression:
     wanted = ListOf(INT) if field.type is BOXES else field.type
-    return convert(scope, scope.value(node, wanted), wanted)
+    value = scope.value(node, wanted)
+    if field.type is BOXES and value.type is INT:
+        message = "boxes are listed by how much each can absorb"
+        hint = "Three boxes of 1 are `[1, 1, 1]`. To count instead, write `track NAME: 0..3`."
+        raise Problem("type-mismatch", node.span, message, hint)
+    return convert(scope, value, wanted)

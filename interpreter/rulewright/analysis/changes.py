@@ -6,7 +6,7 @@ from rulewright.analysis.checked import Expression, Statement, Variable
 from rulewright.analysis.conversion import convert, entity, typed
 from rulewright.analysis.names import named_declaration, stored_place
 from rulewright.analysis.operators import held_by
-from rulewright.analysis.program import Deck, Routine
+from rulewright.analysis.program import Deck, Kind, Routine
 from rulewright.analysis.scope import Problem, Scope, literal, operation
 from rulewright.analysis.statements import block, changed, checks_statement
 from rulewright.analysis.types import BOOL, BOXES, INT, NEVER, NOTHING, NUMBER, ListOf, Type
@@ -124,7 +124,7 @@ def _grant(scope: Scope, node: nodes.Grant) -> Statement:
     assert ability.owner
     target = convert(scope, target, ability.owner)
     arguments = bound(scope, node.span, ability, ability.parameters, node.arguments)
-    endings = tuple(_ending(scope, moment, ability.name) for moment in node.until)
+    endings = tuple(_ending(scope, moment, ability.name, kind) for moment in node.until)
     return checked.Grant(node.span, ability, arguments, target, endings)
 
 
@@ -140,7 +140,7 @@ def _revoke(scope: Scope, node: nodes.Revoke) -> Statement:
 
 
 def _ending(
-    scope: Scope, moment: nodes.Moment, granted: str
+    scope: Scope, moment: nodes.Moment, granted: str, kind: Kind
 ) -> checked.PeriodEnding | checked.ActionEnding:
     if isinstance(moment, nodes.PeriodMoment) and not moment.condition:
         who = entity(scope, moment.who)[0] if moment.who else None
@@ -154,9 +154,11 @@ def _ending(
         hint = f"Give `{granted}` a trigger whose effect is `revoke {granted} from self`."
         raise Problem("not-allowed-here", moment.span, "`until` cannot wait for this", hint)
     action, heard = listened(scope, moment, assignable=False)
-    condition = typed(scope.seeing(*heard), moment.condition, BOOL) if moment.condition else None
+    holder = Variable("holder", kind, moment.span)
+    inner = scope.seeing(None if holder.name in scope.names else holder, *heard)
+    condition = typed(inner, moment.condition, BOOL) if moment.condition else None
     parts = list(nodes.walk(condition)) if condition else []
-    own = {*heard, *(p.variable for p in parts if isinstance(p, checked.Each))}
+    own = {holder, *heard, *(p.variable for p in parts if isinstance(p, checked.Each))}
     own.update(v for p in parts if isinstance(p, checked.Bind) for v in p.variables)
     read = dict.fromkeys(p.variable for p in parts if isinstance(p, checked.Local))
     captured = tuple(variable for variable in read if variable not in own)
@@ -164,7 +166,7 @@ def _ending(
     count = scope.checker.ending_counts[name] = scope.checker.ending_counts.get(name, 0) + 1
     name += f" ({count})" if count > 1 else ""
     ending = checked.ActionEnding(
-        moment.span, moment.timing, action, name, heard, captured, condition
+        moment.span, moment.timing, action, name, heard, holder, captured, condition
     )
     action.endings.append(ending)
     return ending

@@ -270,6 +270,7 @@ class ActionEnding(Checked):
     action: program.Routine
     name: str
     heard: tuple[Variable, ...]
+    holder: Variable
     captured: tuple[Variable, ...]
     condition: Expression | None
 

@@ -97,6 +97,10 @@ def _advice(scope: Scope, value: Expression, wanted: Type) -> str:
     if isinstance(found, PresetOf) and isinstance(wanted, Kind):
         return f"Outside tests and queries a preset is only a pattern: make one with `new {text}`."
     if isinstance(found, Enum) and wanted in (INT, NUMBER):
+        if found.lookup:
+            return f"To compare a number with a band, find its band first: `{found}(number)`."
+        if not any(field.name in found.labels for field in scope.program.fields):
+            return "Compare a label with a label, or look its number up in a `table`."
         owner = "self" if "self" in scope.names else "hero"
         return f"To read the field that it names, write `{owner}[{text}]`."
     if isinstance(wanted, Enum):
@@ -110,7 +114,7 @@ def _advice(scope: Scope, value: Expression, wanted: Type) -> str:
     if wanted is TEXT:
         return f'Put it inside a text: "{{{text}}}".'
     if isinstance(wanted, ListOf) and not isinstance(found, ListOf):
-        return f"A list of one is written `[{text}]`."
+        return f"A list is written in square brackets: `[{text}]`, or `[{text}, ...]` for more."
     return f"Give {wanted.phrase()} here, or change the type that is declared."
 
 
@@ -145,7 +149,8 @@ def listed(
     values = scope.value(node, item and ListOf(item))
     if not isinstance(values.type, ListOf):
         if values.type is ROLL:
-            hint = f"Its dice are `{excerpt(node)}.dice`."
+            spelt = f"({excerpt(node)})" if isinstance(node, nodes.Roll) else excerpt(node)
+            hint = f"Its dice are `{spelt}.dice`, and the highest is `max({spelt}.dice)`."
             raise Problem("type-mismatch", node.span, "this is a roll, not a list", hint)
         _mismatch(scope, values, ListOf(NEVER))
     assert isinstance(values.type, ListOf)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rulewright import resources
-from rulewright.diagnostics import Diagnostic, Source, suggestion
+from rulewright.diagnostics import Diagnostic, Source, closest, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.syntax import nodes, parse_file, read_source
@@ -76,6 +76,8 @@ class Loader:
             if target in bundled:
                 return bundled[target].resolve(), target
             hint = f"{suggestion(target, bundled)} A file's name must end in `.rules`."
+            if user_path and not closest(target, bundled):
+                hint = f'For a file of your own, write `use "{target}.rules"`.'
             raise _bad_use(f'there is no bundled ruleset called "{target}"', hint)
         if user_path is None or self.root is None:
             hint = "Load the ruleset from a file, or use a bundled ruleset by its name."

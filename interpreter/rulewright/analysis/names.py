@@ -45,10 +45,13 @@ from rulewright.syntax import nodes
 #: The game master is entity 0, which also holds the table's own fields.
 GM = 0
 
+NEEDS_A_RULESET = "A ruleset's names need that ruleset: give it with `-r RULESET`."
+
 PARTS: dict[Type, dict[str, Type]] = {
     ROLL: {"total": INT, "natural": INT, "dice": ListOf(INT), "all_dice": ListOf(INT)},
     BOXES: {"free": ListOf(INT), "ticked": ListOf(INT), "boxes": ListOf(INT)},
 }
+_EVERYDAY_WORDS = {"yes": "true", "no": "false", "none": "none", "nothing": "none", "null": "none"}
 _ONLY_SOMETIMES = {
     "self": "`self` is the owner, inside a kind or an ability `for` a kind.",
     "it": "`it` is each item in turn, after `where` or `sorted by`.",
@@ -128,6 +131,8 @@ def _bare_label(scope: Scope, node: nodes.Name, wanted: Type | None) -> Expressi
     if isinstance(wanted, Enum) and closest(name, wanted.labels):
         return _label(scope, node, wanted)
     message = f"nothing is called `{name}` here"
+    if meant := _EVERYDAY_WORDS.get(name.lower()):
+        raise Problem("unknown-name", node.span, message, f"Write `{meant}`.", meant)
     if name in _ONLY_SOMETIMES:
         raise Problem("unknown-name", node.span, message, _ONLY_SOMETIMES[name])
     for owner, held in scope.names.items():
@@ -138,9 +143,9 @@ def _bare_label(scope: Scope, node: nodes.Name, wanted: Type | None) -> Expressi
     known = [*scope.names, *fields, *scope.program.names, *scope.program.labels]
     if closest(name, known) or scope.checker.incomplete or name in scope.checker.broken_names:
         scope.checker.unknown(node, message, known)
-    hint = f"Check the spelling, or give it a value first: `let {name} = ...`."
-    if scope.cast is not None and not scope.program.files:
-        hint = "A ruleset's names need that ruleset: give it with `-r RULESET`."
+    hint = f'A text needs quotes, as in "{name}", and a new name needs `let {name} = ...`.'
+    if not scope.program.files:
+        hint = NEEDS_A_RULESET
     raise Problem("unknown-name", node.span, message, hint)
 
 
@@ -175,6 +180,8 @@ def _how_to_use(declared: Declared) -> str:
     match declared:
         case Routine() if declared.dice:
             return f"Write `roll {declared}`."
+        case Routine(word="action"):
+            return f"Call it with brackets: `{declared}(...)`. To offer a choice, use an `enum`."
         case Routine() | Record():
             return f"Call it with brackets: `{declared}(...)`."
         case Deck():

@@ -190,6 +190,11 @@ def compared(
 
 
 def _comparable(scope: Scope, value: Expression, other: Type) -> Type:
+    is_item = isinstance(other, ListOf) and common_type(other.item, value.type)
+    if is_item and not common_type(other, value.type):
+        message = f"`{excerpt(value)}` is one value, and it is compared with a whole list"
+        hint = f"To test each item, write `... where it == {excerpt(value)}`."
+        raise Problem("type-mismatch", value.span, message, hint)
     shared = common_type(other, value.type) or convert(scope, value, other).type
     if scope.rolling and shared is DICE and other is not value.type:
         return INT
@@ -239,6 +244,11 @@ def _is(scope: Scope, node: nodes.Is, expected: Type | None) -> Expression:
     if node.kind is None:
         test = operation(node.span, BOOL, "is_none", value)
     elif isinstance(present(value.type), Kind) or present(value.type) is ANYONE:
+        if isinstance(scope.program.names.get(node.kind.text), Ability):
+            held = f"{excerpt(value)} has {node.kind.text}"
+            held = f"not ({held})" if node.negated else held
+            message = f"`is` tests a kind, and `{node.kind.text}` is something that one has"
+            raise Problem("type-mismatch", node.span, message, f"Write `{held}`.", held)
         kind = scope.checker.find(node.kind, Kind, "kind")
         test = operation(node.span, BOOL, "is_kind", value, literal(node.span, kind))
     else:

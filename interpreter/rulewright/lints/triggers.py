@@ -22,6 +22,8 @@ def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
         yield from _forgets_self(trigger)
         yield from _never_fires(trigger, estimate)
     endings = survey.every(checked.ActionEnding, in_tests=True)
+    for grant in survey.every(checked.Grant):
+        yield from _forgets_holder(grant)
     heard = {variable: ending.action for ending in endings for variable in ending.heard}
     for node in survey.every(checked.Operation, in_tests=True):
         if node.name in ("==", "!=", *ORDERINGS) and _same(*node.arguments):
@@ -32,7 +34,7 @@ def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
             if isinstance(left, checked.Local) and left.variable in heard:
                 hint = (
                     f"Here `{left.variable}` is the parameter of `{heard[left.variable]}`. "
-                    f"Give yours another name first: `let mine = {left.variable}`."
+                    "Whoever is granted it is `holder`."
                 )
             yield warning("self-comparison", node.span, message, hint)
 
@@ -73,6 +75,18 @@ def _forgets_self(trigger: Trigger) -> Iterator[Diagnostic]:
         hint = f"Add `{'and' if moment.condition else 'when'} {roles[0]} == self`. {hint}"
     message = f"`{trigger.ability}` fires for everyone's `{action}`, not only its owner's"
     yield warning("missing-self", moment.span, message, hint)
+
+
+def _forgets_holder(grant: checked.Grant) -> Iterator[Diagnostic]:
+    for ending in grant.endings:
+        if not isinstance(ending, checked.ActionEnding) or ending.condition:
+            continue
+        roles = [v.name for v in ending.heard if v.type.accepts(ending.holder.type)]
+        if roles and "any" not in ending.span.text.split()[1:-1]:
+            action = ending.action
+            message = f"`{grant.ability}` ends with anyone's `{action}`, not only its holder's"
+            hint = f"Add `when {roles[0]} == holder`, or write `{ending.timing} any {action}`."
+            yield warning("missing-self", ending.span, message, hint)
 
 
 def _never_fires(trigger: Trigger, estimate: Estimator) -> Iterator[Diagnostic]:

@@ -11,6 +11,8 @@ from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
 from rulewright.writing import write_whole
 
+_NOT_PAGES = (".pdf", ".doc", ".docx", ".odt", ".epub", ".md", ".txt", ".png")
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -25,6 +27,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     rules = loaded(arguments.ruleset, arguments)
     _spare_rule_files(arguments.output, rules)
+    if Path(arguments.output).suffix.lower() in _NOT_PAGES:
+        arguments.usage_error(
+            "a book is an HTML page: write FILE.html, and print it from a browser"
+        )
     write_whole(arguments.output, page(rules).encode())
     print(f"Wrote {printable(arguments.output)}")
     return 0

@@ -23,6 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a rule file, a folder of them, a bundled name, or - for standard input",
     )
     parser.add_argument("--format", choices=FORMATS, default="text", help="how to print problems")
+    parser.add_argument(
+        "--json", dest="format", action="store_const", const="json", help="as --format json"
+    )
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument("-r", "--ruleset", help="check the paths as this ruleset's sheets")
     parser.add_argument("--kind", help="with -r, the kind of the characters that do not say theirs")
@@ -34,6 +37,8 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error("--kind is for sheets: name their ruleset with -r")
     if arguments.ruleset is not None and "-" in arguments.paths:
         arguments.usage_error("sheets are read from files, whose names give their format")
+    if arguments.ruleset is None and any(map(_looks_like_sheets, arguments.paths)):
+        arguments.usage_error("to check character sheets, name their ruleset with -r")
     files, found = _in_rules(arguments) if arguments.ruleset is None else _in_sheets(arguments)
     place = inputs.Places()
     once: dict[object, Diagnostic] = {}
@@ -46,6 +51,10 @@ def run(arguments: argparse.Namespace) -> int:
     summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
     print(f"{summary if problems else 'No problems'} in {counted(files, 'file')}.", file=sys.stderr)
     return int(bool(problems if arguments.strict else errors))
+
+
+def _looks_like_sheets(name: str) -> bool:
+    return Path(name).is_file() and Path(name).suffix.lower() in (".csv", ".tsv", ".json", ".toml")
 
 
 def _in_rules(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:

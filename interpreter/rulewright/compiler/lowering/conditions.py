@@ -57,6 +57,7 @@ def end_those_waiting(code: Code, ending: checked.ActionEnding, heard: Sequence[
     # The clause may stand in this very action, whose own names it must not disturb.
     outer, code.names = code.names, dict(zip(ending.heard, heard, strict=False))
     with code.when(Load(TABLE, TIMED)), code.each(code.held(due)) as waiting:
+        code.names[ending.holder] = op("part", waiting, Const(0))
         for position, variable in enumerate(ending.captured):
             code.names[variable] = op("part", op("part", waiting, Const(3)), Const(position))
         with code.when(code.value(ending.condition) if ending.condition else ir.TRUE):

@@ -14,7 +14,7 @@ def misplaced_line(scene: Scene) -> Diagnostic | None:
     is_declaration = word.kind in grammar().declaration_words and len(scene.before) < 2
     if is_declaration and not scene.line_expects(word.kind) and len(scene.line) > 1:
         hint = "Declare it in a rule file, at the start of a line with no indentation."
-        return scene.report(f"`{word.text}` cannot be declared here.", hint, scene.span(word))
+        return scene.report(f"`{word.text}` cannot be declared here", hint, scene.span(word))
     if scene.before or scene.at_end or scene.line_expects("NUMBER"):
         return None
     message = f"a line here cannot start with `{brief(scene.span().text)}`"

@@ -33,7 +33,7 @@ def _layout(scene: Scene) -> Diagnostic | None:
         return _missing_colon(scene, scene.span())
     if scene.token.kind == "{" and scene.expects(":"):
         hint = "End the line with `:`, and indent the lines that belong to it."
-        return scene.report("A block takes no braces.", hint, code="missing-colon")
+        return scene.report("a block takes no braces", hint, code="missing-colon")
     return None
 
 
@@ -73,20 +73,20 @@ def _row(scene: Scene) -> Diagnostic | None:
         return scene.respell(message, span, mended, "bad-range")
     hint = "Start the line with `7:`, `7..9:`, `10 or more:`, `6 or less:` or `otherwise:`."
     if scene.at_end or scene.expects(":"):
-        return scene.report("A `:` is missing after the range.", hint, code="missing-colon")
+        return scene.report("a `:` is missing after the range", hint, code="missing-colon")
     return scene.report(message, hint, span, code="bad-range")
 
 
 def _else(scene: Scene) -> Diagnostic | None:
     if scene.token.kind == "else" and not scene.before and scene.following.kind in (":", "if"):
         hint = "Put it right after the block of its `if`, indented as far as that `if`."
-        return scene.report("This `else` has no `if`.", hint)
+        return scene.report("this `else` has no `if`", hint)
     if scene.previous.kind == "else" and scene.expects("if") and scene.expects(":"):
-        return scene.report("`else` takes no condition.", "Write `else:` or `else if CONDITION:`.")
+        return scene.report("`else` takes no condition", "Write `else:` or `else if CONDITION:`.")
     stops = scene.at_end or scene.token.kind in (")", "]", ",")
     if stops and scene.has("if") and scene.expects("else"):
         hint = "Write `a if CONDITION else b`, or put `if CONDITION:` before the statement."
-        return scene.report("This `if` needs an `else`.", hint)
+        return scene.report("this `if` needs an `else`", hint)
     return None
 
 
@@ -146,7 +146,7 @@ def _spaced_dice(scene: Scene) -> Diagnostic | None:
         return scene.respell(message, span, "".join(span.text.split()), "dice-notation")
     if is_die and previous.kind in (")", "NAME") and scene.expects("*"):
         hint = "Put the count in brackets that touch the dice: `(size)d6`."
-        return scene.report("These dice stand apart from their count.", hint, code="dice-notation")
+        return scene.report("these dice stand apart from their count", hint, code="dice-notation")
     return None
 
 
@@ -162,36 +162,34 @@ def _sign(scene: Scene) -> Diagnostic | None:
             return scene.report(message, hint, span)
         return scene.respell(message, span, decimal)
     if token.kind == "." and previous.kind == "..":
-        return scene.respell(
-            "A range has two dots.", scene.span(previous, token), "..", "bad-range"
-        )
+        return scene.respell("a range has two dots", scene.span(previous, token), "..", "bad-range")
     if token.kind == "." and following.kind == "NUMBER":
         span = scene.span(token, following)
-        return scene.respell("A number starts with a digit.", span, f"0{span.text}")
+        return scene.respell("a number starts with a digit", span, f"0{span.text}")
     if previous.kind == "NUMBER" and previous.text.endswith("%") and token.kind == "NUMBER":
-        return scene.report("`%` marks a percentage.", "For a remainder, write `a mod b`.")
+        return scene.report("`%` marks a percentage", "For a remainder, write `a mod b`.")
     if token.kind == "=" and scene.expects("=="):
         if previous.kind in _DICE and previous.end == token.start:
             hint = "Write `==` to compare the total, or `cs=` to count dice: `6d6cs=6`."
-            return scene.report("`=` gives a value, and cannot follow dice.", hint)
-        return scene.respell("`=` gives a value; `==` compares two.", scene.span(), "==")
+            return scene.report("`=` gives a value, and cannot follow dice", hint)
+        return scene.respell("`=` gives a value; `==` compares two", scene.span(), "==")
     if token.kind in ("==", ":") and scene.expects("=") and not scene.expects("=="):
         mended = " =" if previous.end == token.start else "="
-        return scene.report("A value is given with `=`.", "Write `=`.", replacement=mended)
+        return scene.report("a value is given with `=`", "Write `=`.", replacement=mended)
     if token.kind in COMPARISONS and scene.has(*COMPARISONS) and scene.expects("and"):
         hint = "Write `1 < x and x < 5`, or `x in 2..4`."
-        return scene.report("Comparisons cannot be chained.", hint)
+        return scene.report("comparisons cannot be chained", hint)
     if previous.kind == "is" and scene.expects("about"):
         hint = "To compare values, write `==`. `is` takes a kind, `none` or `about`."
-        return scene.report("`is` does not compare values.", hint, scene.span(previous))
+        return scene.report("`is` does not compare values", hint, scene.span(previous))
     if scene.at_end and [t.kind for t in scene.before[-2:]] in (["+", "+"], ["-", "-"]):
         span = scene.span(scene.before[-2], previous)
         hint = f"Write `x {previous.kind}= 1`."
-        return scene.report(f"`{span.text}` has no meaning here.", hint, span)
+        return scene.report(f"`{span.text}` has no meaning here", hint, span)
     times = re.fullmatch("[xX]([0-9]*)", token.text)
     if times and scene.expects("*") and (times[1] or following.kind in ("NUMBER", "DIE")):
         mended = f"* {times[1]}".strip()
-        return scene.respell("Multiplying is written with `*`.", scene.span(), mended)
+        return scene.respell("multiplying is written with `*`", scene.span(), mended)
     return None
 
 
@@ -207,7 +205,7 @@ def _range(scene: Scene) -> Diagnostic | None:
     colon = next(place for place, token in enumerate(scene.before) if token.kind == ":")
     span = scene.span(scene.before[colon + 1], scene.previous)
     hint = f"Write it like `{SAMPLES['track' if scene.has('track') else 'stat']}`."
-    return scene.report("A range is written `LOW..HIGH`.", hint, span, code="bad-range")
+    return scene.report("a range is written `LOW..HIGH`", hint, span, code="bad-range")
 
 
 def _keyword(scene: Scene) -> Diagnostic | None:
@@ -221,7 +219,7 @@ def _keyword(scene: Scene) -> Diagnostic | None:
             continue
         span, word = scene.span(token), token.text.lower()
         if word != token.text and word in grammar().keywords and expects(word):
-            return scene.respell("Keywords are written in lower case.", span, word, "keyword")
+            return scene.respell("keywords are written in lower case", span, word, "keyword")
         known, hint = FOREIGN_WORDS.get(word, (None, ""))
         if known is not None and (not known or known == "else if" or expects(known)):
             message = f"`{token.text}` is not a keyword"
@@ -278,8 +276,20 @@ def _split_name(scene: Scene) -> Diagnostic | None:
     return scene.report(message, hint, span, mended, "bad-name")
 
 
+def _plain_english(scene: Scene) -> Diagnostic | None:
+    previous = scene.previous
+    if previous.text in ("a", "an") and scene.has("is") and scene.token.kind == "NAME":
+        span = scene.span(previous, scene.token)
+        return scene.respell(f"`is` takes no `{previous.text}`", span, scene.token.text, "keyword")
+    if scene.first.text == "otherwise" and not scene.in_rows:
+        message = "`otherwise` is for bands and tables"
+        return scene.respell(message, scene.span(scene.first), "else", "keyword")
+    return None
+
+
 GUESSES = (
     _layout,
+    _plain_english,
     _row,
     _else,
     _reserved_word,

@@ -1,0 +1,61 @@
+"""What a beginner types, and the spelling that the hint must lead to."""
+
+import pytest
+
+import rulewright
+from rulewright.limits import DEFAULT_LIMITS
+from rulewright.lints import diagnose
+from rulewright.syntax import text_source
+
+GAME = """
+bands Deal:
+  3 or less: fleeced
+  4 or more: fair
+kind Witch:
+  stat guile = 2
+condition out for Witch
+action haggle(witch: Witch) -> int:
+  return roll d6
+action banish(witch: Witch):
+  grant out to witch
+"""
+
+
+def doing(*lines):
+    return "action go(witch: Witch):\n" + "".join(f"  {line}\n" for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [
+        ("preset Agnes is a Witch\n", "`Witch`"),
+        ("track hex: boxes 3\n", "[1, 1, 1]"),
+        ("table sky on d2:\n  1..2: clear\n", '"clear"'),
+        ('test "t":\n  answers yes\n', "`true`"),
+        (doing("if true:", "  say 1", "otherwise:", "  say 2"), "`else`"),
+        (doing("say witch is not out"), "not (witch has out)"),
+        (doing("say highest([1, 2])"), "max(list)"),
+        (doing("say highest(roll 2d6, 1)"), "(roll 2d6).dice"),
+        (doing("say haggle(witch) == fleeced"), "Deal(number)"),
+        (doing("say (roll 2d6).dice == 6"), "where it == 6"),
+        (doing("grant out to witch until after haggle"), "when witch == holder"),
+    ],
+)
+def test_the_hint_shows_what_works(text, spelling):
+    source = text_source(GAME + text, "game.rules", DEFAULT_LIMITS)
+    (problem,) = diagnose(source, None, DEFAULT_LIMITS)[1]
+    assert spelling in problem.hint
+
+
+def test_a_call_with_no_ruleset_asks_for_one():
+    with pytest.raises(rulewright.CheckError, match="-r RULESET"):
+        rulewright.odds("haggle(Agnes)")
+
+
+def test_commands_catch_the_wrong_sort_of_file(cli, examples, tmp_path):
+    (tmp_path / "bestiary.csv").write_text("name\nAda\n")
+    checked = cli("check", tmp_path / "bestiary.csv")
+    assert checked.code == 2 and "-r" in checked.err
+    assert cli("book", examples / "lantern.rules", "-o", tmp_path / "book.pdf").code == 2
+    assert not (tmp_path / "book.pdf").exists()
+    assert cli("check", "--json", examples).out.strip() == "[]"
