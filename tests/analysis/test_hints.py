@@ -8,6 +8,7 @@ from rulewright.lints import diagnose
 from rulewright.syntax import text_source
 
 GAME = """
+## How a deal goes.
 bands Deal:
   3 or less: fleeced
   4 or more: fair
