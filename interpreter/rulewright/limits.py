@@ -1,6 +1,6 @@
 """How much a ruleset may ask of its host. A host can change these; a rule file cannot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,3 +35,20 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
+
+#: Room for a whole file, or a number with this many digits, is made before any work is done.
+_HIGHEST = {"file_bytes": 10**9, "document_bytes": 10**9, "digits": 100_000}
+_HIGHEST_OF_ALL = 10**15
+
+
+def fault_in(limits: object) -> str | None:
+    """Why a host's limits cannot be used, if they cannot."""
+    if not isinstance(limits, Limits):
+        return "`limits` must be a `rulewright.Limits`"
+    for field in fields(Limits):
+        value, highest = getattr(limits, field.name), _HIGHEST.get(field.name, _HIGHEST_OF_ALL)
+        sorts = (int, float) if field.type is float else (int,)
+        if type(value) not in sorts or not 0 < value <= highest:
+            noun = "a number" if float in sorts else "a whole number"
+            return f"`Limits.{field.name}` must be {noun} above 0, and at most {highest:,}"
+    return None

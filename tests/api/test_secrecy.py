@@ -18,6 +18,7 @@ kind Spy:
   secret derived double = skill * 2
   secret track strain: boxes [557, 558]
   derived held = count(hand)
+  secret track rank: ladder [1, 2, 3]
   stat seen = 0
 
 kind Mole is Spy:
@@ -61,6 +62,17 @@ action hit(target: Spy) -> int:
   let damage = roll d6
   target.nerve -= damage
   return damage
+action bribe(spy: Spy, amount: int):
+  cost amount from spy.nerve
+action bid(spy: Spy):
+  let amount = choose from [345, 346] by spy "Bid?"
+  spy.nerve -= amount
+action splurge(spy: Spy):
+  bribe(spy, roll d[771, 772])
+action promote(spy: Spy, rungs: int):
+  step spy.rank up by rungs
+action soak(spy: Spy, amount: int):
+  absorb(spy.strain, amount)
 action blind() -> int:
   let total = 0
   secretly:
@@ -115,6 +127,13 @@ def seen(game, *viewers):
         ("whisper(Ada)", "psst", "Ada"),
         ("curse(Ada, Bob)", "431", "Ada"),
         ("strain_of(Ada)", "557", "Ada"),
+        ("Ada.nerve += roll d[771, 772]", "77", "Ada"),
+        ("Ada.nerve -= roll d[771, 772]", "77", "Ada"),
+        ("bribe(Ada, 765)", "765", "Ada"),
+        ("bid(Ada)", "345", "Ada"),
+        ("promote(Ada, 765)", "765", "Ada"),
+        ("soak(Ada, 765)", "765", "Ada"),
+        ("splurge(Ada)", "77", "Ada"),
         ("Ada.nerve = roll d[771, 772]", "77", "Ada"),
     ],
 )
@@ -202,11 +221,19 @@ def test_what_is_left_to_chance_for_a_secret_field_is_secret():
         assert "66" not in seen(game)
 
 
+def test_the_amount_taken_from_a_secret_is_secret(game):
+    hit = game.do("hit", target="Ada")
+    assert ([event.kind for event in hit.seen_by().events], hit.seen_by().value) == (
+        ["action"],
+        None,
+    )
+    assert hit.seen_by("Ada").value == 900 - game.entity("Ada")["nerve"]
+
+
 def test_what_the_rules_make_public_stays_public(game):
     assert game.do("flip").seen_by().value > 700
-    hit = game.do("hit", target="Ada").seen_by()
-    assert [event.kind for event in hit.events] == ["action", "roll"]
-    assert hit.value == hit.events[1].data["total"]
+    told = game.run("Ada.seen += roll d6").seen_by()
+    assert [event.kind for event in told.events] == ["roll", "change"]
     game.do("publish", spy="Ada")
     assert "431" in seen(game)
     game.do("curse", spy="Ada", other="Bob")

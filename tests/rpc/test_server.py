@@ -4,6 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from pydantic import TypeAdapter
 
+import rulewright
 from rulewright.models.publishing import schema_files
 from rulewright.models.rpc import METHODS
 from rulewright.rpc.methods import Session
@@ -29,7 +30,8 @@ def lines(requests):
     return "".join(json.dumps(each) + "\n" for each in requests)
 
 
-def test_every_method_answers_as_its_schema_says(talk, examples, lantern):
+def test_every_method_answers_as_its_schema_says(talk, examples):
+    lantern = rulewright.load(examples / "lantern.rules", options={"grit_max": 2})
     played = lantern.new_game(seed=1, log=True)
     played.do("train", hero=played.add("Ada"))
     game, check = {"game": 2}, {"actor": "Ada", "trait": "might"}

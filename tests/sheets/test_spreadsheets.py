@@ -110,7 +110,7 @@ def test_dice_may_be_spelt_in_any_way(read):
         ('name,wits\n"A,1\nB,2', [("sheet-file", '"')]),
         ('"name,wits\nA,1', [("sheet-file", '"')]),
         ("name,wits,might\nA,1", [("sheet-file", "A,1")]),
-        ("name,wits,might\nUndead,,\nA,1,1", [("sheet-file", "Undead")]),
+        ("name,wits,might\nUndead,,\nA,1,1", [("sheet-file", "Undead"), ("sheet-kind", "Undead")]),
         ("name,wits\nA,1\nTotal,1", [("sheet-skipped", "Total,1")]),
         ("A,1,1\nname,wits,might\nB,1,1", [("sheet-skipped", "A,1,1")]),
         ("name,kind,wits\nA,Ogre,1", [("unknown-name", "Ogre")]),

@@ -21,7 +21,7 @@ from rulewright.api import steps
 from rulewright.api.asking import Question, answer_from
 from rulewright.api.entity import Entity
 from rulewright.api.names import LONGEST_NAME, ability_named, as_name, named, names_in_play
-from rulewright.api.queries import Seed, generator_for, measure
+from rulewright.api.queries import Seed, fit_faces, generator_for, measure
 from rulewright.api.results import Result
 from rulewright.api.steps import Step
 from rulewright.compiler.layout import NAME, PRESENT, RUNNING, State, store
@@ -162,11 +162,7 @@ class Game:
 
         They must all be used by the time the action ends. Any further dice are rolled as usual.
         """
-        given = tuple(faces) if isinstance(faces, Iterable) else (None,)
-        if not all(type(face) is int and face.bit_length() < 4000 for face in given):
-            message = f"dice are a list of whole numbers, such as [4, 3], not {brief(faces)}"
-            raise RulewrightError(message, code="wrong-arguments")
-        self._faces = given
+        self._faces = fit_faces(faces)
         try:
             yield
         finally:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rulewright.analysis.program import Program
 from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Ruleset, fit_limits
 from rulewright.limits import DEFAULT_LIMITS, Limits
 
 if TYPE_CHECKING:
@@ -20,8 +20,12 @@ if TYPE_CHECKING:
     from rulewright.probability.simulation import Simulation
 
 
-@lru_cache(maxsize=8)
 def no_rules(limits: Limits) -> Ruleset:
+    return _no_rules(fit_limits(limits))
+
+
+@lru_cache(maxsize=8)
+def _no_rules(limits: Limits) -> Ruleset:
     return Ruleset(Program(), limits)
 
 

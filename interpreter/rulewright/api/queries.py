@@ -20,7 +20,7 @@ from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.rolling import Budget, Dice, Thrower, repeater
 from rulewright.runtime.play import Play, Tape
-from rulewright.runtime.values import exported, recipe_of
+from rulewright.runtime.values import brief, exported, is_writable, recipe_of
 from rulewright.syntax import nodes, parse_query, text_source
 
 if TYPE_CHECKING:
@@ -41,11 +41,29 @@ if hasattr(os, "register_at_fork"):
 
 
 def generator_for(seed: Seed) -> random.Random:
-    if seed is not None and not isinstance(seed, int | str):
-        message = f"`seed` must be a whole number or a text, not {seed!r}"
+    if seed is not None and not (
+        isinstance(seed, int) or (isinstance(seed, str) and is_writable(seed))
+    ):
+        message = f"`seed` must be a whole number or a text, not {brief(seed)}"
         raise RulewrightError(message, code="wrong-arguments")
     # `Random` drops a number's sign, which would make two seeds one.
     return random.Random(hex(seed) if isinstance(seed, int) and seed < 0 else seed)
+
+
+def fit_faces(faces: Iterable[int]) -> tuple[int, ...]:
+    """The faces of dice that were rolled at the table."""
+    is_list = isinstance(faces, Iterable) and not isinstance(faces, str | bytes | Mapping)
+    given = tuple(faces) if is_list else ()
+    if not is_list or not all(type(face) is int and face.bit_length() < 4000 for face in given):
+        message = f"dice are a list of whole numbers, such as [4, 3], not {brief(faces)}"
+        raise RulewrightError(message, code="wrong-arguments")
+    return given
+
+
+def _check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        message = f"`progress` must be a function, not {brief(progress)}"
+        raise RulewrightError(message, code="wrong-arguments")
 
 
 def measure(
@@ -123,7 +141,9 @@ class Query:
         if self._recipe is not None and dice is None:
             throw = Thrower(generator, limits).throw(self._recipe)
             return Result(throw.total, (("roll", throw, 0),))
-        play = Play(self._machine, generator, measure, Tape(tuple(dice or ())))
+        play = Play(
+            self._machine, generator, measure, Tape(() if dice is None else fit_faces(dice))
+        )
         play.only_given_dice = dice is not None and seed is None
         state = [self._machine.layout.blank_table]
         value = play.run(self._procedure(fresh=True), state)
@@ -137,6 +157,7 @@ class Query:
 
         `tolerance` bounds the remainder. In long work, `progress` is told the states found so far.
         """
+        _check_progress(progress)
         return self._odds(None, tolerance, progress)
 
     def _odds(
@@ -182,6 +203,7 @@ class Query:
         """
         from rulewright.probability.simulation import Subject, simulate
 
+        _check_progress(progress)
         seed = _SHARED_GENERATOR.getrandbits(32) if seed is None else seed
         subject = Subject(self._machine, self._routine, self._steps, self._values)
         return simulate(subject, runs, seed, generator_for(seed), jobs, executor, progress)

@@ -12,7 +12,7 @@ from rulewright.runtime.events import Event, Story
 from rulewright.runtime.flows import Owners
 from rulewright.runtime.play import Note
 from rulewright.runtime.secrecy import Origin, may_see
-from rulewright.runtime.values import Handle, as_json, brief, normal
+from rulewright.runtime.values import Handle, as_json, brief, key_text, normal
 
 if TYPE_CHECKING:
     from rulewright.api.asking import Question
@@ -96,6 +96,6 @@ def _indexes(state: Sequence[Row], viewers: Iterable[Entity | str]) -> Owners:
         name = viewer.name if isinstance(viewer, Handle) else viewer
         if not isinstance(name, str) or normal(name) not in known:
             message = f"nobody in this game is called {brief(name)}"
-            raise RulewrightError(message, suggestion(str(name), known), code="unknown-name")
+            raise RulewrightError(message, suggestion(key_text(name), known), code="unknown-name")
         found.add(known[normal(name)])
     return frozenset(found)

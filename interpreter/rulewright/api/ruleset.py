@@ -16,10 +16,10 @@ from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.results import Result
 from rulewright.compiler.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span, suggestion
-from rulewright.errors import CheckError, RulewrightError
-from rulewright.limits import DEFAULT_LIMITS, Limits
+from rulewright.errors import CheckError, LimitError, RulewrightError
+from rulewright.limits import DEFAULT_LIMITS, Limits, fault_in
 from rulewright.runtime.flows import Flows
-from rulewright.runtime.values import normal
+from rulewright.runtime.values import brief, is_writable, normal
 from rulewright.syntax import nodes, read_source, text_source
 
 if TYPE_CHECKING:
@@ -124,10 +124,10 @@ class Ruleset:
 
 def located(ruleset: str | os.PathLike[str]) -> tuple[Path, str]:
     """The file that a path or a bundled name means, and its name in messages."""
-    if not isinstance(ruleset, str | os.PathLike):
+    name = os.fspath(ruleset) if isinstance(ruleset, os.PathLike) else ruleset
+    if not isinstance(name, str):
         message = f"a ruleset is a path or a bundled name, not {type(ruleset).__name__}"
         raise RulewrightError(message, code="wrong-arguments")
-    name = os.fspath(ruleset)
     if os.path.isfile(name) or name.endswith(".rules"):
         return Path(name), name
     bundled = resources.bundled_rulesets()
@@ -142,19 +142,48 @@ def located(ruleset: str | os.PathLike[str]) -> tuple[Path, str]:
     raise RulewrightError(message, hint, code="missing-file")
 
 
-def literal_of(name: str, value: Any) -> nodes.Expression:
+def fit_limits(limits: Limits) -> Limits:
+    if limits is not DEFAULT_LIMITS and (fault := fault_in(limits)):
+        raise RulewrightError(fault, "Leave it out for the default.", code="wrong-arguments")
+    return limits
+
+
+def _root_folder(root: object) -> Path | None:
+    name = os.fspath(root) if isinstance(root, os.PathLike) else root
+    if name is not None and not (isinstance(name, str) and _is_path(name)):
+        message = f"`root` must be a folder's path, not {brief(root)}"
+        raise RulewrightError(message, code="wrong-arguments")
+    return Path(name) if name else None
+
+
+def _is_path(name: str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(name)
+    except UnicodeEncodeError:
+        return False
+
+
+def literal_of(
+    name: str, value: Any, limits: Limits = DEFAULT_LIMITS, depth: int = 0
+) -> nodes.Expression:
     """A host's value for an option, as if the ruleset had it written there."""
     if isinstance(value, nodes.Expression):
         return value
-    text = repr(value) if not isinstance(value, int) or value.bit_length() < 4000 else "..."
+    text = repr(value) if isinstance(value, str) else brief(value)
     span = Span(Source(f"<option {name}>", text), 0, len(text))
     if value is None or isinstance(value, bool):
         return nodes.Constant(span, value)
     if isinstance(value, int | Fraction):
+        if max(abs(value.numerator), value.denominator) >= 10**limits.digits:
+            raise LimitError("digits", f"the option `{name}` has over {limits.digits:,} digits")
         return nodes.Number(span, value)
     if isinstance(value, list | tuple):
-        return nodes.ListOf(span, tuple(literal_of(name, item) for item in value))
-    if isinstance(value, str):
+        if depth >= limits.nested_brackets:
+            message = f"the option `{name}` has lists more than {limits.nested_brackets} deep"
+            raise LimitError("nested_brackets", message, "See that no list holds itself.")
+        items = (literal_of(name, item, limits, depth + 1) for item in value)
+        return nodes.ListOf(span, tuple(items))
+    if isinstance(value, str) and is_writable(value):
         return Setting(span, value)
     message = f"the option `{name}` cannot be set to {text}"
     hint = "Give a whole number, a Fraction, a bool, a text or a list of those."
@@ -169,15 +198,13 @@ def compiled(
     root: str | os.PathLike[str] | None = None,
     extra: Iterable[nodes.Declaration] = (),
 ) -> Ruleset:
-    if not isinstance(limits, Limits):
-        raise RulewrightError("`limits` must be a `rulewright.Limits`", code="wrong-arguments")
     if options is not None and not (
         isinstance(options, Mapping) and all(isinstance(name, str) for name in options)
     ):
         raise RulewrightError("`options` must map names to values", code="wrong-arguments")
-    settings = {normal(name): literal_of(name, value) for name, value in (options or {}).items()}
+    settings = {normal(name): literal_of(name, v, limits) for name, v in (options or {}).items()}
     program, found = check_ruleset(
-        source, path, limits, root=Path(root) if root else None, options=settings, extra=extra
+        source, path, limits, root=_root_folder(root), options=settings, extra=extra
     )
     if has_errors(found):
         raise CheckError(found)
@@ -193,7 +220,7 @@ def load(
 ) -> Ruleset:
     """Loads a `.rules` file or a bundled ruleset. `use` reads only files under `root`."""
     path, name = located(ruleset)
-    return compiled(read_source(path, limits, name), path, options, limits, root)
+    return compiled(read_source(path, fit_limits(limits), name), path, options, limits, root)
 
 
 def loads(
@@ -203,4 +230,4 @@ def loads(
     if not isinstance(text, str):
         message = f"`loads` takes a ruleset's text, not {type(text).__name__}"
         raise RulewrightError(message, "For a file, call `load`.", code="wrong-arguments")
-    return compiled(text_source(text, "<ruleset>", limits), None, options, limits)
+    return compiled(text_source(text, "<ruleset>", fit_limits(limits)), None, options, limits)

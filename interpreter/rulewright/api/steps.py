@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rulewright.analysis import checked, has_errors
 from rulewright.analysis.program import Ability, Family, Field, Kind, Routine
-from rulewright.analysis.types import ANYONE, NOTHING, Type
+from rulewright.analysis.types import ANYONE, BOXES, NOTHING, Type
 from rulewright.api.names import as_name, kind_of, member_named, named, spellings
 from rulewright.api.queries import Query
 from rulewright.compiler import lowering
 from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import PRESENT, Row
+from rulewright.compiler.layout import NAME, PRESENT, Row
 from rulewright.compiler.lowering.code import Code, shared
 from rulewright.compiler.lowering.entities import check_invariants
 from rulewright.compiler.machine import Machine
 from rulewright.diagnostics import suggestion
 from rulewright.errors import CheckError, RulewrightError
-from rulewright.runtime.values import Importer, brief, normal
+from rulewright.runtime.values import Importer, brief, normal, other_boxes
 from rulewright.syntax import parse_statement, text_source
 
 if TYPE_CHECKING:
@@ -70,7 +70,13 @@ def beginning(machine: Machine) -> Step:
 
 def adding(machine: Machine, kind: Kind, arguments: tuple[Any, ...]) -> Step:
     """`arguments` are those of `lowering.maker`."""
-    maker = machine.procedure(_whole, machine.procedure(lowering.maker, kind), len(arguments))
+    if has := arguments[3]:
+        from rulewright.sheets.making import maker_for
+
+        inner = maker_for(machine, kind, has)
+    else:
+        inner = machine.procedure(lowering.maker, kind)
+    maker = machine.procedure(_whole, inner, len(arguments))
     return Step(Call("add", kind.name, machine, maker, {}, kind), arguments)
 
 
@@ -145,9 +151,11 @@ def correcting(importer: Importer, entity: Any, name: object, value: Any) -> Ste
     if field.form == "derived":
         message = f"`{field}` is worked out from other fields"
         raise RulewrightError(message, "Correct one of those.", code="wrong-arguments")
-    return Step(
-        _correction(machine, field), (index, importer.value(field.type, value, f"`{field}`"))
-    )
+    value = importer.value(field.type, value, f"`{field}`")
+    held = importer.state[index][machine.layout.fields[field]]
+    if field.type is BOXES and (fault := other_boxes(value, held, f"`{field}`")):
+        raise RulewrightError(*fault, code="wrong-arguments")
+    return Step(_correction(machine, field), (index, value))
 
 
 def _correction(machine: Machine, field: Field) -> Call:
@@ -188,7 +196,23 @@ def typed_query(ruleset: Ruleset, state: Sequence[Row], text: object) -> Query:
         query = Query(ruleset._machine_for_query(), [tree], entities=entities)
         query.warnings[:0] = found
         ruleset._queries[key] = query
+    _require_no_stranger(query._routine, state)
     return query
+
+
+def _require_no_stranger(query: Routine, state: Sequence[Row]) -> None:
+    """A query would make an entity of a preset that it names. In a game, that is a slip."""
+    first = query.body[0]
+    if isinstance(first, checked.Set) and first.variable.span == first.value.span:
+        name = first.variable.name
+        has_left = any(row[NAME] == name and not row[PRESENT] for row in state[1:])
+        message = (
+            f"{name} has left the game" if has_left else f"nobody in this game is called `{name}`"
+        )
+        hint = f"Add `{name}` first, or write `new {name}`."
+        if has_left:
+            hint = f"For another like it, write `new {name}`."
+        raise RulewrightError(message, hint, first.span, code="unknown-name")
 
 
 def _with_spelling(error: CheckError, text: str, words: Mapping[str, Any]) -> RulewrightError:
@@ -202,12 +226,5 @@ def _with_spelling(error: CheckError, text: str, words: Mapping[str, Any]) -> Ru
 def running(ruleset: Ruleset, state: Sequence[Row], text: str) -> Step:
     query = typed_query(ruleset, state, text)
     routine = query._routine
-    # A query would make an entity of a preset that it names. At a table, that is a slip.
-    first = routine.body[0]
-    if isinstance(first, checked.Set) and first.variable.span == first.value.span:
-        name = first.variable.name
-        message = f"nobody in this game is called `{name}`"
-        hint = f"Add `{name}` first, or write `new {name}`."
-        raise RulewrightError(message, hint, first.span, code="unknown-name")
     procedure = query._machine.procedure(lowering.procedure_of, routine)
     return Step(Call("run", text, query._machine, procedure, {}, routine.returns, routine), ())

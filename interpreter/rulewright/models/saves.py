@@ -105,6 +105,9 @@ class Step(_Part):
 class _Document(_Part):
     version: Literal[1]
     ruleset: str | None = Field(None, description="The ruleset's title.")
+    options: dict[str, str] = Field(
+        {}, description="The options set from outside, each with its value as a rule writes it."
+    )
     game: str = Field(max_length=64, description="Tells this game's entities from another's.")
     generator: str = Field(description="The state of the Mersenne Twister, in Base64.")
     waiting: Step | None = None

@@ -6,21 +6,36 @@ from functools import cached_property
 from math import isqrt, sqrt
 from typing import Any
 
-from rulewright.analysis.program import Enum
-from rulewright.analysis.types import BOOL, INT, NUMBER, ROLL, Type
+from rulewright.analysis.program import Enum, Record
+from rulewright.analysis.types import (
+    BOOL,
+    BOXES,
+    INT,
+    NONE,
+    NOTHING,
+    NUMBER,
+    ROLL,
+    TEXT,
+    ListOf,
+    Maybe,
+    Type,
+    present,
+)
 from rulewright.compiler.showing import digits
+from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.probability.odds import in_order
-from rulewright.runtime.values import as_json
+from rulewright.runtime.values import Fields, as_json, brief, key_text, normal
 
 CONFIDENCE = 0.95
 _ROOT_SCALE = 10**20
+_BOX_PARTS: dict[str, Type] = {"free": ListOf(INT), "ticked": ListOf(INT)}
 
 
 def _deviations(confidence: float) -> float:
     from statistics import NormalDist
 
-    if not isinstance(confidence, float | Fraction) or not 0.5 < (1 + confidence) / 2 < 1:
+    if not (isinstance(confidence, float | Fraction) and 0 < confidence < 1 - 1e-15):
         raise RulewrightError("`confidence` must be between 0 and 1", code="wrong-arguments")
     return NormalDist().inv_cdf(float(1 + confidence) / 2)
 
@@ -38,6 +53,32 @@ def _json_number(number: Fraction) -> float | str:
         return float(number)
     except OverflowError:
         return digits(round(number))
+
+
+def _outcome(of: Type, given: Any) -> Any:
+    """A host's value as it is counted. One that the query could never give is a slip."""
+    if given is None and (isinstance(of, Maybe) or of in (NONE, NOTHING)):
+        return None
+    of, hint = present(of), "Give a value like those in `outcomes`."
+    if isinstance(of, Enum):
+        if isinstance(given, str) and normal(given) in of.labels:
+            return normal(given)
+        hint = suggestion(key_text(given), of.labels)
+    elif isinstance(of, ListOf):
+        if isinstance(given, list | tuple):
+            return tuple(_outcome(of.item, item) for item in given)
+    elif isinstance(of, Record) or of is BOXES:
+        parts = {p.name: p.type for p in of.parameters} if isinstance(of, Record) else _BOX_PARTS
+        if isinstance(given, Mapping) and given.keys() == parts.keys():
+            return Fields({name: _outcome(part, given[name]) for name, part in parts.items()})
+    elif of in (INT, NUMBER, ROLL, BOOL):
+        if isinstance(given, int | Fraction) and isinstance(given, bool) == (of is BOOL):
+            return given
+    elif isinstance(given, str):
+        # Joining two texts can leave one that is not in normal form.
+        return given if of is TEXT else normal(given)
+    message = f"{brief(given)} cannot be an outcome: it is not {of.phrase()}"
+    raise RulewrightError(message, hint, code="wrong-arguments")
 
 
 class Simulation:
@@ -74,8 +115,7 @@ class Simulation:
 
     def interval(self, value: Any, confidence: float = CONFIDENCE) -> tuple[float, float]:
         """The range in which the true chance of one outcome is likely to lie."""
-        count = self._counts.get(tuple(value) if isinstance(value, list) else value, 0)
-        return wilson(count, self.runs, confidence)
+        return wilson(self._counts.get(_outcome(self._type, value), 0), self.runs, confidence)
 
     def mean_interval(self, confidence: float = CONFIDENCE) -> tuple[Fraction, Fraction] | None:
         """The range in which the true mean is likely to lie. It takes two runs or more."""
@@ -98,8 +138,8 @@ class Simulation:
             "runs": self.runs,
             "seed": self.seed,
             "outcomes": [
-                {"value": as_json(value), "count": count, "interval": list(self.interval(value))}
-                for value, count in self.outcomes.items()
+                {"value": as_json(value), "count": n, "interval": list(wilson(n, self.runs))}
+                for value, n in self.outcomes.items()
             ],
             "refused": self.refused,
             "mean": None if self.mean is None else _json_number(self.mean),

@@ -13,7 +13,7 @@ from rulewright.errors import RulewrightError
 from rulewright.probability.solver import LOST, REFUSED
 from rulewright.rolling import Budget, Dice, Weights, as_fractions, totals
 from rulewright.rolling.weights import missing
-from rulewright.runtime.values import as_json, exported, normal
+from rulewright.runtime.values import as_json, brief, exported, normal
 
 
 def in_order(of: Type, values: Iterable[Any]) -> list[Any]:
@@ -98,7 +98,7 @@ class Odds:
         elif of in (INT, NUMBER, ROLL) and isinstance(least, int | Fraction | float):
             weight = sum(n for value, n in self._weights.items() if value >= least)
         else:
-            message = f"`at_least` cannot compare {least!r} with outcomes of type `{of}`"
+            message = f"`at_least` cannot compare {brief(least)} with outcomes of type `{of}`"
             raise RulewrightError(message, "Read `outcomes` instead.", code="wrong-arguments")
         return Fraction(weight, self._denominator)
 

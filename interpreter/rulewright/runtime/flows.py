@@ -2,9 +2,9 @@
 
 A value's *owners* are the entities whose secret fields it was worked out from, or is about to be
 stored in; 0 stands for the table, and for an entity that cannot be told from the arguments. Data is
-followed without regard to order. How a test comes out is no secret, nor which branch is taken, nor
-the amount added to a secret number. A value stops being secret where the rules publish it: in a
-field that is not secret, or in a `say`.
+followed without regard to order. An amount by which a secret field moves counts as stored in it.
+How a test comes out is no secret, nor which branch is taken. A value stops being secret where the
+rules publish it: in a field that is not secret, or in a `say`.
 """
 
 from __future__ import annotations
@@ -17,9 +17,9 @@ from rulewright.analysis import checked
 from rulewright.analysis.checked import Variable
 from rulewright.analysis.dependencies import Dependencies
 from rulewright.analysis.program import Ability, Field, Kind, Routine
-from rulewright.analysis.types import BOOL, ListOf, present
+from rulewright.analysis.types import BOOL
 from rulewright.compiler.layout import Layout
-from rulewright.syntax.nodes import Tree, walk
+from rulewright.syntax.nodes import Tree
 
 K = TypeVar("K")
 Owners = frozenset[int]
@@ -131,6 +131,11 @@ class Flow:
         is_secret = any(field.secret for field in place.fields)
         return frozenset({self._entity(place.entity) or 0}) if is_secret else NOBODY
 
+    def _visit_target(self, place: checked.Place, hidden: Owners) -> Owners:
+        """The owners of whatever goes into the place."""
+        self._visit(place, NOBODY, hidden)
+        return self._owners_of(place)
+
     def _show(self, kind: str, owners: Owners) -> Owners:
         _add(self.shown, kind, owners)
         self.rolls_secretly |= kind == "roll" and bool(owners)
@@ -169,7 +174,8 @@ class Flow:
                 self._show("answer", owners | asked | into)
                 return owners
             case checked.Absorb():
-                self._show("answer", self._all(node.children(), NOBODY, hidden))
+                owners = NOBODY.union(*map(self._owners_of, node.places))
+                self._show("answer", self._all(node.children(), owners, hidden))
             case checked.Invoke():
                 return self._call(node, into, hidden)
             case checked.Each():
@@ -198,11 +204,13 @@ class Flow:
                 self._assign(node.variable, node.values, hidden)
                 self._all(node.body, NOBODY, hidden)
             case checked.Write():
-                self._visit(node.place, NOBODY, hidden)
-                owners = self._owners_of(node.place)
+                owners = self._visit_target(node.place, hidden)
                 if node.current:
                     _add(self.read, node.current, owners)
-                self._visit(node.value, NOBODY if _adjusts(node) else owners, hidden)
+                self._visit(node.value, owners, hidden)
+            case checked.Cost() | checked.Step():
+                amount = node.amount if isinstance(node, checked.Cost) else node.rungs
+                self._visit(amount, self._visit_target(node.place, hidden), hidden)
             case checked.Reset() if set(node.place.fields) & set(self._flows.left_to_chance):
                 self._show("roll", frozenset({self._entity(node.place.entity) or 0}))
             case checked.Secretly():
@@ -249,13 +257,6 @@ def _parts(code: Routine | Ability) -> list[Tree]:
     for trigger in code.triggers:
         parts += (*trigger.guards, *trigger.body)
     return parts
-
-
-def _adjusts(write: checked.Write) -> bool:
-    return not isinstance(present(write.place.type), ListOf) and any(
-        isinstance(node, checked.Local) and node.variable is write.current
-        for node in walk(write.value)
-    )
 
 
 def _add(known: dict[K, Owners], key: K, owners: Owners) -> None:

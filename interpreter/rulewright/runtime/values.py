@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -232,7 +233,7 @@ class Importer:
             _wrong(
                 what, f"must be {of.phrase()}, not {brief(given)}", f"Give a mapping of {names}."
             )
-        parts = {normal(str(key)): value for key, value in given.items()}
+        parts = {normal(key_text(key)): value for key, value in given.items()}
         for key in parts.keys() - set(names):
             _wrong(what, f"has no field `{key}`", suggestion(key, names))
         values = []
@@ -247,7 +248,7 @@ class Importer:
 
     def _boxes(self, given: Sequence[Any] | Mapping[str, Any], what: str) -> Boxes:
         rows = given if isinstance(given, Mapping) else {"free": given}
-        if set(rows) - {"free", "ticked"}:
+        if not rows or set(rows) - {"free", "ticked"}:
             _wrong(what, "must be a row of boxes", _EXAMPLES[BOXES])
         free, ticked = (self.value(ListOf(INT), rows.get(k, ()), what) for k in ("free", "ticked"))
         if any(size < 1 for size in free + ticked):
@@ -283,7 +284,30 @@ def brief(given: Any) -> str:
         return "a huge number"
     from reprlib import repr as short
 
-    return short(given)
+    try:
+        return short(given)
+    except ValueError:
+        return f"a {type(given).__name__} that holds a huge number"
+
+
+def key_text(key: Any) -> str:
+    """A mapping's key, which a host may have given as anything."""
+    return key if isinstance(key, str) else brief(key)
+
+
+def other_boxes(given: Boxes, real: Boxes, what: str) -> tuple[str, str] | None:
+    """A message and a hint, unless the two rows have the same boxes, ticked or not."""
+    sizes, listed = (sorted(row.free + row.ticked) for row in (real, given))
+    if sizes == listed:
+        return None
+    free = Counter(sizes)
+    free.subtract(given.ticked)
+    ticked = list(given.ticked)
+    if min(free.values(), default=0) < 0:
+        free, ticked = Counter(sizes), []
+    example = f'{{"free": {list(free.elements())}, "ticked": {ticked}}}'
+    hint = f"List each box once, as free or as ticked: {example}."
+    return f"{what} has the boxes {sizes}, not {brief(listed)}", hint
 
 
 def _wrong(what: str, problem: str, hint: str | None) -> NoReturn:

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from rulewright.analysis.program import Kind
+from rulewright.analysis.types import BOXES
 from rulewright.compiler.layout import Row
 from rulewright.compiler.machine import Machine
 from rulewright.errors import RulewrightError
@@ -38,9 +39,10 @@ def maker_arguments(
     sheet = reader.sheet
     for fault in reader.faults:
         _raise(fault)
-    # The maker would clamp such a counter without a word.
+    # The maker would clamp such a counter, or take other boxes, without a word.
     given = [*sheet.starts, *sheet.current]
-    if any(field.form == "counter" and has_moving_range(machine, field) for field in given):
+    may_clamp = any(field.form == "counter" and has_moving_range(machine, field) for field in given)
+    if may_clamp or any(field.type is BOXES for field in sheet.current):
         for fault in trial_faults(machine, state, sheet):
             if fault.code == "sheet-range":
                 _raise(fault)

@@ -34,16 +34,17 @@ def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[
     }
     first = {field: _start(machine, row, preset, field, value) for field, value in values.items()}
     inborn = {ability for ancestor in kind.lineage for ability in ancestor.abilities}
-    held = [
-        ability.name
-        for ability in keys.holdable(machine.program, kind)
-        if FOR_GOOD[0] in row[machine.layout.abilities[ability.name].grants]
-        if ability not in inborn
-    ]
+    held: list[str] = []
+    for ability in keys.holdable(machine.program, kind):
+        times = row[machine.layout.abilities[ability.name].grants].count(FOR_GOOD[0])
+        if times > 1 or ability not in inborn:
+            held += [ability.name] * times
     blank = Sheet(kind, {}, {}, preset=preset, abilities=tuple(held))
     if not row[STARTS] and first != values and not _could_start(machine, state, blank, first):
         # The arguments of `new` made it fit its kind, and left no trace but its current values.
         first |= {field: value for field, value in values.items() if field.form == "stat"}
+    for field in _resized(machine, state, blank, first, values):
+        first[field] = Boxes(tuple(sorted(values[field].free + values[field].ticked)), ())
     starts: dict[str, Any] = {}
     current: dict[str, Any] = {}
     for field, value in values.items():
@@ -64,6 +65,22 @@ def _could_start(
 ) -> bool:
     sheet.starts = {field: Entry(v, ()) for field, v in starts.items() if v is not VARIES}
     return all(fault.is_warning for fault in trial_faults(machine, state, sheet))
+
+
+def _resized(
+    machine: Machine,
+    state: Sequence[Row],
+    sheet: Sheet,
+    starts: dict[Field, Any],
+    values: dict[Field, Any],
+) -> list[Field]:
+    """The rows of boxes that these starting values would not give, as after `new` with others."""
+    sheet.starts = {field: Entry(v, ()) for field, v in starts.items() if v is not VARIES}
+    sheet.current = {f: Entry(v, (f.name,)) for f, v in values.items() if v != starts[f]}
+    rows = [field for field in sheet.current if field.type is BOXES]
+    faults = trial_faults(machine, state, sheet) if rows else []
+    at_fault = {fault.trail for fault in faults if fault.code == "sheet-range"}
+    return [field for field in rows if (field.name,) in at_fault]
 
 
 def _start(machine: Machine, row: Row, preset: Preset | None, field: Field, value: Any) -> Any:

@@ -11,7 +11,7 @@ from rulewright.compiler.machine import Machine
 from rulewright.compiler.showing import show
 from rulewright.diagnostics import closest, printable, suggestion
 from rulewright.errors import RulewrightError
-from rulewright.runtime.values import Importer, normal
+from rulewright.runtime.values import Importer, key_text, normal
 from rulewright.sheets import keys
 from rulewright.sheets.fixed import fixed_bounds, needs_value
 from rulewright.sheets.keys import Fault, Trail, brief
@@ -79,8 +79,8 @@ class SheetReader:
         self, mapping: Mapping[Any, Any], trail: Trail
     ) -> Iterator[tuple[str, Any, Trail]]:
         for key, value in mapping.items():
-            if len(self.faults) < MOST_FAULTS and not keys.is_remark(name := normal(str(key))):
-                yield name, value, (*trail, str(key))
+            if len(self.faults) < MOST_FAULTS and not keys.is_remark(name := normal(key_text(key))):
+                yield name, value, (*trail, key_text(key))
 
     def _fault(
         self, trail: Trail, message: str, hint: str | None, code: str = "sheet-value"
@@ -136,16 +136,16 @@ class SheetReader:
             example = f'["{names}"]' if isinstance(names, str) and len(names) < 40 else "a list"
             self._fault(trail, f"`has` must be a list, not {brief(names)}", f"Write {example}.")
             return
-        known = [ability.name for ability in keys.holdable(self._machine.program, self._kind)]
-        held: dict[str, None] = {}
+        known = {each.name: each for each in keys.holdable(self._machine.program, self._kind)}
+        held: dict[str, int] = {}
         for position, name in enumerate(names):
-            if isinstance(name, str) and normal(name) in known:
-                held[normal(name)] = None
+            if isinstance(name, str) and (ability := known.get(normal(name))):
+                held[ability.name] = held.get(ability.name, 0) + 1 if ability.stacks else 1
             elif len(self.faults) < MOST_FAULTS:
                 message = f"{brief(name)} is not an ability that a `{self._kind}` can start with"
                 hint = suggestion(brief(name).strip('"'), known)
                 self._fault((*trail, position), message, hint, "unknown-name")
-        self.sheet.abilities = tuple(held)
+        self.sheet.abilities = tuple(name for name, times in held.items() for _ in range(times))
 
     def _member(self, into: dict[Field, Entry], key: str, value: Any, trail: Trail) -> None:
         member = keys.member_for(self._kind, key)

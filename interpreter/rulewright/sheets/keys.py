@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from rulewright.analysis.program import Ability, Family, Field, Kind, Preset, Program
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
-from rulewright.runtime.values import normal
+from rulewright.runtime.values import key_text, normal
 
 OWN_WORDS = ("name", "kind", "preset", "has", "exempt", "current")
 
@@ -102,7 +102,7 @@ def named_kind(program: Program, sheet: Mapping[str, Any]) -> Kind | Fault | Non
             if not kind.member(key):
                 return kind
         elif not any(kind.member(key) for kind in kinds):
-            hint = suggestion(str(value), map(str, program.all(sort)))
+            hint = suggestion(key_text(value), map(str, program.all(sort)))
             if isinstance(declared, Kind | Preset):
                 hint = f"`{declared}` is a {declared.word}: give it under `{declared.word}`."
             return Fault((key,), "unknown-name", f"there is no {word} called {brief(value)}", hint)
@@ -144,6 +144,9 @@ def brief(value: Any) -> str:
         return "nothing" if value is None else f"`{str(value).lower()}`"
     if isinstance(value, int) and value.bit_length() > 200:
         return "a huge number"
-    text = str(value)
+    try:
+        text = str(value)
+    except ValueError:
+        return "a huge number"
     text = text if len(text) <= 40 else f"{text[:37]}..."
     return f'"{text}"' if isinstance(value, str) else text

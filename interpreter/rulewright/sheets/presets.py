@@ -4,6 +4,7 @@ A character takes the place of a preset with its name. So none is based on a pre
 the lines of the one it names, which may be the very one that it replaces.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -41,12 +42,21 @@ def preset_nodes(
         name = _free_name(program, character, spell(character.name), found)
         if (first := seen.setdefault(name, character)) is character:
             presets.append(_preset(program, character, name))
+            found += _lost_stacks(character)
         else:
             message = (
                 f"a query would write `{name}` for this character and for that at {first.span}"
             )
             found.append(Diagnostic("duplicate-name", message, character.span, "Rename one."))
     return presets
+
+
+def _lost_stacks(character: Character) -> Iterator[Diagnostic]:
+    for name, times in Counter(character.sheet.abilities).items():
+        if times > 1:
+            message = f"{character.name} holds `{name}` once here, not {times} times"
+            hint = "Only a game keeps stacks: `grant` the others, or add the sheet to a game."
+            yield Diagnostic("sheet-skipped", message, character.span, hint, "warning")
 
 
 def _free_name(program: Program, character: Character, wanted: str, found: list[Diagnostic]) -> str:
@@ -82,7 +92,7 @@ def _preset(program: Program, character: Character, name: str) -> nodes.Preset:
         *(setting(field, value, current=False) for field, value in values.items()),
         *(setting(f, Held(span, entry.value), current=True) for f, entry in sheet.current.items()),
     ]
-    abilities = [*map(str, base.abilities if base else ()), *sheet.abilities]
+    abilities = [*map(str, base.abilities if base else ()), *dict.fromkeys(sheet.abilities)]
     members.append(nodes.Holds(span, tuple(nodes.Name(span, ability) for ability in abilities)))
     if exempt := sheet.exempt or (base and base.exempt):
         members.append(nodes.Exempt(span, exempt))

@@ -48,6 +48,7 @@ _SIMPLE: dict[Type, Schema] = {
         **_SIZES,
         "type": ["array", "object"],
         "properties": {"free": _SIZES, "ticked": _SIZES},
+        "minProperties": 1,
         "additionalProperties": False,
     },
 }
@@ -61,7 +62,8 @@ def sheet_schema(machine: Machine, kind: Kind) -> Schema:
         "kind": {"const": kind.name},
         "preset": _described(_choice(presets), "The preset whose values it starts from."),
         "has": {
-            "description": "Its abilities, besides those of its kind and its preset.",
+            "description": "Its abilities, besides those of its kind and its preset. "
+            "One that stacks is listed once for each time that it is held.",
             "type": "array",
             "items": _choice(keys.holdable(machine.program, kind)),
         },

@@ -9,15 +9,18 @@ from random import Random
 
 from rulewright.analysis import checked
 from rulewright.analysis.program import Field, Kind
+from rulewright.analysis.types import BOXES
 from rulewright.compiler import ir, lowering
 from rulewright.compiler.layout import Row, State
 from rulewright.compiler.lowering.code import Code, Lowering, shared
 from rulewright.compiler.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.runtime.play import Play
+from rulewright.runtime.values import other_boxes
 from rulewright.sheets.fixed import fixed_bounds
 from rulewright.sheets.importing import Entry, Sheet, range_fault
 from rulewright.sheets.keys import Fault
+from rulewright.sheets.making import maker_for
 from rulewright.syntax.nodes import walk
 
 #: Where a sheet leaves values to the dice, a fault counts only if it shows on this many throws.
@@ -41,7 +44,7 @@ def trial_faults(machine: Machine, state: Sequence[Row], sheet: Sheet) -> list[F
 
 
 @shared
-def _objection(lowering: Lowering, kind: Kind, line: checked.Require) -> ir.Procedure:
+def objection(lowering: Lowering, kind: Kind, line: checked.Require) -> ir.Procedure:
     """Gives the line's message for an entity that goes against it, else none."""
 
     def build(code: Code) -> None:
@@ -65,6 +68,7 @@ class _Trial:
         self._generator = generator
         self._entity = len(state)
         self._lines = [line for kind in sheet.kind.lineage for line in kind.requirements]
+        self._started: State | None = None
         self.left_to_chance = False
 
     def faults(self) -> list[Fault]:
@@ -81,6 +85,10 @@ class _Trial:
         found: list[Fault] = []
         try:
             found += self._ranges(state, entries)
+            if with_current:
+                found += self._boxes(state)
+            else:
+                self._started = state
             if state and not found and (error is None or error.span in [x.span for x in lines]):
                 binding = [line for line in lines if line.strength == "always" or not with_current]
                 # A line may rest on an earlier one, and fail to run where that does not hold.
@@ -98,7 +106,7 @@ class _Trial:
         from rulewright.probability.solver import measure
 
         state, kind = list(self._state), self._sheet.kind
-        maker = self._machine.procedure(lowering.maker, kind)
+        maker = maker_for(self._machine, kind, self._sheet.abilities)
         play = Play(self._machine, self._generator, measure)
         try:
             play.run(maker, state, self._sheet.arguments(with_current=with_current))
@@ -123,6 +131,19 @@ class _Trial:
                 if fault := range_fault(field, entry, low, high):
                     yield fault
 
+    def _boxes(self, state: State | None) -> Iterator[Fault]:
+        """Play leaves an entity the boxes that it started with, or those that a reset gives."""
+        machine, sheet = self._machine, self._sheet
+        for field, entry in sheet.current.items():
+            is_rolled = field in machine.layout.rolled_starts and field not in sheet.starts
+            if field.type is not BOXES or is_rolled:
+                continue
+            initial = machine.procedure(lowering.reader, field, "initial")
+            rows = [machine.inspect(initial, s, self._entity) for s in (self._started, state) if s]
+            faults = [other_boxes(entry.value, row, f"`{field}`") for row in rows]
+            if faults and all(faults) and (fault := faults[0]):
+                yield Fault(entry.trail, "sheet-range", *fault)
+
     def _objections(
         self, state: State, lines: list[checked.Require], given: dict[Field, Entry]
     ) -> Iterator[Fault]:
@@ -131,8 +152,8 @@ class _Trial:
             is_advice = line.strength == "advise"
             if is_advice and (sheet.exempt or (sheet.preset and sheet.preset.exempt)):
                 continue
-            objection = machine.procedure(_objection, sheet.kind, line)
-            if (message := machine.inspect(objection, state, self._entity)) is None:
+            judge = machine.procedure(objection, sheet.kind, line)
+            if (message := machine.inspect(judge, state, self._entity)) is None:
                 continue
             reads = (node for node in walk(line.condition) if isinstance(node, checked.Read))
             fields = list(dict.fromkeys(field for read in reads for field in read.place.fields))

@@ -17,7 +17,7 @@ class LossError(RulewrightError):
         listed = "; ".join(losses[:_LOSSES_SHOWN])
         if len(losses) > _LOSSES_SHOWN:
             listed += f"; and {len(losses) - _LOSSES_SHOWN:,} more"
-        hint = "Open it with the rules that it was saved under, or allow the loss."
+        hint = "Open it with the rules and options that it was saved under, or allow the loss."
         super().__init__(f"under these rules, the save would lose: {listed}", hint)
         self.losses = tuple(losses)
 

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from rulewright.api.game import UNDO_LEVELS, Game
 from rulewright.api.saves import VERSION, LossError, damaged
+from rulewright.api.saves.options import option_losses
 from rulewright.api.saves.positions import Fitting
 from rulewright.api.saves.tapes import play_again
 from rulewright.api.saves.writing import GENERATOR
@@ -34,7 +35,7 @@ def restored(ruleset: Ruleset, text: str | bytes, *, allow_loss: bool) -> Game:
     game = Game(ruleset, _generator(save.generator), save.game)
     entities = _entities(save.position, [])
     fitting = Fitting(machine, game._generator, save.position, entities)
-    game._state, losses = fitting.state, fitting.losses
+    game._state, losses = fitting.state, option_losses(machine, save.options) + fitting.losses
     if save.waiting:
         try:
             _wait(game, save.waiting)
@@ -52,6 +53,9 @@ def restored(ruleset: Ruleset, text: str | bytes, *, allow_loss: bool) -> Game:
 
 def replayed(ruleset: Ruleset, text: str | bytes) -> Game:
     log = _document(text, saves.Log, "log", ruleset._machine.limits)
+    if changes := option_losses(ruleset._machine, log.options):
+        message = f"this log was played under other options, and would lose {changes[0]}"
+        raise RulewrightError(message, "Load the rules with those it names.", code="bad-save")
     game = Game(ruleset, _generator(log.generator), log.game)
     game._log = []
     for number, step in enumerate(log.steps):

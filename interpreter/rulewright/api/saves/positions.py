@@ -2,11 +2,12 @@
 
 Rows are made first, so that any value can name any entity. Then come the saved values, each
 checked against its type; then the fields that the save lacks, at their starting values; and last
-the bounds, which may read all of those. Whatever does not fit is left out, and listed as a loss.
+the bounds and the `require always` lines, which may read all of those. Whatever does not fit is
+listed as a loss, and left out where it can be.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from random import Random
 from typing import Any, TypeVar
@@ -42,6 +43,7 @@ from rulewright.errors import LimitError, RulewrightError
 from rulewright.models import saves
 from rulewright.runtime.play import Play
 from rulewright.runtime.values import brief, normal
+from rulewright.sheets.trial import objection
 
 T = TypeVar("T")
 
@@ -78,6 +80,7 @@ class Fitting:
         for index, fields in lacking.items():
             self._start(index, fields)
         self._keep_in_bounds(lacking)
+        self._hold_to_requirements(lacking)
 
     def _reuse(self, later: "Fitting") -> set[int]:
         """Takes the rows of entities that have not changed, if all whom they name are here too."""
@@ -276,6 +279,21 @@ class Fitting:
             for field in bounded[row[KIND]] if row[PRESENT] else ():
                 with suppress(RulewrightError):
                     self._clamp(index, field, is_new=field in started[index])
+
+    def _hold_to_requirements(self, changed: Iterable[int]) -> None:
+        """Nothing says which value to change, so an entity that breaks a line stays as it is."""
+        machine, watchers = self._machine, self._machine._lowering.watchers
+        for index in range(len(self.state)) if watchers.check_everyone else changed:
+            row = self.state[index]
+            for kind, lines in watchers.invariants.items():
+                if not (index and row[PRESENT] and row[KIND] in self._layout.families[kind]):
+                    continue
+                with self._or_lose(f"{row[NAME]} as a lawful `{kind}`"):
+                    for line in lines:
+                        judge = machine.procedure(objection, kind, line)
+                        reason = Play(machine, None, measure).run(judge, self.state, (index,))
+                        if reason is not None:
+                            raise RulewrightError(f"it breaks `require always`: {reason}")
 
     def _clamp(self, index: int, field: Field, *, is_new: bool) -> None:
         machine, slot = self._machine, self._layout.fields[field]

@@ -13,6 +13,7 @@ from rulewright.analysis.program import Ability, Kind, Preset, Program
 from rulewright.analysis.types import ListOf
 from rulewright.api.names import fields_of, kind_of
 from rulewright.api.saves import VERSION
+from rulewright.api.saves.options import set_options
 from rulewright.api.saves.tapes import filled, written_step
 from rulewright.api.saves.values import all_written, written
 from rulewright.api.views import slots_of
@@ -61,6 +62,7 @@ def _document(game: Game, noun: str, parts: dict[str, Any]) -> str:
         "format": f"rulewright-{noun}",
         "version": VERSION,
         "ruleset": game.ruleset.title,
+        **filled(options=set_options(game._machine)),
         "game": game._identity,
         **parts,
         **filled(waiting=pending and written_step(game._state, pending.step, pending.tape)),

@@ -101,7 +101,7 @@ def _can(sitting: Sitting, text: str) -> None:
         return print_line("yes", "bold")
     try:
         # `can` gives no reason, so the move is tried on a copy of the game.
-        game.ruleset.restore(game.save()).run(statement)
+        game.ruleset.restore(game.save(), allow_loss=True).run(statement)
     except Refused as refusal:
         return print_line(f"no: {refusal.message}", "bold")
     return print_line("no", "bold")

@@ -2,15 +2,24 @@
 
 import json
 import os
+import shlex
 from pathlib import Path
 
 from rulewright.api.game import Game
 from rulewright.api.ruleset import Ruleset
 from rulewright.api.saves import LossError
+from rulewright.api.saves.options import option_losses
 from rulewright.errors import RulewrightError
 from rulewright.writing import write_whole
 
 _ANOTHER = "It is left as it is. Give the name of another file."
+
+
+def _how_to_set(options: dict[str, str]) -> str:
+    if not options:
+        return "It was saved with no `--set`: leave that out"
+    flags = " ".join(f"--set {shlex.quote(f'{name}={value}')}" for name, value in options.items())
+    return f"Give `{flags}` and no other `--set`"
 
 
 class SaveFile:
@@ -43,7 +52,8 @@ class SaveFile:
         except RulewrightError as error:
             message = f"`{self.name}` cannot be resumed: {error.message}"
             raise RulewrightError(message, _ANOTHER, code=error.code) from None
-        if (title := json.loads(data).get("ruleset")) != rules.title:
+        document = json.loads(data)
+        if (title := document.get("ruleset")) != rules.title:
             saved, here = (
                 f'"{t}"' if t else "a ruleset with no title" for t in (title, rules.title)
             )
@@ -54,6 +64,8 @@ class SaveFile:
                 "Use the rules, `--set` and `--sheet` that it was saved under, "
                 "or add `--allow-loss` to go on without those parts."
             )
+            if option_losses(rules._machine, options := document.get("options", {})):
+                hint = f"{_how_to_set(options)}, or add `--allow-loss` to go on as it is now."
             raise RulewrightError(message, hint, code=LossError.code)
         self._known = data
         return game

@@ -43,7 +43,7 @@ class Sitting:
 
     def recover(self) -> None:
         """After Ctrl-C, which may have stopped the game in the middle of a step."""
-        self.game = self.game.ruleset.restore(self._kept)
+        self.game = self.game.ruleset.restore(self._kept, allow_loss=True)
         self._lines.clear()
         self.keep()
 

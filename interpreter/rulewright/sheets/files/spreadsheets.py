@@ -145,10 +145,17 @@ class _Spreadsheet:
                     said[key] = self._reader.name(cell.text, sort, program.all(sort))
         if named := keys.named_kind(program, said) or self._default:
             return named, spans.get(named.trail) if isinstance(named, Fault) else None
-        texts = [title.text for title in self._titles.values() if self._is_known(title.text)]
-        if not any(all(self._knows(kind, text) for text in texts) for kind in self._kinds):
-            texts = [title.text for title, _ in filled]
+        # A column that the row leaves empty says nothing of its kind.
+        texts = [title.text for title, cell in filled if self._has_value(title, cell)]
         return keys.only_fit(program, texts, self._knows), None
+
+    def _has_value(self, title: Cell, cell: Cell) -> bool:
+        """A dash is an empty cell, except under a field of text."""
+        subjects = (
+            subject for kind in self._kinds for _, subject in self._columns(kind, title.text)
+        )
+        types = [subject.type for subject in subjects if isinstance(subject, Field)]
+        return not all(is_blank(cell.text, of) for of in types or [ListOf(TEXT)])
 
     def _sheet(self, line: Line) -> Written:
         filled = [(self._titles[n], cell) for n, cell in line.cells.items() if n in self._titles]
