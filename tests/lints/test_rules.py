@@ -146,7 +146,7 @@ def test_a_rule_with_no_owner_hears_everyone(codes):
         ("## Prices, for the game master.\nconstant spare = 1", []),
         ("enum Spare: x, y", ["unused"]),
         ("enum Spare: x, y\naction a():\n  say x", []),
-        ("function f(n: int) -> int:\n  return f(n)", ["unused"]),
+        ("function f(n: int) -> int:\n  return f(n - 1) if n > 0 else 0", ["unused"]),
         ("function f() -> int:\n  return roll d6", []),
         ("function f(n: int) -> int:\n  return roll d6", ["unused"]),
         ('function f() -> int:\n  return 1\ntest "t":\n  expect f() == 1', []),
@@ -160,3 +160,49 @@ def test_a_rule_with_no_owner_hears_everyone(codes):
 )
 def test_unused_names(codes, rules, expected):
     assert codes(HERO, rules) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("cost 2 from a.grit; cost 2 from a.grit", ["unpayable-cost"]),
+        ('cost 2 from a.grit; say "x"; cost 1 from a.grit; cost 1 from a.grit', ["unpayable-cost"]),
+        ("if a != b:;   cost 2 from a.grit;   cost 2 from a.grit", ["unpayable-cost"]),
+        ("cost 2 from a.grit; cost 1 from a.grit", []),
+        ("cost 2 from a.grit; cost 2 from b.grit", []),
+        ("cost 2 from a.grit; a.grit += 2; cost 2 from a.grit", []),
+        ("let c = a; cost 2 from c.grit; c = b; cost 2 from c.grit", []),
+        ('say "{new Hero(might = 9)}"', ["bad-start"]),
+        ('say "{new Hero(luck = d8)}"', ["bad-start"]),
+        ('say "{new Hero(might = 5, health = 10)}"', []),
+    ],
+)
+def test_costs_add_up_and_new_keeps_to_ranges(codes, lines, expected):
+    found = codes(HERO, "action act(a: Hero, b: Hero):\n  " + lines.replace("; ", "\n  "))
+    assert [code for code in found if not code.startswith("unused")] == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "blamed"),
+    [
+        ("return f(n)", ["f"]),
+        ("return 1 + g(n)", ["f"]),
+        ("if n > 0:;   return f(n - 1); return g(n)", ["f"]),
+        ("return f(1) if n > 0 else f(2)", ["f"]),
+        ("if f(n) > 0:;   return 1; return 2", ["f"]),
+        ("if n > 0:;   return f(n - 1); return 0", []),
+        ("for i in 1..n:;   return i; return f(n)", []),
+        ("return g(n - 1) if n > 0 else 0", []),
+        ("return 1 if n < 1 or f(n - 1) > 0 else 0", []),
+        ("return position([1], n) or f(n - 1)", []),
+        ("return sum([f(i) for i in 1..(n - 1)])", []),
+    ],
+)
+def test_a_call_that_can_never_finish(problems, lines, blamed):
+    found = problems(
+        "function outer(n: int) -> int:\n  return f(outer(n - 1) if n > 0 else 0)",
+        "function f(n: int) -> int:\n  " + lines.replace("; ", "\n  "),
+        "function g(n: int) -> int:\n  return f(n)",
+    )
+    assert not [problem for problem in found if problem.severity == "error"]
+    assert [p.message.split("`")[1] for p in found if p.code == "calls-itself"] == blamed

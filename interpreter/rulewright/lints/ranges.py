@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Expression
 from rulewright.analysis.conversion import excerpt
-from rulewright.analysis.program import Field, Preset
+from rulewright.analysis.program import Ability, Field, Preset, Routine, Trigger
 from rulewright.diagnostics import Diagnostic
-from rulewright.lints.estimates import Estimator
+from rulewright.lints.estimates import Estimator, is_steady
 from rulewright.lints.intervals import range_text
-from rulewright.lints.survey import Survey, warning
+from rulewright.lints.survey import Survey, inside, warning
 from rulewright.syntax.nodes import walk
 
 _TURN_ROUND = "Write the lower end first."
+_QUIET = checked.Cost | checked.Require | checked.Say | checked.Set
 
 
 def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
@@ -27,8 +29,13 @@ def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
                 or any(field.kind.accepts(p.kind) and field not in p.values for p in presets)
             )
             yield replace(problem, severity="error") if stops else problem
-    for cost in survey.every(checked.Cost):
-        yield from _unpayable(cost, estimate)
+    for made in survey.every(checked.Spawn):
+        for field, value in zip(made.fields, made.values, strict=True):
+            if reason := misfit(field, value, estimate):
+                hint = "Change the value, or what the field can hold."
+                yield warning("bad-start", value.span, reason, hint)
+    for block in _blocks(survey):
+        yield from _unpayable_in(block, estimate)
 
 
 def _of_field(field: Field, estimate: Estimator) -> Iterator[Diagnostic]:
@@ -89,15 +96,56 @@ def misfit(field: Field, value: Expression, estimate: Estimator) -> str | None:
     return None
 
 
-def _unpayable(cost: checked.Cost, estimate: Estimator) -> Iterator[Diagnostic]:
+def _blocks(survey: Survey) -> Iterator[checked.Block]:
+    for unit in survey.units:
+        match unit.owner:
+            case Trigger() as trigger:
+                yield trigger.guards + trigger.body
+            case (Routine() as routine) | Ability(routine=Routine() as routine) if not unit.is_test:
+                yield routine.body
+        for node in () if unit.is_test else unit.nodes:
+            parts = (getattr(node, name, None) for name in ("body", "otherwise"))
+            yield from (part for part in parts if isinstance(part, tuple))
+
+
+def _may_refill(statement: checked.Statement) -> bool:
+    """Whether it could give a track something back, or make a name stand for someone else."""
+    if isinstance(statement, checked.Set) and not inside(statement.variable.span, statement.span):
+        return True
+    return not isinstance(statement, _QUIET) or any(
+        (isinstance(node, checked.Invoke) and node.routine.word == "action")
+        or (isinstance(node, checked.Place) and any(field.triggers for field in node.fields))
+        for node in walk(statement)
+    )
+
+
+def _unpayable_in(block: checked.Block, estimate: Estimator) -> Iterator[Diagnostic]:
+    #: The least that costs have taken from each place, as it is written.
+    paid: dict[str, Any] = {}
+    for statement in block:
+        if paid and _may_refill(statement):
+            paid.clear()
+        if not isinstance(statement, checked.Cost):
+            continue
+        parts = statement.place.entity, statement.place.key
+        name = "".join(statement.place.span.text.split())
+        before = paid.pop(name, 0)
+        if problems := list(_unpayable(statement, before, estimate)):
+            yield from problems
+        elif all(map(is_steady, filter(None, parts))) and not _may_refill(statement):
+            paid[name] = max(0, before + estimate(statement.amount).low)
+
+
+def _unpayable(cost: checked.Cost, paid: Any, estimate: Estimator) -> Iterator[Diagnostic]:
     fields = cost.place.fields
     spare = max(held.high - held.low for held in map(estimate.stored, fields))
     ends = [field.high for field in fields if field.high]
     # An option that leaves a track no room is how a rule is switched off.
     switched_off = spare == 0 and any(isinstance(n, checked.Shared) for n in walk(*ends))
-    if estimate(cost.amount).low > spare and not switched_off:
+    if paid + estimate(cost.amount).low > spare and not switched_off:
         message = (
             f"this cost can never be paid: `{excerpt(cost.place)}` has at most {spare} to spend"
         )
+        message += f", and earlier costs take {paid}" if paid else ""
         hint = f"Lower the cost, or raise the maximum of `{_name(fields[0])}`."
         yield warning("unpayable-cost", cost.span, message, hint)

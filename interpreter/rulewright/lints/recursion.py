@@ -1,0 +1,123 @@
+"""Functions and actions that call themselves whatever happens, alone or through one another.
+
+At first no routine is known to finish. One does once some way through its body calls only routines
+that finish, and its callers are then looked at again. Those left over can never finish.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rulewright.analysis import checked
+from rulewright.analysis.program import Routine
+from rulewright.diagnostics import Diagnostic
+from rulewright.lints.estimates import Estimator
+from rulewright.lints.survey import Survey, warning
+from rulewright.syntax.nodes import Tree, walk
+
+_Links = dict[Routine, set[Routine]]
+
+
+class _Ways(NamedTuple):
+    """Whether a block may run to its end, and whether it may jump out."""
+
+    through: bool
+    out: bool
+
+
+def lint(survey: Survey, _: Estimator) -> Iterator[Diagnostic]:
+    if not survey.machine:
+        return  # A line that failed to check is missing, and may be the way out.
+    # A trigger may cancel a call, so an action with one is taken to finish.
+    calls = {
+        routine: [node for node in walk(*routine.body) if isinstance(node, checked.Invoke)]
+        for routine in survey.program.all(Routine)
+        if not any(trigger.timing == "before" for trigger in routine.triggers)
+    }
+    callees = {routine: {call.routine for call in made} for routine, made in calls.items()}
+    callers: _Links = {}
+    for routine, called in callees.items():
+        for callee in called:
+            callers.setdefault(callee, set()).add(routine)
+    stuck = _never_finishing(callees, callers)
+    # Only a circle that leads to no other is to blame, and it is reported once.
+    seen: set[Routine] = set()
+    for routine in (r for r in calls if r in stuck and r not in seen):
+        leading_here = _reached(routine, callers, stuck)
+        seen |= leading_here
+        if routine in leading_here and _reached(routine, callees, stuck) <= leading_here:
+            call = next(call for call in calls[routine] if call.routine in stuck)
+            through = "" if call.routine is routine else f" through `{call.routine}`"
+            message = f"`{routine}` always calls itself{through}, so it can never finish"
+            hint = "Give it a case, under `if`, that returns without the call."
+            yield warning("calls-itself", call.span, message, hint)
+
+
+def _reached(start: Routine, links: _Links, among: set[Routine]) -> set[Routine]:
+    found, pending = set[Routine](), [start]
+    while pending:
+        fresh = (links[pending.pop()] & among) - found
+        found |= fresh
+        pending += fresh
+    return found
+
+
+def _never_finishing(callees: _Links, callers: _Links) -> set[Routine]:
+    stuck = {routine for routine, called in callees.items() if called and routine in callers}
+    pending = dict.fromkeys(stuck)
+    while pending:
+        routine, _ = pending.popitem()
+        if any(_ways(routine.body, stuck)):
+            stuck.remove(routine)
+            pending.update(dict.fromkeys(callers[routine] & stuck))
+    return stuck
+
+
+def _ways(block: checked.Block, stuck: set[Routine]) -> _Ways:
+    out = False
+    for statement in block:
+        ways = _ways_of(statement, stuck)
+        out |= ways.out
+        if not ways.through:
+            return _Ways(False, out)
+    return _Ways(True, out)
+
+
+def _ways_of(statement: checked.Statement, stuck: set[Routine]) -> _Ways:
+    match statement:
+        case checked.If() if _gives_value(statement.branches[0].condition, stuck):
+            blocks = [*(branch.body for branch in statement.branches), statement.otherwise]
+            return _Ways(*map(any, zip(*(_ways(block, stuck) for block in blocks), strict=True)))
+        case checked.If():
+            return _Ways(False, False)
+        case checked.While(condition=first) | checked.For(values=first):
+            starts = _gives_value(first, stuck)
+            return _Ways(starts, starts and _ways(statement.body, stuck).out)
+        case checked.Secretly() | checked.Pass():
+            return _ways(statement.body, stuck)
+        case checked.Jump():
+            return _Ways(False, _gives_value(statement, stuck))
+    return _Ways(_gives_value(statement, stuck), False)
+
+
+def _gives_value(root: Tree, stuck: set[Routine]) -> bool:
+    """Only the parts that are sure to be worked out can stand in the way."""
+    pending = [root]
+    while pending:
+        match node := pending.pop():
+            case checked.Invoke() if node.routine in stuck:
+                return False
+            case checked.Conditional():
+                if not (_gives_value(node.then, stuck) or _gives_value(node.otherwise, stuck)):
+                    return False
+                pending.append(node.condition)
+            case checked.Logic():
+                pending.append(node.operands[0])
+            case checked.Each():
+                pending.append(node.values)
+            case checked.Require():
+                pending.append(node.condition)
+            case checked.Can() | checked.Ask() | checked.Grant():
+                pass
+            case _:
+                pending += node.children()
+    return True
