@@ -6,7 +6,7 @@ import rulewright
 from rulewright.book import page
 
 _INLINE = {"a", "var", "span", "b", "small", "code"}
-_VOID = {"meta"}
+_VOID = {"meta", "br"}
 
 
 class Book(HTMLParser):

@@ -86,3 +86,66 @@ def test_vast_bands_are_charted_near_their_threshold():
     rules = "bands B:\n  -1000000000000..0: low\n  1..1000000000000: high\n"
     rules += "function f(n: int) -> B:\n  return B(roll d6 + n)"
     assert "−3 50.0% 50.0%" in book_of(rules).text("B")
+
+
+HEROES = """
+kind Hero:
+  stat might: 0..2 = 1
+  stat score: 3..30 = 12
+preset Al is Hero
+preset Bo is Hero:
+  might = 2
+preset Cy is Hero:
+  might = 0
+"""
+
+
+def text_of_lookup(total):
+    rules = f"function f(hero: Hero) -> Outcome:\n  return Outcome({total})"
+    return book_of(BANDS + HEROES + rules).text("Outcome")
+
+
+def test_modifiers_keep_to_the_stats_range():
+    text = text_of_lookup("roll d12 - hero.might")
+    assert "rolls d12 and subtracts the hero’s might" in text
+    rows = (f"{n:+} {row(range(1 + n, 13 + n))}".replace("-", "−") for n in (-2, -1, 0))
+    assert text.endswith(f"Success {' '.join(rows)}")
+    assert f"Success +3 {row(range(4, 16))} +4" in text_of_lookup("roll d12 + hero.score")
+
+
+def test_a_roll_that_is_taken_away_is_said_to_be():
+    text = text_of_lookup("hero.score - (roll d20)")
+    assert "rolls d20 and subtracts it from a modifier: the hero’s score." in text
+    assert f"+18 {row(range(-2, 18))}" in text
+    text = text_of_lookup("12 - (roll d10)")
+    assert "rolls d10 and subtracts it from 12." in text
+    assert text.endswith("Miss 50.0% Partial 30.0% Success 20.0%")
+
+
+def test_documented_actions_are_played_out_for_presets():
+    rules = """
+enum Fate: lost, won
+## Shove.
+action shove(hero: Hero, foe: Hero) -> bool:
+  return roll d4 + hero.might > 2 + foe.might
+## Bet.
+action bet(hero: Hero) -> Fate:
+  require hero.might > 0 else "Too weak"
+  return won if roll d4 <= hero.might else lost
+action hidden() -> bool:
+  return roll d4 > 1
+## Ask.
+action ask(hero: Hero) -> bool:
+  return choose from [true, false] by hero "Well?"
+"""
+    book = book_of(HEROES + rules)
+    assert "for each hero shown, with Al as foe" in book.text("shove")
+    assert book.text("shove").endswith("Hero Yes No Bo 75.0% 25.0% Cy 25.0% 75.0%")
+    assert book.text("bet").endswith("Hero Lost Won Al 75.0% 25.0% Bo 50.0% 50.0%")
+    assert "%" not in book.text("hidden") + book.text("ask")
+
+
+def test_line_breaks_in_texts_are_kept():
+    book = book_of('table t on d2:\n  otherwise: "a\\n<b>"\naction f():\n  say "c\\nd"')
+    assert "a <br>&lt;b&gt;" in book.html
+    assert "c <br>d" in book.html

@@ -7,9 +7,19 @@ ruleset's author wrote becomes markup only through `escaped`, and attributes onl
 import re
 from collections.abc import Iterable, Sequence
 
-from rulewright.drawing.shapes import escaped as escaped
+from rulewright.drawing import shapes
 
 _FIRST_LETTER = re.compile(r"(?:<[^>]*>)*+(\w)")
+
+
+def escaped(text: str) -> str:
+    """On one line, as a title, a label or an attribute must be."""
+    return shapes.escaped(re.sub(r"\r?\n|\t", " ", text))
+
+
+def with_breaks(text: str) -> str:
+    # The space keeps the lines apart where the tags are taken out again.
+    return " <br>".join(map(escaped, re.split(r"\r?\n", text)))
 
 
 def tag(name: str, inside: str, css: str = "", **attributes: str | None) -> str:

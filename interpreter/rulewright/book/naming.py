@@ -7,7 +7,7 @@ from typing import Any
 
 from rulewright.analysis import types
 from rulewright.analysis.program import Declared, Enum, Family, Kind, Option, Record
-from rulewright.book.markup import capitalised, escaped, quoted, series, tag
+from rulewright.book.markup import capitalised, escaped, quoted, series, tag, with_breaks
 from rulewright.compiler.machine import Machine
 from rulewright.compiler.showing import fraction_text
 
@@ -139,7 +139,7 @@ class Names:
         if of is types.BOXES:
             return self._list(types.INT, sorted((*value.free, *value.ticked)))
         if of is types.TEXT:
-            return quoted(escaped(value)) if value else "blank"
+            return quoted(with_breaks(value)) if value else "blank"
         return escaped(str(value.total if of is types.ROLL else value))
 
     def _list(self, item: types.Type, values: Any) -> str:

@@ -1,4 +1,4 @@
-"""The odds of bands and tables, as charts that say which roll they show.
+"""The odds of bands, tables and actions, as charts that say which roll they show.
 
 A roll of dice plus a modifier is charted for a range of modifiers. Where the rules look up
 something less plain, the rule that does so is played out for named example values instead.
@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from html import unescape
 from itertools import accumulate, islice, pairwise
 from math import ceil, floor, inf
@@ -16,9 +17,10 @@ from time import monotonic
 from typing import Any
 
 from rulewright.analysis import types
-from rulewright.analysis.program import Declared, Enum, Kind, Parameter, Preset, Routine
+from rulewright.analysis.program import Declared, Enum, Routine
 from rulewright.api.queries import Query
 from rulewright.book import rolls
+from rulewright.book.examples import Example, examples
 from rulewright.book.markup import capitalised, escaped, sentence, series, table, tag
 from rulewright.book.naming import number, words
 from rulewright.book.steps import Steps
@@ -26,14 +28,16 @@ from rulewright.compiler.machine import Machine
 from rulewright.drawing import MOST_SERIES, Chart, Series, svg
 from rulewright.drawing.shapes import element
 from rulewright.errors import RulewrightError
+from rulewright.lints.estimates import Estimator
+from rulewright.lints.intervals import UNKNOWN, reaching
+from rulewright.lints.survey import Survey
 from rulewright.probability.odds import Odds
 from rulewright.sheets.fixed import VARIES, fixed_value
 from rulewright.syntax import nodes, parse_query, text_source
 
 _SECONDS_EACH, _SECONDS_IN_ALL, _MOST_STATES = 2, 20, 50_000
-_MOST_CHARTS, _MOST_ROWS = 3, 200
+_MOST_CHARTS, _MOST_ROWS, _MOST_LABELS = 3, 200, 20
 _FEWEST_MODIFIERS, _MOST_MODIFIERS = 7, 13
-_EXAMPLE_NUMBERS = range(1, 7)
 _NO_ROW = "no result"
 
 #: The chance of each row, by its position. None stands for totals that no row covers.
@@ -62,19 +66,25 @@ class Charts:
         limits = replace(limits, odds_seconds=_SECONDS_EACH, odds_states=_MOST_STATES)
         self._machine = Machine(self._program, limits)
         self._seconds_left: float = _SECONDS_IN_ALL
+        #: Actions may not use up the time of the bands and tables after them.
+        self._action_seconds_left = _SECONDS_IN_ALL / 2
+        self._played: set[Routine] = set()
 
-    def _odds(self, query: nodes.Expression) -> Odds | None:
-        """None if they are out of reach, or too much of them is missing to be left unsaid."""
+    def _solved(self, query: nodes.Expression) -> Odds | None:
+        """None if they are out of reach."""
         if self._seconds_left <= 0:
             return None
         start = monotonic()
         try:
-            odds = Query(self._machine, [query]).odds()
+            return Query(self._machine, [query]).odds()
         except RulewrightError:
             return None
         finally:
             self._seconds_left -= monotonic() - start
-        return None if odds.refused or odds.remainder > Fraction(1, 10**6) else odds
+
+    def _odds(self, query: nodes.Expression) -> Odds | None:
+        odds = self._solved(query)
+        return odds if odds and _is_whole(odds) else None
 
     def _parsed(self, text: str) -> nodes.Expression | None:
         limits = self._machine.limits
@@ -112,8 +122,37 @@ class Charts:
         if figures or not isinstance(looked_up, Enum):
             return "".join(figures.values())
         users = (r for r in self._program.all(Routine) if r.returns is looked_up)
-        examples = (self._of_example(user, looked_up, results) for user in users)
-        return "".join(islice(filter(None, examples), 1))
+        return "".join(islice(filter(None, map(self._of_example, users)), 1))
+
+    def of_action(self, action: Routine) -> str:
+        """A figure for a documented action that gives yes or no, or a label, unless it has one."""
+        gives_label = action.returns is types.BOOL or isinstance(action.returns, Enum)
+        if action.word != "action" or not action.documentation or not gives_label:
+            return ""
+        if action in self._played or self._action_seconds_left <= 0:
+            return ""
+        before = self._seconds_left
+        figure = self._of_example(action)
+        self._action_seconds_left -= before - self._seconds_left
+        return figure
+
+    def _spelling(self, terms: Sequence[rolls.Term]) -> str | None:
+        total = _sum(terms)
+        spelling = self._odds(nodes.Text(total.span, (total,)))
+        return str(*spelling.outcomes) if spelling else None
+
+    def _reach(self, terms: Sequence[rolls.Term]) -> tuple[Any, Any]:
+        """The least and the most that these can add up to, as far as the stats' ranges tell."""
+        total = reaching(0, 0)
+        for sign, node in terms:
+            code = self._program.expressions.get(node.span)
+            part = self._estimate(code) if code else UNKNOWN
+            total = total.plus(part if sign > 0 else part.negated())
+        return total.low, total.high
+
+    @cached_property
+    def _estimate(self) -> Estimator:
+        return Estimator(Survey(self._program, self._machine))
 
     def _of_roll(
         self, lookup: rolls.Lookup, ranges: list[tuple[Any, Any]], results: Sequence[str]
@@ -122,69 +161,81 @@ class Charts:
         say = self._say
         modifiers = [term for term in lookup.modifiers if not _is_zero(term[1])]
         is_flat = all(isinstance(node, nodes.Number) for _, node in modifiers)
-        total = _sum(lookup.dice + (modifiers if is_flat else []))
-        spelling = self._odds(nodes.Text(total.span, (total,)))
-        odds = spelling and self._odds(nodes.Roll(total.span, total))
-        if not spelling or not odds or odds.mean is None:
+        terms = lookup.dice + (modifiers if is_flat else [])
+        is_under = _is_taken(lookup.dice)
+        total = _sum(terms)
+        dice = self._spelling(_negated(lookup.dice) if is_under else terms)
+        odds = self._odds(nodes.Roll(total.span, total)) if dice else None
+        if not dice or not odds or odds.mean is None:
             return None
-        (dice,) = spelling.outcomes
         shown = say.phrase(self._parsed(dice) or total)
         caption = f"{self._names.link(lookup.user)} rolls {tag('b', shown)}"
+        modifier = say.phrase(_sum(modifiers)) if modifiers else "0"
+        if is_under:
+            caption += f" and subtracts it from {'' if is_flat else 'a modifier: '}{modifier}"
+        elif not is_flat and _is_taken(modifiers):
+            caption += f" and subtracts {say.phrase(_sum(_negated(modifiers)))}, as a modifier"
+        elif not is_flat:
+            caption += f" and adds a modifier: {modifier}"
         if is_flat:
+            title = f"{modifier} − {dice}" if is_under else dice
             columns = {dice: _shares(odds, ranges, 0)}
         else:
-            columns = {
-                number(n, signed=True): _shares(odds, ranges, n) for n in _telling(ranges, odds)
-            }
-            caption += f" and adds a modifier: {say.phrase(_sum(modifiers))}"
+            title = f"modifier − {dice}" if is_under else f"{dice} + modifier"
+            tried = _kept_within(_telling(ranges, odds), *self._reach(modifiers))
+            columns = {number(n, signed=True): _shares(odds, ranges, n) for n in tried}
         usual = series(
             f"the {tag('var', words(name))} is {say.phrase(value)}"
             for name, value in lookup.defaults.items()
         )
         caption = sentence(caption) + (f" These are its dice when {usual}." if usual else "")
         caption += " The odds are those of this roll alone, before any other rule changes it."
-        title = dice if is_flat else f"{dice} + modifier"
         heading = "Roll" if is_flat else "Modifier"
-        return f"{dice} {is_flat}", _figure(caption, heading, columns, results, title)
+        return title, _figure(caption, heading, columns, results, title)
 
-    def _examples(self, parameter: Parameter) -> list[str]:
-        """Values for a parameter, as a query spells them."""
-        of = parameter.type
-        if isinstance(of, Kind):
-            return [p.name for p in self._program.all(Preset) if of in p.kind.lineage][:6]
-        if isinstance(of, Enum):
-            return [f"{of}.{label}" for label in of.labels][:6]
-        if of is types.DICE:
-            return ["d4", "d6", "d8", "d10", "d12"]
-        if of is types.BOOL:
-            return ["false", "true"]
-        return list(map(str, _EXAMPLE_NUMBERS)) if of in (types.INT, types.NUMBER) else []
-
-    def _of_example(self, user: Routine, bands: Enum, results: Sequence[str]) -> str:
-        needed = {p.name: self._examples(p) for p in user.parameters if not p.has_default}
-        is_rolled = any(rolls.is_chancy(rolls.reached(line)) for line in user.body)
-        if not is_rolled or not all(needed.values()):
-            return ""
-        varied = max(needed, key=lambda name: len(needed[name]), default="")
-        fixed = {name: values[0] for name, values in needed.items() if name != varied}
-        rows = [band.heading.name.text for band in getattr(bands.node, "rows", ())]
+    def _played_out(self, user: Routine, example: Example, labels: list[Any]) -> dict[str, Shares]:
+        """Values for which the rule may be refused are passed over."""
         columns: dict[str, Shares] = {}
-        for value in needed.get(varied, [""]):
-            given = ", ".join(f"{name} = {v}" for name, v in {**fixed, varied: value}.items() if v)
-            query = self._parsed(f"{user}({given})")
-            if not (odds := query and self._odds(query)):
+        for value in example.values:
+            query = self._parsed(example.call(user, value))
+            if not (odds := query and self._solved(query)):
                 break
-            shares: Shares = {rows.index(label): chance for label, chance in odds.outcomes.items()}
-            columns[_example_text(value) or _example_text(user.name)] = shares
-        if not columns:
+            if _is_whole(odds):
+                shares: Shares = {labels.index(x): chance for x, chance in odds.outcomes.items()}
+                columns[_example_text(value or user.name)] = shares
+        return columns
+
+    def _of_example(self, user: Routine) -> str:
+        of = user.returns
+        labels: list[Any] = list(of.labels) if isinstance(of, Enum) else [True, False]
+        if len(labels) > _MOST_LABELS or not rolls.is_rolled(user):
             return ""
+        found = None
+        for example in examples(self._program, user):
+            columns = self._played_out(user, example, labels)
+            if any(len(shares) > 1 for shares in columns.values()):
+                found = example, columns
+                # Rows that are all alike say little, so another parameter is tried.
+                if len({tuple(map(percent, s.values())) for s in columns.values()}) > 1:
+                    break
+        if not found:
+            return ""
+        self._played.add(user)
+        (varied, _, fixed), columns = found
         others = series(f"{escaped(_example_text(v))} as {words(n)}" for n, v in fixed.items())
         caption = f"An example: the result of {self._names.link(user)} in a new game"
         caption += f", for each {tag('var', words(varied))} shown" if varied else ""
         caption += f", with {others}" if others else ""
         caption += ". It counts abilities in, and takes the usual values and choices for all else."
         heading = capitalised(words(varied or "roll"))
+        names = labels if isinstance(of, Enum) else ["yes", "no"]
+        results = [unescape(capitalised(words(name))) for name in names]
         return _figure(caption, heading, columns, results, f"Odds of {_example_text(user.name)}")
+
+
+def _is_whole(odds: Odds) -> bool:
+    """Whether so little is missing that it can be left unsaid."""
+    return not odds.refused and odds.remainder <= Fraction(1, 10**6)
 
 
 def _example_text(spelling: str) -> str:
@@ -195,8 +246,18 @@ def _is_zero(node: nodes.Expression) -> bool:
     return isinstance(node, nodes.Number) and node.value == 0
 
 
+def _is_taken(terms: Sequence[rolls.Term]) -> bool:
+    return all(sign < 0 for sign, _ in terms)
+
+
+def _negated(terms: Sequence[rolls.Term]) -> list[rolls.Term]:
+    return [(-sign, node) for sign, node in terms]
+
+
 def _sum(terms: Sequence[rolls.Term]) -> nodes.Expression:
-    (sign, first), *others = terms
+    """It opens with a term that is added, if there is one."""
+    others = list(terms)
+    sign, first = others.pop(next((n for n, (sign, _) in enumerate(terms) if sign > 0), 0))
     first = first if sign > 0 else nodes.Negate(first.span, first)
     signs = tuple("+" if sign > 0 else "-" for sign, _ in others)
     parts = (first, *(node for _, node in others))
@@ -217,6 +278,18 @@ def _telling(ranges: Sequence[tuple[Any, Any]], odds: Odds) -> range:
     low, high = low - margin, high + margin
     step = max(1, ceil(Fraction(high - low, _MOST_MODIFIERS - 1)))
     return range(low - low % step, high + 1, step)
+
+
+def _kept_within(telling: range, low: Any, high: Any) -> range:
+    """Every modifier that can come up or, if they are many, those nearest the telling ones."""
+    if high < low + _MOST_MODIFIERS:
+        return range(floor(low), ceil(high) + 1)
+    first, last = telling[0], telling[-1]
+    if first < low:
+        first, last = ceil(low), max(last, ceil(low) + _FEWEST_MODIFIERS - 1)
+    if last > high:
+        first, last = min(first, floor(high) - _FEWEST_MODIFIERS + 1), floor(high)
+    return range(first, last + 1, max(1, ceil(Fraction(last - first, _MOST_MODIFIERS - 1))))
 
 
 def _shares(odds: Odds, ranges: Sequence[tuple[Any, Any]], modifier: int) -> Shares:

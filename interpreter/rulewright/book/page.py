@@ -146,7 +146,7 @@ class _Book:
             case Routine(word="table"):
                 return tables.table_entry(say, self._charts, declared)
             case Routine():
-                return routine_card(say, declared)
+                return routine_card(say, declared) + self._charts.of_action(declared)
             case Ability():
                 return ability_card(say, declared)
             case Kind():

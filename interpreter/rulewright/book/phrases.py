@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from rulewright.analysis import checked, types
 from rulewright.analysis.program import Ability, Declared, Enum, Field, Option, Record, Routine
-from rulewright.book.markup import escaped, quoted, series, tag
+from rulewright.book.markup import escaped, quoted, series, tag, with_breaks
 from rulewright.book.naming import Names, number, words
 from rulewright.book.vocabulary import BUILT_INS, NOT_NOUNS, PARTS, dice_modifier
 from rulewright.syntax import nodes
@@ -164,7 +164,7 @@ class Phrases(ABC):
 
     def text(self, node: nodes.Text) -> str:
         parts = (
-            escaped(part) if isinstance(part, str) else f"[{self._filled(part)}]"
+            with_breaks(part) if isinstance(part, str) else f"[{self._filled(part)}]"
             for part in node.parts
         )
         return "".join(parts)

@@ -54,6 +54,12 @@ def is_chancy(code: Iterable[nodes.Tree]) -> bool:
     return any(isinstance(node, _CHANCE) for node in code)
 
 
+def is_rolled(routine: Routine) -> bool:
+    """Whether dice or cards may come into it, and not only choices."""
+    luck = checked.Throw | checked.Pick | checked.DrawCard
+    return any(isinstance(node, luck) for line in routine.body for node in reached(line))
+
+
 def reads_game(code: nodes.Tree) -> bool:
     return any(isinstance(node, _STATE) for node in reached(code))
 
@@ -83,6 +89,8 @@ def _terms(sign: int, node: nodes.Expression) -> Iterator[Term]:
     if isinstance(node, nodes.Arithmetic) and node.operators[0] in "+-":
         for operator, term in zip(("+", *node.operators), node.terms, strict=True):
             yield from _terms(sign if operator == "+" else -sign, term)
+    elif isinstance(node, nodes.Negate):
+        yield from _terms(-sign, node.operand)
     else:
         yield sign, node
 
@@ -150,6 +158,8 @@ class _Unfolder:
         elif isinstance(node, nodes.Arithmetic) and node.operators[0] in "+-":
             for term in _terms(sign, node):
                 self.add(*term, frame)
+        elif isinstance(node, nodes.Negate):
+            self.add(-sign, node.operand, frame)
         elif self._checked(node).type is types.DICE:
             self._lookup.dice.append((sign, self._rewritten(node, frame, fixed=True)))
         elif isinstance(node, nodes.Roll):

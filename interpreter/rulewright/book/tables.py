@@ -8,7 +8,7 @@ from typing import Any
 
 from rulewright.analysis import types
 from rulewright.analysis.program import Deck, Enum, Option, Record, Routine
-from rulewright.book.markup import capitalised, escaped, facts, items, series, table, tag
+from rulewright.book.markup import capitalised, facts, items, series, table, tag, with_breaks
 from rulewright.book.naming import Names, size_of, words
 from rulewright.book.odds import Charts, bar
 from rulewright.book.steps import Steps
@@ -62,7 +62,7 @@ def table_entry(say: Steps, charts: Charts, routine: Routine) -> str:
             result = say.phrase(row.value)
         else:
             is_text = routine.returns is types.TEXT
-            result = escaped(value) if is_text else names.value(routine.returns, value)
+            result = with_breaks(value) if is_text else names.value(routine.returns, value)
         rows.append(keys + (_cells(names, routine.returns, value) if is_spread else [result]))
         results.append(_plain(result))
     if node.dice:
@@ -95,7 +95,7 @@ def _columns(names: Names, record: types.Type) -> list[str]:
 def _cells(names: Names, record: types.Type, values: Any) -> list[str]:
     assert isinstance(record, Record)
     return [
-        escaped(value) if part.type is types.TEXT else names.value(part.type, value)
+        with_breaks(value) if part.type is types.TEXT else names.value(part.type, value)
         for part, value in zip(record.parameters, values, strict=True)
     ]
 
