@@ -10,7 +10,7 @@
 - id: rulewright-test
   name: rulewright test
   description: Run the tests written in rule files.
-  entry: rulewright test
+  entry: rulewright test --allow-no-tests
   language: python
   files: \.rules$
   require_serial: true

@@ -36,8 +36,9 @@ def test_it_never_writes_over_a_rule_file(cli, folder, output):
     assert {(folder / name).read_text() for name in ("game.rules", "plain")} == {"option cap = 3\n"}
 
 
-@pytest.mark.parametrize("output", [".", "missing/game.html", "", "x" * 300])
+@pytest.mark.parametrize("output", ["folder.html", "missing/game.html", "x" * 300 + ".html"])
 def test_an_unwritable_place_is_reported(cli, folder, output):
+    (folder / "folder.html").mkdir()
     done = cli("book", "game.rules", "-o", output)
     assert done.code == 1
     assert "cannot be written" in done.err
@@ -52,6 +53,16 @@ def test_a_faulty_ruleset_leaves_the_old_book(cli, folder):
 
 def test_each_run_writes_the_same_bytes(folder):
     for seed in "12":
-        command = [sys.executable, "-m", "rulewright", "book", "jdr-express", "-o", seed]
+        name = f"{seed}.HTM"
+        command = [sys.executable, "-m", "rulewright", "book", "jdr-express", "-o", name]
         subprocess.run(command, check=True, env=os.environ | {"PYTHONHASHSEED": seed})
-    assert (folder / "1").read_bytes() == (folder / "2").read_bytes()
+    assert (folder / "1.HTM").read_bytes() == (folder / "2.HTM").read_bytes()
+
+
+@pytest.mark.parametrize("output", ["save.json", "link.html", "book", "book.pdf", ".", ""])
+def test_it_writes_only_to_a_pages_name(cli, folder, output):
+    (folder / "save.json").write_text("{}")
+    (folder / "link.html").symlink_to("save.json")
+    done = cli("book", "game.rules", "-o", output)
+    assert (done.code, (folder / "save.json").read_text()) == (2, "{}")
+    assert "write FILE.html" in done.err

@@ -108,3 +108,10 @@ def test_sheets_are_checked_against_their_ruleset(cli, examples):
     assert cli("check", "-r", lantern, "--kind", "Hero", "party/ada.json").code == 0
     assert found(cli, "-r", "lost.rules", "party") == [("lost.rules", "file")]
     assert cli("check", "--kind", "Hero", "party").code == 2
+
+
+def test_a_wrong_kind_is_blamed_on_the_flag(cli, examples, tmp_path):
+    (sheet := tmp_path / "ada.json").write_text("{}")
+    done = cli("check", "-r", examples / "lantern.rules", "--kind", "hero", sheet)
+    assert done.code == 1
+    assert done.out.startswith("<--kind>:1:1: error[unknown-name]: there is no kind called `hero`")

@@ -91,3 +91,18 @@ def test_a_game_out_of_reach_is_copied_with_the_files_it_uses(cli, tmp_path):
     file = started(cli, "house", "--from", "../game.rules")
     assert Path("house/original/parts/core.rules").read_text() == "option luck = 1\n"
     assert fails_without_its_override(cli, file)
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [
+        ("खेल", "खेल"),
+        ("युद्ध २", "युद्ध-२"),
+        ("ゲーム", "ゲーム"),
+        ("Бой", "бой"),
+        ("E\u0301pée", "epee"),
+    ],
+)
+def test_marks_that_spell_a_name_are_kept(cli, tmp_path, name, stem):
+    assert cli("new", tmp_path / name).code == 0
+    assert [file.name for file in (tmp_path / name).iterdir()] == [f"{stem}.rules"]

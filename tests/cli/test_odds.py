@@ -276,3 +276,60 @@ def test_mistakes(cli, words, code, said):
     run = cli("odds", *words)
     assert (run.code, run.out) == (code, "")
     assert said in run.err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["count([1, 2] where it > 1)", "--vary", "it=5"],
+        ["first([1, 2] sorted by it)", "--vary", "it=5"],
+        ["n + sum([n for n in 1..2])", "--vary", "n=5"],
+        ["1d2 + result", "--vary", "result=10", "--then", "result"],
+    ],
+)
+def test_a_name_that_the_query_binds_is_not_varied(cli, words):
+    done = cli("odds", *words)
+    assert (done.code, done.out) == (1, "")
+    assert "already has a meaning" in done.err
+
+
+def test_csv_headings_differ(cli):
+    lines = cli("odds", "value + result", "--vary", "value=1", "--vary", "result=2", "--csv").out
+    assert lines.splitlines() == [
+        "query,ruleset,value (varied),result,measure,value,probability,at_least",
+        "value + result,,1,2,,3,1,1",
+    ]
+
+
+def test_csv_keeps_line_breaks_and_starts_no_formula_after_one(cli):
+    assert ',"a\nb\n\'=1",1,' in cli("odds", r'"a\nb\n=1"', "--csv").out
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "place"),
+    [
+        ("Bo.luck", "Guile", "Bo.Guile"),
+        ("d6", "Guile", "Al.Guile"),
+        ("Bo.skill[swim]", "swim", "Bo.skill[swim]"),
+    ],
+)
+def test_a_varied_field_needs_its_owner(cli, tmp_path, query, name, place):
+    (rules := tmp_path / "game.rules").write_text(
+        "enum Skill: run, swim\nkind Hero:\n  stat Guile = 1\n  stat luck = 1\n"
+        "  stat skill[Skill]: 0..4 = 0\npreset Al is Hero\npreset Bo is Hero\n"
+    )
+    assert f"Did you mean `{place}`?" in cli("odds", query, "-r", rules, f"--vary={name}=1..4").err
+
+
+def test_records_go_by_names_that_tell_them_apart(cli, tmp_path):
+    (rules := tmp_path / "game.rules").write_text(
+        "record Item:\n  name: text\n  worth: int\nenum Who: al\nrecord Tag:\n  name: Who\n"
+        'table loot on d3:\n  1: Item("Axe", 1)\n  2: Item("Gem", 2)\n  3: Item("Gem", 3)\n'
+    )
+    assert cli("roll", '[Item("Axe", 1)]', "-r", rules).out == "[Axe]\n"
+    assert cli("roll", "Tag(al)", "-r", rules).out == "(name = al)\n"
+    for flags in ([], ["--csv"]):
+        out = cli("odds", "roll loot", "-r", rules, *flags).out
+        assert "Axe" in out
+        assert "worth = 1" not in out
+        assert "(name = Gem, worth = 3)" in out

@@ -76,3 +76,14 @@ def test_mistakes(cli, words, code, said):
     run = cli("roll", *words)
     assert (run.code, run.out) == (code, "")
     assert said in run.err
+
+
+@pytest.mark.parametrize("words", ["2d6 --dice 1 2", "--dice 1 2 3 3d6", "2d6 + 3 --dice 1, 2"])
+def test_faces_with_spaces_are_pointed_out(cli, words):
+    done = cli("roll", *words.split())
+    assert done.code == 2
+    assert "--dice takes its faces with commas" in done.err
+
+
+def test_a_number_that_ends_the_query_is_no_face(cli):
+    assert cli("roll", "2d6", "+", "3", "--dice", "1,2").out.endswith("\n6\n")

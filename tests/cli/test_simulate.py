@@ -41,3 +41,7 @@ def test_one_run_is_enough(cli):
 @pytest.mark.parametrize("count", ["0", "-3", "1.5", "1,5", "many", "9" * 30])
 def test_wrong_counts(cli, flag, count):
     assert cli("simulate", "2d6", flag, count).code == 2
+
+
+def test_one_run_is_singular(cli):
+    assert "  1 run, seed 1" in cli("simulate", "d6", "--runs", "1", "--seed", "1").out

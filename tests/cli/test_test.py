@@ -119,3 +119,31 @@ def test_a_test_may_set_options_for_itself_alone(cli):
         "<stdin>: tests reach 3 of 3 parts (100%)",
         "2 passed, 0 failed",
     ]
+
+
+@pytest.fixture
+def empty(tmp_path_factory):
+    return tmp_path_factory.mktemp("rules")
+
+
+def test_finding_no_test_at_all_fails(cli, empty):
+    (empty / "bare.rules").write_text("option cap = 3\n")
+    done = cli("test", empty)
+    assert done.code == 1
+    assert "there is no test to run" in done.err
+    assert cli("test", empty, "--allow-no-tests").code == 0
+    assert cli("test", empty, "--allow-no-tests", "-k", "cap").code == 1
+    (empty / "tested.rules").write_text('test "sums":\n  expect 1 + 1 == 2\n')
+    assert cli("test", empty)[:2] == (0, "1 passed, 0 failed\n")
+
+
+@pytest.mark.parametrize("command", ["check", "test"])
+def test_a_setting_goes_to_the_files_that_have_it(cli, empty, command):
+    (empty / "a.rules").write_text('option cap = 3\ntest "a":\n  expect cap == 5\n')
+    (empty / "b.rules").write_text('use "a.rules"\ntest "b":\n  expect cap == 5\n')
+    (empty / "c.rules").write_text('constant cap = 1\ntest "c":\n  expect cap == 1\n')
+    assert cli(command, empty, "--set", "cap=5").code == 0
+    assert cli(command, empty, "--set", "cap=true").code == 1
+    done = cli(command, empty, "--set", "cap=5", "--set", "cup=5")
+    assert done.code == 1
+    assert "no option called `cup`" in done.out

@@ -189,7 +189,9 @@ def _print_notes(group: list[Spread]) -> None:
         margin = percent(_margin(0.5, min(spread.runs for spread in group)))
         within = f"; chances are within {margin}" if group[1:] else "; margins are"
         each = " each" if group[1:] else ""
-        notes.append(f"{runs} runs{each}, seed {answer.seed}{within} at 95% confidence")
+        notes.append(
+            f"{runs} run{'s' * (runs != '1')}{each}, seed {answer.seed}{within} at 95% confidence"
+        )
     for note in notes:
         print(styled(f"  {note}", "dim"))
 

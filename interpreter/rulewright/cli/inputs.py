@@ -2,16 +2,19 @@
 
 import os
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rulewright.analysis.loading import Loader
 from rulewright.api.ruleset import located
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lints import placed
-from rulewright.syntax import decode_source, read_source
+from rulewright.runtime.values import normal
+from rulewright.syntax import decode_source, nodes, read_source
 
 STANDARD_INPUT = "<stdin>"
 _NOT_THE_USERS = ("node_modules", "site-packages")
@@ -70,6 +73,31 @@ def rule_files(given: Iterable[str]) -> Iterator[RuleFile | Unreadable]:
                 yield RuleFile(_piped() if entry == "-" else read_source(path, name=name), path)
         except RulewrightError as error:
             yield unreadable(name, error)
+
+
+def with_settings(
+    given: Iterable[str], settings: Mapping[str, str], root: str | None
+) -> Iterator[tuple[RuleFile | Unreadable, Mapping[str, str]]]:
+    """Each file, with the settings meant for it. All get one that none has, and report it."""
+    if not settings:
+        yield from ((file, settings) for file in rule_files(given))
+        return
+    files = list(rule_files(given))
+    options = [_options_of(file, root) if len(files) > 1 else set() for file in files]
+    known = set[str]().union(*options)
+    for file, own in zip(files, options, strict=True):
+        others = known - own
+        yield file, {name: value for name, value in settings.items() if normal(name) not in others}
+
+
+def _options_of(file: RuleFile | Unreadable, root: str | None) -> set[str]:
+    if isinstance(file, Unreadable):
+        return set()
+    loader = Loader(DEFAULT_LIMITS, Path(root) if root else None)
+    with suppress(RulewrightError):  # It is reported when the file is checked.
+        loader.load(*file)
+    written = (node for used in loader.files for node in used.declarations)
+    return {n.heading.name.text for n in written if isinstance(n, nodes.Option) and n.settable}
 
 
 def _piped() -> Source:

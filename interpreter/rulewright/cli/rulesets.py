@@ -8,6 +8,7 @@ from rulewright.api.plain_dice import no_rules
 from rulewright.api.queries import Query
 from rulewright.api.ruleset import Ruleset, compiled, load, located
 from rulewright.cli import terminal
+from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
 
@@ -70,11 +71,25 @@ def loaded(name: str | None, arguments: argparse.Namespace, **options: str) -> R
     return no_rules(DEFAULT_LIMITS)
 
 
+def check_kind(rules: Ruleset, kind: str | None) -> None:
+    """A wrong `--kind` is the command's fault, and no file's."""
+    from rulewright.sheets.keys import kind_named
+
+    if kind is None:
+        return
+    try:
+        kind_named(rules._program, kind)
+    except RulewrightError as error:
+        span = Span(Source("<--kind>", kind), 0, len(kind))
+        raise CheckError([Diagnostic(error.code, error.message, span, error.hint)]) from None
+
+
 def _with_sheets(
     rules: Ruleset, name: str, arguments: argparse.Namespace, settings: dict[str, str]
 ) -> Ruleset:
     from rulewright.api.sheet_files import sheet_presets
 
+    check_kind(rules, arguments.kind)
     presets, found = sheet_presets(rules, arguments.sheet, arguments.kind)
     if has_errors(found):
         raise CheckError(found)

@@ -11,7 +11,7 @@ from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
 from rulewright.writing import write_whole
 
-_NOT_PAGES = (".pdf", ".doc", ".docx", ".odt", ".epub", ".md", ".txt", ".png")
+_PAGES = (".html", ".htm")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     rules = loaded(arguments.ruleset, arguments)
     _spare_rule_files(arguments.output, rules)
-    if Path(arguments.output).suffix.lower() in _NOT_PAGES:
+    # A link is written through, so what it leads to must be a page as well.
+    names = (arguments.output, os.path.realpath(arguments.output))
+    if not all(name.lower().endswith(_PAGES) for name in names):
         arguments.usage_error(
             "a book is an HTML page: write FILE.html, and print it from a browser"
         )

@@ -59,10 +59,12 @@ def _looks_like_sheets(name: str) -> bool:
 
 def _in_rules(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
     """How many files there are, and their problems."""
-    options = {normal(name): literal_of(name, value) for name, value in arguments.set}
     root = Path(arguments.root) if arguments.root else None
     files, found = 0, []
-    for file in inputs.rule_files(arguments.paths):
+    for file, settings in inputs.with_settings(
+        arguments.paths, dict(arguments.set), arguments.root
+    ):
+        options = {normal(name): literal_of(name, value) for name, value in settings.items()}
         files += 1
         if isinstance(file, Unreadable):
             found += file.problems
@@ -79,6 +81,7 @@ def _in_sheets(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
     names = [file for file in files if isinstance(file, str)]
     try:
         rules = rulesets.loaded(arguments.ruleset, arguments)
+        rulesets.check_kind(rules, arguments.kind)
         return len(files), found + check_sheet_files(rules, names, arguments.kind)
     except RulewrightError as error:
         return 1, inputs.unreadable(arguments.ruleset, error).problems

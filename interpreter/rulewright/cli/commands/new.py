@@ -38,9 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error('NAME must be one line of text, such as "My Game"')
     title = Path(os.path.abspath(name)).name
     folder = Path(re.sub(r'[<>"|?*]|(?<!^.):', "", name) if os.name == "nt" else name)
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", folded(title)))
-    stem = "-".join(words)[:60] or "game"
-    path = folder / f"{stem}.rules"
+    path = folder / f"{_stem(title)}.rules"
     _refuse_existing(path)
 
     copies: dict[Path, Source] = {}
@@ -61,6 +59,19 @@ def run(arguments: argparse.Namespace) -> int:
         print(printable(f"Copied {source.path} to {copy}, where `use` can reach it."))
     _print_next_steps(path, starter)
     return 0
+
+
+def _stem(title: str) -> str:
+    """Latin letters lose their accents. In other scripts, a mark is part of the spelling."""
+    kept = " "
+    for character in unicodedata.normalize("NFKC", title).lower():
+        if unicodedata.category(character).startswith("M"):
+            kept += "" if kept[-1].isascii() else character
+        elif character.isalnum():
+            kept += plain if (plain := folded(character)).isascii() else character
+        else:
+            kept += " "
+    return "-".join(kept.split())[:60] or "game"
 
 
 def _refuse_existing(*paths: Path) -> None:

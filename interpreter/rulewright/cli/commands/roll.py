@@ -2,11 +2,15 @@
 
 import argparse
 import re
+from itertools import takewhile
 
 from rulewright.analysis.types import NOTHING
+from rulewright.api.queries import parsed
 from rulewright.cli import rulesets, terminal
 from rulewright.cli.minus import allow_leading_minus
 from rulewright.cli.telling import print_events, value_text
+from rulewright.errors import RulewrightError
+from rulewright.limits import DEFAULT_LIMITS
 
 
 def faces(text: str) -> list[int]:
@@ -27,9 +31,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
     allow_leading_minus(parser)
 
 
+def _is_query(words: list[str]) -> bool:
+    try:
+        parsed(" ".join(words), "<query>", DEFAULT_LIMITS)
+    except RulewrightError:
+        return False
+    return True
+
+
+def _holds_stray_faces(words: list[str]) -> bool:
+    """Whether the words make a query only without some numbers at one end."""
+    is_face = re.compile(r"[-−–]?\d[-−–\d,]*").fullmatch
+    leading, trailing = (len(list(takewhile(is_face, side))) for side in (words, words[::-1]))
+    # The innermost number may be the query's own, as in `2d6 + 3`.
+    shorter = [words[n:] for n in (leading, leading - 1) if n > 0]
+    shorter += [words[:-n] for n in (trailing, trailing - 1) if n > 0]
+    return any(map(_is_query, shorter)) and not _is_query(words)
+
+
 def run(arguments: argparse.Namespace) -> int:
     # People type `roll 2d6 + 3` without quotes.
     text = " ".join(arguments.words)
+    if arguments.dice is not None and _holds_stray_faces(arguments.words):
+        arguments.usage_error("--dice takes its faces with commas and no spaces, as in --dice 4,3")
     query = rulesets.warned(rulesets.loaded(arguments.ruleset, arguments).query(text))
     result = query.roll(seed=arguments.seed, dice=arguments.dice)
     if arguments.json:
@@ -37,5 +61,5 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     print_events(result.events)
     if query._routine.returns is not NOTHING:
-        print(terminal.styled(value_text(result.value), "bold"))
+        print(terminal.styled(value_text(result.value, query._routine.returns), "bold"))
     return 0

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
 
@@ -38,6 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--junit", metavar="FILE", type=Path, help="write a JUnit XML report")
     parser.add_argument("--coverage", action="store_true", help="list what no test reaches")
+    parser.add_argument(
+        "--allow-no-tests", action="store_true", help="pass even if no file has a test"
+    )
     rulesets.add_settings(parser)
 
 
@@ -45,19 +48,25 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.junit and arguments.junit.suffix.lower() == ".rules":
         arguments.usage_error("--junit names the report to write, and would overwrite a rule file")
     runner = _Runner(arguments)
-    for file in inputs.rule_files(arguments.paths):
-        runner.run(file)
+    for file, settings in inputs.with_settings(
+        arguments.paths, dict(arguments.set), arguments.root
+    ):
+        runner.run(file, settings)
     if arguments.coverage:
         runner.print_coverage()
     cases = [case for found in runner.cases.values() for case in found]
     failed = sum(case.verdict != "passed" for case in cases)
-    if unmatched := bool(arguments.wanted and not cases):
+    is_empty = not cases and bool(arguments.wanted or not arguments.allow_no_tests)
+    if is_empty and arguments.wanted:
         message = f"no test's title holds {' or '.join(f'`{t}`' for t in arguments.wanted)}"
         terminal.report(RulewrightError(message, "Give part of a title, in any letter case."))
+    elif is_empty:
+        hint = 'Write one under `test "its title":`, or pass `--allow-no-tests`.'
+        terminal.report(RulewrightError("there is no test to run", hint))
     print(f"{len(cases) - failed} passed, {failed} failed")
     if arguments.junit:
         write_report(arguments.junit, runner.cases)
-    return int(failed > 0 or unmatched)
+    return int(failed > 0 or is_empty)
 
 
 class _Runner:
@@ -69,12 +78,12 @@ class _Runner:
         self._place = inputs.Places()
         self._printed: set[object] = set()
 
-    def run(self, file: RuleFile | Unreadable) -> None:
+    def run(self, file: RuleFile | Unreadable, settings: Mapping[str, str]) -> None:
         if isinstance(file, Unreadable):
             return self._give_up(file)
         arguments, name = self.arguments, file.source.path
         try:
-            rules = compiled(*file, dict(arguments.set), DEFAULT_LIMITS, arguments.root)
+            rules = compiled(*file, settings, DEFAULT_LIMITS, arguments.root)
         except RulewrightError as error:
             return self._give_up(inputs.unreadable(name, error))
         machine = rules._machine

@@ -2,12 +2,12 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from rulewright.analysis.program import Field, Option, Program, Routine
+from rulewright.analysis.program import Field, Option, Preset, Program, Routine
 from rulewright.analysis.types import INT, NOTHING
 from rulewright.api.queries import Query, parsed
 from rulewright.api.ruleset import literal_of
@@ -16,7 +16,7 @@ from rulewright.cli.studies import rewriting
 from rulewright.cli.studies.varying import MOST_CASES, Varied, with_labels
 from rulewright.compiler.machine import Machine
 from rulewright.diagnostics import Diagnostic, suggestion
-from rulewright.errors import RulewrightError
+from rulewright.errors import CheckError, RulewrightError
 from rulewright.syntax import nodes
 
 
@@ -97,7 +97,15 @@ class _Compiler:
             then = rewriting.substituted(self.tree(case.then, "<--then>"), free)
             uses_result = "result" in rewriting.free_names(then)
             steps = [_as_result(machine, asked) if uses_result else asked, then]
-        query = Query(machine, [*before, *steps])
+        try:
+            query = Query(machine, [*before, *steps])
+        except CheckError as error:
+            # In `check(Ada, might)`, the name is a label, for which no number can stand.
+            for name, value in free.items():
+                is_misfit = any(problem.span == value.span for problem in error.diagnostics)
+                if is_misfit and name in program.labels and not isinstance(value, nodes.Name):
+                    _refuse_bare_field([program], name, rewriting.free_names(asked))
+            raise
         self._warn(query.warnings)
         return query
 
@@ -134,6 +142,18 @@ def _as_result(machine: Machine, asked: nodes.Expression) -> nodes.Statement:
     return nodes.Let(span, nodes.Name(span, "result"), whole, asked)
 
 
+def _refuse_bare_field(programs: Sequence[Program], name: str, used: Iterable[str]) -> None:
+    """Suggests an owner for a field that is given none, from the presets in `used` if it can."""
+    presets = {preset.name: preset for program in programs for preset in program.all(Preset)}
+    for owner in (presets[word] for word in [*used, *presets] if word in presets):
+        for field in owner.kind.fields:
+            if name in (field.family or [field.name]):
+                place = "{}[{}]".format(*field.family) if field.family else field.name
+                message = f"`{name}` is a field, so `--vary` needs to know whose"
+                hint = f"Did you mean `{owner}.{place}`?"
+                raise RulewrightError(message, hint, code="unknown-name")
+
+
 def _check_varied(
     compiler: _Compiler, varied: Sequence[Varied], arguments: argparse.Namespace
 ) -> None:
@@ -144,13 +164,20 @@ def _check_varied(
     trees += [compiler.tree(v.name, "<--vary>") for v in varied if "[" in v.name or "." in v.name]
     used = [name for tree in trees for name in rewriting.free_names(tree)]
     options = [name for p in programs for name in p.names if _is_option(p, name)]
+    bound = {name for tree in trees for name in rewriting.bound_names(tree)}
+    if any("result" in rewriting.free_names(compiler.tree(t, "<--then>")) for t in arguments.then):
+        bound.add("result")
     for name, _ in varied:
         if name in options or any(_is_field(program, name) for program in programs):
             continue
         if any(isinstance(program.names.get(name), Option) for program in programs):
             hint = "Declare it with `option` instead."
             raise RulewrightError(f"`{name}` is a constant, so it cannot be varied", hint)
+        if name in bound:
+            message = f"`{name}` already has a meaning in this query, so it cannot be varied"
+            raise RulewrightError(message, "Give what you vary another name, such as `n`.")
         if name not in used:
+            _refuse_bare_field(programs, name, used)
             message = f"`--vary` needs an option, a field or a name in the query, not `{name}`"
             unknown = [n for n in used if not any(n in p.names for p in programs)]
             hint = f'Use it in the query, as in "2d6 + {name}".'

@@ -33,7 +33,7 @@ class ProgressLine:
         bar = (full * int(share * _CELLS)).ljust(_CELLS, empty)
         left = (monotonic() - self._began) * (1 - share) / share
         time = f"{left:.0f} s" if left < 120 else f"{left / 60:,.0f} min"
-        self._draw(f"{bar} {share:.0%}, {done:,} runs, about {time} left")
+        self._draw(f"{bar} {share:.0%}, {done:,} run{'s' * (done != 1)}, about {time} left")
 
     def _draw(self, text: str) -> None:
         if self._is_wanted and (now := monotonic()) >= self._next_draw:

@@ -50,8 +50,17 @@ def free_names(tree: nodes.Expression) -> dict[str, nodes.Name]:
     """The first use of each name that the expression does not itself give a value."""
     found: dict[str, nodes.Name] = {}
     _with_names(tree, lambda name: found.setdefault(name.text, name))
-    bound = {node.name.text for node in nodes.walk(tree) if isinstance(node, nodes.Source)}
+    bound = bound_names(tree)
     return {text: name for text, name in found.items() if text not in bound}
+
+
+def bound_names(tree: nodes.Expression) -> set[str]:
+    """The names to which the expression itself gives a value somewhere."""
+    return {
+        node.name.text if isinstance(node, nodes.Source) else "it"
+        for node in nodes.walk(tree)
+        if isinstance(node, nodes.Source | nodes.Where | nodes.SortedBy)
+    }
 
 
 def substituted(tree: nodes.Expression, values: Mapping[str, nodes.Expression]) -> nodes.Expression:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from rulewright.analysis.program import Enum
 from rulewright.analysis.types import BOOL, INT, NOTHING, NUMBER, ROLL, present
 from rulewright.cli.studies.cases import Case
-from rulewright.cli.telling import value_text
+from rulewright.cli.telling import told_apart, value_text
+from rulewright.diagnostics import printable
 from rulewright.probability.odds import Odds, in_order
 
 if TYPE_CHECKING:
@@ -109,11 +110,12 @@ def rows_of(spreads: Sequence[Spread], *, evenly: bool = False) -> list[Row]:
         values: list[Any] = [None] * (None in likeliest) + shown
     else:
         values = [False, True] if of is BOOL else in_order(of, likeliest)
+    names = told_apart(values, of)
     if len(values) <= _LONGEST or spreads[0].answer.is_ordered:
-        return [Row(value_text(value), [value]) for value in values]
+        return [Row(printable(names[value]), [value]) for value in values]
     kept = {value for value, _ in Counter(likeliest).most_common(_GATHERED)}
     others = [value for value in values if value not in kept]
-    rows = [Row(value_text(value), [value]) for value in values if value in kept]
+    rows = [Row(printable(names[value]), [value]) for value in values if value in kept]
     return [*rows, Row(f"({len(others):,} others)", others)]
 
 

@@ -11,17 +11,17 @@ from typing import Any
 from rulewright.analysis.types import NOTHING
 from rulewright.cli.charts import decimal
 from rulewright.cli.studies.spreads import REFUSED, Row, Spread
-from rulewright.cli.telling import value_text
+from rulewright.cli.telling import told_apart
 from rulewright.diagnostics import printable
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 #: What a spreadsheet would run as a formula, or take for a date or a number. It may also split a
-#: cell at a semicolon, where that is the local separator.
-_NOT_TEXT = re.compile(r"^(?=\s*[-+=@＝＋－＠]|\s*\d[-+\d\s.,/:%eE]*$)|(?<=;)(?=[\s\"]*[-+=@])")
+#: cell at a semicolon or a line break, where the local separator is a semicolon.
+_NOT_TEXT = re.compile(r"^(?=\s*[-+=@＝＋－＠]|\s*\d[-+\d\s.,/:%eE]*$)|(?<=[;\n])(?=[\s\"]*[-+=@])")
 
 
 def _text(text: str) -> str:
-    return _NOT_TEXT.sub("'", printable(text))
+    return _NOT_TEXT.sub("'", "\n".join(map(printable, re.split(r"\r?\n", text))))
 
 
 def _typed(text: str) -> str:
@@ -29,10 +29,10 @@ def _typed(text: str) -> str:
     return text if _NUMBER.fullmatch(text) else _text(text)
 
 
-def _value(value: Any) -> str:
+def _value(value: Any, text: str) -> str:
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         return decimal(Fraction(value), 15)
-    return _text(value_text(value))
+    return _text(text)
 
 
 def _chance(chance: float) -> str:
@@ -41,9 +41,10 @@ def _chance(chance: float) -> str:
 
 def _outcome_lines(spread: Spread) -> Iterator[list[str]]:
     rows = [Row("", [value]) for value in spread.chances]
+    names = told_apart(spread.chances, spread.type)
     onward = spread.column(rows, at_least=True)
     for (value, chance), later in zip(spread.chances.items(), onward, strict=True):
-        name = "(done)" if spread.type is NOTHING else _value(value)
+        name = "(done)" if spread.type is NOTHING else _value(value, names[value])
         at_least = _chance(later) if spread.answer.is_ordered else ""
         yield [name, _chance(chance), at_least, *_counted(spread, spread.answer.outcomes[value])]
     if spread.refused:
@@ -66,9 +67,10 @@ def print_csv(spreads: Sequence[Spread]) -> None:
         # A file should not depend on the terminal's encoding.
         sys.stdout.reconfigure(encoding="utf-8")
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    heading = ["query", "ruleset", *(_text(name) for name, _ in first.case.vary), "measure"]
-    heading += ["value", "probability", "at_least", *(["count", "low", "high"] * bool(first.runs))]
-    writer.writerow(heading)
+    before, after = ["query", "ruleset"], ["measure", "value", "probability", "at_least"]
+    after += ["count", "low", "high"] * bool(first.runs)
+    varied = [_text(name) + " (varied)" * (name in before + after) for name, _ in first.case.vary]
+    writer.writerow(before + varied + after)
     for spread in spreads:
         case = spread.case
         names = [_text(case.query), _text(case.ruleset or "")]
