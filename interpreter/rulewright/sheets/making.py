@@ -7,7 +7,7 @@ from rulewright.compiler import ir
 from rulewright.compiler.ir import Const, Procedure, Var, op
 from rulewright.compiler.lowering import fields
 from rulewright.compiler.lowering.code import Code, Lowering, shared
-from rulewright.compiler.lowering.entities import _resumption, maker
+from rulewright.compiler.lowering.entities import resumption, maker
 from rulewright.compiler.machine import Machine
 from rulewright.sheets.keys import holdable
 
@@ -37,7 +37,7 @@ def _stacking_maker(lowering: Lowering, kind: Kind) -> Procedure:
                     code.do("grant", entity, slots, Const(()), Const(()))
                     fields.follow_up(code, ability, entity)
                 code.assign(is_held, ir.TRUE)
-        code.call(_resumption(lowering, kind), entity, current)
+        code.call(resumption(lowering, kind), entity, current)
         fields.clamp_foreign_counters(code)
         code.give(entity)
 

@@ -73,7 +73,7 @@ def _hold_to_bounds(code: Code, ordered: list[Field], entity: Expr) -> None:
 
 
 @shared
-def _resumption(lowering: Lowering, kind: Kind) -> Procedure:
+def resumption(lowering: Lowering, kind: Kind) -> Procedure:
     """Gives a new entity the values that it had reached in play."""
 
     def build(code: Code) -> None:
@@ -130,7 +130,7 @@ def maker(lowering: Lowering, kind: Kind) -> Procedure:
         with code.when(op("not", op("in", preset, Const(exempt)))):
             _require(code, kind, entity, "advise")
         with code.when(played):
-            code.call(_resumption(lowering, kind), entity, given)
+            code.call(resumption(lowering, kind), entity, given)
         fields.clamp_foreign_counters(code)
         code.give(entity)
 
