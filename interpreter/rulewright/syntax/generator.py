@@ -35,7 +35,9 @@ def generate(grammar: str) -> dict[str, Any]:
             for symbol, (move, target) in table.states[state].items()
         }
         names = tuple(sorted(row))
-        packed = struct.pack(f"<{len(names)}h", *map(row.get, names)).hex()
+        # Most states only reduce, by one rule whatever comes next.
+        moves = [row[name] for name in names]
+        packed = moves[0] if len(set(moves)) == 1 else struct.pack(f"<{len(names)}h", *moves).hex()
         states.append([expected.setdefault(names, len(expected)), packed])
     return {
         "literals": sorted(literals.values()),

@@ -24,15 +24,21 @@ class Moves(dict[int, dict[str, int]]):
     A state is unpacked when first reached, as a query visits few of them.
     """
 
-    def __init__(self, expected: list[list[str]], packed: list[tuple[int, str]]) -> None:
+    def __init__(self, expected: list[list[str]], packed: list[tuple[int, int | str]]) -> None:
         self._expected = expected
         self._packed = packed
+        self._alike: dict[int, dict[str, int]] = {}
 
     def __missing__(self, state: int) -> dict[str, int]:
         number, packed = self._packed[state]
         symbols = self._expected[number]
-        moves = struct.unpack(f"<{len(symbols)}h", bytes.fromhex(packed))
-        row = self[state] = dict(zip(symbols, moves, strict=True))
+        if isinstance(packed, int):
+            # The keys of an earlier row come with their hashes, and at the right size.
+            row = dict.fromkeys(self._alike.get(number, symbols), packed)
+        else:
+            moves = struct.unpack(f"<{len(symbols)}h", bytes.fromhex(packed))
+            row = dict(zip(symbols, moves, strict=True))
+        self[state] = self._alike[number] = row
         return row
 
 
