@@ -7,7 +7,7 @@ from rulewright.compiler import ir
 from rulewright.compiler.ir import Const, Procedure, Var, op
 from rulewright.compiler.lowering import fields
 from rulewright.compiler.lowering.code import Code, Lowering, shared
-from rulewright.compiler.lowering.entities import resumption, maker
+from rulewright.compiler.lowering.entities import maker, resumption
 from rulewright.compiler.machine import Machine
 from rulewright.sheets.keys import holdable
 
