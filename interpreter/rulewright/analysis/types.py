@@ -117,6 +117,10 @@ def present(optional: Type) -> Type:
     return optional.item if isinstance(optional, Maybe) else optional
 
 
+def takes_entity(of: Type) -> bool:
+    return isinstance(present(of), EntityType) or present(of) is ANYONE
+
+
 def is_compound(of: Type) -> bool:
     """Whether a value of the type can be large."""
     return isinstance(present(of), ListOf | RecordType) or present(of) in (TEXT, BOXES)

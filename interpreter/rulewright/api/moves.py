@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulewright.analysis import checked
 from rulewright.analysis.program import Enum, Kind, Parameter, Routine
-from rulewright.analysis.types import ANYONE, BOOL, Maybe, Type, present
+from rulewright.analysis.types import BOOL, Maybe, Type, present, takes_entity
 from rulewright.api.queries import measure
 from rulewright.api.steps import Step
 from rulewright.api.views import held_by
@@ -69,7 +69,7 @@ def moves(game: Game, entity: int) -> list[Move]:
     held = [slots.ability.routine for slots in held_by(game._machine, row)]
     found = []
     for routine in [*game._machine.program.actions, *filter(None, held)]:
-        role = next((p for p in routine.parameters if _takes_entity(p.type)), None)
+        role = next((p for p in routine.parameters if takes_entity(p.type)), None)
         if role and entity in _candidates(game, role.type, [entity]):
             reason = _WAITING if game._pending else _reason(game, routine, role, entity)
             others = tuple(p.name for p in routine.parameters if p is not role)
@@ -78,12 +78,8 @@ def moves(game: Game, entity: int) -> list[Move]:
     return found
 
 
-def _takes_entity(of: Type) -> bool:
-    return isinstance(present(of), Kind) or present(of) is ANYONE
-
-
 def _can_be_listed(of: Type) -> bool:
-    return _takes_entity(of) or isinstance(present(of), Enum) or present(of) is BOOL
+    return takes_entity(of) or isinstance(present(of), Enum) or present(of) is BOOL
 
 
 def _candidates(game: Game, of: Type, entities: Sequence[int]) -> list[Any]:

@@ -20,6 +20,15 @@ def assignment(text: str) -> tuple[str, str]:
     return name.strip(), value
 
 
+def add_paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        metavar="PATH",
+        nargs="+",
+        help="a rule file, a folder of them, a bundled name, or - for standard input",
+    )
+
+
 def add_root(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--root", metavar="FOLDER", help="the folder under which `use` may read")
 
@@ -44,12 +53,16 @@ def add_ruleset(parser: argparse.ArgumentParser, *, several: bool = False) -> No
         help="a .rules file, or a bundled ruleset's name",
     )
     add_settings(parser)
+    add_sheets(parser, "to be named like presets")
+
+
+def add_sheets(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument(
         "--sheet",
         metavar="FILE",
         action="append",
         default=[],
-        help="a JSON, TOML or CSV file of characters, to be named like presets",
+        help=f"a JSON, TOML or CSV file of characters, {purpose}",
     )
     parser.add_argument(
         "--kind", help="with --sheet, the kind of characters that do not say theirs"

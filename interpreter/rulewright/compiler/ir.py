@@ -113,7 +113,6 @@ class Loop(Stmt):
     """Repeats until a `Break` or a `Return`."""
 
     body: Body
-    bounded: bool = False
 
 
 class ForEach(Stmt):

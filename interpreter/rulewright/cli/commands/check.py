@@ -16,12 +16,7 @@ from rulewright.runtime.values import normal
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        metavar="PATH",
-        nargs="+",
-        help="a rule file, a folder of them, a bundled name, or - for standard input",
-    )
+    rulesets.add_paths(parser)
     parser.add_argument("--format", choices=FORMATS, default="text", help="how to print problems")
     parser.add_argument(
         "--json", dest="format", action="store_const", const="json", help="as --format json"

@@ -33,16 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", metavar="N", type=int, help="make a new game's dice repeatable")
     rulesets.add_settings(parser)
-    parser.add_argument(
-        "--sheet",
-        metavar="FILE",
-        action="append",
-        default=[],
-        help="a JSON, TOML or CSV file of characters, who join a new game",
-    )
-    parser.add_argument(
-        "--kind", help="with --sheet, the kind of characters that do not say theirs"
-    )
+    rulesets.add_sheets(parser, "who join a new game")
 
 
 def run(arguments: argparse.Namespace) -> int:

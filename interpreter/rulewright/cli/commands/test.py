@@ -23,12 +23,7 @@ _DICE_SHOWN = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        metavar="PATH",
-        nargs="+",
-        help="a rule file, a folder of them, a bundled name, or - for standard input",
-    )
+    rulesets.add_paths(parser)
     parser.add_argument(
         "-k",
         metavar="TEXT",

@@ -9,9 +9,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from rulewright.analysis.program import Kind, Parameter, Routine
+from rulewright.analysis.program import Parameter, Routine
 from rulewright.analysis.types import (
-    ANYONE,
     BOOL,
     DICE,
     INT,
@@ -21,6 +20,7 @@ from rulewright.analysis.types import (
     ListOf,
     Type,
     present,
+    takes_entity,
 )
 from rulewright.cli.table.matching import QUOTED, Terms, ambiguous, key, unquoted, words_of
 from rulewright.cli.table.respelling import respelt
@@ -42,10 +42,6 @@ class Misfit(RulewrightError):
     """The words do not fit the move. `reached` counts those that did."""
 
     reached = 0
-
-
-def takes_entity(of: Type) -> bool:
-    return isinstance(present(of), Kind) or present(of) is ANYONE
 
 
 def placeholder(parameter: Parameter) -> str:
