@@ -14,7 +14,7 @@ DEFINITION = GRAMMAR.read_text(encoding="utf-8")
 
 
 def test_the_grammar_has_no_conflict():
-    assert generator.generate(DEFINITION)["states"]
+    assert generator.generate(DEFINITION)["moves"]
 
 
 @pytest.mark.parametrize(
@@ -42,13 +42,17 @@ def test_a_warm_start_does_not_import_lark():
     assert output.endswith("False\n")
 
 
+def table(number):
+    return {"number": number, "moves": b"\x00\n\xff\n"}
+
+
 @pytest.fixture
 def generated(monkeypatch, tmp_path):
     """The tables generated so far, with the cache in a folder of the test's own."""
     tables = []
 
     def generate(_):
-        tables.append({"number": len(tables)})
+        tables.append(table(len(tables)))
         return tables[-1]
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
@@ -57,23 +61,29 @@ def generated(monkeypatch, tmp_path):
 
 
 def test_the_table_is_generated_once(generated, tmp_path):
-    assert load_table() == load_table() == {"number": 0}
+    assert load_table() == load_table() == table(0)
     assert len(os.listdir(tmp_path / "rulewright")) == 1
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda _: b"", lambda data: data[:-3], lambda data: data.replace(b":0", b":7")]
+    "damage",
+    [
+        lambda _: b"",
+        lambda data: data[:-3],
+        lambda data: data.replace(b":0", b":7"),
+        lambda data: data.replace(b"\xff", b"\xfe"),
+    ],
 )
 def test_a_damaged_cache_is_replaced(generated, tmp_path, damage):
     load_table()
     [path] = (tmp_path / "rulewright").iterdir()
     path.write_bytes(damage(path.read_bytes()))
-    assert load_table() == load_table() == {"number": 1}
+    assert load_table() == load_table() == table(1)
 
 
 def test_an_unwritable_cache_is_harmless(generated, tmp_path):
     (tmp_path / "rulewright").write_text("a file in the folder's place")
-    assert load_table() == {"number": 0}
+    assert load_table() == table(0)
 
 
 def test_a_changed_grammar_gets_a_new_table(generated, tmp_path, monkeypatch):
@@ -81,4 +91,4 @@ def test_a_changed_grammar_gets_a_new_table(generated, tmp_path, monkeypatch):
     changed = tmp_path / "grammar.lark"
     changed.write_text(DEFINITION + "\n", encoding="utf-8")
     monkeypatch.setattr("rulewright.syntax.grammar.GRAMMAR", changed)
-    assert load_table() == {"number": 1}
+    assert load_table() == table(1)

@@ -57,16 +57,16 @@ def _accepts(stack: Stack, kind: str) -> bool:
     """Whether a token of this kind could come next. Only messages depend on the answer."""
     moves, rules = grammar().moves, grammar().rules
     last_states = [last for _, last in grammar().starts.values()]
+    column = moves.get(kind, grammar().no_moves)
     for _ in range(_LONGEST_TRIAL):
-        move = moves[stack[0]].get(kind)
-        if move is None:
+        if not (move := column[stack[0]]):
             return kind == "$END" and stack[0] in last_states
-        if move >= 0:
+        if move > 0:
             return True
         symbol, length, _, _ = rules[~move]
         for _ in range(length):
             stack = stack[4]
-        stack = (moves[stack[0]][symbol], None, 0, 0, stack)
+        stack = (moves[symbol][stack[0]], None, 0, 0, stack)
     return False
 
 
@@ -126,10 +126,9 @@ class Driver:
             token = tokens[position]
             kind = reading or token.kind
             if not reading and kind in soft:
-                row = moves[stack[0]]
-                if kind not in row:
+                if not moves[kind][stack[0]]:
                     kind = "NAME"
-                elif "NAME" in row:
+                elif moves["NAME"][stack[0]]:
                     kind, other = ("NAME", kind) if self._looks_named(position) else (kind, "NAME")
                     other_readings.append((position, stack, other))
             reading = None
@@ -163,8 +162,9 @@ class Driver:
     def _shift(self, stack: Stack, kind: str, token: Token) -> Stack | None:
         """Reduces as far as the token calls for, then pushes it."""
         moves, rules, passes_up = self._grammar.moves, self._grammar.rules, self._grammar.passes_up
-        while (move := moves[stack[0]].get(kind)) is not None:
-            if move >= 0:
+        column = moves.get(kind, self._grammar.no_moves)
+        while move := column[stack[0]]:
+            if move > 0:
                 return (move, token, token.start, token.end, stack)
             symbol, length, kept, builder = rules[~move]
             end = stack[3]
@@ -182,10 +182,10 @@ class Driver:
                 value = self._build(builder, Span(self._source, start, end), children)
 
             # Most reductions only lift a value through the levels of precedence.
-            row = moves[stack[0]]
-            state = row[symbol]
-            while lifted := passes_up.get(moves[state].get(kind, 0)):
-                state = row[lifted]
+            below = stack[0]
+            state = moves[symbol][below]
+            while (move := column[state]) in passes_up:
+                state = passes_up[move][below]
             stack = (state, value, start, end, stack)
             if kind == "$END" and state == self._last_state:
                 return stack

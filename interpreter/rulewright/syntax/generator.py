@@ -1,6 +1,6 @@
 """Has Lark turn the grammar into an LALR table, as plain data. Runs only when no cache has it."""
 
-import struct
+from array import array
 from typing import Any
 
 from lark.common import ParserConf
@@ -26,27 +26,22 @@ def generate(grammar: str) -> dict[str, Any]:
     # A keyword or sign is known by its spelling; rules get a mark that keeps `list` from "list".
     symbols = literals | {rule.origin.name: f"<{rule.origin.name}>" for rule in rules}
     numbers = {rule: number for number, rule in enumerate(rules)}
-    # Many states expect the same symbols, so each such list is stored once.
-    expected: dict[tuple[str, ...], int] = {}
-    states = []
-    for state in range(len(table.states)):
-        row = {
-            symbols.get(symbol, symbol): target if move is Shift else ~numbers[target]
-            for symbol, (move, target) in table.states[state].items()
-        }
-        names = tuple(sorted(row))
-        # Most states only reduce, by one rule whatever comes next.
-        moves = [row[name] for name in names]
-        packed = moves[0] if len(set(moves)) == 1 else struct.pack(f"<{len(names)}h", *moves).hex()
-        states.append([expected.setdefault(names, len(expected)), packed])
+    # States count from 1, which leaves 0 to mean that there is no move.
+    columns: dict[str, array[int]] = {}
+    blank = array("h", [0] * (len(table.states) + 1))
+    for state, row in table.states.items():
+        for symbol, (move, target) in row.items():
+            if (name := symbols.get(symbol, symbol)) not in columns:
+                columns[name] = blank[:]
+            columns[name][state + 1] = target + 1 if move is Shift else ~numbers[target]
     return {
         "literals": sorted(literals.values()),
         "reserved": sorted(literals[rule.expansion[0].name] for rule in reserved),
         "patterns": {t.name: t.pattern.to_regexp() for t in terminals if t.name not in literals},
-        "starts": {start: [table.start_states[start], table.end_states[start]] for start in STARTS},
+        "starts": {s: [table.start_states[s] + 1, table.end_states[s] + 1] for s in STARTS},
         "rules": [_production(rule) for rule in rules],
-        "expected": list(expected),
-        "states": states,
+        "symbols": list(columns),
+        "moves": b"".join(columns.values()),
     }
 
 

@@ -11,11 +11,17 @@ from typing import Any
 from rulewright.syntax import nodes
 from rulewright.syntax.builders import declarations, dice, expressions, statements, texts
 
+_WRITTEN: dict[str, Callable[..., Any]] = {
+    name.removeprefix("build_"): function
+    for module in (declarations, statements, texts, dice, expressions)
+    for name, function in vars(module).items()
+    if name.startswith("build_")
+}
+
 
 @cache
 def builder_for(rule: str) -> Callable[..., Any]:
-    for module in (expressions, dice, texts, statements, declarations):
-        if function := getattr(module, f"build_{rule}", None):
-            return function  # type: ignore[no-any-return]
+    if rule in _WRITTEN:
+        return _WRITTEN[rule]
     node = getattr(nodes, rule.title().replace("_", ""))
     return lambda _context, *fields: node(*fields)
