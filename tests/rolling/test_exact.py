@@ -73,6 +73,8 @@ SINGLE_READS = [
     Reading(sets=True),
     Reading(sets=True, highest=1),
     Reading(dice=True),
+    Reading(dice=True, total=True),
+    Reading(size=True),
     Reading(all_dice=True),
 ]
 

@@ -12,8 +12,9 @@ from rulewright.rolling.reading import Reader, Reading
 from rulewright.rolling.recipes import Dice, Group, Sum, as_sum
 from rulewright.rolling.roll import Roll
 from rulewright.rolling.single import Question
+from rulewright.rolling.sources import Source
 from rulewright.rolling.stream import streamed
-from rulewright.rolling.sweep import Source, swept
+from rulewright.rolling.sweep import swept
 from rulewright.rolling.tallies import tallied
 from rulewright.rolling.totalling import member_totals, solve_totals, source_of
 from rulewright.rolling.weights import (

@@ -9,12 +9,14 @@ state carries one witness: some dice that lead to it, which become its represent
 from collections.abc import Iterator, Sequence
 from math import factorial, perm, prod
 from sys import maxsize
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulewright.rolling.budget import Budget
-from rulewright.rolling.modifiers import Modifier, score
+from rulewright.rolling.listing import listed
+from rulewright.rolling.modifiers import score
 from rulewright.rolling.reading import Reader
 from rulewright.rolling.roll import Roll
+from rulewright.rolling.sources import Source, shares
 from rulewright.rolling.weights import Weights, merged
 
 _Values = tuple[int, ...]
@@ -23,21 +25,6 @@ _Values = tuple[int, ...]
 _State = tuple[_Values, int, _Values, _Values, int, _Values]
 #: For each state, its weight and its witness: a linked list of (earlier, value, how many).
 _States = dict[_State, list[Any]]
-
-
-class Source(NamedTuple):
-    """Independent dice, of which the ranks from `start` to `stop`, highest first, are kept."""
-
-    size: int
-    die: Weights[int]
-    start: int
-    stop: int
-    counting: tuple[Modifier, ...]
-    factor: int = 1
-
-    @property
-    def keeps_all(self) -> bool:
-        return self.stop - self.start == self.size
 
 
 def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[Roll]:
@@ -61,7 +48,13 @@ def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[
             source = source._replace(start=source.start + unread)
         else:
             source = source._replace(stop=source.stop - unread)
+        if (reading.highest and not source.start) or (
+            reading.lowest and source.stop == source.size
+        ):
+            return listed(source, budget, unread)
         return _Sweep([source], reader, budget, unread).run()
+    elif reading.dice and (not source.start or source.stop == source.size):
+        return listed(source, budget)
     return _Sweep([source], reader, budget).run()
 
 
@@ -81,11 +74,10 @@ class _Sweep:
         if reading.dice or reading.all_dice:
             self.first = maxsize
         self.sources = sources
-        bits = sum(s.size * (s.die.denominator - 1).bit_length() for s in sources)
-        self.weight_bytes = 40 + bits // 8
-        listed = sum(s.size for s in sources) if reading.all_dice else self.kept
-        self.roll_bytes = 400 + self.weight_bytes + 8 * (listed + padding)
-        self.state_bytes = 600 + self.weight_bytes + 8 * min(listed, self.first + self.last)
+        self.weight_bytes = 40 + sum(s.weight_bits for s in sources) // 8
+        shown = sum(s.size for s in sources) if reading.all_dice else self.kept
+        self.roll_bytes = 400 + self.weight_bytes + 8 * (shown + padding)
+        self.state_bytes = 600 + self.weight_bytes + 8 * min(shown, self.first + self.last)
         self.finished: _States = {}
 
     def run(self) -> Weights[Roll]:
@@ -138,15 +130,8 @@ class _Sweep:
         # Once the kept dice are all placed, the rest are settled in the same move.
         enough = left if self.reader.reading.all_dice else wanted
         self.budget.hold(enough, self.weight_bytes)
-        moves, ways = [], 1
-        for shown in range(enough):
-            moves.append((shown, max(0, min(shown, wanted) - skipped), ways))
-            ways = ways * on * (left - shown) // (shown + 1)
-        if enough < left:
-            fewer = 0
-            for _, _, weight in moves:
-                fewer = (fewer + weight) * later
-            ways = (on + later) ** left - fewer * later ** (left - enough)
+        *fewer, ways = shares(left, enough, on, later)
+        moves = [(n, max(0, min(n, wanted) - skipped), weight) for n, weight in enumerate(fewer)]
         return [*moves, (left, max(0, wanted - skipped), ways)]
 
     def _step(

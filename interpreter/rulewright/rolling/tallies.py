@@ -10,7 +10,7 @@ from rulewright.rolling.budget import Budget
 from rulewright.rolling.modifiers import score
 from rulewright.rolling.reading import Reader
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.sweep import Source
+from rulewright.rolling.sources import Source
 from rulewright.rolling.weights import Weights, merged
 
 #: A face that stands for its class, the class's weight, and its tally.
@@ -24,7 +24,7 @@ def tallied(source: Source, reader: Reader, budget: Budget) -> Weights[Roll]:
         tallies[value] = reader.tally(value, score(source.counting, value))
     die, count = merged(source.die, tallies.__getitem__), source.size
     classes = [(v, die.outcomes[v], tallies[v]) for v in sorted(die.outcomes, reverse=True)]
-    size = 400 + 8 * count + count * (die.denominator - 1).bit_length() // 8
+    size = 400 + 8 * count + source.weight_bits // 8
     method = _by_shares if 1 < len(classes) <= 4 else _die_by_die
     outcomes = {}
     for tally, (weight, dice) in method(classes, count, size, budget).items():

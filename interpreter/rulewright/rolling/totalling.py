@@ -23,9 +23,10 @@ from rulewright.rolling.reading import Reader, Reading
 from rulewright.rolling.recipes import Dice, Group, Pool, Sum, as_sum
 from rulewright.rolling.roll import Roll
 from rulewright.rolling.single import Question
+from rulewright.rolling.sources import Source
 from rulewright.rolling.stream import streamed
 from rulewright.rolling.sums import added, length, repeated, spacing
-from rulewright.rolling.sweep import Source, swept
+from rulewright.rolling.sweep import swept
 from rulewright.rolling.weights import (
     Weights,
     entry_bytes,
