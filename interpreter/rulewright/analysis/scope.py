@@ -7,9 +7,8 @@ own declaration was given up raises `Skipped`, so one mistake is reported once.
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from copy import copy
+from collections.abc import Callable, Iterable
+from types import TracebackType
 from typing import Any, Literal, NoReturn, TypeVar
 
 from rulewright.analysis import checked
@@ -66,21 +65,9 @@ class Checker:
         self.ending_counts: dict[str, int] = {}
         self._resolving: list[Declared] = []
 
-    @contextmanager
-    def reporting(self, span: Span, subject: Declared | Variable | None = None) -> Iterator[None]:
+    def reporting(self, span: Span, subject: Declared | Variable | None = None) -> _Reporting:
         """Records a problem raised in the block, and goes on after it."""
-        try:
-            yield
-            return
-        except Problem as problem:
-            self.diagnostics.append(problem.diagnostic)
-        except RecursionError:
-            hint = "Split it into smaller steps with `let`, or into functions."
-            self.diagnostics.append(Diagnostic("limit", "this is nested too deeply", span, hint))
-        except Skipped:
-            pass
-        if subject:
-            self.broken.add(subject)
+        return _Reporting(self, span, subject)
 
     def resolve(self, declared: D) -> D:
         """The declaration, with its type or signature known."""
@@ -124,6 +111,28 @@ class Checker:
         if self.incomplete or closest(name.text, self.program.periods):
             self.unknown(name, message, self.program.periods)
         raise Problem("unknown-name", name.span, message, f"Declare it: `periods {name.text}`.")
+
+
+class _Reporting:
+    def __init__(self, checker: Checker, span: Span, subject: Declared | Variable | None) -> None:
+        self.checker, self.span, self.subject = checker, span, subject
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> bool:
+        if error is None:
+            return False
+        if isinstance(error, RecursionError):
+            hint = "Split it into smaller steps with `let`, or into functions."
+            error = Problem("limit", self.span, "this is nested too deeply", hint)
+        if isinstance(error, Problem):
+            self.checker.diagnostics.append(error.diagnostic)
+        elif not isinstance(error, Skipped):
+            return False
+        if self.subject:
+            self.checker.broken.add(self.subject)
+        return True
 
 
 def article(noun: str) -> str:
@@ -183,10 +192,9 @@ class Scope:
         return self.texts.index(span.source) if span.source in self.texts else -1, span.start
 
     def inner(self, **changes: Any) -> Scope:
-        scope = copy(self)
-        scope.names = self.names.new_child()
-        scope.narrowed = dict(self.narrowed)
-        vars(scope).update(changes)
+        scope = object.__new__(type(self))
+        own = {"names": self.names.new_child(), "narrowed": dict(self.narrowed)}
+        scope.__dict__ = {**vars(self), **own, **changes}
         return scope
 
     def seeing(self, *variables: Variable | None) -> Scope:

@@ -7,6 +7,7 @@ its index in `sites`, which is how an error finds its place in the rule file at 
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from rulewright.analysis.program import Option
@@ -40,6 +41,7 @@ _PLAINLY_SMALL = 10**9
 #: These depend on their arguments alone, so for constants they are worked out once.
 _FOLDED = frozenset({"is_open", "first", "last", "unticked", "max_roll", "min_roll", "label_dice"})
 _MOST_STEPS_FOLDED = 20
+_MOST_UNROLLED = 4
 _ATOMS = (Var, Const, ir.Global)
 
 A = TypeVar("A", bound=ast.AST)
@@ -79,6 +81,8 @@ class Emitter:
         self._short: int = 10 ** min(host.limits.digits, 9)
         #: Python allows no `:=` in the part of a comprehension that gives its values.
         self._in_comprehension = False
+        #: The value of the variable of the loop being unrolled.
+        self._standing_for: dict[Var, Any] = {}
 
     def at(self, span: Span) -> None:
         self.sites.append(Site(span, self._title))
@@ -137,7 +141,7 @@ class Emitter:
         return self.node(ast.AugAssign, left, ast.Sub(), self.constant(amount))
 
     def begin(self, procedure: Procedure) -> None:
-        self._title, self._variables = procedure.title, {}
+        self._title, self._variables, self._standing_for = procedure.title, {}, {}
         self.at(procedure.span)
 
     def define(self, name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.stmt:
@@ -264,6 +268,8 @@ class Emitter:
 
     def value(self, node: Expr) -> ast.expr:
         match node:
+            case Var() if node in self._standing_for:
+                return self.constant(self._standing_for[node])
             case Var():
                 return self.name(self.variable(node))
             case Const():
@@ -301,6 +307,24 @@ class Emitter:
         self._in_comprehension = outer
         return listed
 
+    def _unrolled(self, counted: ir.Comprehension) -> ast.expr | None:
+        """A count over a few constants, as the sum of its tests: no list, no call, no charge."""
+        assert isinstance(counted.values, ir.Op)
+        values, variable, test = counted.values.arguments[0], counted.variable, counted.condition
+        items = values.value if isinstance(values, Const) else ()
+        is_short = 2 <= len(items) <= _MOST_UNROLLED and not self._standing_for
+        if not (is_short and test and counted.item is variable):
+            return None
+        tests: list[ast.expr] = []
+        for item in items:
+            self._standing_for = {variable: item}
+            passes = self.value(test)
+            if not isinstance(passes, ast.Compare):
+                passes = self.node(ast.IfExp, passes, self.constant(1), self.constant(0))
+            tests.append(passes)
+        self._standing_for = {}
+        return reduce(lambda left, right: self.arithmetic(left, "+", right), tests)
+
     def _whole(self, node: ir.Op, result: ast.expr) -> ast.expr:
         """The result, held to the limit on digits. A short one is not worth a call."""
         is_nested = any(isinstance(part, ir.Op) for part in node.arguments)
@@ -337,7 +361,8 @@ class Emitter:
         if name in _FOLDED and (folded := self._folded(node)):
             return folded
         if name == "count" and isinstance(node.arguments[0], ir.Comprehension):
-            return self.call(self.constant(len), self._listed(node.arguments[0]))
+            counted = node.arguments[0]
+            return self._unrolled(counted) or self.call(self.constant(len), self._listed(counted))
         arguments = list(map(self.value, node.arguments))
         if name in _COMPARISONS:
             return self.compare(arguments[0], name, arguments[1])
@@ -351,6 +376,9 @@ class Emitter:
                 return self.node(
                     ast.UnaryOp, ast.Not() if name == "not" else ast.USub(), *arguments
                 )
+            case "is_none" if isinstance(arguments[0], ast.Constant):
+                # Python warns of `is` after a literal.
+                return self.constant(arguments[0].value is None)
             case "is_none":
                 return self.node(ast.Compare, arguments[0], [ast.Is()], [self.constant(None)])
             case "tuple":

@@ -75,6 +75,12 @@ def op(name: str, *arguments: Expr) -> Op:
     return Op(name, arguments)
 
 
+def packed(*parts: Expr) -> Expr:
+    """A tuple, which is itself a constant if all its parts are."""
+    values = [part.value for part in parts if type(part) is Const]
+    return Const(tuple(values)) if len(values) == len(parts) else Op("tuple", parts)
+
+
 class Stmt(Tree):
     span: Span
 

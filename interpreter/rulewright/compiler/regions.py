@@ -7,7 +7,8 @@ Code between cuts is emitted exactly as it is for a simulation.
 """
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 from rulewright.compiler import ir
@@ -236,14 +237,19 @@ class RegionEmitter(Emitter):
         entry = Stop("jump")
         stops = self._stops = [entry]
         self._skipped: set[_Region] = set()
+        passing: dict[int, Callable[..., Point]] = {}
         definitions = []
         for region, rank in self._ranks.items():
             if region in self._skipped:
                 continue
+            given = _carried(region) if rank else procedure.parameters
+            if resume := self._passing(region, given):
+                passing[rank] = resume
+                continue
             self.begin(procedure)
             self.at(region.span)
             body = self.toll(region.steps) if region.steps else []
-            if given := _carried(region) if rank else procedure.parameters:
+            if given:
                 body.append(self.unpack(map(self.variable, given), self.name("live")))
             self._thawed = procedure.writes and any(map(writes_state, walk(*region.body)))
             if self._thawed:
@@ -256,16 +262,40 @@ class RegionEmitter(Emitter):
         def finish() -> CutProcedure:
             for stop in stops:
                 if not stop.is_tail:
-                    stop.resume = self.namespace[f"{procedure.name}r{stop.rank}"]
+                    name = f"{procedure.name}r{stop.rank}"
+                    stop.resume = passing.get(stop.rank) or self.namespace[name]
             return CutProcedure(entry, cutter.loops, cutter.unbounded)
 
         return definitions, finish
+
+    def _passing(self, region: _Region, given: Sequence[Var]) -> Callable[..., Point] | None:
+        """A region that works nothing out, and only leads to the next cut, needs no compiling."""
+        if region.steps or len(region.body) != 1 or not isinstance(goto := region.body[0], _Goto):
+            return None
+        constant = ir.packed(*_payload(goto.cut) if goto.cut else ())
+        if not isinstance(constant, Const):
+            return None
+        stop, payload, known = self._stop_at(goto), constant.value, [*given, region.receives]
+        places = [known.index(variable) for variable in _carried(goto.region)]
+        # Given a single place, `itemgetter` would not give a tuple.
+        few = slice(places[0], places[0] + 1) if places else slice(0)
+        pick = itemgetter(*places) if len(places) > 1 else itemgetter(few)
+        return lambda state, _host, _depth, live, value: (
+            stop,
+            state,
+            pick((*live, value)),
+            payload,
+        )
 
     def statement(self, node: ir.Stmt) -> list[ast.stmt]:
         if self._procedure and isinstance(node, ir.Return):
             return self._stop(RETURN, [], self.value(node.value))
         if not isinstance(node, _Goto):
             return super().statement(node)
+        payload = self.tuple(map(self.value, _payload(node.cut) if node.cut else ()))
+        return self._stop(self._stop_at(node), _carried(node.region), payload)
+
+    def _stop_at(self, node: _Goto) -> Stop:
         assert self._procedure
         cut = node.cut
         kind: StopKind = "jump" if cut is None else cut.how if isinstance(cut, ir.Draw) else "call"
@@ -277,8 +307,7 @@ class RegionEmitter(Emitter):
             if stop.is_tail:
                 self._skipped.add(node.region)
         self._stops.append(stop)
-        payload = self.tuple(map(self.value, _payload(cut) if cut else ()))
-        return self._stop(stop, _carried(node.region), payload)
+        return stop
 
     def _stop(self, stop: Stop, live: list[Var], payload: ast.expr) -> list[ast.stmt]:
         state = self.call(self.constant(tuple), self.name("s")) if self._thawed else self.name("s")

@@ -98,6 +98,10 @@ class Explorer(Host):
         start, cut = self._enter(procedure, state, arguments), self.machine.regions(procedure)
         if start[0].is_end:
             known = Ends([(start, 1)], 1)
+        elif start[0].is_tail and not procedure.recursive:
+            # It only hands on its callee's ends, which are distinct already.
+            successors, ways = self._successors(start, depth)
+            known = Ends(list(successors), ways)
         elif cut.loops or procedure.recursive:
             known = self._as_chain(procedure, start, depth)
         else:
@@ -129,21 +133,31 @@ class Explorer(Host):
 
     def _run(self, stop: Stop, state: Any, live: tuple[Any, ...], value: Any) -> Point:
         """Resumes after a stop, as far as the next draw, call or end."""
-        self.steps = steps = self._most_steps
+        self.steps = self._most_steps
         try:
             point = stop.resume(state, self, self._most_depth, live, value)
+        except (RulewrightError, RecursionError) as error:
+            point = self._stopped_by(error)
+        return self._past_jumps(point)
+
+    def _past_jumps(self, point: Point) -> Point:
+        """Finishes a run, and reads the clock if it is time to."""
+        try:
             while point[0].kind == "jump":
                 point = point[0].resume(point[1], self, self._most_depth, point[2], None)
-        except Refused as refusal:
-            point = REFUSED, None, (), refusal.message
         except (RulewrightError, RecursionError) as error:
-            self.budget.check()
-            return self._failure(locate(error))
-        self._until_check -= steps - self.steps + _STEPS_A_REGION
+            point = self._stopped_by(error)
+        self._until_check -= self._most_steps - self.steps + _STEPS_A_REGION
         if self._until_check < 0:
             self._until_check = _STEPS_BETWEEN_CHECKS
             self.budget.check()
         return point
+
+    def _stopped_by(self, error: RulewrightError | RecursionError) -> Point:
+        if isinstance(error, Refused):
+            return REFUSED, None, (), error.message
+        self.budget.check()
+        return self._failure(locate(error))
 
     def whole(self, number: int) -> int:
         return number if type(number) is not int or abs(number) < self.ceiling else self.overflow()
@@ -199,10 +213,18 @@ class Explorer(Host):
     ) -> Iterator[tuple[Point, int]]:
         """The weight that `drawn` leaves out is given as `gathered`, and goes to `last`."""
         stop, state, live, _ = point
-        run = self._run
+        resume, steps, depth = stop.resume, self._most_steps, self._most_depth
+        # The clock was read just before this draw, so a few runs charged no steps need not count.
+        are_many = len(drawn.outcomes) * _STEPS_A_REGION > _STEPS_BETWEEN_CHECKS
         # Neighbouring outcomes often lead to one point, and comparing is cheaper than hashing.
         for value, weight in drawn.outcomes.items():
-            target = run(stop, state, live, value)
+            self.steps = steps
+            try:
+                target = resume(state, self, depth, live, value)
+            except (RulewrightError, RecursionError) as error:
+                target = self._stopped_by(error)
+            if are_many or self.steps != steps or target[0].kind == "jump":
+                target = self._past_jumps(target)
             if target == last:
                 gathered += weight
                 continue

@@ -48,9 +48,8 @@ def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[
             source = source._replace(start=source.start + unread)
         else:
             source = source._replace(stop=source.stop - unread)
-        if (reading.highest and not source.start) or (
-            reading.lowest and source.stop == source.size
-        ):
+        reaches_end = source.stop == source.size if reading.lowest else not source.start
+        if reaches_end and (reading.highest or reading.lowest):
             return listed(source, budget, unread)
         return _Sweep([source], reader, budget, unread).run()
     elif reading.dice and (not source.start or source.stop == source.size):

@@ -1,9 +1,11 @@
 """Pools of which every die is kept, and only counts, the size or the total are read.
 
-Faces that read alike are one class. Successes less ones in 30d10 is then three classes, and each
-way to share 30 dice among them has a multinomial weight.
+Faces that read alike are one class. Successes less ones in 30d10 is then three classes, scoring
+-1, 0 and 1, and the tally is a sum of 30 such dice. Where the scores leave gaps, it is not plain
+which dice give a tally, so the dice are shared among the classes, with multinomial weights.
 """
 
+from operator import itemgetter
 from typing import Any
 
 from rulewright.rolling.budget import Budget
@@ -11,6 +13,7 @@ from rulewright.rolling.modifiers import score
 from rulewright.rolling.reading import Reader
 from rulewright.rolling.roll import Roll
 from rulewright.rolling.sources import Source
+from rulewright.rolling.sums import length, repeated, spacing
 from rulewright.rolling.weights import Weights, merged
 
 #: A face that stands for its class, the class's weight, and its tally.
@@ -25,12 +28,37 @@ def tallied(source: Source, reader: Reader, budget: Budget) -> Weights[Roll]:
     die, count = merged(source.die, tallies.__getitem__), source.size
     classes = [(v, die.outcomes[v], tallies[v]) for v in sorted(die.outcomes, reverse=True)]
     size = 400 + 8 * count + source.weight_bits // 8
+    if len(classes) == length(spacing(tallies.values())) > 1:
+        return _in_even_steps(classes, source, reader, size, budget)
     method = _by_shares if 1 < len(classes) <= 4 else _die_by_die
     outcomes = {}
     for tally, (weight, dice) in method(classes, count, size, budget).items():
         total = reader.total(tally)
         outcomes[Roll(total, dice, dice, total)] = weight
     return Weights(outcomes, die.denominator**count)
+
+
+def _in_even_steps(
+    classes: list[_Class], source: Source, reader: Reader, size: int, budget: Budget
+) -> Weights[Roll]:
+    """Each tally is reached by dice of the best class, of the worst, and one other at most."""
+    count, steps = source.size, len(classes) - 1
+    budget.hold(count * steps + 1, size)
+    die = Weights({tally: weight for _, weight, tally in classes}, source.die.denominator)
+    sums, denominator = repeated(die, count, None, budget)
+    faces = [value for value, _, _ in sorted(classes, key=itemgetter(2))]
+    outcomes = {}
+    for number, tally in enumerate(sorted(sums)):
+        best, between = divmod(number, steps)
+        if not between:
+            budget.check()
+        shown = [faces[-1]] * best + [faces[0]] * (count - best)
+        if between:
+            shown[best] = faces[between]
+        shown.sort(reverse=True)
+        dice, total = tuple(shown), reader.total(tally)
+        outcomes[Roll(total, dice, dice, total)] = sums[tally]
+    return Weights(outcomes, denominator)
 
 
 def _by_shares(classes: list[_Class], count: int, size: int, budget: Budget) -> dict[int, Any]:

@@ -167,19 +167,23 @@ class Driver:
             if move > 0:
                 return (move, token, token.start, token.end, stack)
             symbol, length, kept, builder = rules[~move]
-            end = stack[3]
-            values = [None] * (length + 1)  # The extra one is for parts left out, at -1.
-            for place in range(length - 1, -1, -1):
-                _, values[place], start, _, stack = stack
-            children = [values[place] for place in kept]
-            if not builder:
-                value: Any = children[0]
-            elif builder == "splice":
-                value = _Splice(children)
-            else:
-                if _Splice in map(type, children):
-                    children = _flattened(children)
-                value = self._build(builder, Span(self._source, start, end), children)
+            _, value, start, end, stack = stack
+            if builder or length > 1:
+                values = [value, None]  # The extra one is for parts left out, at -1.
+                while length := length - 1:
+                    _, value, start, _, stack = stack
+                    values.insert(0, value)
+                if not builder:
+                    value = values[kept[0]]
+                else:
+                    children = list(map(values.__getitem__, kept))
+                    if builder == "splice":
+                        value = _Splice(children)
+                    else:
+                        if _Splice in map(type, children):
+                            children = _flattened(children)
+                        span = tuple.__new__(Span, (self._source, start, end))
+                        value = self._build(builder, span, children)
 
             # Most reductions only lift a value through the levels of precedence.
             below = stack[0]

@@ -5,56 +5,12 @@ Names are in NFC. Brackets that only group leave no node.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, Literal, dataclass_transform
+from typing import Literal
 
 from rulewright.diagnostics import Span
-
-
-@dataclass_transform(eq_default=False)
-class Tree:
-    """A node whose annotated fields are its constructor's arguments.
-
-    `dataclasses` would compile an `__init__` for each of a hundred classes at every start.
-    """
-
-    field_names: tuple[str, ...]
-
-    def __init_subclass__(cls) -> None:
-        cls.field_names = (*getattr(cls, "field_names", ()), *cls.__annotations__)
-
-    def __init__(self, *values: Any, **named: Any) -> None:
-        fields = self.field_names
-        for place, value in enumerate(values):
-            setattr(self, fields[place], value)
-        for name, value in named.items():
-            setattr(self, name, value)
-
-    def __repr__(self) -> str:
-        parts = [repr(getattr(self, name)) for name in self.field_names if name != "span"]
-        return f"{type(self).__name__}({', '.join(parts)})"
-
-    def children(self) -> list[Tree]:
-        found: list[Tree] = []
-        for name in self.field_names:
-            value = getattr(self, name)
-            if type(value) is tuple:
-                for item in value:
-                    if isinstance(item, Tree):
-                        found.append(item)
-            elif isinstance(value, Tree):
-                found.append(value)
-        return found
-
-
-def walk(*roots: Tree) -> Iterator[Tree]:
-    """Every node under the roots, parents first, in the order of their fields."""
-    pending = list(reversed(roots))
-    while pending:
-        node = pending.pop()
-        yield node
-        pending += reversed(node.children())
+from rulewright.syntax.tree import Tree as Tree
+from rulewright.syntax.tree import walk as walk
 
 
 class Node(Tree):

@@ -130,9 +130,11 @@ class Code:
         """Several values, worked out from the left even where a later one draws or calls."""
         results: list[Expr] = []
         settled = 0
+        outer = self.statements
         for make in makers:
-            with self.apart() as statements:
-                result = make()
+            statements = self.statements = []
+            result = make()
+            self.statements = outer
             if statements:
                 results[settled:] = [self.held(earlier) for earlier in results[settled:]]
                 settled = len(results)

@@ -7,7 +7,7 @@ from rulewright.analysis.checked import Variable
 from rulewright.analysis.program import Kind, Record
 from rulewright.analysis.types import BOOL, INT, ListOf, Type, is_compound
 from rulewright.compiler import ir
-from rulewright.compiler.ir import TABLE, Const, Expr, Load, Var, op
+from rulewright.compiler.ir import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.compiler.lowering.code import Code, lowers
 from rulewright.compiler.lowering.fields import clamp_foreign_counters
 from rulewright.compiler.operations.lists import EMPTY_DRAFT
@@ -114,8 +114,8 @@ def _throw(code: Code, node: checked.Throw, *, whole: bool) -> Expr:
         code.add(ir.Draw(node.span, target, "total", dice, bonus))
         return target
     demand = code.readings.demand(node, code.names.__contains__)
-    tests = op("tuple", *(_as_data(code, die, test) for die, test in demand.tests))
-    reading = op("tuple", Const(tuple(sorted(demand.fields.items()))), tests)
+    tests = packed(*(_as_data(code, die, test) for die, test in demand.tests))
+    reading = packed(Const(tuple(sorted(demand.fields.items()))), tests)
     code.add(ir.Draw(node.span, target, "roll", dice, bonus, reading))
     return target
 
@@ -125,10 +125,10 @@ def _as_data(code: Code, die: tuple[Variable, ...], test: checked.Expression) ->
     if isinstance(test, checked.Local) and test.variable in die:
         return Const(("die",))
     if isinstance(test, checked.Logic):
-        return op("tuple", Const(test.operator), *(_as_data(code, die, p) for p in test.operands))
+        return packed(Const(test.operator), *(_as_data(code, die, p) for p in test.operands))
     if isinstance(test, checked.Operation):
-        return op("tuple", Const(test.name), *(_as_data(code, die, p) for p in test.arguments))
-    return op("tuple", Const("value"), code.value(test))
+        return packed(Const(test.name), *(_as_data(code, die, p) for p in test.arguments))
+    return packed(Const("value"), code.value(test))
 
 
 @lowers(checked.Logic)

@@ -20,7 +20,11 @@ def _set(code: Code, node: checked.Set) -> None:
     value = total_of(code, node.value) if as_total else code.value(node.value)
     target = code.names.get(node.variable) or code.local(node.variable)
     assert isinstance(target, Var)
-    code.assign(target, value)
+    last = code.statements[-1] if code.statements else None
+    if isinstance(node.value, checked.Throw) and isinstance(last, ir.Draw) and last.target is value:
+        last.target = target
+    else:
+        code.assign(target, value)
 
 
 @lowers(checked.Evaluate)
