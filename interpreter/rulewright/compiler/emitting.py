@@ -8,6 +8,7 @@ its index in `sites`, which is how an error finds its place in the rule file at 
 import ast
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from rulewright.analysis.program import Option
@@ -15,7 +16,7 @@ from rulewright.compiler import ir
 from rulewright.compiler.host import Declined, Host
 from rulewright.compiler.ir import Const, Expr, Procedure, Var
 from rulewright.compiler.operations import OPERATIONS
-from rulewright.compiler.operations.lists import EMPTY_DRAFT
+from rulewright.compiler.operations.lists import EMPTY_DRAFT, count_compared
 from rulewright.diagnostics import Span
 from rulewright.errors import Refused, RulewrightError
 from rulewright.syntax.nodes import Tree, walk
@@ -34,6 +35,7 @@ _COMPARISONS = {
     ">=": ast.GtE(),
     "in": ast.In(),
 }
+_COMPARING = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 _ATTRIBUTES = frozenset({"total", "natural", "dice", "all_dice", "free", "ticked"})
 _LOAD, _STORE = ast.Load(), ast.Store()
 #: Adding less than this at each step cannot reach the limit on digits.
@@ -307,14 +309,24 @@ class Emitter:
         self._in_comprehension = outer
         return listed
 
-    def _unrolled(self, counted: ir.Comprehension) -> ast.expr | None:
-        """A count over a few constants, as the sum of its tests: no list, no call, no charge."""
+    def _count(self, counted: ir.Comprehension) -> ast.expr:
+        """How many items pass a test. Where it is simple, no list is made of them."""
         assert isinstance(counted.values, ir.Op)
-        values, variable, test = counted.values.arguments[0], counted.variable, counted.condition
-        items = values.value if isinstance(values, Const) else ()
-        is_short = 2 <= len(items) <= _MOST_UNROLLED and not self._standing_for
-        if not (is_short and test and counted.item is variable):
-            return None
+        values, steps = counted.values.arguments
+        variable, test = counted.variable, counted.condition
+        if test and counted.item is variable:
+            items = values.value if isinstance(values, Const) else ()
+            if 2 <= len(items) <= _MOST_UNROLLED and not self._standing_for:
+                return self._unrolled(variable, items, test)
+            if isinstance(test, ir.Op) and test.name in _COMPARING:
+                item, other = test.arguments
+                if item is variable and other is not variable and isinstance(other, _ATOMS):
+                    parts = map(self.value, (values, steps, Const(_COMPARING[test.name]), other))
+                    return self.call(self.constant(count_compared), self.name("x"), *parts)
+        return self.call(self.constant(len), self._listed(counted))
+
+    def _unrolled(self, variable: Var, items: Sequence[Any], test: Expr) -> ast.expr:
+        """The sum of the test for each item. It is so short that it is charged as plain code."""
         tests: list[ast.expr] = []
         for item in items:
             self._standing_for = {variable: item}
@@ -361,8 +373,7 @@ class Emitter:
         if name in _FOLDED and (folded := self._folded(node)):
             return folded
         if name == "count" and isinstance(node.arguments[0], ir.Comprehension):
-            counted = node.arguments[0]
-            return self._unrolled(counted) or self.call(self.constant(len), self._listed(counted))
+            return self._count(node.arguments[0])
         arguments = list(map(self.value, node.arguments))
         if name in _COMPARISONS:
             return self.compare(arguments[0], name, arguments[1])
@@ -385,6 +396,11 @@ class Emitter:
                 return self.tuple(arguments)
             case "part":
                 return self.item(*arguments)
+            case "item_within":
+                values, place = arguments
+                if isinstance(place, ast.Constant) and isinstance(place.value, int):
+                    return self.item(values, self.constant(place.value - 1))
+                return self.item(values, self.arithmetic(place, "-", self.constant(1)))
             case "finished" if self.mode == "play":
                 return self.call(self.constant(tuple), *arguments)
             case "charged" if (size := _known_size(node)) is not None:

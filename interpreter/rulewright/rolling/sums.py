@@ -141,7 +141,8 @@ def _power(terms: list[tuple[int, int]], count: int, wanted: int, budget: Budget
     for m in range(1, count * terms[-1][0] + 1):
         if found >= wanted:
             break
-        budget.hold(m + 1, size)
+        if m % 8 == 1:
+            budget.hold(m + 1, size)
         total = 0
         for degree, weight in rest:
             if degree > m:

@@ -36,6 +36,7 @@ def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[
     kept = source.stop - source.start
     if not kept:
         return Weights({Roll(0, (), (), 0): 1}, 1)
+    reads_all = reading.dice or max(reading.highest, reading.lowest) >= kept
     by_rank_only = not (reading.total or reading.tests or reading.dice)
     if by_rank_only and reading.sets:
         fair = len(set(source.die.outcomes.values())) == 1
@@ -52,7 +53,7 @@ def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[
         if reaches_end and (reading.highest or reading.lowest):
             return listed(source, budget, unread)
         return _Sweep([source], reader, budget, unread).run()
-    elif reading.dice and (not source.start or source.stop == source.size):
+    elif reads_all and (not source.start or source.stop == source.size):
         return listed(source, budget)
     return _Sweep([source], reader, budget).run()
 

@@ -50,13 +50,13 @@ def _in_even_steps(
     outcomes = {}
     for number, tally in enumerate(sorted(sums)):
         best, between = divmod(number, steps)
-        if not between:
+        if not number % 64:
             budget.check()
-        shown = [faces[-1]] * best + [faces[0]] * (count - best)
+        bests, worsts = (faces[-1],) * best, (faces[0],) * (count - best)
+        dice = bests + worsts if faces[-1] > faces[0] else worsts + bests
         if between:
-            shown[best] = faces[between]
-        shown.sort(reverse=True)
-        dice, total = tuple(shown), reader.total(tally)
+            dice = tuple(sorted((*bests, faces[between], *worsts[1:]), reverse=True))
+        total = reader.total(tally)
         outcomes[Roll(total, dice, dice, total)] = sums[tally]
     return Weights(outcomes, denominator)
 

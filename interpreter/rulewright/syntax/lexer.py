@@ -19,6 +19,7 @@ from rulewright.syntax.tokens import (
     PLAIN_SIGNS,
     SPACES,
     Token,
+    ascii_end,
     brief,
     continues_name,
     name_end,
@@ -49,7 +50,7 @@ def _patterns() -> _Patterns:
         return "|".join(f"(?P<{name}>{terminals[name]})" for name in names)
 
     token = (
-        f"[{SPACES}]*(?:{named('DIE', 'DIE_OF', 'NUMBER', 'TEXT')}|(?P<word>[A-Za-z_])"
+        f"[{SPACES}]*(?:{named('DIE', 'DIE_OF', 'NUMBER', 'TEXT')}|(?P<word>[A-Za-z_]\\w*)"
         r"|(?P<newline>\n)|(?P<comment>#.*)"
         f"|(?P<sign>(?!//|/\\*|/=|\\*\\*|=[<>]|[=!]==|<>)(?:{'|'.join(map(re.escape, signs))}))"
         r"|(?P<other>.)|(?P<end>\Z))"
@@ -79,6 +80,7 @@ class Lexer:
         self._end = span.end
         self._limits = limits
         self._mode = mode
+        self._keywords = grammar().keywords
         self._tokens: list[Token] = []
         self._brackets: list[_Bracket] = []
         self._indents: list[int] = []
@@ -123,7 +125,7 @@ class Lexer:
                 line_start = None
 
             if kind == "word":
-                position = self._word(start)
+                position = self._word(start, position)
             elif kind == "sign":
                 position = self._sign(found[kind], start, position)
             elif kind == "TEXT":
@@ -159,18 +161,22 @@ class Lexer:
 
     # Words, numbers and signs
 
-    def _word(self, start: int) -> int:
-        end = name_end(self._text, start, self._end)
-        word = self._text[start:end]
-        if word in grammar().keywords and not self._follows("."):
-            self._tokens.append(Token(word, word, start, end))
-            self._sums[len(self._brackets)] = 0
+    def _word(self, start: int, end: int) -> int:
+        """Reads the word at `start`, whose ASCII letters run as far as `end`."""
+        text = self._text
+        kind, word = "NAME", text[start:end]
+        if text[end : end + 1] > "\x7f":
+            end = name_end(text, end, self._end)
+            word = unicodedata.normalize("NFC", text[start:end])
+        if word in self._keywords:
+            if not self._follows("."):
+                kind = word
+                self._sums[len(self._brackets)] = 0
         elif word in ("True", "False", "TRUE", "FALSE") and not self._follows("."):
             message, mended = "keywords are written in lower case", word.lower()
             span, hint = self._span(start, end), f"Write `{mended}`."
-            self._fail(Diagnostic("keyword", message, span, hint, replacement=mended))
-        else:
-            self._tokens.append(Token("NAME", unicodedata.normalize("NFC", word), start, end))
+            return self._fail(Diagnostic("keyword", message, span, hint, replacement=mended))
+        self._tokens.append(Token(kind, word, start, end))
         return end
 
     def _number(self, start: int, end: int) -> int:
@@ -188,7 +194,7 @@ class Lexer:
                 return self._sign(longer, start, start + 2)
             return self._sign(sign, start, start + 1)
         if character.isidentifier() and continues_name(character):
-            return self._word(start)
+            return self._word(start, start)
         from rulewright.syntax.mistakes.characters import stray_character
 
         return self._fail(stray_character(self.source, start, self._end))
@@ -254,7 +260,7 @@ class Lexer:
 
     def _die(self, kind: str, start: int, end: int) -> int:
         if self._text[start] in "dD" and (self._follows(".") or self._runs_into_name(start, end)):
-            return self._word(start)
+            return self._word(start, ascii_end(self._text, start, self._end))
         self._add(kind, start, end)
         return self._modifiers(end) if kind == "DIE" else end
 

@@ -46,11 +46,15 @@ def continues_name(character: str) -> bool:
     return bool(character) and f"a{character}".isidentifier() and character not in _INVISIBLE
 
 
+def ascii_end(text: str, position: int, end: int) -> int:
+    run = _ASCII_WORD.match(text, position, end)
+    return run.end() if run else position
+
+
 def name_end(text: str, position: int, end: int) -> int:
     """Where the run of name characters at `position` stops."""
     while True:
-        run = _ASCII_WORD.match(text, position, end)
-        position = run.end() if run else position
+        position = ascii_end(text, position, end)
         if position >= end or text[position] < "\x80" or not continues_name(text[position]):
             return position
         position += 1

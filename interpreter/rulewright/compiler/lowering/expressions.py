@@ -45,6 +45,8 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
         )
     else:
         arguments = code.values(given)
+    if name == "item" and code.readings.surely_has(*given):
+        return op("item_within", *arguments)
     against_constant = name in ("==", "!=") and any(isinstance(a, Const) for a in arguments)
     if name in _COMPARING | _ON_BOXES and not against_constant:
         arguments = tuple(

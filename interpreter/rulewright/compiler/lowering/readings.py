@@ -13,6 +13,8 @@ from rulewright.analysis.checked import Expression, Variable
 from rulewright.analysis.effects import changes_state
 from rulewright.analysis.program import Routine
 from rulewright.analysis.types import BOOL, INT, ROLL
+from rulewright.rolling.modifiers import ADDING, kept_ranks
+from rulewright.rolling.recipes import Pool
 from rulewright.syntax.nodes import Tree, walk
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
@@ -21,6 +23,7 @@ TEST_OPERATIONS = _COMPARISONS | frozenset({"+", "-", "*", "not", "negate"})
 
 _FROM_AN_END = {"max_of": "highest", "first": "highest", "min_of": "lowest", "last": "lowest"}
 _DEEPEST_CALL = 4
+_LOOPS = (checked.Each, checked.For)
 
 #: The variables that stand for a die, and a condition or a score to be summed over the dice.
 Test = tuple[tuple[Variable, ...], Expression]
@@ -47,6 +50,9 @@ class Readings:
         self._parents: dict[Tree, list[Tree]] = {}
         self._uses: dict[Variable, list[Tree]] = {}
         self._sets: dict[Variable, int] = {}
+        #: What each local is last set to, and what each loop's variable runs through.
+        self._values: dict[Variable, Expression] = {}
+        self._runs_through: dict[Variable, Expression | None] = {}
         if any(isinstance(node, Expression) and node.type is ROLL for node in self._nodes) or depth:
             self._index()
         endings = [node for node in self._nodes if isinstance(node, checked.ActionEnding)]
@@ -67,6 +73,10 @@ class Readings:
                 self._uses.setdefault(node.variable, []).append(node)
             elif isinstance(node, checked.Set):
                 self._sets[node.variable] = self._sets.get(node.variable, 0) + 1
+                self._values[node.variable] = node.value
+            elif isinstance(node, _LOOPS):
+                is_shared = node.variable in self._runs_through
+                self._runs_through[node.variable] = None if is_shared else node.values
 
     @cached_property
     def _given(self) -> set[Variable]:
@@ -100,6 +110,38 @@ class Readings:
             isinstance(parent, checked.Operation) and parent.name in ("total", "with_total")
             for parent in self._parents.get(use, [use])
         )
+
+    def _bound(self, number: Tree, extreme: Callable[[Iterable[int]], int]) -> int | None:
+        """The `min` or the `max` of a constant, or of a variable that runs through constants."""
+        if isinstance(number, checked.Constant):
+            return int(number.value)
+        if not isinstance(number, checked.Local) or number.variable in self._sets:
+            return None
+        values = self._runs_through.get(number.variable)
+        if isinstance(values, checked.Constant) and set(map(type, values.value)) == {int}:
+            return extreme(values.value)
+        if isinstance(values, checked.Operation) and values.name == "range":
+            return self._bound(values.arguments[extreme is max], extreme)
+        return None
+
+    def _bounds(self, number: Tree) -> tuple[int, int] | None:
+        least, most = self._bound(number, min), self._bound(number, max)
+        return None if least is None or most is None else (least, most)
+
+    def surely_has(self, dice: Expression, place: Expression) -> bool:
+        """Whether a list is a roll's dice, and reaches this place whatever comes up."""
+        if not isinstance(dice, checked.Operation) or dice.name != "dice":
+            return False
+        roll = dice.arguments[0]
+        if isinstance(roll, checked.Local) and self._sets.get(roll.variable) == 1:
+            roll = roll if roll.variable in self._given else self._values[roll.variable]
+        if not isinstance(roll, checked.Throw) or not isinstance(roll.dice, checked.Constant):
+            return False
+        pool, bounds = roll.dice.value, self._bounds(place)
+        if not (bounds and isinstance(pool, Pool)) or any(s.kind in ADDING for s in pool.steps):
+            return False
+        start, stop = kept_ranks(pool.steps, pool.count)
+        return bounds[0] >= 1 and bounds[1] <= stop - start
 
     def demand(self, throw: checked.Throw, is_known: Callable[[Variable], bool]) -> Demand:
         demand = Demand(is_known)
@@ -142,7 +184,7 @@ class Readings:
                     inside._follow(use, demand, set())
 
     def _read_dice(self, dice: Tree, parent: Tree, demand: Demand) -> None:
-        if isinstance(parent, checked.Each | checked.For) and parent.values is dice:
+        if isinstance(parent, _LOOPS) and parent.values is dice:
             if isinstance(parent, checked.Each) and self._counts(parent, dice, demand):
                 self._add_count(parent, demand)
             elif (tests := self._tallies(parent, demand)) is not None:
@@ -167,9 +209,11 @@ class Readings:
             demand.tests.append(((die,), checked.Local(parent.span, INT, die)))
         elif parent.name in _FROM_AN_END:
             demand.read(_FROM_AN_END[parent.name])
-        elif parent.name in ("highest", "lowest", "take", "item") and type(count) is int:
-            from_bottom = parent.name == "lowest" or (parent.name == "item" and count < 0)
-            demand.read("lowest" if from_bottom else "highest", count=abs(count))
+        elif parent.name in ("highest", "lowest", "take") and type(count) is int:
+            demand.read("lowest" if parent.name == "lowest" else "highest", count=abs(count))
+        elif parent.name == "item" and other and (bounds := self._bounds(other)):
+            demand.read("lowest", count=max(0, -bounds[0]))
+            demand.read("highest", count=max(0, bounds[1]))
         elif parent.name == "contains" and self._is_test(parent.arguments[0], None, demand):
             other = parent.arguments[0]
             die = Variable("it", other.type, parent.span)

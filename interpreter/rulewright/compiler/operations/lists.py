@@ -1,8 +1,8 @@
 """Operations on lists. Each is charged by the size of its list."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Callable, Sequence
+from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -45,6 +45,12 @@ def charged(host: Host, values: Sequence[Any], steps_each: int) -> Sequence[Any]
     if host.steps < 0:
         host.overrun(0)
     return values
+
+
+def count_compared(
+    host: Host, values: Sequence[Any], steps_each: int, compare: Callable[..., bool], other: Any
+) -> int:
+    return sum(map(compare, charged(host, values, steps_each), repeat(other)))
 
 
 def _deep_size(values: Items, most: int) -> int:
