@@ -6,8 +6,7 @@ import pytest
 from lark import GrammarError
 
 from rulewright.resources import GRAMMAR
-from rulewright.syntax import generator, nodes
-from rulewright.syntax.builders import builder_for
+from rulewright.syntax import builders, generator, nodes
 from rulewright.syntax.grammar import grammar, load_table
 
 DEFINITION = GRAMMAR.read_text(encoding="utf-8")
@@ -27,8 +26,13 @@ def test_a_conflict_would_be_noticed(addition, conflict):
 
 
 def test_every_rule_has_a_builder():
-    for builder in {rule[3] for rule in grammar().rules} - {"", "splice", "file"}:
-        assert callable(builder_for(builder))
+    for rule in {rule[3] for rule in grammar().rules} - {"", "splice", "file"}:
+        assert rule in builders._WRITTEN or rule.replace("_", "") in builders._PLAIN
+
+
+def test_only_a_whole_file_can_be_empty():
+    """The driver takes a child off the stack for every rule, and is never given a whole file."""
+    assert [builder for _, length, _, builder in grammar().rules if not length] == ["file"]
 
 
 def test_a_warm_start_does_not_import_lark():

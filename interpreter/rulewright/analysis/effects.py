@@ -9,7 +9,17 @@ from functools import cached_property
 from rulewright.analysis import checked
 from rulewright.analysis.checked import Checked
 from rulewright.analysis.dependencies import Dependencies, Source, components, sources, spread
-from rulewright.analysis.program import Ability, Deck, Enum, Field, Kind, Option, Record, Routine
+from rulewright.analysis.program import (
+    Ability,
+    Deck,
+    Declared,
+    Enum,
+    Field,
+    Kind,
+    Option,
+    Record,
+    Routine,
+)
 from rulewright.analysis.scope import Checker, Problem, cycle_problem
 from rulewright.syntax.nodes import Tree, walk
 
@@ -35,6 +45,11 @@ _CHANGE = (
 def changes_state(node: Tree) -> bool:
     uses_ability = isinstance(node, checked.Invoke) and node.routine.ability is not None
     return uses_ability or isinstance(node, _CHANGE)
+
+
+def _is_only_called(declared: Declared) -> bool:
+    """Whether it holds no value that is worked out on being read, and no trigger."""
+    return isinstance(declared, Routine) and not any(p.default for p in declared.parameters)
 
 
 class Effects:
@@ -70,6 +85,8 @@ class Effects:
         return filter(None, found)
 
     def check(self) -> None:
+        if all(map(_is_only_called, self.program.names.values())):
+            return
         readings = list(self._readings())
         constants = [option.value for option in self.constants]
         redone = [t for a in self.program.all(Ability) for t in a.triggers if t.redoes]

@@ -174,7 +174,8 @@ class Query:
         ):
             raise RulewrightError("`tolerance` must be between 0 and 1", code="wrong-arguments")
         machine = self._machine
-        budget, within = Budget(machine.limits, progress), Fraction(tolerance or TOLERANCE)
+        budget = Budget(machine.limits, progress)
+        within = Fraction(tolerance) if tolerance else TOLERANCE
         try:
             if self._recipe is not None:
                 return Odds._of_dice(self._recipe, within, budget)

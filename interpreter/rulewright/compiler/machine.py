@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from threading import RLock
 from types import TracebackType
 from typing import Any, Concatenate, ParamSpec
@@ -29,6 +28,22 @@ Resolver = Callable[..., Any]
 
 _FILENAME = "<ruleset>"
 _LONGEST_CHAIN = 12
+
+
+class _Compiling:
+    """Python's own compiler gives up on deep nesting, in one of three ways."""
+
+    def __init__(self, procedure: Procedure) -> None:
+        self._span = procedure.span
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> None:
+        if error and isinstance(error, RecursionError | SyntaxError | MemoryError):
+            hint = "Split it into smaller steps with `let`, or into functions."
+            message = "this is nested too deeply to run"
+            raise RulewrightError(message, hint, self._span, code="limit") from None
 
 
 class Machine:
@@ -91,7 +106,7 @@ class Machine:
         """The function to call with (state, host, depth, arguments...)."""
         emitter = self._emitters[mode]
         if not (ready := emitter.ready.get(procedure)):
-            with self._lock, self._compiling(procedure):
+            with self._lock, _Compiling(procedure):
                 self._link(procedure)
                 self._define(emitter, [procedure])
                 ready = emitter.ready[procedure]
@@ -99,9 +114,10 @@ class Machine:
 
     def regions(self, procedure: Procedure) -> CutProcedure:
         if procedure not in self._cut:
-            with self._lock, self._compiling(procedure):
+            with self._lock, _Compiling(procedure):
                 self._link(procedure)
-                self._define(self._regions, [c for c in procedure.callees if not c.draws])
+                if plain := [callee for callee in procedure.callees if not callee.draws]:
+                    self._define(self._regions, plain)
                 definitions, finish = self._regions.regions(procedure)
                 self._run(self._regions, definitions)
                 self._cut[procedure] = finish()
@@ -109,21 +125,11 @@ class Machine:
 
     def stages(self, procedure: Procedure) -> list[Stage]:
         """The procedure in parts, of which only the last draws."""
-        with self._lock, self._compiling(procedure):
+        with self._lock, _Compiling(procedure):
             if procedure not in self._stages:
                 self._link(procedure)
                 self._stages[procedure] = stages(self._lowering, procedure)
             return self._stages[procedure]
-
-    @contextmanager
-    def _compiling(self, procedure: Procedure) -> Iterator[None]:
-        try:
-            yield
-        except (RecursionError, SyntaxError, MemoryError):
-            # Python's own compiler gives up on deep nesting, in any of these ways.
-            hint = "Split it into smaller steps with `let`, or into functions."
-            message = "this is nested too deeply to run"
-            raise RulewrightError(message, hint, procedure.span, code="limit") from None
 
     def _link(self, root: Procedure) -> None:
         """Lowers all that the root calls, and works out what each may do."""
@@ -140,19 +146,8 @@ class Machine:
 
         for group in components([root], callees):
             nodes = [node for procedure in group for node in bodies[procedure]]
-            calls = [node for node in nodes if isinstance(node, ir.Call)]
-            used = {node.name for node in nodes if isinstance(node, ir.Op)} & OPERATIONS.keys()
-            sorts = set(map(type, nodes))
-            draws = ir.Draw in sorts or any(call.procedure.draws for call in calls)
-            reads = (
-                not sorts.isdisjoint((ir.Load, ir.Store))
-                or any(OPERATIONS[name].state for name in used)
-                or any(call.procedure.reads for call in calls)
-            )
+            draws, reads, refuses = _effects_of(nodes)
             writes = reads and any(map(writes_state, nodes))
-            refuses = any(OPERATIONS[name].refuses for name in used) or any(
-                call.procedure.refuses and call.mode == "plain" for call in calls
-            )
             for procedure in group:
                 procedure.draws, procedure.reads = draws, reads
                 procedure.writes, procedure.refuses = writes, refuses
@@ -172,6 +167,23 @@ class Machine:
     def _run(self, emitter: Emitter, definitions: list[ast.stmt]) -> None:
         if definitions:
             exec(compile(ast.Module(definitions, []), _FILENAME, "exec"), emitter.namespace)
+
+
+def _effects_of(nodes: list[Tree]) -> tuple[bool, bool, bool]:
+    """Whether some code, with all that it calls, may draw, read the state, and refuse."""
+    draws = reads = refuses = False
+    for node in nodes:
+        if type(node) is ir.Op and (operation := OPERATIONS.get(node.name)):
+            reads |= operation.state is not None
+            refuses |= operation.refuses
+        elif type(node) is ir.Call:
+            draws |= node.procedure.draws
+            reads |= node.procedure.reads
+            refuses |= node.procedure.refuses and node.mode == "plain"
+        else:
+            draws |= type(node) is ir.Draw
+            reads |= type(node) in (ir.Load, ir.Store)
+    return draws, reads, refuses
 
 
 def locate(error: RulewrightError | RecursionError) -> RulewrightError:

@@ -37,6 +37,8 @@ class Stop:
         self.is_end = kind in ("return", "refused", "failed", "lost")
         #: The value of the call is returned as it is, so there is nothing to resume.
         self.is_tail = False
+        #: Resuming it only works out the value to return: it changes nothing and takes no steps.
+        self.only_answers = False
         #: Where there is no loop, a stop leads only to those of higher rank.
         self.rank = 0
 
@@ -227,6 +229,8 @@ class RegionEmitter(Emitter):
     _procedure: Procedure | None = None
     #: Whether the region being emitted works on a list of its own, in place of the state's tuple.
     _thawed = False
+    #: Whether it has so far had no use for the host, and no cut or jump.
+    _only_answers = False
 
     def regions(self, procedure: Procedure) -> tuple[list[ast.stmt], Callable[[], CutProcedure]]:
         """The definitions, and what to call once they have been run in the namespace."""
@@ -238,6 +242,7 @@ class RegionEmitter(Emitter):
         stops = self._stops = [entry]
         self._skipped: set[_Region] = set()
         passing: dict[int, Callable[..., Point]] = {}
+        answering: set[int] = set()
         definitions = []
         for region, rank in self._ranks.items():
             if region in self._skipped:
@@ -248,6 +253,7 @@ class RegionEmitter(Emitter):
                 continue
             self.begin(procedure)
             self.at(region.span)
+            self._only_answers = True
             body = self.toll(region.steps) if region.steps else []
             if given:
                 body.append(self.unpack(map(self.variable, given), self.name("live")))
@@ -256,6 +262,8 @@ class RegionEmitter(Emitter):
                 body.append(self.assign("s", self.call(self.constant(list), self.name("s"))))
             body += self.body(region.body)
             names = ["s", "x", "d", "live", self.variable(region.receives or Var())]
+            if self._only_answers and not self._thawed:
+                answering.add(rank)
             definitions.append(self.define(f"{procedure.name}r{rank}", names, body))
         self._procedure = None
 
@@ -264,9 +272,15 @@ class RegionEmitter(Emitter):
                 if not stop.is_tail:
                     name = f"{procedure.name}r{stop.rank}"
                     stop.resume = passing.get(stop.rank) or self.namespace[name]
+                    stop.only_answers = stop.rank in answering
             return CutProcedure(entry, cutter.loops, cutter.unbounded)
 
         return definitions, finish
+
+    def name(self, identifier: str) -> ast.expr:
+        if identifier == "x":
+            self._only_answers = False
+        return super().name(identifier)
 
     def _passing(self, region: _Region, given: Sequence[Var]) -> Callable[..., Point] | None:
         """A region that works nothing out, and only leads to the next cut, needs no compiling."""
@@ -299,6 +313,7 @@ class RegionEmitter(Emitter):
         assert self._procedure
         cut = node.cut
         kind: StopKind = "jump" if cut is None else cut.how if isinstance(cut, ir.Draw) else "call"
+        self._only_answers = False
         stop = Stop(kind, node.span, self._procedure.title)
         stop.rank = self._ranks[node.region]
         if isinstance(cut, ir.Call):

@@ -27,6 +27,7 @@ from rulewright.compiler.machine import Machine, extend_chain, locate
 from rulewright.compiler.regions import RETURN, Point, Stop
 from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.probability import chains
+from rulewright.probability.answers import answers
 from rulewright.probability.draws import Draws
 from rulewright.probability.ledger import Ledger
 from rulewright.probability.tails import UNDECIDED, Tail
@@ -136,13 +137,6 @@ class Explorer(Host):
         self.steps = self._most_steps
         try:
             point = stop.resume(state, self, self._most_depth, live, value)
-        except (RulewrightError, RecursionError) as error:
-            point = self._stopped_by(error)
-        return self._past_jumps(point)
-
-    def _past_jumps(self, point: Point) -> Point:
-        """Finishes a run, and reads the clock if it is time to."""
-        try:
             while point[0].kind == "jump":
                 point = point[0].resume(point[1], self, self._most_depth, point[2], None)
         except (RulewrightError, RecursionError) as error:
@@ -213,18 +207,10 @@ class Explorer(Host):
     ) -> Iterator[tuple[Point, int]]:
         """The weight that `drawn` leaves out is given as `gathered`, and goes to `last`."""
         stop, state, live, _ = point
-        resume, steps, depth = stop.resume, self._most_steps, self._most_depth
-        # The clock was read just before this draw, so a few runs charged no steps need not count.
-        are_many = len(drawn.outcomes) * _STEPS_A_REGION > _STEPS_BETWEEN_CHECKS
+        run = self._run
         # Neighbouring outcomes often lead to one point, and comparing is cheaper than hashing.
         for value, weight in drawn.outcomes.items():
-            self.steps = steps
-            try:
-                target = resume(state, self, depth, live, value)
-            except (RulewrightError, RecursionError) as error:
-                target = self._stopped_by(error)
-            if are_many or self.steps != steps or target[0].kind == "jump":
-                target = self._past_jumps(target)
+            target = run(stop, state, live, value)
             if target == last:
                 gathered += weight
                 continue
@@ -264,9 +250,7 @@ class Explorer(Host):
         denominator = 1
         while waiting:
             batch, unit = waiting.pop(min(waiting, key=attrgetter("rank"))), denominator
-            for point, (mass,) in batch.items():
-                ledger.check()
-                successors, ways = self._successors(point, depth)
+            for point, mass, (successors, ways) in self._moves(batch, unit, depth):
                 if denominator % (unit * ways):
                     growth = lcm(denominator, unit * ways) // denominator
                     denominator *= growth
@@ -285,6 +269,22 @@ class Explorer(Host):
             share = (ledger.bytes - bytes_before) * left // (ledger.points - points_before)
             ledger.points, ledger.bytes = points_before + left, bytes_before + share
         return self._reduced([(end, cell[0]) for end, cell in ended.items()], denominator)
+
+    def _moves(
+        self, batch: dict[Point, list[int]], unit: int, depth: int
+    ) -> Iterator[tuple[Point, int, _Successors]]:
+        """Each point of one stop, its mass and its successors. Or one point, standing for all."""
+        stop, state, _, payload = first = next(iter(batch))
+        is_last_draw = stop.only_answers and stop.kind != "call"
+        if is_last_draw and all(point[1] == state and point[3] == payload for point in batch):
+            self.ledger.check()
+            drawn = self._draws.of(stop.kind, *payload)
+            if not missing(drawn) and (ends := answers(batch, drawn, unit, self.budget)):
+                yield first, 1, (ends, drawn.denominator)
+                return
+        for point, (mass,) in batch.items():
+            self.ledger.check()
+            yield point, mass, self._successors(point, depth)
 
     def _scale(self, groups: list[dict[Point, list[int]]], growth: int) -> None:
         for group in groups:

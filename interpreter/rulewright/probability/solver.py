@@ -19,6 +19,7 @@ from rulewright.rolling import Budget, Weights
 
 TOLERANCE = Fraction(1, 10**12)
 
+_NEGLIGIBLE = TOLERANCE / 4
 _FIRST_REACH = 16
 
 
@@ -38,7 +39,8 @@ def solve(
     tolerance: Fraction = TOLERANCE,
 ) -> Weights[Point]:
     """Every way that a call can end: at RETURN, at REFUSED, or at LOST, within the tolerance."""
-    share, reach = tolerance / 4, min(_FIRST_REACH, machine.limits.depth)
+    negligible = _NEGLIGIBLE if tolerance is TOLERANCE else tolerance / 4
+    share, reach = negligible, min(_FIRST_REACH, machine.limits.depth)
     while True:
         solver = _Solver(machine, budget, share, reach)
         try:
@@ -53,7 +55,7 @@ def solve(
         ends = dict(weights)
         too_deep, lost = ends.pop(TOO_DEEP, 0), ends.pop(LOST, 0)
         lost += sum(ends.pop(end) for end, _ in weights if end[0] is RETURN_TAIL)
-        lost += _raise_failures(ends, denominator, tolerance / 4)
+        lost += _raise_failures(ends, denominator, negligible)
         if not too_deep + lost:
             return Weights(ends, denominator)
         if Fraction(too_deep + lost, denominator) <= tolerance:

@@ -63,10 +63,10 @@ def _accepts(stack: Stack, kind: str) -> bool:
             return kind == "$END" and stack[0] in last_states
         if move > 0:
             return True
-        symbol, length, _, _ = rules[~move]
+        onward, length, _, _ = rules[~move]
         for _ in range(length):
             stack = stack[4]
-        stack = (moves[symbol][stack[0]], None, 0, 0, stack)
+        stack = (onward[stack[0]], None, 0, 0, stack)
     return False
 
 
@@ -166,30 +166,31 @@ class Driver:
         while move := column[stack[0]]:
             if move > 0:
                 return (move, token, token.start, token.end, stack)
-            symbol, length, kept, builder = rules[~move]
+            onward, length, kept, builder = rules[~move]
             _, value, start, end, stack = stack
-            if builder or length > 1:
+            if length == 1 and kept == [0]:
+                children = [value]
+            else:
                 values = [value, None]  # The extra one is for parts left out, at -1.
                 while length := length - 1:
                     _, value, start, _, stack = stack
                     values.insert(0, value)
-                if not builder:
-                    value = values[kept[0]]
-                else:
-                    children = list(map(values.__getitem__, kept))
-                    if builder == "splice":
-                        value = _Splice(children)
-                    else:
-                        if _Splice in map(type, children):
-                            children = _flattened(children)
-                        span = tuple.__new__(Span, (self._source, start, end))
-                        value = self._build(builder, span, children)
+                children = list(map(values.__getitem__, kept))
+            if not builder:
+                value = children[0]
+            elif builder == "splice":
+                value = _Splice(children)
+            else:
+                if _Splice in map(type, children):
+                    children = _flattened(children)
+                span = tuple.__new__(Span, (self._source, start, end))
+                value = self._build(builder, span, children)
 
             # Most reductions only lift a value through the levels of precedence.
             below = stack[0]
-            state = moves[symbol][below]
-            while (move := column[state]) in passes_up:
-                state = passes_up[move][below]
+            state = onward[below]
+            while lifted := passes_up.get(column[state]):
+                state = lifted[below]
             stack = (state, value, start, end, stack)
             if kind == "$END" and state == self._last_state:
                 return stack

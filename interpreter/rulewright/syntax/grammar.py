@@ -31,11 +31,15 @@ class Grammar:
             for place, symbol in enumerate(table["symbols"])
         }
         self.no_moves: Column = bytes(height)
-        self.rules: list[tuple[str, int, list[int], str]] = table["rules"]
+        #: For each rule: the column of its symbol, its length, the children kept, and its builder.
+        self.rules: list[tuple[Column, int, list[int], str]] = [
+            (self.moves.get(symbol, self.no_moves), length, kept, builder)
+            for symbol, length, kept, builder in table["rules"]
+        ]
         #: The column of the symbol that each move gives, if its rule only hands on its one child.
         self.passes_up = {
-            ~number: self.moves[symbol]
-            for number, (symbol, length, _, builder) in enumerate(self.rules)
+            ~number: column
+            for number, (column, length, _, builder) in enumerate(self.rules)
             if length == 1 and not builder
         }
         self.starts: dict[str, tuple[int, int]] = table["starts"]

@@ -1,12 +1,13 @@
 """Text to tree. Nothing here raises: a mistake gives a diagnostic."""
 
 import re
+from functools import partial
 from typing import Any
 
 from rulewright.diagnostics import Diagnostic, Source, Span, closest
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.syntax import nodes
-from rulewright.syntax.builders import builder_for
+from rulewright.syntax.builders import build
 from rulewright.syntax.builders.context import Context
 from rulewright.syntax.driver import Driver
 from rulewright.syntax.grammar import grammar
@@ -92,11 +93,7 @@ def _parse(
     lexer: Lexer, tokens: list[Token], start: str, limits: Limits
 ) -> tuple[Any, list[Diagnostic]]:
     context = Context(limits, lexer.documentation, _parse_hole)
-
-    def build(rule: str, span: Span, children: list[Any]) -> Any:
-        return builder_for(rule)(context, span, *children)
-
-    driver = Driver(lexer.source, tokens, start, build)
+    driver = Driver(lexer.source, tokens, start, partial(build, context))
     failures = list(driver.failures())
     problems = context.problems
     if failures:
@@ -104,15 +101,18 @@ def _parse(
 
         problems += [explain(lexer.source, failure) for failure in failures]
     else:
-        problems += _too_deep(driver.value, limits)
+        problems += _too_deep(driver.value, tokens, limits)
     sound = all(problem.severity == "warning" for problem in problems)
     return driver.value if sound else None, problems
 
 
-def _too_deep(root: nodes.Node, limits: Limits) -> list[Diagnostic]:
+def _too_deep(root: nodes.Node, tokens: list[Token], limits: Limits) -> list[Diagnostic]:
     """Later passes recurse, so chains such as `not not x` and `a.b.c` are bounded like brackets."""
     # Each pair of brackets may hold a sum of products.
     most = 2 * limits.nested_brackets + 10
+    # Each level takes a token at least, unless it lies in the braces of a text.
+    if len(tokens) <= most and "{" not in root.span.text:
+        return []
     pending: list[tuple[Any, int]] = [(root, 0)]
     while pending:
         node, depth = pending.pop()

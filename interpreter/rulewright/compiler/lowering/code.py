@@ -130,11 +130,9 @@ class Code:
         """Several values, worked out from the left even where a later one draws or calls."""
         results: list[Expr] = []
         settled = 0
-        outer = self.statements
         for make in makers:
-            statements = self.statements = []
-            result = make()
-            self.statements = outer
+            with self.apart() as statements:
+                result = make()
             if statements:
                 results[settled:] = [self.held(earlier) for earlier in results[settled:]]
                 settled = len(results)
@@ -154,12 +152,9 @@ class Code:
         if self.lowering.reached is not None:
             self.do("reach", Const(self.lowering.reached), Const(span))
 
-    @contextmanager
-    def apart(self) -> Iterator[list[ir.Stmt]]:
+    def apart(self) -> _Apart:
         """Collects statements in a list of their own."""
-        outer, self.statements = self.statements, []
-        yield self.statements
-        self.statements = outer
+        return _Apart(self)
 
     def add(self, statement: ir.Stmt) -> None:
         self.statements.append(statement)
@@ -248,6 +243,18 @@ class Code:
             code.give(code.value(node))
 
         return self.lowering.procedure(node.span, build), tuple(self.names[v] for v in free)
+
+
+class _Apart:
+    def __init__(self, code: Code) -> None:
+        self._code, self._outer = code, code.statements
+
+    def __enter__(self) -> list[ir.Stmt]:
+        self._code.statements = []
+        return self._code.statements
+
+    def __exit__(self, *_: object) -> None:
+        self._code.statements = self._outer
 
 
 def all_of(*conditions: Expr) -> Expr:

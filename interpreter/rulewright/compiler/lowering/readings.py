@@ -46,15 +46,14 @@ class Demand:
 class Readings:
     def __init__(self, body: Iterable[checked.Checked], depth: int = 0) -> None:
         self._depth = depth
-        self._nodes = list(walk(*body))
+        self._nodes: list[Tree] = list(body)
         self._parents: dict[Tree, list[Tree]] = {}
         self._uses: dict[Variable, list[Tree]] = {}
         self._sets: dict[Variable, int] = {}
         #: What each local is last set to, and what each loop's variable runs through.
         self._values: dict[Variable, Expression] = {}
         self._runs_through: dict[Variable, Expression | None] = {}
-        if any(isinstance(node, Expression) and node.type is ROLL for node in self._nodes) or depth:
-            self._index()
+        self._index()
         endings = [node for node in self._nodes if isinstance(node, checked.ActionEnding)]
         #: Locals that hold a roll but are read for its total alone: they hold the total instead.
         self.totals = {
@@ -69,6 +68,7 @@ class Readings:
         for node in self._nodes:
             for child in node.children():
                 self._parents.setdefault(child, []).append(node)
+                self._nodes.append(child)
             if isinstance(node, checked.Local):
                 self._uses.setdefault(node.variable, []).append(node)
             elif isinstance(node, checked.Set):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain, repeat
-from operator import itemgetter
+from operator import eq, itemgetter
 from typing import Any
 
 from rulewright.analysis.types import Type
@@ -50,7 +50,8 @@ def charged(host: Host, values: Sequence[Any], steps_each: int) -> Sequence[Any]
 def count_compared(
     host: Host, values: Sequence[Any], steps_each: int, compare: Callable[..., bool], other: Any
 ) -> int:
-    return sum(map(compare, charged(host, values, steps_each), repeat(other)))
+    charged(host, values, steps_each)
+    return values.count(other) if compare is eq else sum(map(compare, values, repeat(other)))
 
 
 def _deep_size(values: Items, most: int) -> int:

@@ -5,12 +5,15 @@ the children. A rule with no such function is built by the node class of that na
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
+from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 from rulewright.syntax.builders import declarations, dice, expressions, statements, texts
+from rulewright.syntax.builders.context import Context
 
+#: By the name of the rule, in lower case and without its underscores.
+_PLAIN = {name.lower(): node for name, node in vars(nodes).items() if isinstance(node, type)}
 _WRITTEN: dict[str, Callable[..., Any]] = {
     name.removeprefix("build_"): function
     for module in (declarations, statements, texts, dice, expressions)
@@ -19,9 +22,7 @@ _WRITTEN: dict[str, Callable[..., Any]] = {
 }
 
 
-@cache
-def builder_for(rule: str) -> Callable[..., Any]:
-    if rule in _WRITTEN:
-        return _WRITTEN[rule]
-    node = getattr(nodes, rule.title().replace("_", ""))
-    return lambda _context, *fields: node(*fields)
+def build(context: Context, rule: str, span: Span, children: list[Any]) -> Any:
+    if written := _WRITTEN.get(rule):
+        return written(context, span, *children)
+    return _PLAIN[rule.replace("_", "")](span, *children)

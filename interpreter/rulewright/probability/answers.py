@@ -1,0 +1,38 @@
+"""The quick way through a rule's last draw, after which it only works out what to return.
+
+Those runs are most of the work on a small rule. They need no host, and merge by their value alone.
+"""
+
+from typing import Any
+
+from rulewright.compiler.regions import RETURN, Point
+from rulewright.errors import RulewrightError
+from rulewright.rolling import Budget, Weights
+from rulewright.rolling.weights import entry_bytes
+
+_RUNS_BETWEEN_CHECKS = 100
+_BYTES_AN_END = 300
+
+
+def answers(
+    points: dict[Point, list[int]], drawn: Weights[Any], unit: int, budget: Budget
+) -> list[tuple[Point, int]] | None:
+    """The ends of points that differ only in their locals. None if any run raises an error.
+
+    The points' masses are over `unit`, and the ends' over that times the draw's denominator.
+    """
+    stop, state, _, _ = next(iter(points))
+    resume, outcomes = stop.resume, list(drawn.outcomes.items())
+    size = _BYTES_AN_END + entry_bytes(unit * drawn.denominator)
+    found: dict[Any, int] = {}
+    for first in range(0, len(outcomes), _RUNS_BETWEEN_CHECKS):
+        some = outcomes[first : first + _RUNS_BETWEEN_CHECKS]
+        for (_, _, live, _), (mass,) in points.items():
+            try:
+                for value, weight in some:
+                    answer = resume(state, None, 0, live, value)[3]
+                    found[answer] = found.get(answer, 0) + mass * weight
+            except (RulewrightError, RecursionError):
+                return None
+            budget.hold(len(found), size)
+    return [((RETURN, state, (), answer), weight) for answer, weight in found.items()]
