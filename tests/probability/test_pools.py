@@ -39,6 +39,16 @@ READINGS = {
     "let n = 0\n  for die in pool.dice:\n    n = 2 * n + (1 if die == 2 else 0)\n  return n": (
         lambda dice: sum(2**place for place, die in enumerate(reversed(dice)) if die == 2)
     ),
+    "return sum([place * pool.dice[place] for place in [1, -1]])": lambda dice: dice[0] - dice[-1],
+    "return sum([pool.dice[n] for n in 1..3 if n <= count(pool.dice)])": lambda dice: sum(dice[:3]),
+    "let n = 0\n  for place in -2..-1:\n    if -place <= count(pool.dice): n += pool.dice[place]"
+    "\n  return n": lambda dice: sum(dice[-2:]),
+    "return count(pool.dice where it >= 4) + count(pool.dice where it >= 2)": (
+        lambda dice: sum((die >= 4) + (die >= 2) for die in dice)
+    ),
+    "return count(pool.dice where it == 2) - count(pool.dice where it >= 4)": (
+        lambda dice: dice.count(2) - sum(die >= 4 for die in dice)
+    ),
 }
 
 
@@ -70,3 +80,33 @@ def test_counts_of_two_pools_are_not_taken_for_one_score():
         "  return count(pool.dice where it == 2) - count(other.dice where it == 2)"
     )
     assert reading(body, "2d2").outcomes[2] == Fraction(1, 32)
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.integers(2, 4), st.integers(2, 3), st.integers(2, 4), st.sampled_from(["kh", "kl"]))
+def test_two_pools_compared_die_by_die(attacking, defending, sides, keep):
+    def kept(count):
+        rolls = (sorted(roll, reverse=True) for roll in product(range(sides), repeat=count))
+        return [roll[:2] if keep == "kh" else roll[-2:] for roll in rolls]
+
+    pairs = list(product(kept(attacking), kept(defending)))
+    ways = Counter((a[0] > b[0]) + (a[1] > b[1]) for a, b in pairs)
+    body = (
+        f"let other = roll {defending}d{sides}{keep}2\n"
+        "  return count([1, 2] where pool.dice[it] > other.dice[it])"
+    )
+    odds = reading(body, f"{attacking}d{sides}{keep}2")
+    assert odds.outcomes == {wins: Fraction(n, len(pairs)) for wins, n in ways.items()}
+
+
+def test_a_large_pool_is_read_only_as_far_as_a_loop_goes():
+    body = "let other = roll 12d10\n  return count(1..2 where pool.dice[it] > other.dice[it])"
+    odds = reading(body, "12d10", rulewright.Limits(odds_states=100))
+    assert list(odds.outcomes) == [0, 1, 2]
+
+
+def test_successes_less_ones_among_a_thousand_dice():
+    body = "return count(pool.dice where it >= 8) - count(pool.dice where it == 1)"
+    odds = reading(body, "1000d10").outcomes
+    assert sum(value * chance for value, chance in odds.items()) == 200
+    assert odds[-1000] == Fraction(1, 10**1000)

@@ -37,7 +37,7 @@ class Stop:
         self.is_end = kind in ("return", "refused", "failed", "lost")
         #: The value of the call is returned as it is, so there is nothing to resume.
         self.is_tail = False
-        #: Resuming it only works out the value to return: it changes nothing and takes no steps.
+        #: Resuming it only works out the value to return: it draws nothing and changes nothing.
         self.only_answers = False
         #: Where there is no loop, a stop leads only to those of higher rank.
         self.rank = 0
@@ -229,8 +229,6 @@ class RegionEmitter(Emitter):
     _procedure: Procedure | None = None
     #: Whether the region being emitted works on a list of its own, in place of the state's tuple.
     _thawed = False
-    #: Whether it has so far had no use for the host, and no cut or jump.
-    _only_answers = False
 
     def regions(self, procedure: Procedure) -> tuple[list[ast.stmt], Callable[[], CutProcedure]]:
         """The definitions, and what to call once they have been run in the namespace."""
@@ -253,7 +251,7 @@ class RegionEmitter(Emitter):
                 continue
             self.begin(procedure)
             self.at(region.span)
-            self._only_answers = True
+            stops_before = len(stops)
             body = self.toll(region.steps) if region.steps else []
             if given:
                 body.append(self.unpack(map(self.variable, given), self.name("live")))
@@ -262,7 +260,7 @@ class RegionEmitter(Emitter):
                 body.append(self.assign("s", self.call(self.constant(list), self.name("s"))))
             body += self.body(region.body)
             names = ["s", "x", "d", "live", self.variable(region.receives or Var())]
-            if self._only_answers and not self._thawed:
+            if len(stops) == stops_before and not self._thawed:
                 answering.add(rank)
             definitions.append(self.define(f"{procedure.name}r{rank}", names, body))
         self._procedure = None
@@ -276,11 +274,6 @@ class RegionEmitter(Emitter):
             return CutProcedure(entry, cutter.loops, cutter.unbounded)
 
         return definitions, finish
-
-    def name(self, identifier: str) -> ast.expr:
-        if identifier == "x":
-            self._only_answers = False
-        return super().name(identifier)
 
     def _passing(self, region: _Region, given: Sequence[Var]) -> Callable[..., Point] | None:
         """A region that works nothing out, and only leads to the next cut, needs no compiling."""
@@ -313,7 +306,6 @@ class RegionEmitter(Emitter):
         assert self._procedure
         cut = node.cut
         kind: StopKind = "jump" if cut is None else cut.how if isinstance(cut, ir.Draw) else "call"
-        self._only_answers = False
         stop = Stop(kind, node.span, self._procedure.title)
         stop.rank = self._ranks[node.region]
         if isinstance(cut, ir.Call):

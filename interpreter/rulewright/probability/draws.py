@@ -4,7 +4,6 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 from rulewright import rolling
@@ -35,12 +34,18 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _applied(test: tuple[Any, ...], die: int) -> Any:
-    """The value for one die of a test that the compiler has passed on as data."""
+def _as_function(test: tuple[Any, ...]) -> Callable[[int], Any]:
+    """A test on a die, from the data in which the compiler has passed it on."""
     name, *parts = test
-    if name in ("die", "value"):
-        return parts[0] if parts else die
-    return _OPERATORS[name](*(_applied(part, die) for part in parts))
+    if name == "die":
+        return operator.pos
+    if name == "value":
+        return lambda _: parts[0]
+    apply, inner = _OPERATORS[name], list(map(_as_function, parts))
+    if len(inner) == 2:
+        left, right = inner
+        return lambda die: apply(left(die), right(die))
+    return lambda die: apply(*[part(die) for part in inner])
 
 
 class Draws:
@@ -90,5 +95,5 @@ class Draws:
         if how == "total":
             return rolling.totals(dice, self.tolerance, self.budget)
         fields, tests = reading
-        read = Reading(**dict(fields), tests=tuple(partial(_applied, test) for test in tests))
+        read = Reading(**dict(fields), tests=tuple(map(_as_function, tests)))
         return rolling.rolls(dice, read, self.tolerance, self.budget)

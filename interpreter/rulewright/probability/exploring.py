@@ -250,7 +250,11 @@ class Explorer(Host):
         denominator = 1
         while waiting:
             batch, unit = waiting.pop(min(waiting, key=attrgetter("rank"))), denominator
-            for point, mass, (successors, ways) in self._moves(batch, unit, depth):
+            if not (waiting or ended) and (last := self._last_draw(batch, unit)):
+                return last
+            for point, (mass,) in batch.items():
+                ledger.check()
+                successors, ways = self._successors(point, depth)
                 if denominator % (unit * ways):
                     growth = lcm(denominator, unit * ways) // denominator
                     denominator *= growth
@@ -270,21 +274,17 @@ class Explorer(Host):
             ledger.points, ledger.bytes = points_before + left, bytes_before + share
         return self._reduced([(end, cell[0]) for end, cell in ended.items()], denominator)
 
-    def _moves(
-        self, batch: dict[Point, list[int]], unit: int, depth: int
-    ) -> Iterator[tuple[Point, int, _Successors]]:
-        """Each point of one stop, its mass and its successors. Or one point, standing for all."""
-        stop, state, _, payload = first = next(iter(batch))
-        is_last_draw = stop.only_answers and stop.kind != "call"
-        if is_last_draw and all(point[1] == state and point[3] == payload for point in batch):
-            self.ledger.check()
-            drawn = self._draws.of(stop.kind, *payload)
-            if not missing(drawn) and (ends := answers(batch, drawn, unit, self.budget)):
-                yield first, 1, (ends, drawn.denominator)
-                return
-        for point, (mass,) in batch.items():
-            self.ledger.check()
-            yield point, mass, self._successors(point, depth)
+    def _last_draw(self, batch: dict[Point, list[int]], unit: int) -> Ends | None:
+        """The ends, if all the points make one draw in one state, and then only give a value."""
+        stop, state, _, payload = next(iter(batch))
+        if not stop.only_answers or stop.kind == "call":
+            return None
+        if any(point[1] != state or point[3] != payload for point in batch):
+            return None
+        self.ledger.check()
+        drawn = self._draws.of(stop.kind, *payload)
+        ends = None if missing(drawn) else answers(batch, drawn, unit, self, self.budget)
+        return self._reduced(ends, unit * drawn.denominator) if ends else None
 
     def _scale(self, groups: list[dict[Point, list[int]]], growth: int) -> None:
         for group in groups:

@@ -28,13 +28,13 @@ def listed(source: Source, budget: Budget, padding: int = 0) -> Weights[Roll]:
         for placed in sorted(begun, reverse=True):
             budget.check()
             left, wanted, starts = source.size - placed, kept - placed, begun[placed]
-            *fewer, ways = shares(left, wanted, on, later) if later else [on**left]
-            ending, gain = (value,) * (wanted + padding), points * wanted
+            weights = shares(left, wanted, on, later) if later else [on**left]
+            ending, gain, ways = (value,) * (wanted + padding), points * wanted, weights.pop()
             for dice, total, weight in starts:
                 dice = ending + dice[::-1] if from_lowest else dice + ending
                 outcomes[Roll(total + gain, dice, dice, total + gain)] = weight * ways
-            for shown in range(1, len(fewer)):
-                more, gain, ways = (value,) * shown, points * shown, fewer[shown]
+            for shown in range(1, len(weights)):
+                more, gain, ways = (value,) * shown, points * shown, weights[shown]
                 longer = begun.setdefault(placed + shown, [])
                 for dice, total, weight in starts:
                     longer.append((dice + more, total + gain, weight * ways))

@@ -78,6 +78,7 @@ def shared(
     return once
 
 
+_NO_READINGS = Readings(())
 _RULES: dict[type, Callable[[Code, Any], Any]] = {}
 
 
@@ -101,7 +102,7 @@ class Code:
         self.parameters: list[Var] = []
         self.statements: list[ir.Stmt] = []
         self.names: dict[Variable, Expr] = {}
-        self.readings = Readings(())
+        self.readings = _NO_READINGS
         #: What must run when control leaves each enclosing block early, the outermost first.
         self.finishers: list[Callable[[], None]] = []
         #: How many finishers lie outside the innermost loop.
