@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 import venv
+from itertools import count
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any, NamedTuple
@@ -23,6 +24,8 @@ HERE = Path(__file__).resolve().parent
 PEERS = {"icepool": "icepool==2.1.3", "d20": "d20==1.1.2"}
 #: A side is not run again once it has had this long.
 ENOUGH_SECONDS = 5
+#: A few runs of some milliseconds measure little but noise, so both sides go on until one has this.
+LEAST_SECONDS = 0.2
 
 
 class Measurement(NamedTuple):
@@ -65,10 +68,14 @@ def run_once(side, folder):
 def measure(sides, runs, folder):
     """The best run of each side. They take turns, so that a busy spell falls on both."""
     found = {side: [] for side in sides}
-    for _ in range(runs):
+    spent = dict.fromkeys(found, 0)
+    for turn in count():
+        if turn >= runs and max(spent.values()) >= LEAST_SECONDS:
+            break
         for side, so_far in found.items():
-            if sum(run.seconds for run in so_far) < ENOUGH_SECONDS:
+            if spent[side] < ENOUGH_SECONDS:
                 so_far.append(run_once(side, folder))
+                spent[side] += so_far[-1].seconds
     return [min(so_far, key=lambda run: run.seconds) for so_far in found.values()]
 
 
@@ -111,7 +118,9 @@ def parse_arguments():
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="CASE", help=f"any of: {' '.join(names)}")
-    parser.add_argument("--runs", type=int, default=7, help="take the best of this many (7)")
+    parser.add_argument(
+        "--runs", type=int, default=7, help="take the best of at least this many (7)"
+    )
     parser.add_argument(
         "--peers",
         type=Path,

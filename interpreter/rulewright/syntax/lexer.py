@@ -49,11 +49,12 @@ def _patterns() -> _Patterns:
     def named(*names: str) -> str:
         return "|".join(f"(?P<{name}>{terminals[name]})" for name in names)
 
+    # The commonest come first. A word that starts with a `d` may be dice.
     token = (
-        f"[{SPACES}]*(?:{named('DIE', 'DIE_OF', 'NUMBER', 'TEXT')}|(?P<word>[A-Za-z_]\\w*)"
-        r"|(?P<newline>\n)|(?P<comment>#.*)"
+        f"[{SPACES}]*(?:(?P<word>(?!{terminals['DIE']}|{terminals['DIE_OF']})[A-Za-z_]\\w*)"
         f"|(?P<sign>(?!//|/\\*|/=|\\*\\*|=[<>]|[=!]==|<>)(?:{'|'.join(map(re.escape, signs))}))"
-        r"|(?P<other>.)|(?P<end>\Z))"
+        f"|(?P<newline>\\n)|{named('DIE', 'DIE_OF', 'NUMBER', 'TEXT')}"
+        r"|(?P<comment>#.*)|(?P<other>.)|(?P<end>\Z))"
     )
     return _Patterns(
         re.compile(token, re.ASCII), re.compile(named("MODIFIER_OF", "MODIFIER"), re.ASCII)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial, wraps
+from functools import cached_property, wraps
+from operator import call
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from rulewright.analysis import checked
@@ -20,6 +21,7 @@ from rulewright.diagnostics import Span
 from rulewright.syntax.nodes import walk
 
 P = ParamSpec("P")
+T = TypeVar("T")
 C = TypeVar("C", bound=checked.Checked)
 
 
@@ -125,19 +127,23 @@ class Code:
         return lowered
 
     def values(self, nodes: Sequence[checked.Expression]) -> tuple[Expr, ...]:
-        return self.in_order([partial(self.value, node) for node in nodes])
+        return self._in_order(self.value, nodes)
 
     def in_order(self, makers: Sequence[Callable[[], Expr]]) -> tuple[Expr, ...]:
         """Several values, worked out from the left even where a later one draws or calls."""
+        return self._in_order(call, makers)
+
+    def _in_order(self, make: Callable[[T], Expr], parts: Sequence[T]) -> tuple[Expr, ...]:
         results: list[Expr] = []
-        settled = 0
-        for make in makers:
-            with self.apart() as statements:
-                result = make()
-            if statements:
-                results[settled:] = [self.held(earlier) for earlier in results[settled:]]
+        settled, statements = 0, self.statements
+        for part in parts:
+            before = len(statements)
+            result = make(part)
+            if len(statements) > before:
+                later, statements[before:] = statements[before:], []
+                results[settled:] = map(self.held, results[settled:])
                 settled = len(results)
-                self.statements += statements
+                statements += later
             results.append(result)
         return tuple(results)
 
