@@ -122,3 +122,30 @@ def test_a_refusal_after_the_last_draw_has_its_chance():
 def test_each_run_after_the_last_draw_has_all_its_steps():
     rules = ruleset("let a = roll d100", "return count(1..a)", limits=Limits(steps=300))
     assert rules.odds("f()").outcomes == dict.fromkeys(range(1, 101), Fraction(1, 100))
+
+
+CALLED = """
+function pick(n: int) -> int:
+  return [1, 2, 3][roll d4 - n]
+function many(n: int) -> int:
+  return count(unique([die * n for die in (roll 9d9).dice]))
+"""
+
+
+@pytest.mark.parametrize("name", ["pick", "many"])
+def test_a_query_that_is_one_call_fails_as_any_other(name):
+    rules = rulewright.loads(CALLED, limits=Limits(odds_states=100))
+    errors = []
+    for argument in ("1      ", "(0 + 1)"):
+        with pytest.raises(RulewrightError) as caught:
+            rules.odds(f"{name}({argument})")
+        errors.append((caught.value.message, str(caught.value.span), caught.value.chain))
+    assert errors[0] == errors[1]
+
+
+def test_a_query_that_is_one_call_reads_the_table():
+    text = "stat pot: 0..9 = 3\nfunction f() -> int:\n  return pot + (roll d1)\n"
+    rules = rulewright.loads(f"{text}action stake():\n  pot += 2\n")
+    game = rules.new_game()
+    game.do("stake")
+    assert (rules.odds("f()").outcomes, game.odds("f()").outcomes) == ({4: 1}, {6: 1})

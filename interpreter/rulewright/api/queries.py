@@ -179,9 +179,10 @@ class Query:
         try:
             if self._recipe is not None:
                 return Odds._of_dice(self._recipe, within, budget)
-            procedure = self._procedure(fresh=state is None)
             start = state or [machine.layout.blank_table]
-            ends = solve(machine, procedure, start, (), budget, within)
+            call = machine.sole_call(self._routine, fresh=state is None)
+            procedure, arguments, caller = call or (self._procedure(fresh=state is None), (), None)
+            ends = solve(machine, procedure, start, arguments, budget, within, caller)
             return Odds(self._routine.returns, ends, budget)
         except RulewrightError as error:
             error.span = error.span or self._routine.span

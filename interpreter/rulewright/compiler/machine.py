@@ -6,15 +6,15 @@ from threading import RLock
 from types import TracebackType
 from typing import Any, Concatenate, ParamSpec
 
-from rulewright.analysis.checked import Constant, Expression
+from rulewright.analysis.checked import Constant, Expression, Invoke, Jump
 from rulewright.analysis.dependencies import Source, components, direct_sources
-from rulewright.analysis.program import Deck, Option, Program
+from rulewright.analysis.program import Deck, Option, Program, Routine
 from rulewright.compiler import ir
 from rulewright.compiler.emitting import Emitter, Mode, Site, weight_of_nodes
 from rulewright.compiler.host import Host
 from rulewright.compiler.ir import Procedure
 from rulewright.compiler.layout import State
-from rulewright.compiler.lowering import Lowering, evaluator
+from rulewright.compiler.lowering import Lowering, evaluator, needs_table, procedure_of, title_of
 from rulewright.compiler.operations import OPERATIONS
 from rulewright.compiler.regions import CutProcedure, RegionEmitter, writes_state
 from rulewright.compiler.simulating import SimulationEmitter, Stage, stages
@@ -101,6 +101,28 @@ class Machine:
         """The procedure that one of `lowering`'s functions defines for these arguments."""
         with self._lock:
             return define(self._lowering, *given, **named)
+
+    def sole_call(
+        self, query: Routine, *, fresh: bool
+    ) -> tuple[Procedure, tuple[Any, ...], Site] | None:
+        """The function that a query only calls, on constants, and from where.
+
+        Most questions about odds are such, and then the query itself need not be compiled.
+        """
+        ending = query.body[0]
+        call = ending.value if isinstance(ending, Jump) and len(query.body) == 1 else None
+        if not isinstance(call, Invoke) or call.routine.word != "function":
+            return None
+        values = tuple([part.value for part in call.arguments if isinstance(part, Constant)])
+        if len(values) < len(call.arguments) or (fresh and needs_table(self._lowering, query)):
+            return None
+        with self._lock:
+            procedure = procedure_of(self._lowering, call.routine)
+            with _Compiling(procedure):
+                self._link(procedure)
+        # Any other would be run one call less deep than in play.
+        is_solved_apart = procedure.draws and not procedure.recursive
+        return (procedure, values, Site(call.span, title_of(query))) if is_solved_apart else None
 
     def resolver(self, procedure: Procedure, mode: Mode) -> Resolver:
         """The function to call with (state, host, depth, arguments...)."""

@@ -7,9 +7,10 @@ until the mass that they lose is within the tolerance.
 from fractions import Fraction
 from typing import Any
 
+from rulewright.compiler.emitting import Site
 from rulewright.compiler.ir import Procedure
 from rulewright.compiler.layout import State
-from rulewright.compiler.machine import Machine, locate
+from rulewright.compiler.machine import Machine, extend_chain, locate
 from rulewright.compiler.regions import RETURN, Point
 from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.probability.exploring import FAILED, RETURN_TAIL, TOO_DEEP, Explorer
@@ -37,8 +38,10 @@ def solve(
     arguments: tuple[Any, ...],
     budget: Budget,
     tolerance: Fraction = TOLERANCE,
+    caller: Site | None = None,
 ) -> Weights[Point]:
     """Every way that a call can end: at RETURN, at REFUSED, or at LOST, within the tolerance."""
+    span = caller.span if caller else procedure.span
     negligible = _NEGLIGIBLE if tolerance is TOLERANCE else tolerance / 4
     share, reach = negligible, min(_FIRST_REACH, machine.limits.depth)
     while True:
@@ -48,14 +51,14 @@ def solve(
         except RecursionError as error:
             raise locate(error) from None
         except RulewrightError as error:
-            error.span = error.span or procedure.span
+            error.span = error.span or span
             raise
         finally:
             solver.ledger.close()
         ends = dict(weights)
         too_deep, lost = ends.pop(TOO_DEEP, 0), ends.pop(LOST, 0)
         lost += sum(ends.pop(end) for end, _ in weights if end[0] is RETURN_TAIL)
-        lost += _raise_failures(ends, denominator, negligible)
+        lost += _raise_failures(ends, denominator, negligible, caller)
         if not too_deep + lost:
             return Weights(ends, denominator)
         if Fraction(too_deep + lost, denominator) <= tolerance:
@@ -69,10 +72,12 @@ def solve(
             chance = _chance(too_deep, denominator)
             message = f"calls go more than {reach} deep, with chance {chance}"
             hint = "Write the repetition as a `while` loop."
-            raise LimitError("depth", message, hint, procedure.span)
+            raise LimitError("depth", message, hint, span)
 
 
-def _raise_failures(ends: dict[Point, int], denominator: int, negligible: Fraction) -> int:
+def _raise_failures(
+    ends: dict[Point, int], denominator: int, negligible: Fraction, caller: Site | None
+) -> int:
     """Raises the likeliest error. Limits that hardly any dice reach count as mass not followed."""
     failures = {end[3]: ends.pop(end) for end in list(ends) if end[0] is FAILED}
     limited = sum(weight for error, weight in failures.items() if isinstance(error, LimitError))
@@ -83,6 +88,7 @@ def _raise_failures(ends: dict[Point, int], denominator: int, negligible: Fracti
     error = max(failures, key=failures.__getitem__)
     weight = sum(n for other, n in failures.items() if other.span == error.span)
     error.message += f", with chance {_chance(weight, denominator)}"
+    extend_chain(error, [caller] if caller else [])
     raise error
 
 

@@ -11,7 +11,7 @@ from rulewright.compiler.lowering import statements as _statements  # noqa: F401
 from rulewright.compiler.lowering.code import Code, Lowering, shared
 from rulewright.compiler.lowering.entities import adviser, correction, maker, reader, table_setting
 from rulewright.compiler.lowering.periods import passing
-from rulewright.compiler.lowering.routines import guards_of, procedure_of
+from rulewright.compiler.lowering.routines import guards_of, procedure_of, title_of
 
 __all__ = [
     "Lowering",
@@ -21,10 +21,12 @@ __all__ = [
     "guards_of",
     "in_fresh_game",
     "maker",
+    "needs_table",
     "passing",
     "procedure_of",
     "reader",
     "table_setting",
+    "title_of",
 ]
 
 
@@ -34,10 +36,15 @@ def evaluator(lowering: Lowering, expression: Expression) -> Procedure:
     return lowering.procedure(expression.span, lambda code: code.give(code.value(expression)))
 
 
+def needs_table(lowering: Lowering, routine: Routine) -> bool:
+    """Whether a fresh game has anything to set up before a query or a test."""
+    return bool(routine.prelude or lowering.program.table_fields or lowering.layout.decks)
+
+
 @shared
 def in_fresh_game(lowering: Lowering, routine: Routine) -> Procedure:
     """Sets the table, which may itself roll, and then runs a query or a test."""
-    if not (routine.prelude or lowering.program.table_fields or lowering.layout.decks):
+    if not needs_table(lowering, routine):
         return procedure_of(lowering, routine)
 
     def build(code: Code) -> None:

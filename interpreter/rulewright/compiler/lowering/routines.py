@@ -10,7 +10,7 @@ from rulewright.compiler.lowering.code import Code, Lowering, all_of, lowers, sh
 from rulewright.compiler.lowering.readings import Readings
 
 
-def _title(routine: Routine) -> str:
+def title_of(routine: Routine) -> str:
     return (
         f"{routine.word} {routine}"
         if routine.word not in ("query", "test")
@@ -38,7 +38,7 @@ def procedure_of(lowering: Lowering, routine: Routine) -> Procedure:
             if routine.word == "query":
                 entities.check_invariants(code)
 
-    return lowering.procedure(routine.span, build, _title(routine))
+    return lowering.procedure(routine.span, build, title_of(routine))
 
 
 @shared
@@ -52,7 +52,7 @@ def guards_of(lowering: Lowering, routine: Routine) -> Procedure:
         code.block(routine.guards)
         code.give(ir.TRUE)
 
-    return lowering.procedure(routine.span, build, _title(routine))
+    return lowering.procedure(routine.span, build, title_of(routine))
 
 
 @shared
