@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from math import factorial, prod
 from unittest.mock import patch
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rolling.brute_force import seeded
@@ -24,6 +24,10 @@ def dice(draw, most_faces, fewest_faces=1):
     if draw(st.booleans()):
         outcomes |= draw(st.dictionaries(st.integers(-5, 12), st.integers(1, 10**6), max_size=3))
     return Weights(outcomes, sum(outcomes.values()))
+
+
+def with_weights(*weights):
+    return Weights(dict(enumerate(weights)), sum(weights))
 
 
 def chances(weights):
@@ -59,6 +63,8 @@ def test_added(a, b, block_bytes):
 
 @seeded(80)
 @given(dice(most_faces=5), st.integers(1, 5), st.integers(1, 3))
+@example(with_weights(*[6] * 4, *[4] * 4, 9), 3, 2)
+@example(with_weights(5, *[12] * 4, 7, *[1] * 4), 4, 1)
 def test_highest_sum(die, keep, drop):
     count, expected = keep + drop, Counter()
     for roll in combinations_with_replacement(sorted(die.outcomes), count):

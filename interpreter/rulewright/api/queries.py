@@ -18,7 +18,7 @@ from rulewright.compiler.machine import Machine
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import Limits
-from rulewright.rolling import Budget, Dice, Thrower, repeater
+from rulewright.rolling import Budget, Dice, Throw, Thrower, repeater
 from rulewright.runtime.play import Play, Tape
 from rulewright.runtime.values import brief, exported, is_writable, recipe_of
 from rulewright.syntax import nodes, parse_query, text_source
@@ -121,7 +121,8 @@ class Query:
         recipe = recipe_of(routine.body)
         is_thrown = recipe is not None and getattr(recipe, "name", None) != "flat_dice"
         self._recipe: Dice | None = machine.evaluate(recipe) if recipe and is_thrown else None
-        self._throw = repeater(self._recipe, _SHARED_GENERATOR, limits) if self._recipe else None
+        #: Made by the first plain roll, as the odds have no use for it.
+        self._throw: Callable[[], Throw] | None = None
 
     def _procedure(self, *, fresh: bool) -> Procedure:
         return self._machine.procedure(
@@ -139,6 +140,8 @@ class Query:
         limits = self._machine.limits
         generator = _SHARED_GENERATOR if seed is None else generator_for(seed)
         if self._recipe is not None and dice is None:
+            if seed is None:
+                self._throw = repeater(self._recipe, generator, limits)
             throw = Thrower(generator, limits).throw(self._recipe)
             return Result(throw.total, (("roll", throw, 0),))
         play = Play(

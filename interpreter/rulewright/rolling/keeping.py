@@ -6,12 +6,17 @@ threshold, and the dice that are dropped only add a factor.
 """
 
 from collections.abc import Sequence
-from itertools import accumulate
+from fractions import Fraction
+from itertools import accumulate, groupby
 from math import comb, prod
+from operator import itemgetter
 
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.sums import from_coefficients, is_fair, packing_width, spacing, unpacked
 from rulewright.rolling.weights import Weights
+
+#: Fewer faces of one weight do not repay the division that ends their run.
+_LONG_RUN = 4
 
 
 def highest_sum(die: Weights[int], count: int, keep: int, budget: Budget) -> Weights[int]:
@@ -34,7 +39,7 @@ def highest_sum(die: Weights[int], count: int, keep: int, budget: Budget) -> Wei
     denominator = die.denominator**count
     width = packing_width(denominator)
     packed = _weighted(faces, count, keep, 8 * width, budget)
-    return from_coefficients(totals[::-1], unpacked(packed, size, width), denominator)
+    return from_coefficients(totals, unpacked(packed, size, width), denominator)
 
 
 def highest_of(dice: Sequence[tuple[Weights[int], int]], budget: Budget) -> Weights[int]:
@@ -106,22 +111,31 @@ def _fair(sides: int, count: int, keep: int, budget: Budget) -> list[int]:
 def _weighted(
     faces: list[tuple[int, int]], count: int, keep: int, bits: int, budget: Budget
 ) -> int:
-    """Polynomials in the steps up from the lowest face, packed `bits` to a coefficient.
+    """Polynomials in the steps down from the face reached, packed `bits` to a coefficient.
 
     `waiting[a]` holds the cases so far with `a` dice yet to be placed on higher faces. Each face
     takes some of those, by Pascal's rule, and then starts the cases in which it is the threshold.
-    So a polynomial is only ever multiplied by one face's weight.
+    So a polynomial is only ever multiplied by one face's weight. Through a run of equal weights
+    it is not even that: `waiting[a]` is then held times the weight to the power `a`.
     """
     waiting = [0] * keep
-    under = 0
-    for steps, weight in faces:
-        shift = steps * bits
-        for done in range(keep - 1 if under else 0):
+    under, reached, scale = 0, 0, 1
+    for weight, equals in groupby(faces, itemgetter(1)):
+        run = [steps for steps, _ in equals]
+        change = Fraction(weight if len(run) >= _LONG_RUN else 1, scale)
+        for above in range(1, keep) if change != 1 else ():
             budget.check()
-            for above in range(keep - 1, done, -1):
-                waiting[above - 1] += waiting[above] * weight << shift
-        for above, factor in enumerate(_factors(count, keep, weight, under)):
-            budget.check()
-            waiting[above] += factor << shift * (keep - above)
-        under += weight
+            waiting[above] //= change.denominator**above
+            waiting[above] *= change.numerator**above
+        scale = int(scale * change)
+        for steps in run:
+            shift = (steps - reached) * bits
+            waiting = [held << shift * (keep - above) for above, held in enumerate(waiting)]
+            for done, factor in enumerate(_factors(count, keep, weight, under)):
+                budget.check()
+                for above in range(keep - 1, done, -1) if under else ():
+                    taken = waiting[above]
+                    waiting[above - 1] += taken if scale == weight else taken * weight
+                waiting[done] += factor * scale**done
+            under, reached = under + weight, steps
     return waiting[0]

@@ -94,38 +94,32 @@ def as_fractions(weights: Weights[K], budget: Budget | None = None) -> dict[K, F
     a weight seldom holds a high power of one. So the gcd with a small `probe` of their powers is
     the whole gcd, unless it uses up some prime of the probe, and then a larger probe is tried.
     """
-    denominator = weights.denominator
-    new: Any = object.__new__
-    fractions: dict[K, Fraction] = {}
-    # Fraction() is slow, would take the gcd again, and has no public way to skip that.
-    fraction: Any
-    if denominator.bit_length() <= 128:
-        for outcome, weight in weights.outcomes.items():
-            common = gcd(weight, denominator)
-            fraction = fractions[outcome] = new(Fraction)
-            fraction._numerator, fraction._denominator = weight // common, denominator // common
-        return fractions
-    probes = _probes(denominator)
-    first_probe, first_sure = probes[0]
+    outcomes, denominator = weights
+    wanted = list(outcomes.values())
+    # Sums of fair dice are symmetric, so half of their fractions serve twice.
+    mirrored = len(wanted) // 2 if wanted == wanted[::-1] else 0
+    del wanted[len(wanted) - mirrored :]
+    probes = _probes(denominator) if denominator.bit_length() > 128 else [(denominator,) * 2]
+    probe, sure = probes[0]
     between_checks = 1 + 100_000 // denominator.bit_length()
+    new: Any = object.__new__
     quotients: dict[int, int] = {}
-    # A symmetric distribution holds each weight twice, as one object.
-    seen: dict[int, Fraction] = {}
-    for outcome, weight in weights.outcomes.items():
-        fraction = seen.get(id(weight))
-        if fraction is None:
-            if budget and not len(seen) % between_checks:
-                budget.check()
-            common = gcd(weight, first_probe)
-            if first_sure % common:
+    fractions: list[Fraction] = []
+    for first in range(0, len(wanted), between_checks):
+        if budget:
+            budget.check()
+        for weight in wanted[first : first + between_checks]:
+            common = gcd(weight, probe)
+            if sure % common:
                 common = _large_gcd(weight, denominator, probes)
             if common not in quotients:
                 quotients[common] = denominator // common
-            fraction = seen[id(weight)] = new(Fraction)
+            # Fraction() is slow, would take the gcd again, and has no public way to skip that.
+            fraction = new(Fraction)
             fraction._numerator = weight // common if common > 1 else weight
             fraction._denominator = quotients[common]
-        fractions[outcome] = fraction
-    return fractions
+            fractions.append(fraction)
+    return dict(zip(outcomes, fractions + fractions[:mirrored][::-1], strict=True))
 
 
 def _large_gcd(weight: int, denominator: int, probes: list[tuple[int, int]]) -> int:

@@ -234,7 +234,11 @@ def lowest(host: Host, values: Items, count: int) -> Items:
 
 @operation(host=True)
 def sets(host: Host, values: Items) -> Items:
-    return tuple(sorted(Counter(charged(host, values, 1)).values(), reverse=True))
+    # A `Counter` takes longer to set up than a pool of dice takes to count.
+    sizes = dict.fromkeys(charged(host, values, 1), 0)
+    for value in values:
+        sizes[value] += 1
+    return tuple(sorted(sizes.values(), reverse=True))
 
 
 @operation(host=True)
