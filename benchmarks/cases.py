@@ -26,6 +26,8 @@ class Case(NamedTuple):
     times_faster: float | None = None
     times_as_long: float | None = None
     megabytes: int = 500
+    #: A side is not run again once it has had this long.
+    enough_seconds: int = 5
 
 
 def ours(*arguments, title="Rulewright"):
@@ -121,6 +123,7 @@ CASES = [
         ours("simulation_by_the_wall", *DUEL, 2_000_000, 1, title="one core"),
         equal,
         times_faster=1.7,
+        enough_seconds=25,
     ),
     Case(
         "start-up",

@@ -12,7 +12,6 @@ import subprocess
 import sys
 import time
 import venv
-from itertools import count
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any, NamedTuple
@@ -22,10 +21,8 @@ from cases import CASES, POOLS, POOLS_GOAL
 HERE = Path(__file__).resolve().parent
 #: Each has an environment of its own: d20 needs an old Lark, which would overwrite ours.
 PEERS = {"icepool": "icepool==2.1.3", "d20": "d20==1.1.2"}
-#: A side is not run again once it has had this long.
-ENOUGH_SECONDS = 5
-#: A few runs of some milliseconds measure little but noise, so both sides go on until one has this.
-LEAST_SECONDS = 0.2
+#: One busy spell can cover a few short runs, so a case with such a side has more, on both sides.
+SHORT_SECONDS, SHORT_RUNS = 0.01, 40
 
 
 class Measurement(NamedTuple):
@@ -65,17 +62,17 @@ def run_once(side, folder):
     return Measurement(usage.ru_utime + usage.ru_stime, 0, None)
 
 
-def measure(sides, runs, folder):
+def measure(case, runs, folder):
     """The best run of each side. They take turns, so that a busy spell falls on both."""
-    found = {side: [] for side in sides}
+    found = {side: [] for side in (case.ours, case.peer) if side}
     spent = dict.fromkeys(found, 0)
-    for turn in count():
-        if turn >= runs and max(spent.values()) >= LEAST_SECONDS:
+    for turn in range(max(runs, SHORT_RUNS)):
+        going = [side for side in found if spent[side] < case.enough_seconds]
+        if turn >= runs and (len(going) < len(found) or min(spent.values()) > turn * SHORT_SECONDS):
             break
-        for side, so_far in found.items():
-            if spent[side] < ENOUGH_SECONDS:
-                so_far.append(run_once(side, folder))
-                spent[side] += so_far[-1].seconds
+        for side in going:
+            found[side].append(run_once(side, folder))
+            spent[side] += found[side][-1].seconds
     return [min(so_far, key=lambda run: run.seconds) for so_far in found.values()]
 
 
@@ -148,7 +145,7 @@ def main():
     verdicts, pool_ratios = [], []
     for case in chosen:
         try:
-            measured = measure(filter(None, (case.ours, case.peer)), arguments.runs, folder)
+            measured = measure(case, arguments.runs, folder)
             cells, met = judge(case, *measured)
         except subprocess.CalledProcessError:
             measured, cells, met = None, [case.work, "", "", "**it failed**", "", ""], False
