@@ -12,6 +12,8 @@ from rulewright.compiler.showing import fraction_text
 from rulewright.errors import RulewrightError
 from rulewright.probability.solver import LOST, REFUSED
 from rulewright.rolling import Budget, Dice, Weights, as_fractions, totals
+from rulewright.rolling.modifiers import REPEATING
+from rulewright.rolling.totalling import has_step
 from rulewright.rolling.weights import missing
 from rulewright.runtime.values import as_json, brief, exported, normal
 
@@ -53,7 +55,7 @@ class Odds:
     def _of_dice(cls, dice: Dice, tolerance: Fraction, budget: Budget) -> "Odds":
         """For a query that is only dice, which needs nothing compiled."""
         odds, found = cls.__new__(cls), totals(dice, tolerance, budget)
-        odds._fill(INT, found, missing(found), {}, budget)
+        odds._fill(INT, found, missing(found) if has_step(dice, REPEATING) else 0, {}, budget)
         return odds
 
     def _fill(
@@ -65,7 +67,8 @@ class Odds:
         budget: Budget | None,
     ) -> None:
         weights, denominator = values
-        if (ordered := in_order(of, weights)) != list(weights):
+        ordered = sorted(weights) if of is INT else in_order(of, weights)
+        if ordered != list(weights):
             weights = {value: weights[value] for value in ordered}
         self._type, self._weights, self._denominator = of, weights, denominator
         self.outcomes: dict[Any, Fraction] = as_fractions(Weights(weights, denominator), budget)

@@ -140,9 +140,10 @@ def _probes(denominator: int) -> list[tuple[int, int]]:
         while (common := gcd(large_part, stripping)) > 1:
             large_part //= common
             stripping = common * common
-        power = max(2, 58 // primes.bit_length())
+        # Division is quickest by one of Python's 30-bit digits, so the first probe tries to fit.
+        power = max(2, 30 // primes.bit_length() - 1)
         while (bound := primes**power).bit_length() * 4 < denominator.bit_length():
             sure = gcd(denominator, bound) * large_part
             probes.append((gcd(denominator, bound * primes) * large_part, sure))
-            power *= 8
+            power *= 6
     return [*probes, (denominator, denominator)]
