@@ -7,12 +7,12 @@ from itertools import combinations_with_replacement
 from math import factorial, prod
 from unittest.mock import patch
 
-from hypothesis import example, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rolling.brute_force import seeded
 from rulewright.limits import DEFAULT_LIMITS as LIMITS
-from rulewright.rolling import Budget, Weights, as_fractions, sums
+from rulewright.rolling import Budget, Weights, as_fractions, keeping, sums
 from rulewright.rolling.keeping import highest_sum
 
 
@@ -24,10 +24,6 @@ def dice(draw, most_faces, fewest_faces=1):
     if draw(st.booleans()):
         outcomes |= draw(st.dictionaries(st.integers(-5, 12), st.integers(1, 10**6), max_size=3))
     return Weights(outcomes, sum(outcomes.values()))
-
-
-def with_weights(*weights):
-    return Weights(dict(enumerate(weights)), sum(weights))
 
 
 def chances(weights):
@@ -62,16 +58,32 @@ def test_added(a, b, block_bytes):
 
 
 @seeded(80)
-@given(dice(most_faces=5), st.integers(1, 5), st.integers(1, 3))
-@example(with_weights(*[6] * 4, *[4] * 4, 9), 3, 2)
-@example(with_weights(5, *[12] * 4, 7, *[1] * 4), 4, 1)
-def test_highest_sum(die, keep, drop):
+@given(dice(most_faces=5), st.integers(1, 5), st.integers(1, 3), st.sampled_from([1, 10**6]))
+def test_highest_sum(die, keep, drop, many):
+    """`many` has it go by runs of equal faces, or face by face."""
     count, expected = keep + drop, Counter()
     for roll in combinations_with_replacement(sorted(die.outcomes), count):
         orders = factorial(count) // prod(map(factorial, Counter(roll).values()))
         expected[sum(roll[drop:])] += orders * prod(die.outcomes[face] for face in roll)
-    found = highest_sum(die, count, keep, Budget(LIMITS))
+    with patch.object(keeping, "_MANY", many):
+        found = highest_sum(die, count, keep, Budget(LIMITS))
     assert chances(found) == chances(Weights(expected, die.denominator**count))
+
+
+runs = st.tuples(st.integers(1, 10**9), st.integers(1, 7), st.integers(0, 2))
+
+
+@seeded(30)
+@given(st.lists(runs, min_size=4, max_size=5), st.integers(2, 3), st.integers(1, 2))
+def test_highest_sum_of_a_die_with_runs_of_equal_faces(some_runs, keep, drop):
+    """Too many faces for brute force, so the two methods check each other."""
+    weights = [each for weight, faces, gap in some_runs for each in [weight] * faces + [0] * gap]
+    die = Weights({face: w for face, w in enumerate(weights) if w}, sum(weights))
+    found = []
+    for many in (1, 10**6):
+        with patch.object(keeping, "_MANY", many):
+            found.append(highest_sum(die, keep + drop, keep, Budget(LIMITS)))
+    assert found[0] == found[1]
 
 
 powers = st.tuples(*[st.sampled_from([0, 1, 2, 18, 19, 20, 21, 160, 900])] * 4)

@@ -6,17 +6,18 @@ threshold, and the dice that are dropped only add a factor.
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import accumulate, groupby
 from math import comb, prod
-from operator import itemgetter
 
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.sums import from_coefficients, is_fair, packing_width, spacing, unpacked
 from rulewright.rolling.weights import Weights
 
-#: Fewer faces of one weight do not repay the division that ends their run.
-_LONG_RUN = 4
+#: Runs of faces pay where there are this many, this long on average, as on an exploding die.
+_MANY = 4
+
+#: Its steps up from the lowest face, and its weight.
+_Face = tuple[int, int]
 
 
 def highest_sum(die: Weights[int], count: int, keep: int, budget: Budget) -> Weights[int]:
@@ -37,9 +38,14 @@ def highest_sum(die: Weights[int], count: int, keep: int, budget: Budget) -> Wei
     budget.expect(len(die.outcomes) * keep**2 * size * bits // 400)
     faces = sorted(((v - values[0]) // values.step, w) for v, w in die.outcomes.items())
     denominator = die.denominator**count
-    width = packing_width(denominator)
-    packed = _weighted(faces, count, keep, 8 * width, budget)
-    return from_coefficients(totals, unpacked(packed, size, width), denominator)
+    alike = groupby(enumerate(faces), lambda placed: (placed[1][0] - placed[0], placed[1][1]))
+    runs = [[face for _, face in run] for _, run in alike]
+    if _MANY <= len(runs) <= len(faces) // _MANY:
+        weights = _by_runs(runs, count, keep, size, packing_width(denominator << keep), budget)
+    else:
+        width = packing_width(denominator)
+        weights = unpacked(_by_faces(faces, count, keep, 0, 8 * width, budget)[0], size, width)
+    return from_coefficients(totals, weights, denominator)
 
 
 def highest_of(dice: Sequence[tuple[Weights[int], int]], budget: Budget) -> Weights[int]:
@@ -108,34 +114,60 @@ def _fair(sides: int, count: int, keep: int, budget: Budget) -> list[int]:
     return weights
 
 
-def _weighted(
-    faces: list[tuple[int, int]], count: int, keep: int, bits: int, budget: Budget
-) -> int:
-    """Polynomials in the steps down from the face reached, packed `bits` to a coefficient.
+def _by_faces(
+    faces: list[_Face], count: int, keep: int, under: int, bits: int, budget: Budget
+) -> list[int]:
+    """Polynomials in z, a step down from the face reached, packed `bits` to a coefficient.
 
     `waiting[a]` holds the cases so far with `a` dice yet to be placed on higher faces. Each face
     takes some of those, by Pascal's rule, and then starts the cases in which it is the threshold.
-    So a polynomial is only ever multiplied by one face's weight. Through a run of equal weights
-    it is not even that: `waiting[a]` is then held times the weight to the power `a`.
+    So a polynomial is only ever multiplied by one face's weight.
     """
-    waiting = [0] * keep
-    under, reached, scale = 0, 0, 1
-    for weight, equals in groupby(faces, itemgetter(1)):
-        run = [steps for steps, _ in equals]
-        change = Fraction(weight if len(run) >= _LONG_RUN else 1, scale)
-        for above in range(1, keep) if change != 1 else ():
+    waiting, reached = [0] * keep, faces[0][0]
+    for steps, weight in faces:
+        _move_up(waiting, (steps - reached) * bits, budget)
+        for done, factor in enumerate(_factors(count, keep, weight, under)):
             budget.check()
-            waiting[above] //= change.denominator**above
-            waiting[above] *= change.numerator**above
-        scale = int(scale * change)
-        for steps in run:
-            shift = (steps - reached) * bits
-            waiting = [held << shift * (keep - above) for above, held in enumerate(waiting)]
-            for done, factor in enumerate(_factors(count, keep, weight, under)):
-                budget.check()
-                for above in range(keep - 1, done, -1) if under else ():
-                    taken = waiting[above]
-                    waiting[above - 1] += taken if scale == weight else taken * weight
-                waiting[done] += factor * scale**done
-            under, reached = under + weight, steps
-    return waiting[0]
+            for above in range(keep - 1, done, -1) if steps > reached else ():
+                waiting[above - 1] += waiting[above] * weight
+            waiting[done] += factor
+        under, reached = under + weight, steps
+    return waiting
+
+
+def _by_runs(
+    runs: list[list[_Face]], count: int, keep: int, size: int, width: int, budget: Budget
+) -> list[int]:
+    """As `_by_faces`, but a run of n neighbouring faces of one weight takes its dice at once.
+
+    A die in the run is (1 - z^n) / (1 - z). As for fair dice, the division is left to the end, so
+    each polynomial is held times 1 - z for every die placed, the threshold's apart.
+    """
+    bits, waiting = 8 * width, [0] * keep
+    under = reached = 0
+    for run in runs:
+        steps, weight = run[-1]
+        _move_up(waiting, (steps - reached) * bits, budget)
+        for done, started in enumerate(_by_faces(run, count, keep, under, bits, budget)):
+            budget.check()
+            for above in range(keep - 1, done, -1):
+                taken = waiting[above] * weight
+                waiting[above - 1] += taken - (taken << len(run) * bits)
+                started -= started << bits
+            waiting[done] += started
+        under, reached = under + weight * len(run), steps
+    # Coefficients may be negative, so each is raised by half its room while it is unpacked.
+    half, length = 1 << bits - 1, size + keep
+    raised = waiting[0] + int.from_bytes(half.to_bytes(width, "little") * length, "little")
+    weights = [weight - half for weight in unpacked(raised, length, width)]
+    for _ in range(keep - 1):
+        budget.check()
+        weights = list(accumulate(weights))
+    return weights
+
+
+def _move_up(waiting: list[int], bits: int, budget: Budget) -> None:
+    """Seen from a higher face, each die that is placed lies further down."""
+    for above in range(len(waiting) if bits else 0):
+        budget.check()
+        waiting[above] <<= bits * (len(waiting) - above)
