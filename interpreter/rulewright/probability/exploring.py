@@ -134,24 +134,21 @@ class Explorer(Host):
 
     def _run(self, stop: Stop, state: Any, live: tuple[Any, ...], value: Any) -> Point:
         """Resumes after a stop, as far as the next draw, call or end."""
-        self.steps = self._most_steps
+        self.steps = steps = self._most_steps
         try:
             point = stop.resume(state, self, self._most_depth, live, value)
             while point[0].kind == "jump":
                 point = point[0].resume(point[1], self, self._most_depth, point[2], None)
+        except Refused as refusal:
+            point = REFUSED, None, (), refusal.message
         except (RulewrightError, RecursionError) as error:
-            point = self._stopped_by(error)
-        self._until_check -= self._most_steps - self.steps + _STEPS_A_REGION
+            self.budget.check()
+            return self._failure(locate(error))
+        self._until_check -= steps - self.steps + _STEPS_A_REGION
         if self._until_check < 0:
             self._until_check = _STEPS_BETWEEN_CHECKS
             self.budget.check()
         return point
-
-    def _stopped_by(self, error: RulewrightError | RecursionError) -> Point:
-        if isinstance(error, Refused):
-            return REFUSED, None, (), error.message
-        self.budget.check()
-        return self._failure(locate(error))
 
     def whole(self, number: int) -> int:
         return number if type(number) is not int or abs(number) < self.ceiling else self.overflow()
