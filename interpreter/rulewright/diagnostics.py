@@ -112,6 +112,10 @@ def underlined(span: Span) -> list[str]:
     ]
 
 
+def shortened(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
 def printable(text: str) -> str:
     """Spells out control characters, so that users' text cannot drive a terminal."""
     if text.isprintable():

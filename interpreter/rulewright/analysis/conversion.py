@@ -24,6 +24,7 @@ from rulewright.analysis.types import (
     maybe,
     present,
 )
+from rulewright.diagnostics import shortened
 from rulewright.syntax import nodes
 
 
@@ -121,7 +122,7 @@ def _advice(scope: Scope, value: Expression, wanted: Type) -> str:
 def excerpt(node: nodes.Node | checked.Checked) -> str:
     start, end = node.span.start, node.span.end
     text = " ".join(node.span.source.text[start : min(end, start + 200)].split())
-    return text if len(text) <= 60 else text[:57] + "..."
+    return shortened(text)
 
 
 def as_totals(of: Type) -> Type:

@@ -114,6 +114,8 @@ class Checker:
 
 
 class _Reporting:
+    """Entered for every statement, which `contextmanager` would make several times as dear."""
+
     def __init__(self, checker: Checker, span: Span, subject: Declared | Variable | None) -> None:
         self.checker, self.span, self.subject = checker, span, subject
 

@@ -2,13 +2,13 @@
 
 import re
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any
 
 from rulewright.analysis import types
 from rulewright.analysis.program import Declared, Enum, Family, Kind, Option, Record
 from rulewright.book.markup import capitalised, escaped, quoted, series, tag, with_breaks
 from rulewright.compiler.machine import Machine
+from rulewright.compiler.operations.lists import is_run
 from rulewright.compiler.showing import fraction_text
 
 #: A longer list is cut short, with a count of the rest.
@@ -48,10 +48,6 @@ def _plural(name: str) -> str:
     if re.search(r"(ss|x|ch|sh|[^aeiou]o)$", name):
         return f"{name}es"
     return name.removesuffix("s") + "s"
-
-
-def _is_run(values: Any) -> bool:
-    return isinstance(values, range) or all(b == a + 1 for a, b in pairwise(values))
 
 
 class Names:
@@ -144,7 +140,7 @@ class Names:
 
     def _list(self, item: types.Type, values: Any) -> str:
         size = size_of(values)
-        if size > _LONGEST_RUN and item is types.INT and _is_run(values):
+        if size > _LONGEST_RUN and item is types.INT and is_run(values):
             return f"{number(values[0])} to {number(values[-1])}"
         shown = [self.value(item, value) for value in values[:_LONGEST_LIST]]
         if isinstance(item, types.ListOf):

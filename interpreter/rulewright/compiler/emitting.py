@@ -8,7 +8,6 @@ its index in `sites`, which is how an error finds its place in the rule file at 
 import ast
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from operator import eq, ge, gt, le, lt, ne
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from rulewright.analysis.program import Option
@@ -16,7 +15,7 @@ from rulewright.compiler import ir
 from rulewright.compiler.host import Declined, Host
 from rulewright.compiler.ir import Const, Expr, Procedure, Var
 from rulewright.compiler.operations import OPERATIONS
-from rulewright.compiler.operations.lists import EMPTY_DRAFT, count_compared
+from rulewright.compiler.operations.lists import COMPARING, EMPTY_DRAFT, count_compared
 from rulewright.diagnostics import Span
 from rulewright.errors import Refused, RulewrightError
 from rulewright.syntax.nodes import Tree, walk
@@ -35,7 +34,6 @@ _COMPARISONS = {
     ">=": ast.GtE(),
     "in": ast.In(),
 }
-_COMPARING = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 _ATTRIBUTES = frozenset({"total", "natural", "dice", "all_dice", "free", "ticked"})
 _LOAD, _STORE = ast.Load(), ast.Store()
 #: Adding less than this at each step cannot reach the limit on digits.
@@ -318,10 +316,10 @@ class Emitter:
             items = values.value if isinstance(values, Const) else ()
             if 2 <= len(items) <= _MOST_UNROLLED and not self._standing_for:
                 return self._unrolled(variable, items, test)
-            if isinstance(test, ir.Op) and test.name in _COMPARING:
+            if isinstance(test, ir.Op) and test.name in COMPARING:
                 item, other = test.arguments
                 if item is variable and other is not variable and isinstance(other, _ATOMS):
-                    parts = map(self.value, (values, steps, Const(_COMPARING[test.name]), other))
+                    parts = map(self.value, (values, steps, Const(COMPARING[test.name]), other))
                     return self.call(self.constant(count_compared), self.name("x"), *parts)
         return self.call(self.constant(len), self._listed(counted))
 

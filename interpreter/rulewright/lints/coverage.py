@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rulewright.analysis import checked
 from rulewright.analysis.program import Ability, Program, Routine, Trigger
-from rulewright.diagnostics import Span
+from rulewright.diagnostics import Span, shortened
 from rulewright.lints.survey import Survey, Unit, inside
 
 
@@ -95,4 +95,4 @@ def _block(body: checked.Block, title: str, heading: Span | None = None) -> Iter
 
 def _quoted(span: Span) -> str:
     text = span.source.text[span.start : min(span.end, span.start + 61)].partition("\n")[0]
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    return shortened(text)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulewright.analysis import checked
+from rulewright.analysis.dependencies import components
 from rulewright.analysis.program import Routine
 from rulewright.diagnostics import Diagnostic
 from rulewright.lints.estimates import Estimator
@@ -34,17 +35,12 @@ def lint(survey: Survey, _: Estimator) -> Iterator[Diagnostic]:
         if not any(trigger.timing == "before" for trigger in routine.triggers)
     }
     callees = {routine: {call.routine for call in made} for routine, made in calls.items()}
-    callers: _Links = {}
-    for routine, called in callees.items():
-        for callee in called:
-            callers.setdefault(callee, set()).add(routine)
-    stuck = _never_finishing(callees, callers)
+    stuck = _never_finishing(callees)
     # Only a circle that leads to no other is to blame, and it is reported once.
-    seen: set[Routine] = set()
-    for routine in (r for r in calls if r in stuck and r not in seen):
-        leading_here = _reached(routine, callers, stuck)
-        seen |= leading_here
-        if routine in leading_here and _reached(routine, callees, stuck) <= leading_here:
+    order = {routine: place for place, routine in enumerate(calls)}
+    for circle in components(filter(stuck.__contains__, calls), lambda r: callees[r] & stuck):
+        if stuck & set().union(*map(callees.__getitem__, circle)) == set(circle):
+            routine = min(circle, key=order.__getitem__)
             call = next(call for call in calls[routine] if call.routine in stuck)
             through = "" if call.routine is routine else f" through `{call.routine}`"
             message = f"`{routine}` always calls itself{through}, so it can never finish"
@@ -52,16 +48,11 @@ def lint(survey: Survey, _: Estimator) -> Iterator[Diagnostic]:
             yield warning("calls-itself", call.span, message, hint)
 
 
-def _reached(start: Routine, links: _Links, among: set[Routine]) -> set[Routine]:
-    found, pending = set[Routine](), [start]
-    while pending:
-        fresh = (links[pending.pop()] & among) - found
-        found |= fresh
-        pending += fresh
-    return found
-
-
-def _never_finishing(callees: _Links, callers: _Links) -> set[Routine]:
+def _never_finishing(callees: _Links) -> set[Routine]:
+    callers: _Links = {}
+    for routine, called in callees.items():
+        for callee in called:
+            callers.setdefault(callee, set()).add(routine)
     stuck = {routine for routine, called in callees.items() if called and routine in callers}
     pending = dict.fromkeys(stuck)
     while pending:

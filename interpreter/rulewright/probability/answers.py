@@ -7,8 +7,9 @@ from typing import Any
 
 from rulewright.compiler.host import Host
 from rulewright.compiler.regions import RETURN, Point
-from rulewright.errors import LimitError, RulewrightError
+from rulewright.errors import RulewrightError
 from rulewright.rolling import Budget, Weights
+from rulewright.rolling.budget import is_over_budget
 from rulewright.rolling.weights import entry_bytes
 
 _RUNS_BETWEEN_CHECKS = 100
@@ -37,7 +38,7 @@ def answers(
                     answer = resume(state, host, depth, live, value)[3]
                     found[answer] = found.get(answer, 0) + mass * weight
             except (RulewrightError, RecursionError) as error:
-                if isinstance(error, LimitError) and error.limit.startswith("odds_"):
+                if is_over_budget(error):
                     raise
                 return None
             budget.hold(len(found), size)

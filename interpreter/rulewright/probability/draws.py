@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright import rolling
-from rulewright.compiler.operations.lists import size
+from rulewright.compiler.operations.lists import COMPARING, size
 from rulewright.probability.ledger import Ledger
 from rulewright.rolling import Budget, Dice, Reading, Weights
 from rulewright.rolling.exact import capped_totals
@@ -17,12 +17,7 @@ from rulewright.rolling.weights import entry_bytes
 _DEAREST_CAP = 1500
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
+    **COMPARING,
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,

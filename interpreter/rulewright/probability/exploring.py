@@ -25,13 +25,14 @@ from rulewright.compiler.ir import Procedure
 from rulewright.compiler.layout import Row
 from rulewright.compiler.machine import Machine, extend_chain, locate
 from rulewright.compiler.regions import RETURN, Point, Stop
-from rulewright.errors import LimitError, Refused, RulewrightError
+from rulewright.errors import Refused, RulewrightError
 from rulewright.probability import chains
 from rulewright.probability.answers import answers
 from rulewright.probability.draws import Draws
 from rulewright.probability.ledger import Ledger
 from rulewright.probability.tails import UNDECIDED, Tail
 from rulewright.rolling import Budget, Weights
+from rulewright.rolling.budget import is_over_budget
 from rulewright.rolling.weights import missing, trimmed
 
 #: Their payloads are the reason and the error.
@@ -165,7 +166,7 @@ class Explorer(Host):
         return LOST if point[0] is FAILED else point
 
     def _failure(self, error: RulewrightError) -> Point:
-        if isinstance(error, LimitError) and error.limit.startswith("odds_"):
+        if is_over_budget(error):
             raise error
         # A message may quote the roll, so past a point one error stands for all at its place.
         wording = error.message if len(self._errors) < _MOST_ERRORS else error.code

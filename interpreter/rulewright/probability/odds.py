@@ -12,14 +12,15 @@ from rulewright.compiler.showing import fraction_text
 from rulewright.errors import RulewrightError
 from rulewright.probability.solver import LOST, REFUSED
 from rulewright.rolling import Budget, Dice, Weights, as_fractions, totals
-from rulewright.rolling.modifiers import REPEATING
-from rulewright.rolling.totalling import has_step
+from rulewright.rolling.exact import may_be_endless
 from rulewright.rolling.weights import missing
 from rulewright.runtime.values import as_json, brief, exported, normal
 
 
 def in_order(of: Type, values: Iterable[Any]) -> list[Any]:
     """Exported values from the least to the greatest, labels as declared, and `none` first."""
+    if of is INT:
+        return sorted(values)
     of, values = present(of), list(values)
     known = [value for value in values if value is not None]
     key: Callable[[Any], Any] | None = list(of.labels).index if isinstance(of, Enum) else None
@@ -55,7 +56,7 @@ class Odds:
     def _of_dice(cls, dice: Dice, tolerance: Fraction, budget: Budget) -> "Odds":
         """For a query that is only dice, which needs nothing compiled."""
         odds, found = cls.__new__(cls), totals(dice, tolerance, budget)
-        odds._fill(INT, found, missing(found) if has_step(dice, REPEATING) else 0, {}, budget)
+        odds._fill(INT, found, missing(found) if may_be_endless(dice) else 0, {}, budget)
         return odds
 
     def _fill(
@@ -67,8 +68,7 @@ class Odds:
         budget: Budget | None,
     ) -> None:
         weights, denominator = values
-        ordered = sorted(weights) if of is INT else in_order(of, weights)
-        if ordered != list(weights):
+        if (ordered := in_order(of, weights)) != list(weights):
             weights = {value: weights[value] for value in ordered}
         self._type, self._weights, self._denominator = of, weights, denominator
         self.outcomes: dict[Any, Fraction] = as_fractions(Weights(weights, denominator), budget)

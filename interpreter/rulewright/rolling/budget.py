@@ -14,6 +14,11 @@ _BYTES_PER_STATE = 300
 _DIGIT_STEPS_PER_SECOND = 3 * 10**9
 
 
+def is_over_budget(error: Exception) -> bool:
+    """Whether it ends the whole question, where any other error ends only the roll that met it."""
+    return isinstance(error, LimitError) and error.limit.startswith("odds_")
+
+
 class Budget:
     """The clock starts when it is made."""
 

@@ -13,6 +13,11 @@ from rulewright.rolling.totalling import has_step, solve_totals
 from rulewright.rolling.weights import K, Weights, mapped, missing
 
 
+def may_be_endless(dice: Dice) -> bool:
+    """The odds of any other dice leave nothing out."""
+    return has_step(dice, REPEATING)
+
+
 def totals(dice: Dice, tolerance: Fraction, budget: Budget) -> Weights[int]:
     """The odds of each total. At most `tolerance` is left out, and only of endless outcomes."""
     return _within(tolerance, dice, lambda slack: solve_totals(dice, slack, budget))
@@ -34,7 +39,7 @@ def rolls(dice: Dice, reading: Reading, tolerance: Fraction, budget: Budget) -> 
 
 def _within(tolerance: Fraction, dice: Dice, solve: Callable[[Fraction], Weights[K]]) -> Weights[K]:
     """Share the tolerance among the dice. Explosions add dice, so that may need another try."""
-    if not has_step(dice, REPEATING):
+    if not may_be_endless(dice):
         return solve(tolerance)
     tolerance = min(Fraction(tolerance), Fraction(1, 2))
     slack = tolerance / max(1, dice.size)

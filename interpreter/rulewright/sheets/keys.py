@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from rulewright.analysis.program import Ability, Family, Field, Kind, Preset, Program
-from rulewright.diagnostics import suggestion
+from rulewright.diagnostics import shortened, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.runtime.values import key_text, normal
 
@@ -148,5 +148,5 @@ def brief(value: Any) -> str:
         text = str(value)
     except ValueError:
         return "a huge number"
-    text = text if len(text) <= 40 else f"{text[:37]}..."
+    text = shortened(text, 40)
     return f'"{text}"' if isinstance(value, str) else text

@@ -183,6 +183,7 @@ class Driver:
             else:
                 if _Splice in map(type, children):
                     children = _flattened(children)
+                # This skips the Python function behind a named tuple's constructor.
                 span = tuple.__new__(Span, (self._source, start, end))
                 value = self._build(builder, span, children)
 

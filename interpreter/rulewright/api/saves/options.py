@@ -1,14 +1,15 @@
 """The options that a game was played under, each written as `--set` would take it."""
 
-from collections.abc import Collection, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from rulewright.analysis import check_files, has_errors
 from rulewright.analysis.program import Option, Record
 from rulewright.analysis.types import INT, TEXT, ListOf, Type, present
 from rulewright.compiler.machine import Machine
+from rulewright.compiler.operations.lists import is_run
 from rulewright.compiler.showing import show
+from rulewright.diagnostics import shortened
 from rulewright.errors import RulewrightError
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "{": "{{", "}": "}}"})
@@ -63,7 +64,7 @@ def _typed(of: Type, value: Any) -> str:
     if of is TEXT:
         return f'"{value.translate(_ESCAPES)}"'
     if isinstance(of, ListOf):
-        if of.item is INT and value[_LONGEST_RUN:] and _is_run(value):
+        if of.item is INT and value[_LONGEST_RUN:] and is_run(value):
             return f"{_typed(of.item, value[0])}..{_typed(of.item, value[-1])}"
         return f"[{', '.join(_typed(of.item, item) for item in value)}]"
     if isinstance(of, Record):
@@ -72,9 +73,5 @@ def _typed(of: Type, value: Any) -> str:
     return show((), of, value)
 
 
-def _is_run(numbers: Sequence[int]) -> bool:
-    return isinstance(numbers, range) or all(b - a == 1 for a, b in pairwise(numbers))
-
-
 def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[: _LONGEST_SHOWN - 3]}..."
+    return shortened(text, _LONGEST_SHOWN)

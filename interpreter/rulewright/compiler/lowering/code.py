@@ -159,9 +159,12 @@ class Code:
         if self.lowering.reached is not None:
             self.do("reach", Const(self.lowering.reached), Const(span))
 
-    def apart(self) -> _Apart:
+    @contextmanager
+    def apart(self) -> Iterator[list[ir.Stmt]]:
         """Collects statements in a list of their own."""
-        return _Apart(self)
+        outer, self.statements = self.statements, []
+        yield self.statements
+        self.statements = outer
 
     def add(self, statement: ir.Stmt) -> None:
         self.statements.append(statement)
@@ -250,18 +253,6 @@ class Code:
             code.give(code.value(node))
 
         return self.lowering.procedure(node.span, build), tuple(self.names[v] for v in free)
-
-
-class _Apart:
-    def __init__(self, code: Code) -> None:
-        self._code, self._outer = code, code.statements
-
-    def __enter__(self) -> list[ir.Stmt]:
-        self._code.statements = []
-        return self._code.statements
-
-    def __exit__(self, *_: object) -> None:
-        self._code.statements = self._outer
 
 
 def all_of(*conditions: Expr) -> Expr:

@@ -13,13 +13,13 @@ from rulewright.analysis.checked import Expression, Variable
 from rulewright.analysis.effects import changes_state
 from rulewright.analysis.program import Routine
 from rulewright.analysis.types import BOOL, INT, ROLL
+from rulewright.compiler.operations.lists import COMPARING
 from rulewright.rolling.modifiers import ADDING, kept_ranks
 from rulewright.rolling.recipes import Pool
 from rulewright.syntax.nodes import Tree, walk
 
-_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 #: The operations that a test on a die may be made of.
-TEST_OPERATIONS = _COMPARISONS | frozenset({"+", "-", "*", "not", "negate"})
+TEST_OPERATIONS = frozenset({*COMPARING, "+", "-", "*", "not", "negate"})
 
 _FROM_AN_END = {"max_of": "highest", "first": "highest", "min_of": "lowest", "last": "lowest"}
 _DEEPEST_CALL = 4
@@ -65,6 +65,7 @@ class Readings:
         }
 
     def _index(self) -> None:
+        """Walks the body, adding each node's children to the list as it goes."""
         for node in self._nodes:
             for child in node.children():
                 self._parents.setdefault(child, []).append(node)
@@ -254,7 +255,7 @@ class Readings:
         tests: list[Test] = []
         for use in self._uses.get(die, ()):
             for user in self._parents.get(use, [use]):
-                if not isinstance(user, checked.Operation) or user.name not in _COMPARISONS:
+                if not isinstance(user, checked.Operation) or user.name not in COMPARING:
                     return None
                 other = user.arguments[user.arguments[0] is use]
                 if other.type is not INT or not self._is_test(other, None, demand):

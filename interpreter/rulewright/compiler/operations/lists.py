@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import chain, repeat
-from operator import eq, itemgetter
+from itertools import chain, pairwise, repeat
+from operator import eq, ge, gt, itemgetter, le, lt, ne
 from typing import Any
 
 from rulewright.analysis.types import Type
@@ -22,10 +22,16 @@ operation("count")(len)
 EMPTY_DRAFT: tuple[tuple[Items, ...], Items] = ((), ())
 _CHUNK = 128
 
+COMPARING = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
+
 
 def size(values: Sequence[Any]) -> int:
     """`len`, for ranges of any length too."""
     return max(0, values.stop - values.start) if isinstance(values, range) else len(values)
+
+
+def is_run(numbers: Sequence[int]) -> bool:
+    return isinstance(numbers, range) or all(b == a + 1 for a, b in pairwise(numbers))
 
 
 @operation()
