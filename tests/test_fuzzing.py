@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulewright
-from rulewright.analysis import has_errors
-from rulewright.analysis.builtins import BUILTINS
-from rulewright.analysis.program import Ability, Routine
 from rulewright.api.ruleset import Ruleset
 from rulewright.api.testing import run_test
-from rulewright.compiler import lowering
+from rulewright.checker import has_errors
+from rulewright.checker.builtins import BUILTINS
+from rulewright.checker.program import Ability, Routine
+from rulewright.ir import lower
 from rulewright.lints import diagnose
 from rulewright.syntax import text_source
 from syntax.sentences import random_file
@@ -47,7 +47,7 @@ def exercise(text, near=None):
         used = [ability.routine for ability in program.all(Ability) if ability.routine]
         for routine in [*program.all(Routine), *used]:
             if near is None or abs(routine.span.start - near) < 1500:
-                procedure = machine.procedure(lowering.procedure_of, routine)
+                procedure = machine.procedure(lower.procedure_of, routine)
                 machine.resolver(procedure, "play")
                 machine.regions(procedure)
         for test in sorted(program.tests, key=lambda t: abs(t.span.start - (near or 0)))[:8]:

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import rulewright
 from rulewright.api.queries import measure
-from rulewright.compiler.lowering import in_fresh_game
+from rulewright.ir.lower import in_fresh_game
 from rulewright.rolling.account import throw_terms
 from rulewright.runtime.play import Play
-from rulewright.runtime.values import exported
+from rulewright.values.export import exported
 
 MOST_TAPES = 600
 

@@ -3,8 +3,8 @@
 from random import Random
 
 from rulewright import resources
-from rulewright.analysis.program import Enum, Kind, Preset, Record
-from rulewright.analysis.types import ANYONE, BOOL, DICE, TEXT, ListOf, Maybe, PresetOf
+from rulewright.checker.program import Enum, Kind, Preset, Record
+from rulewright.checker.types import ANYONE, BOOL, DICE, TEXT, ListOf, Maybe, PresetOf
 
 GAMES = sorted(name for name in resources.bundled_rulesets() if "/" not in name)
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 import rulewright
 from rulewright import LimitError, Limits, Refused, RulewrightError
 from rulewright.api.queries import measure
-from rulewright.compiler.lowering import in_fresh_game
+from rulewright.ir.lower import in_fresh_game
 from rulewright.probability.playouts import playouts
 from rulewright.runtime.play import Play
-from rulewright.runtime.values import exported
+from rulewright.values.export import exported
 from test_odds_equal_play import rulesets
 
 RUNS = 12

@@ -7,8 +7,8 @@ from jsonschema import Draft202012Validator
 
 import rulewright
 from rulewright import resources
-from rulewright.analysis.program import Kind, Preset
 from rulewright.api.sheet_files import check_sheet_files
+from rulewright.checker.program import Kind, Preset
 from rulewright.sheets import maker_arguments
 from rulewright.sheets.schema import sheet_schema
 

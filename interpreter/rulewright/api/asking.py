@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from rulewright.analysis.types import ANYONE
-from rulewright.compiler.host import Choice
-from rulewright.compiler.layout import Row
-from rulewright.compiler.showing import show
+from rulewright.checker.types import ANYONE
 from rulewright.errors import RulewrightError
+from rulewright.ir.host import Choice
+from rulewright.runtime.importer import Importer
 from rulewright.runtime.questions import allowed, answer_type, check_answer, wrong_answer
-from rulewright.runtime.values import Importer, as_json, brief, exported
+from rulewright.values.display import show
+from rulewright.values.export import as_json, exported
+from rulewright.values.state import Row
+from rulewright.values.text import brief
 
 _NUMBERS_LISTED = 1000
 

@@ -7,8 +7,8 @@ formula: its `text`, with its `value` where that is the same in every game.
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rulewright.analysis import checked
-from rulewright.analysis.program import (
+from rulewright.checker import checked
+from rulewright.checker.program import (
     Ability,
     Deck,
     Declared,
@@ -25,7 +25,7 @@ from rulewright.analysis.program import (
     Row,
     Trigger,
 )
-from rulewright.compiler.machine import Machine
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Span
 from rulewright.sheets.fixed import VARIES, fixed_value, written
 from rulewright.sheets.keys import members

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from rulewright.analysis.program import Family, Field
 from rulewright.api.names import ability_named, member_named, spellings
-from rulewright.compiler import lowering
-from rulewright.compiler.layout import KIND, PRESENT
+from rulewright.checker.program import Family, Field
 from rulewright.errors import RulewrightError
-from rulewright.runtime.values import Handle
+from rulewright.ir import lower
+from rulewright.values.export import Handle
+from rulewright.values.state import KIND, PRESENT
 
 if TYPE_CHECKING:
     from rulewright.api.game import Game
@@ -61,7 +61,7 @@ class Entity(Handle):
 
     def _read(self, field: Field, index: int) -> Any:
         game, machine = self._game, self._game._machine
-        reader = machine.procedure(lowering.reader, field, "value")
+        reader = machine.procedure(lower.reader, field, "value")
         return game._exported(field.type, machine.inspect(reader, game._visible, index))
 
     def has(self, ability: str) -> bool:

@@ -15,8 +15,6 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
-from rulewright.analysis.program import Kind, Preset
-from rulewright.analysis.types import Type
 from rulewright.api import steps
 from rulewright.api.asking import Question, answer_from
 from rulewright.api.entity import Entity
@@ -24,11 +22,15 @@ from rulewright.api.names import LONGEST_NAME, ability_named, as_name, named, na
 from rulewright.api.queries import Seed, fit_faces, generator_for, measure
 from rulewright.api.results import Result
 from rulewright.api.steps import Step
-from rulewright.compiler.layout import NAME, PRESENT, RUNNING, State, store
+from rulewright.checker.program import Kind, Preset
+from rulewright.checker.types import Type
 from rulewright.diagnostics import printable, suggestion
 from rulewright.errors import RulewrightError
+from rulewright.runtime.importer import Importer
 from rulewright.runtime.play import Play, Tape, Waiting
-from rulewright.runtime.values import Importer, brief, exported, normal
+from rulewright.values.export import exported
+from rulewright.values.state import NAME, PRESENT, RUNNING, State, store
+from rulewright.values.text import brief, normal
 
 if TYPE_CHECKING:
     from rulewright.api.moves import Move

@@ -8,24 +8,24 @@ other sort of value, or that leave something to chance, are taken to pass.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from copy import copy
 from itertools import islice, product
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulewright.analysis import checked
-from rulewright.analysis.program import Enum, Kind, Parameter, Routine
-from rulewright.analysis.types import BOOL, Maybe, Type, present, takes_entity
 from rulewright.api.queries import measure
 from rulewright.api.steps import Step
 from rulewright.api.views import held_by
-from rulewright.compiler import lowering
-from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import KIND, PRESENT
-from rulewright.compiler.lowering.code import shared
+from rulewright.checker import checked
+from rulewright.checker.checked import Effect
+from rulewright.checker.program import Enum, Kind, Parameter, Routine
+from rulewright.checker.types import BOOL, Maybe, Type, present, takes_entity
+from rulewright.codegen.machine import Machine
 from rulewright.errors import Refused, RulewrightError
+from rulewright.ir import lower
+from rulewright.ir.nodes import Procedure
 from rulewright.runtime.play import Play
 from rulewright.syntax.nodes import walk
+from rulewright.values.state import KIND, PRESENT
 
 if TYPE_CHECKING:
     from rulewright.api.game import Game
@@ -50,7 +50,7 @@ class Move(NamedTuple):
 
 def why_not(game: Game, step: Step) -> str | None:
     assert step.call.routine
-    guards = game._machine.procedure(lowering.guards_of, step.call.routine)
+    guards = game._machine.procedure(lower.guards_of, step.call.routine)
     return _WAITING if game._pending else _refusal(game, guards, step.arguments, Random(0))
 
 
@@ -98,17 +98,14 @@ def _parameters_read(routine: Routine, *lines: checked.Statement) -> set[Paramet
     return {parameter for parameter in routine.parameters if parameter.variable in read}
 
 
-@shared
-def _sure_guards(lowered: lowering.Lowering, routine: Routine) -> Procedure:
+def _sure_guards(machine: Machine, routine: Routine) -> Procedure:
     def is_sure(line: checked.Statement) -> bool:
-        chance = checked.Throw | checked.Pick | checked.Ask | checked.DrawCard
+        reached = machine.dependencies.reached([line])
         return all(_can_be_listed(p.type) for p in _parameters_read(routine, line)) and not any(
-            isinstance(node, chance) for node in lowered.dependencies.reached([line])
+            checked.does(node, Effect.CHANCE | Effect.ASKS) for node in reached
         )
 
-    trimmed = copy(routine)
-    trimmed.body = tuple(filter(is_sure, routine.guards))
-    return lowering.guards_of(lowered, trimmed)
+    return machine.procedure(lower.guards_among, routine, tuple(filter(is_sure, routine.guards)))
 
 
 def _reason(game: Game, routine: Routine, role: Parameter, entity: int) -> str | None:
@@ -125,7 +122,7 @@ def _reason(game: Game, routine: Routine, role: Parameter, entity: int) -> str |
             choices.append(candidates if parameter in read else candidates[:1])
         else:
             return f"there is no `{parameter.type}` in play to be its `{parameter}`"
-    guards, trials = game._machine.procedure(_sure_guards, routine), product(*choices)
+    guards, trials = _sure_guards(game._machine, routine), product(*choices)
     first = None
     for arguments in islice(trials, _MOST_TRIALS):
         try:

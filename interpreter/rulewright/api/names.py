@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from rulewright.analysis.program import Ability, Family, Field, Kind, Preset, Program
-from rulewright.compiler.layout import KIND, NAME, PRESENT, Row
+from rulewright.checker.program import Ability, Family, Field, Kind, Preset, Program
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
-from rulewright.runtime.values import brief, normal
 from rulewright.syntax import nodes, parse_query, text_source
+from rulewright.values.state import KIND, NAME, PRESENT, Row
+from rulewright.values.text import brief, normal
 
 T = TypeVar("T")
 

@@ -8,20 +8,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from rulewright.analysis import check_query, has_errors
-from rulewright.analysis.program import Kind, Routine
 from rulewright.api.results import Result
-from rulewright.compiler import lowering
-from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import State
-from rulewright.compiler.machine import Machine
+from rulewright.checker import check_query, has_errors
+from rulewright.checker.program import Kind, Routine
+from rulewright.checker.types import Type
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import CheckError, RulewrightError
+from rulewright.ir import lower
+from rulewright.ir.nodes import Procedure
 from rulewright.limits import Limits
 from rulewright.rolling import Budget, Dice, Throw, Thrower, repeater
+from rulewright.runtime.importer import recipe_of
 from rulewright.runtime.play import Play, Tape
-from rulewright.runtime.values import brief, exported, is_writable, recipe_of
 from rulewright.syntax import nodes, parse_query, text_source
+from rulewright.values.export import exported
+from rulewright.values.state import State
+from rulewright.values.text import brief, is_writable
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -126,7 +129,7 @@ class Query:
 
     def _procedure(self, *, fresh: bool) -> Procedure:
         return self._machine.procedure(
-            lowering.in_fresh_game if fresh else lowering.procedure_of, self._routine
+            lower.in_fresh_game if fresh else lower.procedure_of, self._routine
         )
 
     def roll(self, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
@@ -212,3 +215,7 @@ class Query:
         seed = _SHARED_GENERATOR.getrandbits(32) if seed is None else seed
         subject = Subject(self._machine, self._routine, self._steps, self._values)
         return simulate(subject, runs, seed, generator_for(seed), jobs, executor, progress)
+
+
+def result_type(query: Query) -> Type:
+    return query._routine.returns

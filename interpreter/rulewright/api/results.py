@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from rulewright.compiler.layout import NAME, Row
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.runtime.events import Event, Story
 from rulewright.runtime.flows import Owners
 from rulewright.runtime.play import Note
 from rulewright.runtime.secrecy import Origin, may_see
-from rulewright.runtime.values import Handle, as_json, brief, key_text, normal
+from rulewright.values.export import Handle, as_json
+from rulewright.values.state import NAME, Row
+from rulewright.values.text import brief, key_text, normal
 
 if TYPE_CHECKING:
     from rulewright.api.asking import Question

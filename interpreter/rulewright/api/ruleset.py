@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rulewright import resources
-from rulewright.analysis import check_ruleset, has_errors
-from rulewright.analysis.program import Program
-from rulewright.analysis.settings import Setting
 from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.results import Result
-from rulewright.compiler.machine import Machine
+from rulewright.checker import check_ruleset, has_errors
+from rulewright.checker.program import Program
+from rulewright.checker.settings import Setting
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span, suggestion
 from rulewright.errors import CheckError, LimitError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits, fault_in
 from rulewright.runtime.flows import Flows
-from rulewright.runtime.values import brief, is_writable, normal
 from rulewright.syntax import nodes, read_source, text_source
+from rulewright.values.text import brief, is_writable, normal
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -231,3 +231,12 @@ def loads(
         message = f"`loads` takes a ruleset's text, not {type(text).__name__}"
         raise RulewrightError(message, "For a file, call `load`.", code="wrong-arguments")
     return compiled(text_source(text, "<ruleset>", fit_limits(limits)), None, options, limits)
+
+
+def machine_of(ruleset: Ruleset) -> Machine:
+    """The compiled rules, with their checked program, for this package's own tools."""
+    return ruleset._machine
+
+
+def warnings_of(ruleset: Ruleset) -> tuple[Diagnostic, ...]:
+    return ruleset._warnings

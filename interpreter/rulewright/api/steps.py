@@ -6,21 +6,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from rulewright.analysis import checked, has_errors
-from rulewright.analysis.program import Ability, Family, Field, Kind, Routine
-from rulewright.analysis.types import ANYONE, BOXES, NOTHING, Type
 from rulewright.api.names import as_name, kind_of, member_named, named, spellings
 from rulewright.api.queries import Query
-from rulewright.compiler import lowering
-from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import NAME, PRESENT, Row
-from rulewright.compiler.lowering.code import Code, shared
-from rulewright.compiler.lowering.entities import check_invariants
-from rulewright.compiler.machine import Machine
+from rulewright.checker import checked, has_errors
+from rulewright.checker.program import Ability, Family, Field, Kind, Routine
+from rulewright.checker.types import ANYONE, BOXES, NOTHING, Type
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import suggestion
 from rulewright.errors import CheckError, RulewrightError
-from rulewright.runtime.values import Importer, brief, normal, other_boxes
+from rulewright.ir import lower
+from rulewright.ir.nodes import Procedure
+from rulewright.runtime.importer import Importer, other_boxes
 from rulewright.syntax import parse_statement, text_source
+from rulewright.values.state import NAME, PRESENT, Row
+from rulewright.values.text import brief, normal
 
 if TYPE_CHECKING:
     from rulewright.api.ruleset import Ruleset
@@ -52,31 +51,14 @@ class Step:
     arguments: tuple[Any, ...]
 
 
-@shared
-def _whole(lowered: lowering.Lowering, inner: Procedure, parameters: int) -> Procedure:
-    """Ends a procedure as an action ends, with the `require always` lines."""
-
-    def build(code: Code) -> None:
-        value = code.call(inner, *[code.parameter() for _ in range(parameters)])
-        check_invariants(code)
-        code.give(value)
-
-    return lowered.procedure(inner.span, build)
-
-
 def beginning(machine: Machine) -> Step:
-    return Step(Call("begin", "", machine, machine.procedure(lowering.table_setting), {}), ((),))
+    return Step(Call("begin", "", machine, machine.procedure(lower.table_setting), {}), ((),))
 
 
 def adding(machine: Machine, kind: Kind, arguments: tuple[Any, ...]) -> Step:
-    """`arguments` are those of `lowering.maker`."""
-    if has := arguments[3]:
-        from rulewright.sheets.making import maker_for
-
-        inner = maker_for(machine, kind, has)
-    else:
-        inner = machine.procedure(lowering.maker, kind)
-    maker = machine.procedure(_whole, inner, len(arguments))
+    """`arguments` are those of `lower.maker`."""
+    inner = machine.procedure(lower.maker_for, kind, arguments[3])
+    maker = machine.procedure(lower.checked_after, inner, len(arguments))
     return Step(Call("add", kind.name, machine, maker, {}, kind), arguments)
 
 
@@ -98,7 +80,7 @@ def call_named(ruleset: Ruleset, name: object) -> Call:
         raise RulewrightError(message, hint, code="wrong-arguments")
     usable = [*program.actions, *(a.routine for a in program.all(Ability) if a.routine)]
     routine = routine_named(machine, name) or named({r.name: r for r in usable}, name, "action")
-    procedure = machine.procedure(lowering.procedure_of, routine)
+    procedure = machine.procedure(lower.procedure_of, routine)
     parameters = {parameter.name: parameter.type for parameter in routine.parameters}
     defaults = tuple(
         p.default.value if isinstance(p.default, checked.Constant) else _NO_CONSTANT
@@ -159,7 +141,7 @@ def correcting(importer: Importer, entity: Any, name: object, value: Any) -> Ste
 
 
 def _correction(machine: Machine, field: Field) -> Call:
-    procedure = machine.procedure(lowering.correction, field)
+    procedure = machine.procedure(lower.correction, field)
     return Call("correct", field.name, machine, procedure, {"entity": ANYONE, "value": field.type})
 
 
@@ -171,8 +153,8 @@ def passing(importer: Importer, timing: Literal["start", "end"], name: object, o
         hint = "Leave `of` out for everyone's."
         raise RulewrightError("`of` must be an entity", hint, code="wrong-arguments")
     who: dict[str, Type] = {"of": ANYONE} if index else {}
-    inner = machine.procedure(lowering.passing, timing, period, bool(index))
-    procedure = machine.procedure(_whole, inner, len(who))
+    inner = machine.procedure(lower.passing, timing, period, bool(index))
+    procedure = machine.procedure(lower.checked_after, inner, len(who))
     return Step(Call(timing, period.name, machine, procedure, who), (index,) if index else ())
 
 
@@ -226,5 +208,5 @@ def _with_spelling(error: CheckError, text: str, words: Mapping[str, Any]) -> Ru
 def running(ruleset: Ruleset, state: Sequence[Row], text: str) -> Step:
     query = typed_query(ruleset, state, text)
     routine = query._routine
-    procedure = query._machine.procedure(lowering.procedure_of, routine)
+    procedure = query._machine.procedure(lower.procedure_of, routine)
     return Step(Call("run", text, query._machine, procedure, {}, routine.returns, routine), ())

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from rulewright.analysis import with_test_options
-from rulewright.analysis.program import Routine
 from rulewright.api.queries import measure
-from rulewright.compiler.lowering import in_fresh_game
-from rulewright.compiler.machine import Machine
+from rulewright.checker import with_test_options
+from rulewright.checker.program import Routine
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.errors import RulewrightError
+from rulewright.ir.lower import in_fresh_game
 from rulewright.runtime.events import Event, events_of
 from rulewright.runtime.scripts import ScriptedPlay
 

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from rulewright.analysis.checked import Aspect
-from rulewright.analysis.program import Ability, Field
-from rulewright.analysis.types import INT, ListOf, Type
 from rulewright.api.names import fields_of
-from rulewright.compiler import lowering
-from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import KIND, NAME, PRESENT, PRESET, AbilitySlots, Ending, Grant, Row
-from rulewright.compiler.lowering.code import shared
-from rulewright.compiler.lowering.effects import uses_left
-from rulewright.compiler.machine import Machine
-from rulewright.compiler.showing import show
+from rulewright.checker.checked import Aspect
+from rulewright.checker.program import Field
+from rulewright.checker.types import INT, ListOf, Type
+from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
+from rulewright.ir import lower
+from rulewright.ir.layout import AbilitySlots
 from rulewright.runtime.flows import Owners
-from rulewright.runtime.values import as_json, exported
+from rulewright.values.display import show
+from rulewright.values.export import as_json, exported
+from rulewright.values.state import KIND, NAME, PRESENT, PRESET, Ending, Grant, Row
 
 if TYPE_CHECKING:
     from rulewright.api.game import Game
@@ -35,13 +33,6 @@ def slots_of(machine: Machine, row: Row) -> list[AbilitySlots]:
 
 def held_by(machine: Machine, row: Row) -> list[AbilitySlots]:
     return [slots for slots in slots_of(machine, row) if row[slots.grants]]
-
-
-@shared
-def _uses_left(lowered: lowering.Lowering, ability: Ability) -> Procedure:
-    return lowered.procedure(
-        ability.span, lambda code: code.give(uses_left(code, ability, code.parameter()))
-    )
 
 
 def view(game: Game, viewers: Owners) -> dict[str, Any]:
@@ -91,7 +82,7 @@ class _Viewer:
         }
 
     def _read(self, field: Field, entity: int, aspect: Aspect) -> Any:
-        reader = self._machine.procedure(lowering.reader, field, aspect)
+        reader = self._machine.procedure(lower.reader, field, aspect)
         return self._machine.inspect(reader, self._state, entity)
 
     def _field(self, field: Field, entity: int) -> dict[str, Any]:
@@ -131,7 +122,9 @@ class _Viewer:
         if not ability.uses:
             return None
         try:
-            left = machine.inspect(machine.procedure(_uses_left, ability), self._state, entity)
+            left = machine.inspect(
+                machine.procedure(lower.uses_reader, ability), self._state, entity
+            )
         except RulewrightError:
             return None
         most = left + self._state[entity][slots.spent]

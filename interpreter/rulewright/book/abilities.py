@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from rulewright.analysis import types
-from rulewright.analysis.abilities import Part, parts_of
-from rulewright.analysis.program import Ability, Declared, Parameter, Routine
 from rulewright.book.markup import facts, items, sentence, tag
 from rulewright.book.naming import number, words
 from rulewright.book.steps import Steps
+from rulewright.checker import types
+from rulewright.checker.abilities import Part, parts_of
+from rulewright.checker.program import Ability, Declared, Parameter, Routine
 from rulewright.syntax import nodes
 
 #: Documented rules of more statements than this fold their steps away on a screen.

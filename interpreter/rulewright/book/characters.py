@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rulewright.analysis import checked, types
-from rulewright.analysis.program import Ability, Family, Field, Kind, Preset
 from rulewright.api.ruleset import Ruleset
 from rulewright.book import rolls
 from rulewright.book.abilities import uses
 from rulewright.book.markup import capitalised, facts, items, sentence, series, table, tag
 from rulewright.book.naming import words
 from rulewright.book.steps import Steps
-from rulewright.compiler import lowering
+from rulewright.checker import checked, types
+from rulewright.checker.program import Ability, Family, Field, Kind, Preset
 from rulewright.errors import RulewrightError
+from rulewright.ir import lower
 from rulewright.sheets.fixed import VARIES
 from rulewright.sheets.keys import members
 from rulewright.syntax import nodes
@@ -62,7 +62,7 @@ class Newcomer:
         if is_rolled or not self._place:
             return VARIES
         try:
-            reader = self._machine.procedure(lowering.reader, field, aspect)
+            reader = self._machine.procedure(lower.reader, field, aspect)
             return self._machine.inspect(reader, *self._place)
         except RulewrightError:
             return VARIES

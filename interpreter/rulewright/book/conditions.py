@@ -5,12 +5,12 @@ A `not` is carried down to the verb, so no clause opens with "it is not the case
 
 from functools import cached_property
 
-from rulewright.analysis import types
-from rulewright.analysis.program import Declared, Option
 from rulewright.book.markup import series
 from rulewright.book.naming import words
 from rulewright.book.phrases import Phrases, is_name
 from rulewright.book.vocabulary import COMPARISONS, OPPOSITES
+from rulewright.checker import types
+from rulewright.checker.program import Declared, Option
 from rulewright.syntax import nodes
 
 #: Verbs that may open the name of a fact, as in `has_acted`, with the form that follows "you".

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulewright.analysis import types
-from rulewright.analysis.program import Enum, Kind, Parameter, Preset, Program, Routine
+from rulewright.checker import types
+from rulewright.checker.program import Enum, Kind, Parameter, Preset, Program, Routine
 
 _MOST_VALUES, _MOST_VARIED = 6, 2
 

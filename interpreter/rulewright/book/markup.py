@@ -7,7 +7,7 @@ ruleset's author wrote becomes markup only through `escaped`, and attributes onl
 import re
 from collections.abc import Iterable, Sequence
 
-from rulewright.drawing import shapes
+from rulewright.charts import shapes
 
 _FIRST_LETTER = re.compile(r"(?:<[^>]*>)*+(\w)")
 

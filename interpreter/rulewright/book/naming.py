@@ -4,12 +4,12 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from rulewright.analysis import types
-from rulewright.analysis.program import Declared, Enum, Family, Kind, Option, Record
 from rulewright.book.markup import capitalised, escaped, quoted, series, tag, with_breaks
-from rulewright.compiler.machine import Machine
-from rulewright.compiler.operations.lists import is_run
-from rulewright.compiler.showing import fraction_text
+from rulewright.checker import types
+from rulewright.checker.program import Declared, Enum, Family, Kind, Option, Record
+from rulewright.codegen.machine import Machine
+from rulewright.values.display import fraction_text
+from rulewright.values.order import is_run
 
 #: A longer list is cut short, with a count of the rest.
 _LONGEST_LIST = 24

@@ -16,17 +16,17 @@ from math import ceil, floor, inf
 from time import monotonic
 from typing import Any
 
-from rulewright.analysis import types
-from rulewright.analysis.program import Declared, Enum, Routine
 from rulewright.api.queries import Query
 from rulewright.book import rolls
 from rulewright.book.examples import Example, examples
 from rulewright.book.markup import capitalised, escaped, sentence, series, table, tag
 from rulewright.book.naming import number, words
 from rulewright.book.steps import Steps
-from rulewright.compiler.machine import Machine
-from rulewright.drawing import MOST_SERIES, Chart, Series, svg
-from rulewright.drawing.shapes import element
+from rulewright.charts import MOST_SERIES, Chart, Series, svg
+from rulewright.charts.shapes import element
+from rulewright.checker import types
+from rulewright.checker.program import Declared, Enum, Routine
+from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.intervals import UNKNOWN, reaching

@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rulewright.analysis.program import Declared, Program
+from rulewright.checker.program import Declared, Program
 from rulewright.syntax import nodes
 
 _COMMENT_RUN = re.compile(r"(?m)(?:^#(?!#).*\n?)+")

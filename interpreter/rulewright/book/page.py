@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import PurePath
 
-from rulewright.analysis.program import (
+from rulewright.api.ruleset import Ruleset
+from rulewright.book import characters, sheets, tables
+from rulewright.book.abilities import ability_card, routine_card
+from rulewright.book.markup import capitalised, escaped, facts, items, series, table, tag
+from rulewright.book.naming import Names, words
+from rulewright.book.odds import Charts
+from rulewright.book.outline import sections
+from rulewright.book.steps import Steps
+from rulewright.checker.program import (
     Ability,
     Deck,
     Declared,
@@ -17,14 +25,6 @@ from rulewright.analysis.program import (
     Record,
     Routine,
 )
-from rulewright.api.ruleset import Ruleset
-from rulewright.book import characters, sheets, tables
-from rulewright.book.abilities import ability_card, routine_card
-from rulewright.book.markup import capitalised, escaped, facts, items, series, table, tag
-from rulewright.book.naming import Names, words
-from rulewright.book.odds import Charts
-from rulewright.book.outline import sections
-from rulewright.book.steps import Steps
 from rulewright.syntax import nodes
 
 _PAGE = """<!doctype html>

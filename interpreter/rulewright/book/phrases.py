@@ -8,11 +8,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from rulewright.analysis import checked, types
-from rulewright.analysis.program import Ability, Declared, Enum, Field, Option, Record, Routine
 from rulewright.book.markup import escaped, quoted, series, tag, with_breaks
 from rulewright.book.naming import Names, number, words
 from rulewright.book.vocabulary import BUILT_INS, NOT_NOUNS, PARTS, dice_modifier
+from rulewright.checker import checked, types
+from rulewright.checker.program import Ability, Declared, Enum, Field, Option, Record, Routine
 from rulewright.syntax import nodes
 
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "mod": "modulo"}

@@ -8,8 +8,8 @@ is left to chance. Whatever cannot be shown to have that form is not reported.
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from rulewright.analysis import checked, types
-from rulewright.analysis.program import Ability, Declared, Field, Program, Routine
+from rulewright.checker import checked, types
+from rulewright.checker.program import Ability, Declared, Field, Program, Routine
 from rulewright.syntax import nodes
 
 _CHANCE = checked.Throw | checked.Pick | checked.DrawCard | checked.Ask | checked.Absorb

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from rulewright.analysis import types
-from rulewright.analysis.program import Ability, Enum, Family, Field, Kind
 from rulewright.api.ruleset import Ruleset
 from rulewright.book.abilities import uses
 from rulewright.book.characters import Newcomer, fields_in, formula, held_by, written
 from rulewright.book.markup import capitalised, items, tag
 from rulewright.book.naming import number, size_of
 from rulewright.book.steps import Steps
+from rulewright.checker import types
+from rulewright.checker.program import Ability, Enum, Family, Field, Kind
 from rulewright.sheets.fixed import VARIES, fixed_bounds, fixed_value
 from rulewright.sheets.keys import members
 

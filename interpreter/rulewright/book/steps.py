@@ -2,10 +2,10 @@
 
 import re
 
-from rulewright.analysis import types
-from rulewright.analysis.program import Declared
 from rulewright.book.conditions import Conditions
 from rulewright.book.markup import capitalised, escaped, items, sentence, tag
+from rulewright.checker import types
+from rulewright.checker.program import Declared
 from rulewright.syntax import nodes
 
 _JUMPS = {

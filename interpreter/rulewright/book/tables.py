@@ -6,12 +6,12 @@ from fractions import Fraction
 from html import unescape
 from typing import Any
 
-from rulewright.analysis import types
-from rulewright.analysis.program import Deck, Enum, Option, Record, Routine
 from rulewright.book.markup import capitalised, facts, items, series, table, tag, with_breaks
 from rulewright.book.naming import Names, size_of, words
 from rulewright.book.odds import Charts, bar
 from rulewright.book.steps import Steps
+from rulewright.checker import types
+from rulewright.checker.program import Deck, Enum, Option, Record, Routine
 from rulewright.sheets.fixed import VARIES, fixed_value
 from rulewright.syntax import nodes
 

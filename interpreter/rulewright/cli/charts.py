@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import floor
 
-from rulewright.analysis.types import BOOL, NOTHING
+from rulewright.checker.types import BOOL, NOTHING
 from rulewright.cli.studies.spreads import REFUSED, Naming, Row, Spread, alike, rows_of
 from rulewright.cli.telling import value_text
 from rulewright.cli.terminal import can_print, styled
-from rulewright.compiler.showing import digits
 from rulewright.diagnostics import display_width, printable
 from rulewright.probability.odds import Odds
+from rulewright.values.display import digits
 
 _BAR_CELLS, _FEWEST_BAR_CELLS = 36, 10
 _EIGHTHS = " ▏▎▍▌▋▊▉"

@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from rulewright.analysis.loading import Loader
 from rulewright.api.ruleset import located
+from rulewright.checker.loading import Loader
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lints import placed
-from rulewright.runtime.values import normal
 from rulewright.syntax import decode_source, nodes, read_source
+from rulewright.values.text import normal
 
 STANDARD_INPUT = "<stdin>"
 _NOT_THE_USERS = ("node_modules", "site-packages")

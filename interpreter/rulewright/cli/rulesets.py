@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from rulewright.analysis import has_errors
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.queries import Query
 from rulewright.api.ruleset import Ruleset, compiled, load, located
+from rulewright.checker import has_errors
 from rulewright.cli import terminal
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, RulewrightError

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from rulewright.analysis import check_files, check_ruleset, has_errors, in_order
-from rulewright.analysis.program import Program
-from rulewright.compiler.machine import Machine
+from rulewright.checker import check_files, check_ruleset, has_errors, in_order
+from rulewright.checker.program import Program
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits

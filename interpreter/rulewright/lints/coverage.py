@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rulewright.analysis import checked
-from rulewright.analysis.program import Ability, Program, Routine, Trigger
+from rulewright.checker import checked
+from rulewright.checker.program import Ability, Program, Routine, Trigger
 from rulewright.diagnostics import Span, shortened
 from rulewright.lints.survey import Survey, Unit, inside
 

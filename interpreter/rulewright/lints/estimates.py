@@ -13,10 +13,10 @@ from functools import cache
 from math import inf
 from typing import Any
 
-from rulewright.analysis import checked
-from rulewright.analysis.checked import Expression, Variable
-from rulewright.analysis.program import Enum, Field, Kind, Option, Routine, Trigger
-from rulewright.analysis.types import BOOL, INT, Type
+from rulewright.checker import checked
+from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.program import Enum, Field, Kind, Option, Routine, Trigger
+from rulewright.checker.types import BOOL, INT, Type
 from rulewright.errors import RulewrightError
 from rulewright.lints.intervals import (
     UNKNOWN,

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, Literal, NoReturn
 
-from rulewright.analysis.checked import Expression
-from rulewright.analysis.program import Field, Preset
-from rulewright.compiler import lowering
-from rulewright.compiler.layout import State
-from rulewright.compiler.machine import Machine
+from rulewright.checker.checked import Expression
+from rulewright.checker.program import Field, Preset
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import LimitError, RulewrightError
+from rulewright.ir import lower
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.intervals import range_text
 from rulewright.lints.ranges import is_empty, misfit
 from rulewright.lints.survey import Survey, inside, warning
 from rulewright.runtime.play import Play
+from rulewright.values.state import State
 
 #: How often a preset that rolls is made. The seeds are fixed, so the verdict is too.
 _TRIES = 12
@@ -60,7 +60,7 @@ class _Trials:
 
     def of_table(self) -> RulewrightError | None:
         """Sets the table. What fails only after a roll may be chance, so it is tried again."""
-        setting = self.machine.procedure(lowering.table_setting)
+        setting = self.machine.procedure(lower.table_setting)
         for _ in range(_TRIES):
             play, state = Play(self.machine, self.generator, _no_odds), list(self.table)
             try:
@@ -75,7 +75,7 @@ class _Trials:
         return failure
 
     def of_preset(self, preset: Preset) -> Iterator[Diagnostic]:
-        maker = self.machine.procedure(lowering.maker, preset.kind)
+        maker = self.machine.procedure(lower.maker, preset.kind)
         self.generator.seed(0)
         failures: list[RulewrightError] = []
         remarks: list[list[Diagnostic]] = []
@@ -103,7 +103,7 @@ class _Trials:
             if start is not None and self._moves(field) and inside(value.span, preset.node.span):
                 low, high = (
                     self.machine.inspect(
-                        self.machine.procedure(lowering.reader, field, end), state, entity
+                        self.machine.procedure(lower.reader, field, end), state, entity
                     )
                     for end in ("minimum", "maximum")
                 )
@@ -122,7 +122,7 @@ class _Trials:
         lines = (line for kind in preset.kind.lineage for line in kind.requirements)
         if preset.exempt is not None or all(line.strength != "advise" for line in lines):
             return []
-        messages = self.machine.inspect(self.machine.procedure(lowering.adviser), state, entity)
+        messages = self.machine.inspect(self.machine.procedure(lower.adviser), state, entity)
         hint = 'Change the preset, or give it a line `exempt "why"`.'
         return [
             warning("advice", preset.span, f"`{preset}` goes against advice: {message}", hint)

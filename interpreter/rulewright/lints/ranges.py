@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from rulewright.analysis import checked
-from rulewright.analysis.checked import Expression
-from rulewright.analysis.conversion import excerpt
-from rulewright.analysis.program import Ability, Field, Preset, Routine, Trigger
+from rulewright.checker import checked
+from rulewright.checker.checked import Expression
+from rulewright.checker.conversion import excerpt
+from rulewright.checker.program import Ability, Field, Preset, Routine, Trigger
 from rulewright.diagnostics import Diagnostic
 from rulewright.lints.estimates import Estimator, is_steady
 from rulewright.lints.intervals import range_text

@@ -7,10 +7,10 @@ that finish, and its callers are then looked at again. Those left over can never
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulewright.analysis import checked
-from rulewright.analysis.dependencies import components
-from rulewright.analysis.program import Routine
+from rulewright.checker import checked
+from rulewright.checker.program import Routine
 from rulewright.diagnostics import Diagnostic
+from rulewright.graphs import components
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.survey import Survey, warning
 from rulewright.syntax.nodes import Tree, walk

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from rulewright.analysis import checked
-from rulewright.analysis.checked import Checked
-from rulewright.analysis.program import (
+from rulewright.checker import checked
+from rulewright.checker.checked import Checked
+from rulewright.checker.program import (
     Ability,
     Deck,
     Declared,
@@ -18,7 +18,7 @@ from rulewright.analysis.program import (
     Routine,
     Trigger,
 )
-from rulewright.compiler.machine import Machine
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.syntax.nodes import Tree
 

@@ -5,11 +5,11 @@ from fractions import Fraction
 from math import inf
 from typing import Literal
 
-from rulewright.analysis import checked
-from rulewright.analysis.checked import Expression
-from rulewright.analysis.conversion import excerpt
-from rulewright.analysis.program import Enum, Field, Kind, Routine, Row
-from rulewright.analysis.types import BOOL, INT, NUMBER, TEXT, Type
+from rulewright.checker import checked
+from rulewright.checker.checked import Expression
+from rulewright.checker.conversion import excerpt
+from rulewright.checker.program import Enum, Field, Kind, Routine, Row
+from rulewright.checker.types import BOOL, INT, NUMBER, TEXT, Type
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from math import inf
 
-from rulewright.analysis import checked
-from rulewright.analysis.checked import Expression
-from rulewright.analysis.conversion import excerpt
-from rulewright.analysis.program import Enum, Trigger
-from rulewright.analysis.types import BOOL, INT, present
+from rulewright.checker import checked
+from rulewright.checker.checked import Expression
+from rulewright.checker.conversion import excerpt
+from rulewright.checker.program import Enum, Trigger
+from rulewright.checker.types import BOOL, INT, present
 from rulewright.diagnostics import Diagnostic
 from rulewright.lints.estimates import ORDERINGS, Estimator, is_steady
 from rulewright.lints.intervals import End

@@ -6,9 +6,8 @@ presets, abilities, periods, decks, whatever rolls, and whatever has documentati
 
 from collections.abc import Iterator
 
-from rulewright.analysis import checked
-from rulewright.analysis.dependencies import spread
-from rulewright.analysis.program import (
+from rulewright.checker import checked
+from rulewright.checker.program import (
     Ability,
     Declared,
     Enum,
@@ -19,6 +18,7 @@ from rulewright.analysis.program import (
     Routine,
 )
 from rulewright.diagnostics import Diagnostic
+from rulewright.graphs import spread
 from rulewright.lints.survey import Survey, inside, warning
 from rulewright.syntax import nodes
 

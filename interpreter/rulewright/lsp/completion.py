@@ -7,10 +7,10 @@ from typing import NamedTuple
 from lsprotocol.types import CompletionItemKind as Icon
 
 from rulewright import resources
-from rulewright.analysis import check_files
-from rulewright.analysis.builtins import BUILTINS
-from rulewright.analysis.names import PARTS
-from rulewright.analysis.program import (
+from rulewright.checker import check_files
+from rulewright.checker.builtins import BUILTINS
+from rulewright.checker.names import PARTS
+from rulewright.checker.program import (
     Ability,
     Deck,
     Declared,
@@ -24,7 +24,7 @@ from rulewright.analysis.program import (
     Record,
     Routine,
 )
-from rulewright.analysis.types import DICE, NAMED_TYPES, ROLL, PresetOf, Type, present
+from rulewright.checker.types import DICE, NAMED_TYPES, ROLL, PresetOf, Type, present
 from rulewright.diagnostics import Source, Span
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lsp import half_typed

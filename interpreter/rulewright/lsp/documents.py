@@ -12,8 +12,8 @@ from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
 from rulewright import resources
-from rulewright.analysis.loading import Loader
-from rulewright.analysis.program import Program
+from rulewright.checker.loading import Loader
+from rulewright.checker.program import Program
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS

@@ -13,12 +13,12 @@ from inspect import get_annotations
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulewright.analysis import check_files
-from rulewright.analysis.checked import Expression, Variable
-from rulewright.analysis.names import named_declaration
-from rulewright.analysis.program import Deck, Enum, Kind, Program
-from rulewright.analysis.scope import Scope, Skipped, checks
-from rulewright.analysis.types import Type
+from rulewright.checker import check_files
+from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.names import named_declaration
+from rulewright.checker.program import Deck, Enum, Kind, Program
+from rulewright.checker.scope import Scope, Skipped, checks
+from rulewright.checker.types import Type
 from rulewright.diagnostics import Source, Span
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.syntax import keywords, nodes

@@ -7,12 +7,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rulewright import rolling
-from rulewright.analysis import checked, has_errors
-from rulewright.analysis.builtins import BUILTINS
-from rulewright.analysis.checked import Variable
-from rulewright.analysis.program import Declared, Program
-from rulewright.analysis.types import DICE
-from rulewright.compiler.machine import Machine
+from rulewright.checker import checked, has_errors
+from rulewright.checker.builtins import BUILTINS
+from rulewright.checker.checked import Variable
+from rulewright.checker.program import Declared, Program
+from rulewright.checker.types import DICE
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Source, Span, printable
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits

@@ -6,8 +6,8 @@ from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
 from rulewright import resources
-from rulewright.analysis.checked import Variable
-from rulewright.analysis.program import Ability, Declared, Enum, Kind, Program, Record, Routine
+from rulewright.checker.checked import Variable
+from rulewright.checker.program import Ability, Declared, Enum, Kind, Program, Record, Routine
 from rulewright.diagnostics import Source, Span, printable
 from rulewright.lsp.documents import Document, Documents, path_of
 from rulewright.syntax import nodes

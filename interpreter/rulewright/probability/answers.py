@@ -5,9 +5,9 @@ Those runs are most of the work on a small rule, and they merge by their value a
 
 from typing import Any
 
-from rulewright.compiler.host import Host
-from rulewright.compiler.regions import RETURN, Point
+from rulewright.codegen.regions import RETURN, Point
 from rulewright.errors import RulewrightError
+from rulewright.ir.host import Host
 from rulewright.rolling import Budget, Weights
 from rulewright.rolling.budget import is_over_budget
 from rulewright.rolling.weights import entry_bytes

@@ -14,7 +14,7 @@ from heapq import heapify, heappop, heappush
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
-from rulewright.analysis.dependencies import components
+from rulewright.graphs import components
 from rulewright.rolling import Budget, Weights
 
 #: The weighted successors of each state that has been expanded; the others absorb.

@@ -7,11 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright import rolling
-from rulewright.compiler.operations.lists import COMPARING, size
+from rulewright.ir.operations.lists import COMPARING
 from rulewright.probability.ledger import Ledger
 from rulewright.rolling import Budget, Dice, Reading, Weights
 from rulewright.rolling.exact import capped_totals
 from rulewright.rolling.weights import entry_bytes
+from rulewright.values.order import size
 
 #: Under a cap, each die is followed as far as the cap, and not only until it is unlikely.
 _DEAREST_CAP = 1500

@@ -6,8 +6,8 @@ from functools import cached_property
 from math import isqrt, sqrt
 from typing import Any
 
-from rulewright.analysis.program import Enum, Record
-from rulewright.analysis.types import (
+from rulewright.checker.program import Enum, Record
+from rulewright.checker.types import (
     BOOL,
     BOXES,
     INT,
@@ -21,11 +21,12 @@ from rulewright.analysis.types import (
     Type,
     present,
 )
-from rulewright.compiler.showing import digits
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
-from rulewright.probability.odds import in_order
-from rulewright.runtime.values import Fields, as_json, brief, key_text, normal
+from rulewright.values.display import digits
+from rulewright.values.export import Fields, as_json
+from rulewright.values.order import in_order
+from rulewright.values.text import brief, key_text, normal
 
 CONFIDENCE = 0.95
 _ROOT_SCALE = 10**20

@@ -19,13 +19,12 @@ from math import gcd, lcm
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from rulewright.compiler.emitting import Site
-from rulewright.compiler.host import Declined, Host
-from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import Row
-from rulewright.compiler.machine import Machine, extend_chain, locate
-from rulewright.compiler.regions import RETURN, Point, Stop
+from rulewright.codegen.emitter import Site
+from rulewright.codegen.machine import Machine, extend_chain, locate
+from rulewright.codegen.regions import RETURN, Point, Stop
 from rulewright.errors import Refused, RulewrightError
+from rulewright.ir.host import Declined, Host
+from rulewright.ir.nodes import Procedure
 from rulewright.probability import chains
 from rulewright.probability.answers import answers
 from rulewright.probability.draws import Draws
@@ -34,6 +33,7 @@ from rulewright.probability.tails import UNDECIDED, Tail
 from rulewright.rolling import Budget, Weights
 from rulewright.rolling.budget import is_over_budget
 from rulewright.rolling.weights import missing, trimmed
+from rulewright.values.state import Row
 
 #: Their payloads are the reason and the error.
 REFUSED, FAILED = Stop("refused"), Stop("failed")

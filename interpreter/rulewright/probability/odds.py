@@ -1,34 +1,21 @@
 """The exact odds of a query, as a host program or a chart reads them."""
 
-from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from rulewright.analysis.program import Enum
-from rulewright.analysis.types import BOOL, INT, NUMBER, ROLL, Type, present
-from rulewright.compiler.regions import RETURN, Point
-from rulewright.compiler.showing import fraction_text
+from rulewright.checker.program import Enum
+from rulewright.checker.types import BOOL, INT, NUMBER, ROLL, Type
+from rulewright.codegen.regions import RETURN, Point
 from rulewright.errors import RulewrightError
 from rulewright.probability.solver import LOST, REFUSED
 from rulewright.rolling import Budget, Dice, Weights, as_fractions, totals
 from rulewright.rolling.exact import may_be_endless
 from rulewright.rolling.weights import missing
-from rulewright.runtime.values import as_json, brief, exported, normal
-
-
-def in_order(of: Type, values: Iterable[Any]) -> list[Any]:
-    """Exported values from the least to the greatest, labels as declared, and `none` first."""
-    if of is INT:
-        return sorted(values)
-    of, values = present(of), list(values)
-    known = [value for value in values if value is not None]
-    key: Callable[[Any], Any] | None = list(of.labels).index if isinstance(of, Enum) else None
-    try:
-        known.sort(key=key)
-    except TypeError:
-        known.sort(key=str)
-    return [None] * (len(values) - len(known)) + known
+from rulewright.values.display import fraction_text
+from rulewright.values.export import as_json, exported
+from rulewright.values.order import in_order
+from rulewright.values.text import brief, normal
 
 
 class Odds:

@@ -6,17 +6,17 @@ from fractions import Fraction
 from random import Random
 from typing import Any, NamedTuple, NoReturn
 
-from rulewright.analysis.types import BOOL, INT, Type
-from rulewright.compiler.host import Host
-from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import State
-from rulewright.compiler.machine import Machine, locate
-from rulewright.compiler.operations.lists import size
+from rulewright.checker.types import BOOL, INT, Type
+from rulewright.codegen.machine import Machine, locate
 from rulewright.errors import Refused, RulewrightError
+from rulewright.ir.host import Host
+from rulewright.ir.nodes import Procedure
 from rulewright.probability.solver import measure
 from rulewright.rolling import Dice, Roll, Thrower
 from rulewright.rolling.thrower import out_of_draws
-from rulewright.runtime.values import exported
+from rulewright.values.export import exported
+from rulewright.values.order import size
+from rulewright.values.state import State
 
 
 class Tally(NamedTuple):

@@ -18,11 +18,11 @@ from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulewright.analysis import check_files, check_query
-from rulewright.analysis.program import Routine
-from rulewright.compiler import lowering
-from rulewright.compiler.machine import Machine
+from rulewright.checker import check_files, check_query
+from rulewright.checker.program import Routine
+from rulewright.codegen.machine import Machine
 from rulewright.errors import LimitError, RulewrightError
+from rulewright.ir import lower
 from rulewright.probability.estimates import Simulation
 from rulewright.probability.playouts import Tally, playouts
 from rulewright.syntax import nodes
@@ -65,7 +65,7 @@ class _Played(NamedTuple):
 
 
 def _play(machine: Machine, routine: Routine, plan: _Plan, batches: range) -> _Played:
-    procedure = machine.procedure(lowering.in_fresh_game, routine)
+    procedure = machine.procedure(lower.in_fresh_game, routine)
     total, began = Tally(Counter(), Counter()), perf_counter()
     for batch in batches:
         generator = Random(plan.key + batch)

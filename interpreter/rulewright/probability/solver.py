@@ -7,16 +7,16 @@ until the mass that they lose is within the tolerance.
 from fractions import Fraction
 from typing import Any
 
-from rulewright.compiler.emitting import Site
-from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import State
-from rulewright.compiler.machine import Machine, extend_chain, locate
-from rulewright.compiler.regions import RETURN, Point
+from rulewright.codegen.emitter import Site
+from rulewright.codegen.machine import Machine, extend_chain, locate
+from rulewright.codegen.regions import RETURN, Point
 from rulewright.errors import LimitError, Refused, RulewrightError
+from rulewright.ir.nodes import Procedure
 from rulewright.probability.exploring import FAILED, RETURN_TAIL, TOO_DEEP, Explorer
 from rulewright.probability.exploring import LOST as LOST
 from rulewright.probability.exploring import REFUSED as REFUSED
 from rulewright.rolling import Budget, Weights
+from rulewright.values.state import State
 
 TOLERANCE = Fraction(1, 10**12)
 

@@ -3,18 +3,17 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
-from rulewright.analysis.checked import Constant
-from rulewright.analysis.program import Ability, Deck, Field, Parameter, Period, Routine
-from rulewright.analysis.types import ANYONE, Type
-from rulewright.compiler.layout import Row
-from rulewright.compiler.operations.boxes import owned
-from rulewright.compiler.showing import show
+from rulewright.checker.checked import Constant
+from rulewright.checker.program import Ability, Deck, Field, Parameter, Period, Routine
+from rulewright.checker.types import ANYONE, Type
 from rulewright.diagnostics import Span
 from rulewright.rolling import Throw
 from rulewright.runtime.flows import Owners
 from rulewright.runtime.play import Note
 from rulewright.runtime.secrecy import Origin, Secrecy, may_see
-from rulewright.runtime.values import as_json, exported
+from rulewright.values.display import owned, show
+from rulewright.values.export import as_json, exported
+from rulewright.values.state import Row
 
 
 class Event:

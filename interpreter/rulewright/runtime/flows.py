@@ -13,12 +13,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from rulewright.analysis import checked
-from rulewright.analysis.checked import Variable
-from rulewright.analysis.dependencies import Dependencies
-from rulewright.analysis.program import Ability, Field, Kind, Routine
-from rulewright.analysis.types import BOOL
-from rulewright.compiler.layout import Layout
+from rulewright.checker import checked
+from rulewright.checker.checked import Variable
+from rulewright.checker.dependencies import Dependencies
+from rulewright.checker.program import Ability, Field, Kind, Routine
+from rulewright.checker.types import BOOL
+from rulewright.ir.layout import Layout
 from rulewright.syntax.nodes import Tree
 
 K = TypeVar("K")

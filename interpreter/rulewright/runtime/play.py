@@ -9,16 +9,16 @@ from fractions import Fraction
 from random import Random
 from typing import Any, NamedTuple
 
-from rulewright.analysis.types import Type
-from rulewright.compiler.host import Choice, Declined, Host
-from rulewright.compiler.ir import Procedure
-from rulewright.compiler.layout import State
-from rulewright.compiler.machine import Machine, locate
-from rulewright.compiler.operations.lists import size
+from rulewright.checker.types import Type
+from rulewright.codegen.machine import Machine, locate
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError, RulewrightError
+from rulewright.ir.host import Choice, Declined, Host
+from rulewright.ir.nodes import Procedure
 from rulewright.rolling import Dice, Roll, Throw, Thrower
 from rulewright.runtime.questions import answer_type, check_answer
+from rulewright.values.order import size
+from rulewright.values.state import State
 
 #: An event as compiled code records it: its kind, then its parts. `events` reads them.
 Note = tuple[Any, ...]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rulewright.analysis.types import ListOf, Type
-from rulewright.compiler.host import Choice
-from rulewright.compiler.layout import Row
-from rulewright.compiler.operations.choices import among
-from rulewright.compiler.showing import show
+from rulewright.checker.types import ListOf, Type
 from rulewright.errors import RulewrightError
+from rulewright.ir.host import Choice
+from rulewright.ir.operations.choices import among
+from rulewright.values.display import show
+from rulewright.values.state import Row
 
 _OPTIONS_LISTED = 12
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from rulewright.analysis.program import Enum, Kind
-from rulewright.analysis.types import ANYONE, INT, TEXT, ListOf, Maybe, Type, present
-from rulewright.compiler.host import Choice
-from rulewright.compiler.layout import State
-from rulewright.compiler.machine import Machine
-from rulewright.compiler.showing import show
+from rulewright.checker.program import Enum, Kind
+from rulewright.checker.types import ANYONE, INT, TEXT, ListOf, Maybe, Type, present
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
+from rulewright.ir.host import Choice
 from rulewright.rolling import Dice, Throw, Thrower
 from rulewright.runtime.play import Measure, Play
 from rulewright.runtime.questions import answer_type, check_answer, wrong_answer
+from rulewright.values.display import show
+from rulewright.values.state import State
 
 
 class Scripted(NamedTuple):

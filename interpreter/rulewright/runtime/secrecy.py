@@ -9,11 +9,11 @@ is dropped only when a later one must have come from further out. In doubt, an e
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rulewright.analysis.program import Ability, Field, Kind, Parameter, Routine
-from rulewright.analysis.types import ANYONE, present
-from rulewright.compiler.layout import KIND, Row
+from rulewright.checker.program import Ability, Field, Kind, Parameter, Routine
+from rulewright.checker.types import ANYONE, present
 from rulewright.runtime.flows import NOBODY, UNKNOWN, Flow, Flows, Given, Owners
 from rulewright.runtime.play import Note
+from rulewright.values.state import KIND, Row
 
 _SHOWN_BY = {"roll": "roll", "band": "lookup", "table": "lookup", "draw": "draw"}
 

@@ -8,15 +8,15 @@ Fields take starting values, as in a preset. `docs/sheets.md` describes the othe
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
-from rulewright.analysis.program import Kind
-from rulewright.analysis.types import BOXES
-from rulewright.compiler.layout import Row
-from rulewright.compiler.machine import Machine
+from rulewright.checker.program import Kind
+from rulewright.checker.types import BOXES
+from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.sheets.exporting import exported_sheet
 from rulewright.sheets.importing import SheetReader
 from rulewright.sheets.keys import Fault, brief, kind_of
 from rulewright.sheets.trial import has_moving_range, trial_faults
+from rulewright.values.state import Row
 
 __all__ = ["exported_sheet", "maker_arguments"]
 

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator
 
-from rulewright.analysis.program import Family, Kind, Record
-from rulewright.analysis.types import ANYONE, ListOf, Maybe, Type
-from rulewright.compiler import lowering
-from rulewright.compiler.machine import Machine
+from rulewright.checker.program import Family, Kind, Record
+from rulewright.checker.types import ANYONE, ListOf, Maybe, Type
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span, suggestion
 from rulewright.errors import RulewrightError
+from rulewright.ir import lower
 from rulewright.probability.solver import measure
 from rulewright.runtime.play import Play
-from rulewright.runtime.values import normal
 from rulewright.sheets import keys
 from rulewright.sheets.files import sheets_in
 from rulewright.sheets.files.written import Written
@@ -24,6 +23,7 @@ from rulewright.sheets.importing import MOST_FAULTS, Sheet, SheetReader
 from rulewright.sheets.keys import Fault, Trail, brief
 from rulewright.sheets.schema import sheet_schema
 from rulewright.sheets.trial import trial_faults
+from rulewright.values.text import normal
 
 _MOST_PER_FILE = 1000
 
@@ -48,7 +48,7 @@ class SheetChecker:
         self._kind = None if kind is None else keys.kind_named(machine.program, kind)
         self._validators: dict[Kind, Draft202012Validator] = {}
         self._state = [machine.layout.blank_table]
-        setting = machine.procedure(lowering.table_setting)
+        setting = machine.procedure(lower.table_setting)
         Play(machine, Random(0), measure).run(setting, self._state, ((),))
         self.found: list[Diagnostic] = []
 

@@ -8,16 +8,16 @@ goes under `current`.
 from collections.abc import Sequence
 from typing import Any
 
-from rulewright.analysis.program import Field, Kind, Preset
-from rulewright.analysis.types import BOXES
-from rulewright.compiler import lowering
-from rulewright.compiler.layout import FOR_GOOD, KIND, NAME, PRESET, STARTS, Boxes, Row
-from rulewright.compiler.machine import Machine
-from rulewright.runtime.values import as_json, exported
+from rulewright.checker.program import Field, Kind, Preset
+from rulewright.checker.types import BOXES
+from rulewright.codegen.machine import Machine
+from rulewright.ir import lower
 from rulewright.sheets import keys
 from rulewright.sheets.fixed import VARIES, fixed_bounds, fixed_value, needs_value, usual_start
 from rulewright.sheets.importing import Entry, Sheet
 from rulewright.sheets.trial import trial_faults
+from rulewright.values.export import as_json, exported
+from rulewright.values.state import FOR_GOOD, KIND, NAME, PRESET, STARTS, Boxes, Row
 
 
 def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[
     assert isinstance(kind, Kind) and (preset is None or isinstance(preset, Preset))
     values = {
         field: machine.inspect(
-            machine.procedure(lowering.reader, field, "unmodified"), list(state), entity
+            machine.procedure(lower.reader, field, "unmodified"), list(state), entity
         )
         for field in kind.fields
         if field.form != "derived"
@@ -35,7 +35,7 @@ def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[
     first = {field: _start(machine, row, preset, field, value) for field, value in values.items()}
     inborn = {ability for ancestor in kind.lineage for ability in ancestor.abilities}
     held: list[str] = []
-    for ability in keys.holdable(machine.program, kind):
+    for ability in machine.program.holdable(kind):
         times = row[machine.layout.abilities[ability.name].grants].count(FOR_GOOD[0])
         if times > 1 or ability not in inborn:
             held += [ability.name] * times

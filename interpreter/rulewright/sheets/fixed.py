@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from rulewright.analysis import checked
-from rulewright.analysis.program import Enum, Field
-from rulewright.analysis.types import Maybe, Type
-from rulewright.compiler.layout import blank_value
-from rulewright.compiler.machine import Machine
+from rulewright.checker import checked
+from rulewright.checker.program import Enum, Field
+from rulewright.checker.types import Maybe, Type
+from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
-from rulewright.runtime.values import as_json, exported
 from rulewright.syntax.nodes import walk
+from rulewright.values.export import as_json, exported
+from rulewright.values.state import blank_value
 
 #: Stands for a value that depends on the game or on dice, as `None` is a value too.
 VARIES: Any = object()

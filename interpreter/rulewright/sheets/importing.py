@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rulewright.analysis.program import Family, Field, Kind, Preset
-from rulewright.analysis.types import BOOL, BOXES, INT, TEXT, present
-from rulewright.compiler.layout import PLAYED, Row
-from rulewright.compiler.machine import Machine
-from rulewright.compiler.showing import show
+from rulewright.checker.program import Family, Field, Kind, Preset
+from rulewright.checker.types import BOOL, BOXES, INT, TEXT, present
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import closest, printable, suggestion
 from rulewright.errors import RulewrightError
-from rulewright.runtime.values import Importer, key_text, normal
+from rulewright.runtime.importer import Importer
 from rulewright.sheets import keys
 from rulewright.sheets.fixed import fixed_bounds, needs_value
 from rulewright.sheets.keys import Fault, Trail, brief
+from rulewright.values.display import show
+from rulewright.values.state import PLAYED, Row
+from rulewright.values.text import key_text, normal
 
 LONGEST_NAME = 200
 #: A sheet with this many faults is read no further.
@@ -136,7 +137,7 @@ class SheetReader:
             example = f'["{names}"]' if isinstance(names, str) and len(names) < 40 else "a list"
             self._fault(trail, f"`has` must be a list, not {brief(names)}", f"Write {example}.")
             return
-        known = {each.name: each for each in keys.holdable(self._machine.program, self._kind)}
+        known = {each.name: each for each in self._machine.program.holdable(self._kind)}
         held: dict[str, int] = {}
         for position, name in enumerate(names):
             if isinstance(name, str) and (ability := known.get(normal(name))):

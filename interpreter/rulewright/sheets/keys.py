@@ -6,10 +6,10 @@ Each such key has two spellings: `name`, and `$name` for a kind that has a field
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from rulewright.analysis.program import Ability, Family, Field, Kind, Preset, Program
+from rulewright.checker.program import Family, Field, Kind, Preset, Program
 from rulewright.diagnostics import shortened, suggestion
 from rulewright.errors import RulewrightError
-from rulewright.runtime.values import key_text, normal
+from rulewright.values.text import key_text, normal
 
 OWN_WORDS = ("name", "kind", "preset", "has", "exempt", "current")
 
@@ -54,16 +54,6 @@ def member_for(kind: Kind, key: str) -> Field | Family | None:
 
 def members(kind: Kind) -> list[Field | Family]:
     return [member for ancestor in kind.lineage for member in ancestor.members.values()]
-
-
-def holdable(program: Program, kind: Kind) -> list[Ability]:
-    """What `has` may list."""
-    return [
-        ability
-        for ability in program.all(Ability)
-        if ability.word != "rule" and not ability.parameters
-        if ability.owner and ability.owner.accepts(kind)
-    ]
 
 
 def presets_of(program: Program, kind: Kind) -> list[Preset]:

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from rulewright.analysis.checked import Expression
-from rulewright.analysis.program import Family, Field, Preset, Program
-from rulewright.analysis.scope import Scope, checks, literal
-from rulewright.analysis.types import BOXES, Type
+from rulewright.checker.checked import Expression
+from rulewright.checker.program import Family, Field, Preset, Program
+from rulewright.checker.scope import Scope, checks, literal
+from rulewright.checker.types import BOXES, Type
 from rulewright.diagnostics import Diagnostic
 from rulewright.sheets.checking import Character
 from rulewright.syntax import nodes

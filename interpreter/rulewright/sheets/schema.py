@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
-from rulewright.analysis.program import Declared, Enum, Family, Field, Kind, Preset, Record
-from rulewright.analysis.types import (
+from rulewright.checker.program import Declared, Enum, Family, Field, Kind, Preset, Record
+from rulewright.checker.types import (
     BOOL,
     BOXES,
     DICE,
@@ -22,7 +22,7 @@ from rulewright.analysis.types import (
     PresetOf,
     Type,
 )
-from rulewright.compiler.machine import Machine
+from rulewright.codegen.machine import Machine
 from rulewright.sheets import keys
 from rulewright.sheets.fixed import (
     VARIES,
@@ -65,7 +65,7 @@ def sheet_schema(machine: Machine, kind: Kind) -> Schema:
             "description": "Its abilities, besides those of its kind and its preset. "
             "One that stacks is listed once for each time that it is held.",
             "type": "array",
-            "items": _choice(keys.holdable(machine.program, kind)),
+            "items": _choice(machine.program.holdable(kind)),
         },
         "exempt": {
             "description": "Why it goes against the ruleset's advice.",

@@ -7,21 +7,19 @@ and each `require` and `advise` line is then tried on that row, and all faults s
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from rulewright.analysis import checked
-from rulewright.analysis.program import Field, Kind
-from rulewright.analysis.types import BOXES
-from rulewright.compiler import ir, lowering
-from rulewright.compiler.layout import Row, State
-from rulewright.compiler.lowering.code import Code, Lowering, shared
-from rulewright.compiler.machine import Machine
+from rulewright.checker import checked
+from rulewright.checker.program import Field
+from rulewright.checker.types import BOXES
+from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
+from rulewright.ir import lower
+from rulewright.runtime.importer import other_boxes
 from rulewright.runtime.play import Play
-from rulewright.runtime.values import other_boxes
 from rulewright.sheets.fixed import fixed_bounds
 from rulewright.sheets.importing import Entry, Sheet, range_fault
 from rulewright.sheets.keys import Fault
-from rulewright.sheets.making import maker_for
 from rulewright.syntax.nodes import walk
+from rulewright.values.state import Row, State
 
 #: Where a sheet leaves values to the dice, a fault counts only if it shows on this many throws.
 _THROWS = 20
@@ -41,21 +39,6 @@ def trial_faults(machine: Machine, state: Sequence[Row], sheet: Sheet) -> list[F
         if not faults or not trial.left_to_chance:
             break
     return faults
-
-
-@shared
-def objection(lowering: Lowering, kind: Kind, line: checked.Require) -> ir.Procedure:
-    """Gives the line's message for an entity that goes against it, else none."""
-
-    def build(code: Code) -> None:
-        entity = code.parameter()
-        for ancestor in kind.lineage:
-            code.names[ancestor.self_variable] = entity
-        with code.when(code.value(line.condition)):
-            code.give(ir.NONE)
-        code.give(code.value(line.message))
-
-    return lowering.procedure(line.span, build)
 
 
 class _Trial:
@@ -106,7 +89,7 @@ class _Trial:
         from rulewright.probability.solver import measure
 
         state, kind = list(self._state), self._sheet.kind
-        maker = maker_for(self._machine, kind, self._sheet.abilities)
+        maker = self._machine.procedure(lower.maker_for, kind, self._sheet.abilities)
         play = Play(self._machine, self._generator, measure)
         try:
             play.run(maker, state, self._sheet.arguments(with_current=with_current))
@@ -124,8 +107,8 @@ class _Trial:
         for field, entry in entries.items():
             if state and has_moving_range(machine, field):
                 readers = (
-                    machine.procedure(lowering.reader, field, "minimum"),
-                    machine.procedure(lowering.reader, field, "maximum"),
+                    machine.procedure(lower.reader, field, "minimum"),
+                    machine.procedure(lower.reader, field, "maximum"),
                 )
                 low, high = (machine.inspect(reader, state, self._entity) for reader in readers)
                 if fault := range_fault(field, entry, low, high):
@@ -138,7 +121,7 @@ class _Trial:
             is_rolled = field in machine.layout.rolled_starts and field not in sheet.starts
             if field.type is not BOXES or is_rolled:
                 continue
-            initial = machine.procedure(lowering.reader, field, "initial")
+            initial = machine.procedure(lower.reader, field, "initial")
             rows = [machine.inspect(initial, s, self._entity) for s in (self._started, state) if s]
             faults = [other_boxes(entry.value, row, f"`{field}`") for row in rows]
             if faults and all(faults) and (fault := faults[0]):
@@ -152,7 +135,7 @@ class _Trial:
             is_advice = line.strength == "advise"
             if is_advice and (sheet.exempt or (sheet.preset and sheet.preset.exempt)):
                 continue
-            judge = machine.procedure(objection, sheet.kind, line)
+            judge = machine.procedure(lower.objection, sheet.kind, line)
             if (message := machine.inspect(judge, state, self._entity)) is None:
                 continue
             reads = (node for node in walk(line.condition) if isinstance(node, checked.Read))

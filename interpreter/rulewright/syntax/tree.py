@@ -1,42 +1,25 @@
 """What the syntax tree, the checked tree and the intermediate form have in common."""
 
 from collections.abc import Iterator
-from functools import cache
-from types import CodeType, FunctionType
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, dataclass_transform
 
 #: A field annotated as one of these holds no node, so a walk passes over it.
 _LEAVES = frozenset({"Any", "Span", "Span | None", "Type", "Variable", "bool", "int", "str"})
 
 
-@cache
-def _setting(count: int) -> CodeType:
-    """The code of an `__init__` that sets this many fields, under names that are to be replaced."""
-    names = [f"field{number}" for number in range(count)]
-    body = "; ".join(f"self.{name} = {name}" for name in names)
-    module = compile(f"def __init__(self, {', '.join(names)}): {body}", __file__, "exec")
-    return next(part for part in module.co_consts if isinstance(part, CodeType))
-
-
 @dataclass_transform(eq_default=False)
 class Tree:
-    """A node whose annotated fields are its constructor's arguments.
-
-    `dataclasses` would compile an `__init__` for each of two hundred classes at every start. Here
-    one is compiled for each number of fields, and each class gets a copy with its own names.
-    """
+    """A node: a dataclass that is known by identity."""
 
     field_names: ClassVar[tuple[str, ...]] = ()
     _branches: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
-        if not (own := cls.__annotations__):
-            return
-        names = cls.field_names = (*cls.field_names, *own)
-        cls._branches += tuple(name for name in own if own[name] not in _LEAVES)
-        code = _setting(len(names)).replace(co_names=names, co_varnames=("self", *names))
-        defaults = tuple(getattr(cls, name) for name in names if hasattr(cls, name))
-        cls.__init__ = FunctionType(code, {}, "__init__", defaults)  # type: ignore[method-assign]
+        if cls.__annotations__:
+            parts = fields(dataclass(eq=False, repr=False)(cls))  # type: ignore[arg-type]
+            cls.field_names = tuple(part.name for part in parts)
+            cls._branches = tuple(part.name for part in parts if part.type not in _LEAVES)
 
     def __repr__(self) -> str:
         parts = [repr(getattr(self, name)) for name in self.field_names if name != "span"]

@@ -17,11 +17,11 @@ from rulewright.api.saves.options import option_losses
 from rulewright.api.saves.positions import Fitting
 from rulewright.api.saves.tapes import play_again
 from rulewright.api.saves.writing import GENERATOR
-from rulewright.compiler.layout import State
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.models import saves
-from rulewright.runtime.values import brief
+from rulewright.values.state import State
+from rulewright.values.text import brief
 
 if TYPE_CHECKING:
     from rulewright.api.ruleset import Ruleset

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from rulewright.analysis import check_files, has_errors
-from rulewright.analysis.program import Option, Record
-from rulewright.analysis.types import INT, TEXT, ListOf, Type, present
-from rulewright.compiler.machine import Machine
-from rulewright.compiler.operations.lists import is_run
-from rulewright.compiler.showing import show
+from rulewright.checker import check_files, has_errors
+from rulewright.checker.program import Option, Record
+from rulewright.checker.types import INT, TEXT, ListOf, Type, present
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import shortened
 from rulewright.errors import RulewrightError
+from rulewright.values.display import show
+from rulewright.values.order import is_run
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "{": "{{", "}": "}}"})
 #: A longer run of numbers is written by its ends.

@@ -12,17 +12,24 @@ from contextlib import contextmanager, suppress
 from random import Random
 from typing import Any, TypeVar
 
-from rulewright.analysis.dependencies import Dependencies, components
-from rulewright.analysis.program import Ability, Field, Kind, Preset
-from rulewright.analysis.types import ANYONE
 from rulewright.api.names import LONGEST_NAME, fields_of
 from rulewright.api.queries import measure
 from rulewright.api.saves import damaged
 from rulewright.api.saves.values import Reader
 from rulewright.api.saves.writing import born_with, clauses_of
 from rulewright.api.views import slots_of
-from rulewright.compiler import lowering
-from rulewright.compiler.layout import (
+from rulewright.checker.dependencies import Dependencies
+from rulewright.checker.program import Ability, Field, Kind, Preset
+from rulewright.checker.types import ANYONE
+from rulewright.codegen.machine import Machine
+from rulewright.diagnostics import printable
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.graphs import components
+from rulewright.ir import lower
+from rulewright.models import saves
+from rulewright.runtime.play import Play
+from rulewright.values.display import owned
+from rulewright.values.state import (
     FOR_GOOD,
     KIND,
     MADE,
@@ -35,15 +42,7 @@ from rulewright.compiler.layout import (
     State,
     store,
 )
-from rulewright.compiler.lowering.fields import starting
-from rulewright.compiler.machine import Machine
-from rulewright.compiler.operations.boxes import owned
-from rulewright.diagnostics import printable
-from rulewright.errors import LimitError, RulewrightError
-from rulewright.models import saves
-from rulewright.runtime.play import Play
-from rulewright.runtime.values import brief, normal
-from rulewright.sheets.trial import objection
+from rulewright.values.text import brief, normal
 
 T = TypeVar("T")
 
@@ -256,7 +255,7 @@ class Fitting:
     def _start(self, index: int, fields: list[Field]) -> None:
         for field in _in_starting_order(self._dependencies, fields):
             try:
-                start = self._machine.procedure(starting, field)
+                start = self._machine.procedure(lower.starting, field)
                 value = self._play.run(start, self.state, (index,))
                 store(self.state, index, self._layout.fields[field], self._held(field, value))
             except RulewrightError as error:
@@ -290,7 +289,7 @@ class Fitting:
                     continue
                 with self._or_lose(f"{row[NAME]} as a lawful `{kind}`"):
                     for line in lines:
-                        judge = machine.procedure(objection, kind, line)
+                        judge = machine.procedure(lower.objection, kind, line)
                         reason = Play(machine, None, measure).run(judge, self.state, (index,))
                         if reason is not None:
                             raise RulewrightError(f"it breaks `require always`: {reason}")
@@ -300,7 +299,7 @@ class Fitting:
         value = fitted = self.state[index][slot]
         for aspect, bound, within in (("maximum", field.high, min), ("minimum", field.low, max)):
             assert bound
-            reader = machine.procedure(lowering.reader, field, aspect)  # type: ignore[arg-type]
+            reader = machine.procedure(lower.reader, field, aspect)  # type: ignore[arg-type]
             moved = within(fitted, machine.inspect(reader, self.state, index))
             if moved != fitted and (
                 is_new or field.form == "counter" or not any(self._dependencies.footprint([bound]))

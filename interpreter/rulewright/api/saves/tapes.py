@@ -10,20 +10,20 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from rulewright.analysis.program import Kind, Record
-from rulewright.analysis.types import ANYONE, TEXT, ListOf, Maybe, PresetOf, Type, Wrapper
 from rulewright.api import steps
 from rulewright.api.names import named
 from rulewright.api.queries import measure
 from rulewright.api.saves.values import Reader, all_written, written
 from rulewright.api.steps import Step
-from rulewright.compiler.host import Choice
-from rulewright.compiler.layout import NAME, PLAYED, State
-from rulewright.compiler.machine import Machine
-from rulewright.compiler.operations.lists import size
+from rulewright.checker.program import Kind, Record
+from rulewright.checker.types import ANYONE, TEXT, ListOf, Maybe, PresetOf, Type, Wrapper
+from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
+from rulewright.ir.host import Choice
 from rulewright.runtime.play import Play, Tape, Waiting
 from rulewright.runtime.questions import answer_type, check_answer
+from rulewright.values.order import size
+from rulewright.values.state import NAME, PLAYED, State
 
 if TYPE_CHECKING:
     from rulewright.api.game import Game

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from rulewright.analysis.program import Record
-from rulewright.analysis.types import INT, NONE, ROLL, TEXT, ListOf, Type, present
-from rulewright.compiler.layout import NAME, Row
-from rulewright.compiler.machine import Machine
+from rulewright.checker.program import Record
+from rulewright.checker.types import INT, NONE, ROLL, TEXT, ListOf, Type, present
+from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.rolling import Roll
-from rulewright.runtime.values import Importer, as_json, exported
+from rulewright.runtime.importer import Importer
+from rulewright.values.export import as_json, exported
+from rulewright.values.state import NAME, Row
 
 _ROLL_PARTS: dict[str, Type] = {
     "total": INT,

@@ -8,16 +8,18 @@ from base64 import b64encode
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from rulewright.analysis.checked import ActionEnding
-from rulewright.analysis.program import Ability, Kind, Preset, Program
-from rulewright.analysis.types import ListOf
 from rulewright.api.names import fields_of, kind_of
 from rulewright.api.saves import VERSION
 from rulewright.api.saves.options import set_options
 from rulewright.api.saves.tapes import filled, written_step
 from rulewright.api.saves.values import all_written, written
 from rulewright.api.views import slots_of
-from rulewright.compiler.layout import (
+from rulewright.checker.checked import ActionEnding
+from rulewright.checker.program import Ability, Kind, Preset, Program
+from rulewright.checker.types import ListOf
+from rulewright.codegen.machine import Machine
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.values.state import (
     FOR_GOOD,
     KIND,
     MADE,
@@ -30,8 +32,6 @@ from rulewright.compiler.layout import (
     Row,
     State,
 )
-from rulewright.compiler.machine import Machine
-from rulewright.errors import LimitError, RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.api.game import Game

@@ -9,7 +9,7 @@ from rulewright.book import page
 from rulewright.cli.rulesets import add_settings, loaded
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
-from rulewright.writing import write_whole
+from rulewright.files import write_whole
 
 _PAGES = (".html", ".htm")
 

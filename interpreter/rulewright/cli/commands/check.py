@@ -12,7 +12,7 @@ from rulewright.diagnostics import Diagnostic
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lints import diagnose
-from rulewright.runtime.values import normal
+from rulewright.values.text import normal
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,10 +11,10 @@ from rulewright.cli import inputs, terminal
 from rulewright.cli.inputs import STANDARD_INPUT, Unreadable, counted
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
+from rulewright.files import write_whole
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.syntax import decode_source, read_source
 from rulewright.syntax.formatter import format_source
-from rulewright.writing import write_whole
 
 _BOM = "\ufeff"
 # UTF-32 comes first, as one of its marks starts with one of UTF-16's.

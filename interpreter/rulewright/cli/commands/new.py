@@ -8,9 +8,9 @@ import unicodedata
 from pathlib import Path
 
 from rulewright import resources
-from rulewright.analysis import has_errors
-from rulewright.analysis.program import Program
 from rulewright.api.ruleset import located
+from rulewright.checker import has_errors
+from rulewright.checker.program import Program
 from rulewright.cli.starters import Starter, new_game
 from rulewright.cli.starters.house_rule import house_rule
 from rulewright.diagnostics import Source, folded, printable

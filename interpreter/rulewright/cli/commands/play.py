@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rulewright.analysis.program import Preset
 from rulewright.api.ruleset import Ruleset
+from rulewright.checker.program import Preset
 from rulewright.cli import rulesets
 from rulewright.cli.table import helping
 from rulewright.cli.table.commands import bring_in

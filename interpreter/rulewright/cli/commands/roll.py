@@ -4,8 +4,8 @@ import argparse
 import re
 from itertools import takewhile
 
-from rulewright.analysis.types import NOTHING
 from rulewright.api.queries import parsed
+from rulewright.checker.types import NOTHING
 from rulewright.cli import rulesets, terminal
 from rulewright.cli.minus import allow_leading_minus
 from rulewright.cli.telling import print_events, value_text

@@ -2,7 +2,7 @@
 
 import argparse
 
-from rulewright.analysis.program import Kind
+from rulewright.checker.program import Kind
 from rulewright.cli import terminal
 from rulewright.cli.rulesets import add_settings, loaded
 from rulewright.diagnostics import suggestion

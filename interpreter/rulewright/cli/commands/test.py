@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
 
-from rulewright.analysis.program import Program, Routine
 from rulewright.api.ruleset import compiled
 from rulewright.api.testing import TestOutcome, run_test
+from rulewright.checker.program import Program, Routine
 from rulewright.cli import inputs, rulesets, terminal
 from rulewright.cli.inputs import RuleFile, Unreadable
 from rulewright.cli.junit import Case, write_report
-from rulewright.compiler.machine import Machine
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span, folded, printable
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulewright.analysis import checked
-from rulewright.analysis.program import Declared, Enum, Kind, Option, Preset, Program, Routine
-from rulewright.analysis.types import BOOL, DICE, INT, NUMBER, ROLL, Type
+from rulewright.checker import checked
+from rulewright.checker.program import Declared, Enum, Kind, Option, Preset, Program, Routine
+from rulewright.checker.types import BOOL, DICE, INT, NUMBER, ROLL, Type
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 

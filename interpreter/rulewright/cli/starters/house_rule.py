@@ -11,16 +11,16 @@ from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
-from rulewright.analysis.program import Option, Program
 from rulewright.api.ruleset import Ruleset
+from rulewright.checker.program import Option, Program
 from rulewright.cli.starters import Starter, changes, quoted
 from rulewright.cli.starters.changes import Change, Probe
-from rulewright.compiler.showing import fraction_text
 from rulewright.diagnostics import Source
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.lints import diagnose
 from rulewright.syntax.formatter import format_source
+from rulewright.values.display import fraction_text
 
 #: A first test should run at once.
 _LIMITS = Limits(odds_states=5_000, odds_seconds=2)

@@ -7,14 +7,14 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from rulewright.analysis.program import Field, Option, Preset, Program, Routine
-from rulewright.analysis.types import INT, NOTHING
 from rulewright.api.queries import Query, parsed
 from rulewright.api.ruleset import literal_of
+from rulewright.checker.program import Field, Option, Preset, Program, Routine
+from rulewright.checker.types import INT, NOTHING
 from rulewright.cli import rulesets, terminal
 from rulewright.cli.studies import rewriting
 from rulewright.cli.studies.varying import MOST_CASES, Varied, with_labels
-from rulewright.compiler.machine import Machine
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, suggestion
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.syntax import nodes

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from rulewright.analysis.types import BOOL
+from rulewright.charts import MOST_SERIES, Chart, Series, svg
+from rulewright.checker.types import BOOL
 from rulewright.cli.studies.spreads import REFUSED, Naming, Row, Spread, alike, rows_of
-from rulewright.drawing import MOST_SERIES, Chart, Series, svg
-from rulewright.writing import write_whole
+from rulewright.files import write_whole
 
 #: Several cases that would need more bars than this are drawn as lines.
 _MOST_BARS = 40

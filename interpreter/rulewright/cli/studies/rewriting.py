@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, TypeVar
 
-from rulewright.analysis import check_files, has_errors
-from rulewright.analysis.program import Ability, Program
-from rulewright.compiler.machine import Machine
+from rulewright.checker import check_files, has_errors
+from rulewright.checker.program import Ability, Program
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import suggestion
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import Limits
-from rulewright.runtime.values import normal
 from rulewright.syntax import nodes, parse_file, parse_statement, text_source
+from rulewright.values.text import normal
 
 T = TypeVar("T", bound=nodes.Tree)
 

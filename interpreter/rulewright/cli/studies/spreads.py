@@ -9,12 +9,14 @@ from functools import cached_property
 from itertools import accumulate, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulewright.analysis.program import Enum
-from rulewright.analysis.types import BOOL, INT, NOTHING, NUMBER, ROLL, present
+from rulewright.checker.program import Enum
+from rulewright.checker.types import BOOL, INT, NOTHING, NUMBER, ROLL, present
 from rulewright.cli.studies.cases import Case
-from rulewright.cli.telling import told_apart, value_text
+from rulewright.cli.telling import value_text
 from rulewright.diagnostics import printable
-from rulewright.probability.odds import Odds, in_order
+from rulewright.probability.odds import Odds
+from rulewright.values.display import told_apart
+from rulewright.values.order import in_order
 
 if TYPE_CHECKING:
     from rulewright.probability.simulation import Simulation

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from rulewright.analysis.types import NOTHING
+from rulewright.checker.types import NOTHING
 from rulewright.cli.charts import decimal
 from rulewright.cli.studies.spreads import REFUSED, Row, Spread
-from rulewright.cli.telling import told_apart
 from rulewright.diagnostics import printable
+from rulewright.values.display import told_apart
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 #: What a spreadsheet would run as a formula, or take for a date or a number. It may also split a

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulewright.analysis.program import Enum, Program
-from rulewright.runtime.values import normal
+from rulewright.checker.program import Enum, Program
+from rulewright.values.text import normal
 
 MOST_CASES = 1000
 

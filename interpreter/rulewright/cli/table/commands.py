@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rulewright.analysis.types import NOTHING
+from rulewright.checker.types import NOTHING
 from rulewright.cli import terminal
 from rulewright.cli.table import helping, sheets
 from rulewright.cli.table.matching import Term, Terms, key, unquoted, words_of

@@ -1,6 +1,6 @@
 """What a ruleset offers, what one of its names means, and what someone can do."""
 
-from rulewright.analysis.program import Ability, Declared, Enum, Kind, Parameter, Preset, Routine
+from rulewright.checker.program import Ability, Declared, Enum, Kind, Parameter, Preset, Routine
 from rulewright.cli.table.output import print_flowing, print_line, print_pairs, print_paragraph
 from rulewright.cli.table.phrases import choices, placeholder, usage
 from rulewright.cli.table.vocabulary import Vocabulary, titled

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from rulewright.analysis.program import Parameter, Routine
-from rulewright.analysis.types import (
+from rulewright.checker.program import Parameter, Routine
+from rulewright.checker.types import (
     BOOL,
     DICE,
     INT,

@@ -7,7 +7,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from rulewright.analysis.types import INT, ListOf, present
+from rulewright.checker.types import INT, ListOf, present
 from rulewright.cli.table.commands import COMMANDS
 from rulewright.cli.table.lines import obey, report
 from rulewright.cli.table.matching import Term, key, words_of

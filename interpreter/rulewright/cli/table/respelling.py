@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.analysis.program import Declared, Enum, Kind, Preset, Record, Routine
+from rulewright.checker.program import Declared, Enum, Kind, Preset, Record, Routine
 from rulewright.cli.table.matching import QUOTED, Term, Terms
 from rulewright.cli.table.vocabulary import Vocabulary, term_of
 from rulewright.syntax import keywords

@@ -10,7 +10,7 @@ from rulewright.api.ruleset import Ruleset
 from rulewright.api.saves import LossError
 from rulewright.api.saves.options import option_losses
 from rulewright.errors import RulewrightError
-from rulewright.writing import write_whole
+from rulewright.files import write_whole
 
 _ANOTHER = "It is left as it is. Give the name of another file."
 

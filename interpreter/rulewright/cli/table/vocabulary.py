@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from rulewright.analysis.program import (
+from rulewright.api.game import Game
+from rulewright.checker.program import (
     Ability,
     Declared,
     Enum,
@@ -15,8 +16,7 @@ from rulewright.analysis.program import (
     Record,
     Routine,
 )
-from rulewright.analysis.types import ANYONE, BOOL, ListOf, Maybe, PresetOf, Type, present
-from rulewright.api.game import Game
+from rulewright.checker.types import ANYONE, BOOL, ListOf, Maybe, PresetOf, Type, present
 from rulewright.cli.table.matching import NO, YES, Term, Terms, key
 from rulewright.cli.telling import value_text
 

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from rulewright.analysis.program import Kind
-from rulewright.compiler.machine import Machine
+from rulewright.checker.program import Kind
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.errors import RulewrightError
 from rulewright.sheets.files.decoding import decoded, unreadable

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from rulewright.analysis.program import Declared, Enum, Preset, Record
-from rulewright.analysis.types import (
+from rulewright.checker.program import Declared, Enum, Preset, Record
+from rulewright.checker.types import (
     BOOL,
     BOXES,
     DICE,
@@ -23,12 +23,13 @@ from rulewright.analysis.types import (
     Type,
     present,
 )
-from rulewright.compiler.machine import Machine
+from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
-from rulewright.runtime.values import as_json, dice_written
+from rulewright.runtime.importer import dice_written
 from rulewright.sheets.files.columns import Vocabulary, loose, names_and_labels
 from rulewright.sheets.files.documents import exact_number, json_value
 from rulewright.sheets.keys import brief, either
+from rulewright.values.export import as_json
 
 _TRUTH = {
     **dict.fromkeys(("true", "vrai", "yes", "oui", "y", "x", "1"), True),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulewright.diagnostics import Source, Span
 from rulewright.errors import RulewrightError
-from rulewright.runtime.values import normal
+from rulewright.values.text import normal
 
 #: How some exports stop a spreadsheet from taking a text for a number or a date.
 _AS_FORMULA = re.compile(r'="([^"]*)"')

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from rulewright.analysis.program import Declared, Family, Field, Kind
+from rulewright.checker.program import Declared, Family, Field, Kind
 from rulewright.diagnostics import folded
 from rulewright.sheets import keys
 

@@ -7,15 +7,15 @@ from decimal import Decimal, InvalidOperation
 from functools import partial
 from typing import Any
 
-from rulewright.analysis.program import Kind
-from rulewright.compiler.machine import Machine
+from rulewright.checker.program import Kind
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Source, Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
-from rulewright.runtime.values import normal
 from rulewright.sheets.files.places import TOML_PROSE, Places
 from rulewright.sheets.files.written import Written, check_count
 from rulewright.sheets.keys import Trail, brief, is_remark, kind_of
+from rulewright.values.text import normal
 
 _TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 

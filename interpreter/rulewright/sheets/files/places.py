@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from rulewright.diagnostics import Source, Span
-from rulewright.runtime.values import normal
 from rulewright.sheets.keys import Trail
+from rulewright.values.text import normal
 
 _QUOTED = r'"(?:[^"\\\n]++|\\.)*+"?'
 #: A TOML text in any of its four kinds of quotes, or a comment. An unclosed one matches too, or

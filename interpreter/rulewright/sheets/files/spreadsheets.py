@@ -10,9 +10,9 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from rulewright.analysis.program import Ability, Field, Kind, Preset
-from rulewright.analysis.types import TEXT, ListOf
-from rulewright.compiler.machine import Machine
+from rulewright.checker.program import Ability, Field, Kind, Preset
+from rulewright.checker.types import TEXT, ListOf
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.sheets import keys

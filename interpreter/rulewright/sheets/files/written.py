@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rulewright.analysis.program import Kind
+from rulewright.checker.program import Kind
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError
 from rulewright.limits import Limits

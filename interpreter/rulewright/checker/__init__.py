@@ -1,0 +1,134 @@
+"""From syntax trees to a checked program: names, types and effects."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from rulewright.checker import checked, dice, expectations  # noqa: F401 (importing registers them)
+from rulewright.checker.conversion import convert, settled
+from rulewright.checker.declarations import check_declarations, entrances
+from rulewright.checker.effects import Effects
+from rulewright.checker.loading import Loader
+from rulewright.checker.names import named_declaration
+from rulewright.checker.program import Kind, Program, Routine
+from rulewright.checker.scope import Checker, Scope, literal
+from rulewright.checker.statements import statement
+from rulewright.checker.types import DICE, INT, NOTHING, ListOf
+from rulewright.diagnostics import Diagnostic, Source
+from rulewright.errors import CheckError
+from rulewright.limits import Limits
+from rulewright.syntax import nodes
+
+__all__ = [
+    "check_files",
+    "check_query",
+    "check_ruleset",
+    "has_errors",
+    "in_order",
+    "with_test_options",
+]
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Sorted by place, each once: code that several triggers share is checked for each."""
+    return sorted(dict.fromkeys(diagnostics), key=lambda d: (d.path, d.span.start))
+
+
+def check_ruleset(
+    source: Source,
+    path: Path | None,
+    limits: Limits,
+    *,
+    root: Path | None = None,
+    options: Mapping[str, nodes.Expression] | None = None,
+    open_sources: Mapping[Path, Source] | None = None,
+    extra: Iterable[nodes.Declaration] = (),
+) -> tuple[Program, list[Diagnostic]]:
+    """The program, which may be run only if no diagnostic is an error.
+
+    `extra` declarations count as the last of the ruleset's own file.
+    """
+    loader = Loader(limits, root, open_sources)
+    loader.load(source, path)
+    *used, own = loader.files
+    files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
+    program, found = check_files(files, options or {}, limits, complete=loader.complete)
+    return program, in_order(loader.diagnostics + found)
+
+
+def check_files(
+    files: list[nodes.File],
+    settings: Mapping[str, nodes.Expression],
+    limits: Limits,
+    *,
+    complete: bool = True,
+) -> tuple[Program, list[Diagnostic]]:
+    """Checks files that are already parsed. A program's `files` and `settings` make it again."""
+    program = Program()
+    program.files, program.settings = files, dict(settings)
+    checker = Checker(program, limits)
+    checker.incomplete = not complete
+    checker.references, checker.expressions = program.references, program.expressions
+    check_declarations(checker, settings)
+    Effects(checker).check()
+    return program, checker.diagnostics
+
+
+def with_test_options(program: Program, test: Routine, limits: Limits) -> tuple[Program, Routine]:
+    """The program and the test again, under the options that the test sets, if it sets any."""
+    if not isinstance(test.node, nodes.Test) or not test.node.options:
+        return program, test
+    settings = {setting.field.text: setting.value for setting in test.node.options}
+    variant, found = check_files(program.files, {**program.settings, **settings}, limits)
+    if has_errors(found):
+        raise CheckError(found)
+    return variant, next(other for other in variant.tests if other.node is test.node)
+
+
+def check_query(
+    program: Program,
+    steps: list[nodes.Expression | nodes.Statement],
+    limits: Limits,
+    *,
+    values: Mapping[str, nodes.Expression] | None = None,
+    entities: Mapping[str, tuple[Kind, int]] | None = None,
+) -> tuple[Routine, list[Diagnostic]]:
+    """A routine that runs the steps in order and gives the value of the last.
+
+    `values` gives free names their meaning, and `entities` names those already in the game.
+    """
+    span = steps[0].span
+    query = Routine("query", nodes.Heading(span, nodes.Name(span, span.text)))
+    checker = Checker(program, limits)
+    scope = Scope(checker, "a query", "change").inner(cast={}, rolling=True, rolling_lists=True)
+    scope.texts = tuple(step.span.source for step in steps)
+    for name, (kind, index) in (entities or {}).items():
+        scope.names[name] = literal(span, index, kind)
+    body: list[checked.Statement] = []
+    with checker.reporting(span):
+        for name, node in (values or {}).items():
+            body.append(statement(scope, nodes.Let(node.span, nodes.Name(span, name), None, node)))
+        for step in steps:
+            step = step.value if isinstance(step, nodes.Evaluate) else step
+            if isinstance(step, nodes.Statement):
+                body.append(statement(scope, step))
+                continue
+            table = named_declaration(scope, step)
+            if isinstance(table, Routine) and table.dice:
+                step = nodes.Roll(step.span, step)
+            value = scope.check(step)
+            # After an action, a field that holds dice is being looked at, not rolled.
+            follows = bool(body) and isinstance(body[-1], checked.Evaluate)
+            if not (follows and isinstance(value, checked.Read)):
+                value = settled(scope, value)
+            if value.type == ListOf(DICE):
+                value = convert(scope, value, ListOf(INT))
+            body.append(checked.Evaluate(step.span, value))
+        if isinstance(last := body[-1], checked.Evaluate) and last.value.type is not NOTHING:
+            body[-1] = checked.Jump(last.span, "return", last.value)
+            query.returns = last.value.type
+    query.body = entrances(scope) + tuple(body)
+    return query, in_order(checker.diagnostics)

@@ -1,0 +1,219 @@
+"""Checks calls of what the ruleset declares, `can` and `new`."""
+
+from collections.abc import Sequence
+
+from rulewright.checker import checked
+from rulewright.checker.builtins import BUILTINS, call_builtin
+from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.conversion import convert, entity, excerpt, typed
+from rulewright.checker.names import NEEDS_A_RULESET, member_of
+from rulewright.checker.operators import held_by
+from rulewright.checker.program import (
+    Ability,
+    Declared,
+    Enum,
+    Family,
+    Field,
+    Kind,
+    Parameter,
+    Preset,
+    Record,
+    Routine,
+)
+from rulewright.checker.scope import (
+    Problem,
+    Scope,
+    Skipped,
+    article,
+    checks,
+    literal,
+    local,
+    operation,
+)
+from rulewright.checker.types import BOOL, BOXES, INT, ListOf, PresetOf, Type
+from rulewright.diagnostics import Span, closest
+from rulewright.syntax import keywords, nodes
+
+
+@checks(nodes.Call)
+def _call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
+    callee = node.callee
+    if isinstance(callee, nodes.Attribute):
+        return _use_ability(scope, node, callee)
+    if not isinstance(callee, nodes.Name):
+        hint = "To multiply, write `*` before the bracket."
+        raise Problem("type-mismatch", callee.span, f"`{excerpt(callee)}` cannot be called", hint)
+    declared = scope.program.names.get(callee.text)
+    if isinstance(declared, Enum) and declared.lookup:
+        declared = scope.checker.use(callee, declared).lookup
+    elif isinstance(declared, Routine | Record):
+        scope.checker.use(callee, declared)
+    if isinstance(declared, Record):
+        parts = bound(scope, node.span, declared, declared.parameters, node.arguments)
+        return operation(node.span, declared, "list", *parts)
+    if isinstance(declared, Routine):
+        if declared.word == "action" and node is not scope.tried:
+            scope.allow("change", node.span, f"call the action `{declared}`")
+        arguments = bound(scope, node.span, declared, declared.parameters, node.arguments)
+        return checked.Invoke(node.span, declared.returns, declared, arguments)
+    if callee.text in scope.checker.broken_names:
+        raise Skipped
+    if callee.text in BUILTINS:
+        return call_builtin(scope, node, callee.text, expected)
+    if declared:
+        message = f"`{declared}` is {article(declared.word)}, which cannot be called"
+        raise Problem("type-mismatch", callee.span, message, _instead_of_calling(declared))
+    if callee.text in keywords():
+        hint = f"Put a space after it and leave out the brackets: `{callee.text} ...`."
+        raise Problem("syntax", callee.span, f"`{callee.text}` is not called with brackets", hint)
+    known = [d.name for d in scope.program.names.values() if isinstance(d, Routine | Record | Enum)]
+    message = f"there is no action, function or table called `{callee.text}`"
+    if not scope.program.files and not closest(callee.text, BUILTINS):
+        raise Problem("unknown-name", callee.span, message, NEEDS_A_RULESET)
+    scope.checker.unknown(callee, message, [*known, *BUILTINS])
+
+
+def _instead_of_calling(declared: Declared) -> str:
+    if isinstance(declared, Ability):
+        return f"An ability is used by its owner: `hero.{declared}(...)`."
+    if isinstance(declared, Kind | Preset):
+        return f"Write `new {declared}(...)`."
+    return "Leave out the brackets."
+
+
+def _use_ability(scope: Scope, node: nodes.Call, callee: nodes.Attribute) -> Expression:
+    owner, kind = entity(scope, callee.owner)
+    action = scope.program.names.get(callee.name.text)
+    if isinstance(action, Routine):
+        message = f"`{action}` is {article(action.word)}, not an ability"
+        hint = f"Write `{action}({excerpt(owner)}, ...)`."
+        raise Problem("type-mismatch", callee.name.span, message, hint)
+    ability = held_by(scope, callee.name, kind)
+    routine = ability.routine
+    if routine is None:
+        hint = "Only an `effect` with no `trigger` before it is used on purpose."
+        raise Problem("type-mismatch", node.span, f"`{ability}` cannot be used on purpose", hint)
+    if node is not scope.tried:
+        scope.allow("change", node.span, f"use the ability `{ability}`")
+    arguments = bound(scope, node.span, ability, routine.parameters[1:], node.arguments)
+    return checked.Invoke(node.span, routine.returns, routine, (owner, *arguments))
+
+
+def bound(
+    scope: Scope,
+    span: Span,
+    callee: Declared,
+    parameters: Sequence[Parameter],
+    arguments: Sequence[nodes.Argument],
+) -> tuple[Expression, ...]:
+    """One expression for each parameter, in order."""
+    by_name = {parameter.name: parameter for parameter in parameters}
+    usage = f"It is written `{callee}({', '.join(f'{p}: {p.type}' for p in parameters)})`."
+    given: dict[Parameter, Expression] = {}
+    for position, argument in enumerate(arguments):
+        if argument.name:
+            if argument.name.text not in by_name or argument.key:
+                message = f"`{callee}` has no parameter `{argument.name.text}`"
+                scope.checker.unknown(argument.name, message, by_name)
+            parameter = by_name[argument.name.text]
+            scope.checker.references[argument.name.span] = parameter
+        elif position < len(parameters):
+            parameter = parameters[position]
+        else:
+            message = f"`{callee}` takes {len(parameters)} values, and this is one more"
+            raise Problem("wrong-arguments", argument.span, message, usage)
+        if parameter in given:
+            raise Problem("wrong-arguments", argument.span, f"`{parameter}` is given twice", usage)
+        given[parameter] = typed(scope, argument.value, parameter.type)
+    for parameter in parameters:
+        if parameter in given:
+            continue
+        if not parameter.has_default:
+            message = f"`{callee}` needs a value for `{parameter}`"
+            raise Problem("wrong-arguments", span, message, usage)
+        default = scope.checker.resolve(parameter).default
+        assert default
+        given[parameter] = default
+    if list(given) != list(parameters) and _order_matters(list(given.values())):
+        held = {p: Variable(p.name, value.type, value.span) for p, value in given.items()}
+        first, *rest = (local(held[parameter], span) for parameter in parameters)
+        as_written = tuple(held.values()), tuple(given.values())
+        return checked.Bind(span, first.type, *as_written, first), *rest
+    return tuple(given[parameter] for parameter in parameters)
+
+
+def _order_matters(values: list[Expression]) -> bool:
+    effects = checked.Throw | checked.Pick | checked.Ask | checked.Invoke
+    moving = [value for value in values if not isinstance(value, checked.Constant | checked.Local)]
+    return len(moving) > 1 and any(
+        isinstance(node, effects | checked.DrawCard | checked.Spawn | checked.Absorb)
+        for node in nodes.walk(*moving)
+    )
+
+
+@checks(nodes.Can)
+def _can(scope: Scope, node: nodes.Can, expected: Type | None) -> Expression:
+    scope.allow("roll", node.span, "ask whether an action can be done")
+    call = scope.inner(tried=node.call).check(node.call)
+    if not isinstance(call, checked.Invoke) or call.routine.word not in ("action", "ability"):
+        hint = "Write `can attack(a, b)` or `can hero.flare(b)`."
+        raise Problem("type-mismatch", node.span, "`can` asks about an action or an ability", hint)
+    return checked.Can(node.span, BOOL, call)
+
+
+@checks(nodes.New)
+def _new(scope: Scope, node: nodes.New, expected: Type | None) -> Expression:
+    scope.allow("change", node.span, "make an entity")
+    declared = None if node.name.text in scope.names else scope.program.names.get(node.name.text)
+    held = scope.names.get(node.name.text)
+    if held and not isinstance(held.type, PresetOf):
+        declared = scope.program.names.get(node.name.text)
+    if isinstance(declared, Kind):
+        kind = scope.checker.use(node.name, declared)
+        preset: Expression = literal(node.span, None)
+    elif isinstance(declared, Preset):
+        kind = scope.checker.use(node.name, declared).kind
+        preset = literal(node.name.span, declared.name, PresetOf(kind))
+    else:
+        preset = scope.value(node.name)
+        if not isinstance(preset.type, PresetOf):
+            message = f"`new` needs a kind or a preset, and this is {preset.type.phrase()}"
+            raise Problem("type-mismatch", node.name.span, message, "Name a kind or a preset.")
+        kind = preset.type.item
+    given: dict[Field, Expression] = {}
+    for argument in node.arguments:
+        if argument.name is None:
+            hint = f"Write `new {node.name.text}(field = value)`."
+            raise Problem("wrong-arguments", argument.span, "say which field this sets", hint)
+        for field in settable(scope, kind, argument.name, argument.key):
+            if field in given and not argument.key:
+                message = f"`{field}` is given twice"
+                raise Problem("wrong-arguments", argument.span, message, "Remove one of them.")
+            given[field] = starting_value(scope, field, argument.value)
+    return checked.Spawn(node.span, kind, kind, preset, tuple(given), tuple(given.values()))
+
+
+def settable(scope: Scope, kind: Kind, name: nodes.Name, key: nodes.Name | None) -> list[Field]:
+    """The fields that `name = ...` or `name[key] = ...` sets."""
+    member = member_of(scope, kind, name)
+    if isinstance(member, Family):
+        if key and key.text not in member.fields:
+            scope.checker.unknown(key, f"`{member.enum}` has no label `{key.text}`", member.fields)
+        fields = [member.fields[key.text]] if key else list(member.fields.values())
+        return [scope.checker.resolve(field) for field in fields]
+    if key:
+        raise Problem("type-mismatch", key.span, f"`{member}` is one value", "Leave out `[...]`.")
+    if member.form == "derived":
+        message = f"`{member}` is derived, so it cannot be set"
+        raise Problem("not-changeable", name.span, message, "Set what it is worked out from.")
+    return [member]
+
+
+def starting_value(scope: Scope, field: Field, node: nodes.Expression) -> Expression:
+    wanted = ListOf(INT) if field.type is BOXES else field.type
+    value = scope.value(node, wanted)
+    if field.type is BOXES and value.type is INT:
+        message = "boxes are listed by how much each can absorb"
+        hint = "Three boxes of 1 are `[1, 1, 1]`. To count instead, write `track NAME: 0..3`."
+        raise Problem("type-mismatch", node.span, message, hint)
+    return convert(scope, value, wanted)

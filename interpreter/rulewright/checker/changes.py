@@ -1,0 +1,187 @@
+"""Checks the statements that change a game: costs, tracks, lists, cards, conditions and time."""
+
+from rulewright.checker import checked
+from rulewright.checker.calls import bound
+from rulewright.checker.checked import Expression, Statement, Variable
+from rulewright.checker.conversion import convert, entity, typed
+from rulewright.checker.names import named_declaration, stored_place
+from rulewright.checker.operators import held_by
+from rulewright.checker.program import Deck, Kind, Routine
+from rulewright.checker.scope import Problem, Scope, literal, operation
+from rulewright.checker.statements import block, changed, checks_statement
+from rulewright.checker.types import BOOL, BOXES, INT, NEVER, NOTHING, NUMBER, ListOf, Type
+from rulewright.syntax import nodes
+
+
+@checks_statement(nodes.Cost)
+def _cost(scope: Scope, node: nodes.Cost) -> Statement:
+    place = stored_place(scope, node.place)
+    if place.type not in (INT, NUMBER) or any(f.form == "ladder" for f in place.fields):
+        hint = "Pay from a counter such as `track grit: 0..3`."
+        raise Problem("type-mismatch", node.place.span, "a cost is paid from a number", hint)
+    return checked.Cost(node.span, typed(scope, node.amount, place.type), place)
+
+
+@checks_statement(nodes.Step)
+def _step(scope: Scope, node: nodes.Step) -> Statement:
+    place = stored_place(scope, node.place, "ladder")
+    rungs = typed(scope, node.count, INT) if node.count else literal(node.span, 1, INT)
+    if node.direction == "down":
+        rungs = operation(node.span, INT, "negate", rungs)
+    return checked.Step(node.span, place, rungs)
+
+
+@checks_statement(nodes.Reset)
+def _reset(scope: Scope, node: nodes.Reset) -> Statement:
+    return checked.Reset(node.span, stored_place(scope, node.place))
+
+
+def _items(scope: Scope, values: Expression) -> Type:
+    if not isinstance(values.type, ListOf):
+        if values.type in (INT, NUMBER):
+            message, hint = (
+                "this is a number, not a list",
+                "Change a number with `=`, `+=` or `-=`.",
+            )
+            raise Problem("type-mismatch", values.span, message, hint)
+        convert(scope, values, ListOf(NEVER))
+    assert isinstance(values.type, ListOf)
+    return values.type.item
+
+
+@checks_statement(nodes.Add)
+def _add(scope: Scope, node: nodes.Add) -> Statement:
+    def longer(values: Expression) -> Expression:
+        item = typed(scope, node.value, _items(scope, values))
+        added = operation(node.span, values.type, "list", item)
+        return operation(node.span, values.type, "joined", values, added)
+
+    return changed(scope, node, node.place, longer)
+
+
+@checks_statement(nodes.Remove)
+def _remove(scope: Scope, node: nodes.Remove) -> Statement:
+    def shorter(values: Expression) -> Expression:
+        item_type = _items(scope, values)
+        item = typed(scope, node.value, item_type)
+        return operation(
+            node.span, values.type, "removed", values, item, literal(node.span, item_type)
+        )
+
+    if node.place:
+        return changed(scope, node, node.place, shorter)
+    scope.allow("change", node.span, "remove an entity")
+    return checked.Leave(node.span, entity(scope, node.value)[0])
+
+
+@checks_statement(nodes.Clear)
+def _clear(scope: Scope, node: nodes.Clear) -> Statement:
+    def cleared(current: Expression) -> Expression:
+        if node.box:
+            box = typed(scope, node.box, INT)
+            return operation(node.span, BOXES, "untick", convert(scope, current, BOXES), box)
+        if current.type is BOXES:
+            return operation(node.span, BOXES, "untick_all", current)
+        return literal(node.span, (), ListOf(_items(scope, current)))
+
+    return changed(scope, node, node.place, cleared)
+
+
+@checks_statement(nodes.Shuffle)
+def _shuffle(scope: Scope, node: nodes.Shuffle) -> Statement:
+    def shuffled(values: Expression) -> Expression:
+        return checked.Pick(node.span, ListOf(_items(scope, values)), values, True)
+
+    deck = named_declaration(scope, node.place)
+    if isinstance(deck, Deck) and isinstance(node.place, nodes.Name):
+        scope.allow("change", node.span, "shuffle a deck")
+        return checked.Reshuffle(node.span, scope.checker.use(node.place, deck))
+    return changed(scope, node, node.place, shuffled)
+
+
+@checks_statement(nodes.Discard)
+def _discard(scope: Scope, node: nodes.Discard) -> Statement:
+    scope.allow("change", node.span, "discard a card")
+    deck = scope.checker.find(node.deck, Deck, "deck")
+    if scope.cast is None:
+        deck.discards_itself = False
+    return checked.Discard(node.span, typed(scope, node.card, deck.card_type), deck)
+
+
+@checks_statement(nodes.Period)
+def _period(scope: Scope, node: nodes.Period) -> Statement:
+    body = block(scope, node.body)
+    scope.allow("change", node.span, "start or end a period")
+    who = entity(scope, node.who)[0] if node.who else None
+    return checked.Pass(node.span, node.word, scope.checker.period(node.period), who, body)
+
+
+@checks_statement(nodes.Grant)
+def _grant(scope: Scope, node: nodes.Grant) -> Statement:
+    scope.allow("change", node.span, "grant anything")
+    target, kind = entity(scope, node.target)
+    ability = held_by(scope, node.ability, kind)
+    assert ability.owner
+    target = convert(scope, target, ability.owner)
+    arguments = bound(scope, node.span, ability, ability.parameters, node.arguments)
+    endings = tuple(_ending(scope, moment, ability.name, kind) for moment in node.until)
+    return checked.Grant(node.span, ability, arguments, target, endings)
+
+
+@checks_statement(nodes.Revoke)
+def _revoke(scope: Scope, node: nodes.Revoke) -> Statement:
+    scope.allow("change", node.span, "revoke anything")
+    target, kind = entity(scope, node.target)
+    ability = held_by(scope, node.ability, kind)
+    arguments = None
+    if node.arguments:
+        arguments = bound(scope, node.span, ability, ability.parameters, node.arguments)
+    return checked.Revoke(node.span, ability, arguments, target)
+
+
+def _ending(
+    scope: Scope, moment: nodes.Moment, granted: str, kind: Kind
+) -> checked.PeriodEnding | checked.ActionEnding:
+    if isinstance(moment, nodes.PeriodMoment) and not moment.condition:
+        who = entity(scope, moment.who)[0] if moment.who else None
+        period = scope.checker.period(moment.period)
+        return checked.PeriodEnding(moment.span, moment.timing, period, moment.next, who)
+    if scope.title is None and isinstance(moment, nodes.ActionMoment):
+        message = "only the ruleset itself can make a grant wait for an action"
+        hint = "Grant it until the start or the end of a period, or revoke it later."
+        raise Problem("not-allowed-here", moment.span, message, hint)
+    if not isinstance(moment, nodes.ActionMoment):
+        hint = f"Give `{granted}` a trigger whose effect is `revoke {granted} from self`."
+        raise Problem("not-allowed-here", moment.span, "`until` cannot wait for this", hint)
+    action, heard = listened(scope, moment, assignable=False)
+    holder = Variable("holder", kind, moment.span)
+    inner = scope.seeing(None if holder.name in scope.names else holder, *heard)
+    condition = typed(inner, moment.condition, BOOL) if moment.condition else None
+    parts = list(nodes.walk(condition)) if condition else []
+    own = {holder, *heard, *(p.variable for p in parts if isinstance(p, checked.Each))}
+    own.update(v for p in parts if isinstance(p, checked.Bind) for v in p.variables)
+    read = dict.fromkeys(p.variable for p in parts if isinstance(p, checked.Local))
+    captured = tuple(variable for variable in read if variable not in own)
+    name = f"{granted} from {scope.title}, {moment.timing} {action}"
+    count = scope.checker.ending_counts[name] = scope.checker.ending_counts.get(name, 0) + 1
+    name += f" ({count})" if count > 1 else ""
+    ending = checked.ActionEnding(
+        moment.span, moment.timing, action, name, heard, holder, captured, condition
+    )
+    action.endings.append(ending)
+    return ending
+
+
+def listened(
+    scope: Scope, moment: nodes.ActionMoment, *, assignable: bool
+) -> tuple[Routine, tuple[Variable, ...]]:
+    """The action that a moment names, and the variables through which it is heard."""
+    action = scope.checker.find(moment.action, Routine, "action")
+    if action.word != "action":
+        message = f"`{action}` is a {action.word}, and only actions can be listened to"
+        raise Problem("type-mismatch", moment.action.span, message, "Make it an `action`.")
+    before = assignable and moment.timing == "before"
+    heard = [Variable(p.name, p.type, p.span, assignable=before) for p in action.parameters]
+    if moment.timing == "after" and action.returns is not NOTHING:
+        heard.append(Variable("result", action.returns, action.span, assignable=assignable))
+    return action, tuple(heard)

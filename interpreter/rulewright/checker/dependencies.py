@@ -1,0 +1,119 @@
+"""What checked code reads and calls, directly and through other declarations."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rulewright.checker import checked
+from rulewright.checker.checked import Checked
+from rulewright.checker.program import Ability, Declared, Field, Option, Preset, Program, Routine
+from rulewright.syntax.nodes import Tree, walk
+
+
+def starting_values(program: Program) -> dict[Field, list[Checked]]:
+    """Every expression that can start each stored field: its own, and the presets'."""
+    starts: dict[Field, list[Checked]] = {
+        field: [field.value] if field.value else []
+        for field in program.fields
+        if field.form != "derived"
+    }
+    for preset in program.all(Preset):
+        for field, value in preset.values.items():
+            starts[field].append(value)
+    return starts
+
+
+class Source(NamedTuple):
+    """One way of reading a declaration. A routine or an option has only its "value"."""
+
+    declared: Declared
+    aspect: checked.Aspect | str = "value"
+
+
+class Dependencies:
+    def __init__(self, program: Program) -> None:
+        self.starts = starting_values(program)
+
+    def code(self, source: Source) -> list[Checked]:
+        """The code that runs when the source is read."""
+        declared, aspect = source
+        found: list[Checked | None] = []
+        match declared:
+            case Routine():
+                found += declared.body
+            case Option():
+                found.append(declared.value)
+            case Ability():
+                found.append(declared.uses)
+            case Field() if aspect == "initial":
+                found += self.starts[declared]
+            case Field() if aspect in ("minimum", "maximum"):
+                found.append(declared.low if aspect == "minimum" else declared.high)
+            case Field():
+                found.append(declared.value if declared.form == "derived" else None)
+                for modifier in declared.modifiers if aspect == "value" else ():
+                    found += [modifier.value, modifier.condition]
+        return [part for part in found if part]
+
+    def reached(self, roots: Iterable[Checked]) -> Iterator[Tree]:
+        """Every node that running the roots may run, short of triggers."""
+        pending, seen = list(roots), set[Source]()
+        while pending:
+            for node in walk(pending.pop()):
+                yield node
+                for source in sources(node):
+                    if source not in seen:
+                        seen.add(source)
+                        pending += self.code(source)
+
+    def graph(self, roots: Iterable[Checked]) -> dict[Source, list[Source]]:
+        """Each source that the roots reach, with those that it reads directly."""
+        graph: dict[Source, list[Source]] = {}
+        pending = direct_sources(roots)
+        while pending:
+            if (source := pending.pop()) not in graph:
+                graph[source] = direct_sources(self.code(source))
+                pending += graph[source]
+        return graph
+
+    def footprint(self, roots: Iterable[Checked]) -> "Footprint":
+        fields: set[Field] = set()
+        abilities: set[Ability] = set()
+        foreign = False
+        for node in self.reached(roots):
+            owner = None
+            if isinstance(node, checked.Read):
+                fields.update(node.place.fields)
+                abilities.update(m.ability for f in node.place.fields for m in f.modifiers)
+                owner = node.place.entity
+            elif isinstance(node, checked.Holding):
+                abilities.add(node.ability)
+                owner = node.entity
+            elif not isinstance(node, checked.Members | checked.Pile):
+                continue
+            foreign |= not (isinstance(owner, checked.Local) and owner.variable.name == "self")
+        return Footprint(fields, abilities, foreign)
+
+
+class Footprint(NamedTuple):
+    """The state that some code reads. `foreign`: not all of it belongs to `self`."""
+
+    fields: set[Field]
+    abilities: set[Ability]
+    foreign: bool
+
+
+def sources(node: Tree) -> list[Source]:
+    match node:
+        case checked.Invoke():
+            return [Source(node.routine)]
+        case checked.Shared():
+            return [Source(node.option)]
+        case checked.Read():
+            return [Source(field, node.aspect) for field in node.place.fields]
+        case checked.Holding(aspect="uses_left"):
+            return [Source(node.ability)]
+    return []
+
+
+def direct_sources(roots: Iterable[Checked]) -> list[Source]:
+    return list(dict.fromkeys(source for node in walk(*roots) for source in sources(node)))

@@ -1,0 +1,228 @@
+"""Checks fields, kinds and presets."""
+
+from functools import partial
+
+from rulewright.checker.calls import settable, starting_value
+from rulewright.checker.checked import Variable
+from rulewright.checker.conversion import listed, typed
+from rulewright.checker.operators import held_by
+from rulewright.checker.program import Ability, Enum, Family, Field, Kind, Option, Preset
+from rulewright.checker.scope import Checker, Power, Problem, Scope, literal
+from rulewright.checker.signatures import type_of
+from rulewright.checker.statements import closed, requirement
+from rulewright.checker.types import (
+    BOOL,
+    BOXES,
+    INT,
+    NEVER,
+    NUMBER,
+    ROLL,
+    TEXT,
+    ListOf,
+    Maybe,
+    Type,
+)
+from rulewright.syntax import nodes
+
+
+def declare_field(checker: Checker, node: nodes.Field, kind: Kind | None) -> Field | Family:
+    word = {"stat": "stat", "derived": "derived value"}.get(node.form, "track")
+
+    def declared() -> Field:
+        field = Field(word, node.heading, node)
+        field.form, field.kind, field.secret = node.form, kind, node.secret
+        checker.pending[field] = partial(_type_field, checker, field, node)
+        return field
+
+    if node.each is None:
+        return declared()
+    family = Family(word, node.heading, node)
+    with checker.reporting(node.span, family):
+        family.enum = checker.find(node.each, Enum, "enum", resolved=False)
+        for label in family.enum.labels:
+            field = family.fields[label] = declared()
+            field.family, field.name = (family.name, label), f"{family}[{label}]"
+    return family
+
+
+def _inside(checker: Checker, kind: Kind | None, where: str, power: Power) -> Scope:
+    return (
+        Scope(checker, where, power).inner(kind=kind).seeing(kind.self_variable if kind else None)
+    )
+
+
+def _field_scope(checker: Checker, field: Field, where: str, power: Power = "read") -> Scope:
+    scope = _inside(checker, field.kind, where, power)
+    if field.family:
+        name, label = field.family
+        family = field.kind.members[name] if field.kind else checker.program.names[name]
+        assert isinstance(family, Family)
+        scope.names["it"] = literal(field.span, label, family.enum)
+    return scope
+
+
+def _value_scope(checker: Checker, field: Field) -> Scope:
+    if field.form == "derived":
+        return _field_scope(checker, field, "a derived value")
+    return _field_scope(checker, field, "a starting value", "roll")
+
+
+def _type_field(checker: Checker, field: Field, node: nodes.Field) -> None:
+    if node.type:
+        field.type = type_of(checker, node.type)
+    elif node.form == "boxes":
+        field.type = BOXES
+    elif node.form == "ladder":
+        assert node.items
+        rungs, field.type = listed(Scope(checker, "a ladder", "read"), node.items)
+        if field.type is NEVER:
+            hint = "List them, as in `ladder [d4, d6, d8]`."
+            raise Problem("missing-value", node.items.span, "a ladder needs rungs", hint)
+        field.rungs = Option("ladder", node.heading, node)
+        field.rungs.type, field.rungs.value = rungs.type, rungs
+    elif node.value and not node.bounds:
+        value = _value_scope(checker, field).value(node.value)
+        declaration = f"{'derived' if node.form == 'derived' else 'stat'} {field}"
+        field.type = INT if value.type is ROLL else closed(value, declaration)
+    checker.later.append((node.span, partial(_finish_field, checker, field, node)))
+
+
+def _finish_field(checker: Checker, field: Field, node: nodes.Field) -> None:
+    with checker.reporting(node.span):
+        if node.resets:
+            field.resets = checker.period(node.resets)
+    with checker.reporting(node.span):
+        if node.bounds:
+            scope = _field_scope(checker, field, "a range")
+            field.low = typed(scope, node.bounds.low, INT)
+            field.high = typed(scope, node.bounds.high, INT)
+    written = node.value
+    if node.form == "boxes":
+        if node.value:
+            message, hint = "boxes always start unticked", "Leave out the `=` and this value."
+            raise Problem("type-mismatch", node.value.span, message, hint)
+        written = node.items
+    if written:
+        field.value = starting_value(_value_scope(checker, field), field, written)
+    elif not field.kind and not field.rungs and not _has_a_blank(field.type):
+        hint = f"Write `= VALUE` after it, or let it be `{field.type} or none`."
+        raise Problem("missing-value", field.span, f"`{field}` needs a starting value", hint)
+
+
+def _has_a_blank(of: Type) -> bool:
+    return of in (INT, NUMBER, BOOL, TEXT) or isinstance(of, ListOf | Maybe | Enum)
+
+
+def declare_kind(checker: Checker, kind: Kind, parts: list[nodes.Kind]) -> None:
+    """Gives a kind its members: those of its declaration, then those of each `extend`."""
+    kind.self_variable = Variable("self", kind, kind.span)
+    fields: dict[str, nodes.Field] = {}
+    for part in parts:
+        for member in part.members:
+            if isinstance(member, nodes.Field):
+                with checker.reporting(member.span):
+                    _add_field(kind, fields, member)
+            elif isinstance(member, nodes.Holds):
+                checker.later.append((member.span, partial(_hold, checker, kind, kind, member)))
+            else:
+                checker.later.append((member.span, partial(_require, checker, kind, member)))
+    kind.members = {name: declare_field(checker, node, kind) for name, node in fields.items()}
+
+
+def _add_field(kind: Kind, fields: dict[str, nodes.Field], node: nodes.Field) -> None:
+    name = node.heading.name
+    if name.text in fields and not node.heading.override:
+        hint = "Choose another name or, in `extend kind`, write `override` before it."
+        raise Problem("duplicate-name", name.span, f"`{kind}` already has `{name.text}`", hint)
+    if node.heading.override and name.text not in fields:
+        message = f"`{kind}` declares no `{name.text}` to override"
+        hint = "Leave out `override`, or extend the kind that declares it."
+        raise Problem("bad-override", name.span, message, hint)
+    fields[name.text] = node
+
+
+def link_parent(checker: Checker, kind: Kind, node: nodes.Kind) -> None:
+    if node.parent is None:
+        return
+    parent = checker.find(node.parent, Kind, "kind")
+    if len(parent.lineage) >= checker.limits.depth:
+        message = f"kinds may descend at most {checker.limits.depth} deep"
+        raise Problem("limit", kind.span, message, "Base it on a more general kind.")
+    kind.parent = parent
+    for name, member in kind.members.items():
+        if parent.member(name):
+            hint = "Choose another name. For another starting value, use a preset."
+            message = f"`{kind}` already has `{name}`, from `{parent}`"
+            raise Problem("duplicate-name", member.span, message, hint)
+
+
+def _require(checker: Checker, kind: Kind, node: nodes.Require) -> None:
+    kind.requirements.append(requirement(_inside(checker, kind, "a requirement", "read"), node))
+
+
+def _hold(checker: Checker, holder: Kind | Preset, kind: Kind, node: nodes.Holds) -> None:
+    scope = Scope(checker, "a kind", "read")
+    for name in node.abilities:
+        with checker.reporting(name.span):
+            ability = held_by(scope, name, kind)
+            _check_holdable(name, ability, kind)
+            if ability not in holder.abilities:
+                holder.abilities.append(ability)
+
+
+def _check_holdable(name: nodes.Name, ability: Ability, kind: Kind) -> None:
+    assert ability.owner
+    if not ability.owner.accepts(kind):
+        message = f"`{ability}` is for `{ability.owner}`, and not every `{kind}` is one"
+        raise Problem("type-mismatch", name.span, message, f"Declare it `for {kind}`.")
+    if ability.parameters:
+        hint = f"Give it in an action: `grant {ability}(...) to ...`."
+        raise Problem("wrong-arguments", name.span, f"`{ability}` needs values", hint)
+
+
+def link_preset(checker: Checker, preset: Preset, node: nodes.Preset) -> None:
+    base = checker.program.names.get(node.base.text)
+    if isinstance(base, Preset):
+        preset.kind = checker.use(node.base, base).kind
+    else:
+        preset.kind = checker.find(node.base, Kind, "kind")
+    # A base's work was queued when it was resolved above, so it is done before this.
+    checker.later.append((node.span, partial(_fill_preset, checker, preset, node)))
+
+
+def _fill_preset(checker: Checker, preset: Preset, node: nodes.Preset) -> None:
+    base = checker.program.names[node.base.text]
+    if isinstance(base, Preset):
+        preset.values.update(base.values)
+        preset.abilities += base.abilities
+        preset.exempt = base.exempt
+    scope = _inside(checker, preset.kind, "a preset", "roll")
+    seen: set[tuple[str, str | None]] = set()
+    for member in node.members:
+        with checker.reporting(member.span):
+            if isinstance(member, nodes.Exempt):
+                preset.exempt = member.reason
+            elif isinstance(member, nodes.Holds):
+                _hold(checker, preset, preset.kind, member)
+            elif member.current:
+                for field in settable(scope, preset.kind, member.field, member.key):
+                    value = scope.value(member.value, field.type)
+                    is_whole = value.type is field.type
+                    preset.current[field] = (
+                        value if is_whole else starting_value(scope, field, member.value)
+                    )
+            else:
+                _set(scope, preset, member, seen)
+
+
+def _set(
+    scope: Scope, preset: Preset, node: nodes.Setting, seen: set[tuple[str, str | None]]
+) -> None:
+    key = (node.field.text, node.key.text if node.key else None)
+    if key in seen:
+        message = f"`{node.field.text}` is set twice"
+        raise Problem("duplicate-name", node.field.span, message, "Remove one of the two lines.")
+    seen.add(key)
+    for field in settable(scope, preset.kind, node.field, node.key):
+        if node.key or not field.family or field.family not in seen:
+            preset.values[field] = starting_value(scope, field, node.value)

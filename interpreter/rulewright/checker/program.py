@@ -1,0 +1,323 @@
+"""A checked ruleset: what it declares, with bodies in the checked tree.
+
+The checker fills these in; nothing changes them afterwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from rulewright.checker import checked
+from rulewright.checker.checked import Block, Expression, Variable
+from rulewright.checker.types import INT, NEVER, NOTHING, EntityType, RecordType, Type
+from rulewright.diagnostics import Source, Span
+from rulewright.syntax import nodes
+
+
+class Declared:
+    """Anything with a name. `word` is the keyword that declares it, `span` the name's place."""
+
+    word: str
+
+    def __init__(self, word: str, heading: nodes.Heading, node: nodes.Node | None = None) -> None:
+        self.word = word
+        self.name = heading.name.text
+        self.span = heading.name.span
+        self.label = heading.label
+        self.documentation = heading.documentation
+        self.assumed = heading.assumed
+        self.node = node or heading
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Gives a subclass's collections their empty values."""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<{self.word} {self.name}>"
+
+
+class Period(Declared):
+    def prepare(self) -> None:
+        #: Its own name and those of all shorter periods: what its end expires and resets.
+        self.covers = frozenset({self.name})
+
+
+class Option(Declared):
+    """An `option`, a `constant`, or a ladder's or a deck's list."""
+
+    type: Type
+    value: Expression
+
+
+class Enum(Declared, Type):
+    """An `enum`, or `bands`, whose `lookup` takes a number to its label."""
+
+    lookup: Routine | None = None
+
+    def prepare(self) -> None:
+        self.labels: dict[str, Declared] = {}
+
+    def phrase(self) -> str:
+        return f"a label of `{self.name}`"
+
+
+class Parameter(Declared):
+    variable: Variable
+    default: Expression | None = None
+    has_default = False
+
+    @property
+    def type(self) -> Type:
+        return self.variable.type
+
+
+class Record(Declared, RecordType):
+    def prepare(self) -> None:
+        self.parameters: list[Parameter] = []
+
+    def phrase(self) -> str:
+        return f"a `{self.name}`"
+
+
+class Deck(Declared):
+    cards: Option
+    card_type: Type
+    #: No rule discards to it, so each card goes to the discards as it is drawn.
+    discards_itself = True
+
+
+class Field(Declared):
+    """A stat, a track or a derived value. `stat skill[Skill]` makes one for each label."""
+
+    form: Literal["stat", "counter", "boxes", "ladder", "derived"]
+    #: None for a field of the whole table.
+    kind: Kind | None = None
+    type: Type = INT
+    secret = False
+    #: The declared name and the label, for one of a family.
+    family: tuple[str, str] | None = None
+    low: Expression | None = None
+    high: Expression | None = None
+    rungs: Option | None = None
+    #: The starting value (for boxes, the list of their sizes), or a derived field's formula.
+    value: Expression | None = None
+    resets: Period | None = None
+
+    def prepare(self) -> None:
+        self.modifiers: list[Modifier] = []
+        self.triggers: list[Trigger] = []
+
+
+class Family(Declared):
+    enum: Enum
+
+    def prepare(self) -> None:
+        self.fields: dict[str, Field] = {}
+
+
+class Kind(Declared, EntityType):
+    """Its collections hold what it declares itself; `lineage` leads to what it inherits."""
+
+    parent: Kind | None = None
+    #: `self` in its fields, requirements and presets.
+    self_variable: Variable
+
+    def prepare(self) -> None:
+        self.members: dict[str, Field | Family] = {}
+        self.abilities: list[Ability] = []
+        self.requirements: list[checked.Require] = []
+
+    @property
+    def lineage(self) -> list[Kind]:
+        """Its ancestors and itself, the most general first."""
+        kinds = [self]
+        while kinds[-1].parent:
+            kinds.append(kinds[-1].parent)
+        return kinds[::-1]
+
+    @property
+    def fields(self) -> list[Field]:
+        """All its fields, inherited ones first."""
+        return [field for kind in self.lineage for field in flattened(kind.members)]
+
+    def member(self, name: str) -> Field | Family | None:
+        return self.members.get(name) or (self.parent.member(name) if self.parent else None)
+
+    def accepts(self, other: Type) -> bool:
+        return other is NEVER or (isinstance(other, Kind) and self in other.lineage)
+
+    def phrase(self) -> str:
+        return f"a `{self.name}`"
+
+
+def flattened(members: dict[str, Field | Family]) -> Iterator[Field]:
+    for member in members.values():
+        yield from member.fields.values() if isinstance(member, Family) else (member,)
+
+
+class Preset(Declared):
+    """Its collections include what it takes from the preset it is based on."""
+
+    kind: Kind
+    exempt: str | None = None
+
+    def prepare(self) -> None:
+        self.values: dict[Field, Expression] = {}
+        #: For a preset made from a sheet, the values that play has changed. Not inherited.
+        self.current: dict[Field, Expression] = {}
+        self.abilities: list[Ability] = []
+
+
+class Row(NamedTuple):
+    """A row of a table or of bands: each key's lowest and highest value, None where open."""
+
+    span: Span
+    bounds: tuple[tuple[Expression | None, Expression | None], ...]
+    value: Expression
+
+
+class Routine(Declared):
+    """An action, function, table, bands' lookup, test, query, or an ability used on purpose."""
+
+    returns: Type = NOTHING
+    body: Block = ()
+    #: A test's leading script lines, which also script the rolls that set the game up.
+    prelude: Block = ()
+    #: What `roll TABLE` throws.
+    dice: Expression | None = None
+    #: The ability that it uses; its first parameter is then `self`.
+    ability: Ability | None = None
+
+    def prepare(self) -> None:
+        self.parameters: list[Parameter] = []
+        self.rows: list[Row] = []
+        self.triggers: list[Trigger] = []
+        self.endings: list[checked.ActionEnding] = []
+
+    @property
+    def guards(self) -> Block:
+        """The leading `require` and `cost` lines."""
+        for count, statement in enumerate(self.body):
+            if not isinstance(statement, checked.Require | checked.Cost):
+                return self.body[:count]
+        return self.body
+
+
+class Trigger:
+    """One moment that an ability listens to, and what it does then."""
+
+    condition: Expression | None = None
+    #: Its `require` and `cost` clauses.
+    guards: Block = ()
+    #: The prompt and the default answer, where the owner is asked first.
+    optional: tuple[Expression, Expression] | None = None
+    priority = 0
+    body: Block = ()
+    redoes = False
+
+    def __init__(
+        self,
+        ability: Ability,
+        node: nodes.Moment,
+        timing: Literal["before", "after", "start", "end", "change"],
+        subject: Routine | Period | Field | Family,
+        heard: tuple[Variable, ...],
+    ) -> None:
+        self.ability = ability
+        self.node = node
+        self.span = node.span
+        self.timing = timing
+        self.subject = subject
+        #: An action's parameters, then `result`; or `old` and `value`.
+        self.heard = heard
+        #: Who `self` is: the ability's owner or, for a rule, the entity whose field changed.
+        self.self_variable = ability.self_variable
+
+
+class Modifier(NamedTuple):
+    ability: Ability
+    word: Literal["by", "to"]
+    value: Expression
+    condition: Expression | None
+
+
+class Ability(Declared):
+    """An `ability`, a `condition` or a `rule`. Only a rule may have no owner."""
+
+    owner: Kind | None = None
+    self_variable: Variable | None = None
+    uses: Expression | None = None
+    per: Period | None = None
+    stacks = False
+    #: How it is used on purpose.
+    routine: Routine | None = None
+
+    def prepare(self) -> None:
+        #: Given when it is granted. Those of an ability used on purpose belong to `routine`.
+        self.parameters: list[Parameter] = []
+        self.triggers: list[Trigger] = []
+
+
+D = TypeVar("D", bound=Declared)
+
+
+class Program:
+    title: str | None = None
+    documentation: str | None = None
+
+    def __init__(self) -> None:
+        #: The ruleset's own file comes last.
+        self.files: list[nodes.File] = []
+        #: The values given to options from outside.
+        self.settings: dict[str, nodes.Expression] = {}
+        self.details: dict[str, str] = {}
+        self.names: dict[str, Declared] = {}
+        self.periods: dict[str, Period] = {}
+        self.labels: dict[str, list[Enum]] = {}
+        self._sorted: dict[type, list[Any]] = {}
+        self.tests: list[Routine] = []
+        #: Each use of a name, with what it names.
+        self.references: dict[Span, Declared | Variable] = {}
+        #: The type of each expression written, for editors.
+        self.expressions: dict[Span, Expression] = {}
+
+    @property
+    def span(self) -> Span:
+        """The start of the ruleset's own file, for what has no better place."""
+        return Span(self.files[-1].span.source if self.files else Source("<query>", ""), 0, 0)
+
+    def all(self, sort: type[D]) -> list[D]:
+        """The declarations of one sort, in order. It is asked only once all are named."""
+        if sort not in self._sorted:
+            self._sorted[sort] = [d for d in self.names.values() if isinstance(d, sort)]
+        return self._sorted[sort][:]
+
+    @property
+    def actions(self) -> list[Routine]:
+        return [routine for routine in self.all(Routine) if routine.word == "action"]
+
+    def holdable(self, kind: Kind) -> list[Ability]:
+        """What a sheet's `has` may list."""
+        return [
+            ability
+            for ability in self.all(Ability)
+            if ability.word != "rule" and not ability.parameters
+            if ability.owner and ability.owner.accepts(kind)
+        ]
+
+    @property
+    def table_members(self) -> dict[str, Field | Family]:
+        return {name: d for name, d in self.names.items() if isinstance(d, Field | Family)}
+
+    @property
+    def table_fields(self) -> list[Field]:
+        return list(flattened(self.table_members))
+
+    @property
+    def fields(self) -> list[Field]:
+        """Every field of the table and of every kind, once."""
+        return self.table_fields + [f for k in self.all(Kind) for f in flattened(k.members)]

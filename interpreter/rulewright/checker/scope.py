@@ -1,0 +1,246 @@
+"""The checker's working state: the problems found, and what names mean at one place.
+
+A mistake raises `Problem`, which gives up the statement or clause at hand and no more. A name whose
+own declaration was given up raises `Skipped`, so one mistake is reported once.
+"""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Callable, Iterable
+from types import TracebackType
+from typing import Any, Literal, NoReturn, TypeVar
+
+from rulewright.checker import checked
+from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.program import D, Declared, Kind, Period, Preset, Program, Trigger
+from rulewright.checker.types import NOTHING, Type
+from rulewright.diagnostics import Diagnostic, Source, Span, closest, suggestion
+from rulewright.limits import Limits
+from rulewright.syntax import nodes
+
+
+class Problem(Exception):
+    def __init__(
+        self,
+        code: str,
+        span: Span,
+        message: str,
+        hint: str | None = None,
+        replacement: str | None = None,
+    ) -> None:
+        self.diagnostic = Diagnostic(code, message, span, hint, replacement=replacement)
+
+
+class Skipped(Exception):
+    pass
+
+
+def cycle_problem(cycle: list[Declared]) -> Problem:
+    path = " -> ".join(declared.name for declared in [*cycle, cycle[0]])
+    return Problem(
+        "cycle",
+        cycle[0].span,
+        f"`{cycle[0].name}` depends on itself: {path}",
+        "Write one of these without the others.",
+    )
+
+
+class Checker:
+    def __init__(self, program: Program, limits: Limits) -> None:
+        self.program = program
+        self.limits = limits
+        self.diagnostics: list[Diagnostic] = []
+        self.references: dict[Span, Declared | Variable] = {}
+        self.expressions: dict[Span, Expression] = {}
+        #: Declarations and locals that have a reported mistake.
+        self.broken: set[Declared | Variable] = set()
+        self.broken_names: set[str] = set()
+        #: Part of the ruleset could not be read, so an unknown name may be no mistake.
+        self.incomplete = False
+        #: Work that gives a declaration its type, done when the type is first needed.
+        self.pending: dict[Declared, Callable[[], None]] = {}
+        #: Work that needs other declarations' types.
+        self.later: list[tuple[Span, Callable[[], None]]] = []
+        self.ending_counts: dict[str, int] = {}
+        self._resolving: list[Declared] = []
+
+    def reporting(self, span: Span, subject: Declared | Variable | None = None) -> _Reporting:
+        """Records a problem raised in the block, and goes on after it."""
+        return _Reporting(self, span, subject)
+
+    def resolve(self, declared: D) -> D:
+        """The declaration, with its type or signature known."""
+        if declared in self._resolving:
+            raise cycle_problem(self._resolving[self._resolving.index(declared) :])
+        if work := self.pending.pop(declared, None):
+            self._resolving.append(declared)
+            with self.reporting(declared.span, declared):
+                work()
+            self._resolving.pop()
+        if declared in self.broken:
+            raise Skipped
+        return declared
+
+    def use(self, name: nodes.Name, declared: D) -> D:
+        self.references[name.span] = declared
+        return self.resolve(declared)
+
+    def unknown(self, name: nodes.Name, message: str, candidates: Iterable[str]) -> NoReturn:
+        if self.incomplete or name.text in self.broken_names:
+            raise Skipped
+        known = list(candidates)
+        match = closest(name.text, known)
+        raise Problem("unknown-name", name.span, message, suggestion(name.text, known), match)
+
+    def find(self, name: nodes.Name, sort: type[D], noun: str, *, resolved: bool = True) -> D:
+        declared = self.program.names.get(name.text)
+        if isinstance(declared, sort):
+            self.references[name.span] = declared
+            return self.resolve(declared) if resolved else declared
+        known = [other.name for other in self.program.all(sort)]
+        if declared:
+            message = f"`{name.text}` is {article(declared.word)}, not {article(noun)}"
+            raise Problem("type-mismatch", name.span, message, suggestion(name.text, known))
+        self.unknown(name, f"there is no {noun} called `{name.text}`", known)
+
+    def period(self, name: nodes.Name) -> Period:
+        if period := self.program.periods.get(name.text):
+            return self.use(name, period)
+        message = f"there is no period called `{name.text}`"
+        if self.incomplete or closest(name.text, self.program.periods):
+            self.unknown(name, message, self.program.periods)
+        raise Problem("unknown-name", name.span, message, f"Declare it: `periods {name.text}`.")
+
+
+class _Reporting:
+    """Entered for every statement, which `contextmanager` would make several times as dear."""
+
+    def __init__(self, checker: Checker, span: Span, subject: Declared | Variable | None) -> None:
+        self.checker, self.span, self.subject = checker, span, subject
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> bool:
+        if error is None:
+            return False
+        if isinstance(error, RecursionError):
+            hint = "Split it into smaller steps with `let`, or into functions."
+            error = Problem("limit", self.span, "this is nested too deeply", hint)
+        if isinstance(error, Problem):
+            self.checker.diagnostics.append(error.diagnostic)
+        elif not isinstance(error, Skipped):
+            return False
+        if self.subject:
+            self.checker.broken.add(self.subject)
+        return True
+
+
+def article(noun: str) -> str:
+    return noun if noun in ("bands", "boxes") else f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+#: What code may do: read constants and state only, also roll and ask, or also change state.
+Power = Literal["read", "roll", "change"]
+
+N = TypeVar("N", bound=nodes.Node)
+ExpressionRule = Callable[["Scope", N, Type | None], Expression]
+_EXPRESSION_RULES: dict[type, ExpressionRule[Any]] = {}
+
+
+def checks(node_type: type[N]) -> Callable[[ExpressionRule[N]], ExpressionRule[N]]:
+    """Registers the function that checks one sort of expression."""
+
+    def register(rule: ExpressionRule[N]) -> ExpressionRule[N]:
+        _EXPRESSION_RULES[node_type] = rule
+        return rule
+
+    return register
+
+
+class Scope:
+    #: The kind whose fields are named bare here.
+    kind: Kind | None = None
+    #: Dice are rolled wherever a number is needed: in a query, and after `roll`.
+    rolling = False
+    #: In a query itself, dice are also rolled as they are put in a list.
+    rolling_lists = False
+    #: The call that a `can` asks about.
+    tried: nodes.Expression | None = None
+    #: In a test or a query, the entity that each preset named so far stands for.
+    cast: dict[Preset, Variable] | None = None
+    returns: Type = NOTHING
+    trigger: Trigger | None = None
+    #: The texts that a query's steps come from, in order.
+    texts: tuple[Source, ...] = ()
+    in_loop = False
+    in_test = False
+    #: The declaration being checked, by which saves name its `until` clauses.
+    title: str | None = None
+
+    def __init__(self, checker: Checker, where: str, power: Power) -> None:
+        self.checker = checker
+        self.program = checker.program
+        #: "a function", "a derived value": for messages.
+        self.where = where
+        self.power = power
+        self.names: ChainMap[str, Variable | Expression] = ChainMap()
+        #: What conditions have shown about `x` or `x.field`.
+        self.narrowed: dict[tuple[str, ...], Type] = {}
+
+    def rank(self, span: Span) -> tuple[int, int]:
+        """Orders places in a test, or in the several texts of a query."""
+        return self.texts.index(span.source) if span.source in self.texts else -1, span.start
+
+    def inner(self, **changes: Any) -> Scope:
+        scope = object.__new__(type(self))
+        own = {"names": self.names.new_child(), "narrowed": dict(self.narrowed)}
+        scope.__dict__ = {**vars(self), **own, **changes}
+        return scope
+
+    def seeing(self, *variables: Variable | None) -> Scope:
+        scope = self.inner()
+        for variable in filter(None, variables):
+            scope.declare(variable)
+        return scope
+
+    def declare(self, variable: Variable) -> Variable:
+        self.names[variable.name] = variable
+        self.forget(variable.name)
+        return variable
+
+    def forget(self, *path: str) -> None:
+        for known in [known for known in self.narrowed if known[: len(path)] == path]:
+            del self.narrowed[known]
+
+    def check(self, node: nodes.Expression, expected: Type | None = None) -> Expression:
+        """Checks an expression. `expected` guides bare labels; it is not enforced."""
+        expression = _EXPRESSION_RULES[type(node)](self, node, expected)
+        self.checker.expressions[node.span] = expression
+        return expression
+
+    def value(self, node: nodes.Expression, expected: Type | None = None) -> Expression:
+        expression = self.check(node, expected)
+        if expression.type is NOTHING:
+            hint = "Give it a result (`-> int` and `return`), or call it on a line of its own."
+            raise Problem("type-mismatch", node.span, "this gives no value", hint)
+        return expression
+
+    def allow(self, power: Power, span: Span, doing: str) -> None:
+        if self.power == "change" or self.power == power:
+            return
+        hint = "Do this in an `action`." if power == "change" else "Do this in a `function`."
+        raise Problem("not-allowed-here", span, f"{self.where} cannot {doing}", hint)
+
+
+def local(variable: Variable, span: Span) -> checked.Local:
+    return checked.Local(span, variable.type, variable)
+
+
+def operation(span: Span, type: Type, name: str, *arguments: Expression) -> checked.Operation:
+    return checked.Operation(span, type, name, arguments)
+
+
+def literal(span: Span, value: object, type: Type = NOTHING) -> checked.Constant:
+    return checked.Constant(span, type, value)

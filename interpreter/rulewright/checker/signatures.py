@@ -1,0 +1,68 @@
+"""Checks written types and parameter lists."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rulewright.checker.checked import Variable
+from rulewright.checker.conversion import typed
+from rulewright.checker.program import Enum, Kind, Parameter, Record
+from rulewright.checker.scope import Checker, Problem, Scope, article
+from rulewright.checker.types import NAMED_TYPES, ListOf, PresetOf, Type, maybe
+from rulewright.syntax import nodes
+
+_OTHER_SPELLINGS = {
+    "integer": "int",
+    "float": "number",
+    "boolean": "bool",
+    "string": "text",
+    "str": "text",
+    "die": "dice",
+}
+
+
+def type_of(checker: Checker, node: nodes.TypeSyntax) -> Type:
+    match node:
+        case nodes.ListType():
+            return ListOf(type_of(checker, node.item))
+        case nodes.OptionalType():
+            return maybe(type_of(checker, node.present))
+        case nodes.PresetType():
+            return PresetOf(checker.find(node.kind, Kind, "kind"))
+    name = node.name
+    declared = checker.program.names.get(name.text)
+    if isinstance(declared, Enum | Kind | Record):
+        return checker.use(name, declared)
+    if name.text in NAMED_TYPES:
+        return NAMED_TYPES[name.text]
+    if meant := _OTHER_SPELLINGS.get(name.text.lower()):
+        message = f"there is no type called `{name.text}`"
+        raise Problem("unknown-name", name.span, message, f"Write `{meant}`.", meant)
+    known = [d.name for d in checker.program.names.values() if isinstance(d, Enum | Kind | Record)]
+    message = f"there is no type called `{name.text}`"
+    if declared:
+        message = f"`{declared}` is {article(declared.word)}, not a type"
+    checker.unknown(name, message, [*NAMED_TYPES, *known])
+
+
+def parameters_of(
+    checker: Checker, written: Sequence[nodes.Parameter], *, assignable: bool = False
+) -> list[Parameter]:
+    parameters: dict[str, Parameter] = {}
+    for node in written:
+        parameter = Parameter("parameter", node.heading, node)
+        if parameter.name in parameters or parameter.name == "self":
+            message = f"`{parameter}` is already a name here"
+            raise Problem("duplicate-name", parameter.span, message, "Choose another name.")
+        declared = type_of(checker, node.type)
+        parameter.variable = Variable(
+            parameter.name, declared, parameter.span, assignable=assignable
+        )
+        if node.default:
+            parameter.has_default = True
+            checker.pending[parameter] = partial(_default, checker, parameter, node.default)
+        parameters[parameter.name] = parameter
+    return list(parameters.values())
+
+
+def _default(checker: Checker, parameter: Parameter, node: nodes.Expression) -> None:
+    parameter.default = typed(Scope(checker, "a default value", "read"), node, parameter.type)

@@ -1,0 +1,312 @@
+"""Checks blocks: locals, assignment, control flow and speech."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rulewright.checker import checked
+from rulewright.checker.checked import Block, Expression, Statement, Variable
+from rulewright.checker.conversion import convert, excerpt, listed, shown, typed
+from rulewright.checker.expressions import text_of
+from rulewright.checker.names import GM, is_bare_label, stored_place
+from rulewright.checker.narrowing import assuming, facts, path_of, widened
+from rulewright.checker.operators import combined
+from rulewright.checker.program import Routine
+from rulewright.checker.scope import N, Problem, Scope, Skipped, literal, local, operation
+from rulewright.checker.signatures import type_of
+from rulewright.checker.types import (
+    ANYONE,
+    BOOL,
+    BOXES,
+    INT,
+    NOTHING,
+    ROLL,
+    ListOf,
+    Type,
+    is_open,
+)
+from rulewright.syntax import nodes
+
+StatementRule = Callable[[Scope, N], Statement]
+_RULES: dict[type, StatementRule[Any]] = {}
+
+
+def checks_statement(node_type: type[N]) -> Callable[[StatementRule[N]], StatementRule[N]]:
+    def register(rule: StatementRule[N]) -> StatementRule[N]:
+        _RULES[node_type] = rule
+        return rule
+
+    return register
+
+
+def statement(scope: Scope, node: nodes.Statement) -> Statement:
+    return _RULES[type(node)](scope, node)
+
+
+def block(scope: Scope, body: nodes.Block) -> Block:
+    scope = scope.inner()
+    statements = []
+    for node in body:
+        with scope.checker.reporting(node.span):
+            statements.append(statement(scope, node))
+    return tuple(statements)
+
+
+def always_leaves(body: nodes.Block) -> bool:
+    """Whether no path reaches the end of the block."""
+    for node in body:
+        match node:
+            case nodes.Jump():
+                return True
+            case nodes.Require(strength="require", condition=nodes.Constant(value=False)):
+                return True
+            case nodes.If():
+                if all(map(always_leaves, [*(b.body for b in node.branches), node.otherwise])):
+                    return True
+            case nodes.While(condition=nodes.Constant(value=True)) if not _breaks(node.body):
+                return True
+            case nodes.Period() | nodes.Secretly() if always_leaves(node.body):
+                return True
+    return False
+
+
+def _breaks(body: tuple[nodes.Tree, ...] | list[nodes.Tree]) -> bool:
+    return any(
+        node.word == "break" if isinstance(node, nodes.Jump) else _breaks(node.children())
+        for node in body
+        if isinstance(node, nodes.Statement | nodes.Branch)
+        and not isinstance(node, nodes.While | nodes.For | nodes.Repeat)
+    )
+
+
+def routine_body(scope: Scope, routine: Routine, body: nodes.Block) -> Block:
+    statements = block(scope.inner(returns=routine.returns, title=routine.name), body)
+    if routine.returns is not NOTHING and not always_leaves(body):
+        message = f"`{routine}` can reach its end without giving {routine.returns.phrase()}"
+        raise Problem("missing-return", routine.span, message, "End it with a `return` line.")
+    return statements
+
+
+def _condition(scope: Scope, node: nodes.Expression) -> Expression:
+    """A condition whose mistake does not hide those in the block below it."""
+    with scope.checker.reporting(node.span):
+        return typed(scope, node, BOOL)
+    return literal(node.span, True, BOOL)
+
+
+@checks_statement(nodes.Let)
+def _let(scope: Scope, node: nodes.Let) -> Statement:
+    name = node.name
+    if name.text in scope.names.maps[0]:
+        hint = f"To change it, leave out `let`: `{name.text} = ...`."
+        raise Problem("duplicate-name", name.span, f"`{name.text}` already has a value", hint)
+    variable = Variable(name.text, NOTHING, name.span, assignable=True)
+    with scope.checker.reporting(node.span, variable):
+        if node.type:
+            variable.type = type_of(scope.checker, node.type)
+            value = typed(scope, node.value, variable.type)
+        else:
+            value = scope.value(node.value)
+            variable.type = closed(value, f"let {name.text}")
+        return checked.Set(node.span, scope.declare(variable), value)
+    scope.declare(variable)
+    raise Skipped
+
+
+def closed(value: Expression, declaration: str) -> Type:
+    """The value's type, which a declaration is about to take as its own."""
+    if is_open(value.type):
+        example = "list of int" if isinstance(value.type, ListOf) else "int or none"
+        hint = f"Give the type, as in `{declaration}: {example} = {excerpt(value)}`."
+        raise Problem("needs-type", value.span, "this does not show what it may hold later", hint)
+    return value.type
+
+
+@checks_statement(nodes.Assign)
+def _assign(scope: Scope, node: nodes.Assign) -> Statement:
+    def new_value(current: Expression) -> Expression:
+        if node.operator == "=":
+            value = scope.value(node.value, current.type)
+            if current.type is ROLL and value.type is INT:
+                return operation(node.span, ROLL, "with_total", current, value)
+            return value
+        change = scope.value(node.value, current.type if isinstance(current.type, ListOf) else None)
+        before = scope.check(node.target) if path_of(node.target) in scope.narrowed else current
+        if isinstance(before, checked.Operation):
+            before = operation(before.span, before.type, "still", current, before.arguments[1])
+        value = combined(scope, node.span, before, node.operator[0], change)
+        if current.type is ROLL:
+            return operation(node.span, ROLL, "with_total", current, convert(scope, value, INT))
+        return value
+
+    if is_bare_label(scope, node.target) and node.operator == "=":
+        with scope.checker.reporting(node.span):
+            return changed(scope, node, node.target, new_value)
+        # Most likely `let` was forgotten, so the later uses of the name are no new mistakes.
+        assert isinstance(node.target, nodes.Name)
+        forgotten = scope.declare(Variable(node.target.text, NOTHING, node.target.span))
+        scope.checker.broken.add(forgotten)
+        raise Skipped
+    return changed(scope, node, node.target, new_value)
+
+
+def changed(
+    scope: Scope,
+    node: nodes.Statement,
+    target: nodes.Expression,
+    new_value: Callable[[Expression], Expression],
+) -> Statement:
+    """Gives a local or a field the value that `new_value` makes from its present one."""
+    current = widened(scope.value(target))
+    if isinstance(current, checked.Local):
+        variable = current.variable
+        if not variable.assignable:
+            hint = f"Copy it first: `let changed = {variable.name}`."
+            raise Problem("not-changeable", target.span, f"`{variable}` cannot change here", hint)
+        value = convert(scope, new_value(current), variable.type)
+        result: Statement = checked.Set(node.span, variable, value)
+    else:
+        place = stored_place(scope, target)
+        if place.type is BOXES and isinstance(node, nodes.Assign):
+            hint = "Tick boxes with `absorb(...)`, and untick them with `clear`."
+            raise Problem("not-changeable", target.span, "boxes cannot be assigned", hint)
+        held = Variable("current", place.type, target.span)
+        value = convert(scope, new_value(local(held, target.span)), place.type)
+        result = checked.Write(node.span, place, value, held)
+    if (path := path_of(target)) and scope.narrowed.get(path) != value.type:
+        scope.forget(*path)
+    return result
+
+
+@checks_statement(nodes.Evaluate)
+def _evaluate(scope: Scope, node: nodes.Evaluate) -> Statement:
+    value = scope.check(node.value)
+    effects = checked.Invoke | checked.Spawn | checked.DrawCard | checked.Absorb | checked.Ask
+    if isinstance(node.value, nodes.Compare) or not any(
+        isinstance(part, effects | checked.Throw) for part in nodes.walk(value)
+    ):
+        hint = "Keep the value with `let`, or change something with `=`, `+=` or `-=`."
+        if scope.in_test and value.type is BOOL:
+            hint = f"To test it, write `expect {excerpt(node)}`."
+        raise Problem("no-effect", node.span, "this line works out a value and drops it", hint)
+    return checked.Evaluate(node.span, value)
+
+
+def _forget_assigned(scope: Scope, node: nodes.Statement) -> None:
+    if scope.narrowed:
+        for part in nodes.walk(node):
+            if isinstance(part, nodes.Assign) and part.operator == "=" and path_of(part.target):
+                scope.forget(*path_of(part.target))
+
+
+@checks_statement(nodes.If)
+def _if(scope: Scope, node: nodes.If) -> Statement:
+    rest = scope.inner()
+    branches = []
+    for branch in node.branches:
+        condition = _condition(rest, branch.condition)
+        body = block(assuming(rest, branch.condition), branch.body)
+        branches.append(checked.Branch(branch.span, condition, body))
+        rest.narrowed.update(facts(rest, branch.condition, False))
+    otherwise = block(rest, node.otherwise)
+    if all(always_leaves(branch.body) for branch in node.branches):
+        scope.narrowed.update(rest.narrowed)
+    _forget_assigned(scope, node)
+    return checked.If(node.span, tuple(branches), otherwise)
+
+
+@checks_statement(nodes.While)
+def _while(scope: Scope, node: nodes.While) -> Statement:
+    _forget_assigned(scope, node)
+    condition = _condition(scope, node.condition)
+    body = block(assuming(scope, node.condition).inner(in_loop=True), node.body)
+    return checked.While(node.span, condition, body)
+
+
+@checks_statement(nodes.For)
+def _for(scope: Scope, node: nodes.For) -> Statement:
+    variable = Variable(node.name.text, NOTHING, node.name.span)
+    values: Expression = literal(node.span, ())
+    with scope.checker.reporting(node.span, variable):
+        values, variable.type = listed(scope, node.values)
+    _forget_assigned(scope, node)
+    body = block(scope.seeing(variable).inner(in_loop=True), node.body)
+    return checked.For(node.span, variable, values, body)
+
+
+@checks_statement(nodes.Repeat)
+def _repeat(scope: Scope, node: nodes.Repeat) -> Statement:
+    _forget_assigned(scope, node)
+    body = block(scope.inner(in_loop=True), node.body)
+    count = typed(scope, node.count, INT)
+    values = operation(node.span, ListOf(INT), "range", literal(node.span, 1, INT), count)
+    return checked.For(node.span, Variable("time", INT, node.span), values, body)
+
+
+@checks_statement(nodes.Jump)
+def _jump(scope: Scope, node: nodes.Jump) -> Statement:
+    def misplaced(where: str, hint: str) -> Problem:
+        return Problem("not-allowed-here", node.span, f"`{node.word}` works only {where}", hint)
+
+    trigger, wanted = scope.trigger, scope.returns
+    if node.word in ("break", "continue"):
+        if not scope.in_loop:
+            raise misplaced("inside a loop", "To stop here, write `return`.")
+        return checked.Jump(node.span, node.word, None)
+    if node.word == "redo":
+        if not trigger or trigger.timing != "after":
+            raise misplaced("in the effect of an `after` trigger", "Use `trigger after ACTION`.")
+        trigger.redoes = True
+        return checked.Jump(node.span, node.word, None)
+    if node.word == "cancel":
+        if not trigger or trigger.timing != "before":
+            hint = "To refuse an action from inside it, use `require`."
+            raise misplaced("in the effect of a `before` trigger", hint)
+        assert isinstance(trigger.subject, Routine)
+        wanted = trigger.subject.returns
+    spelling = "cancel with" if node.word == "cancel" else "return"
+    if node.value is None:
+        if wanted is not NOTHING:
+            message = f"`{node.word}` must give {wanted.phrase()} here"
+            raise Problem("missing-return", node.span, message, f"Write `{spelling} VALUE`.")
+        return checked.Jump(node.span, node.word, None)
+    if wanted is NOTHING:
+        found = scope.value(node.value).type
+        hint = f"Add `-> {INT if found is ROLL else found}` after the parameters, before the colon."
+        if trigger:
+            hint = "Leave out the value. An `after` trigger changes a result with `result = ...`."
+        raise Problem("type-mismatch", node.value.span, "no result is declared here", hint)
+    return checked.Jump(node.span, node.word, typed(scope, node.value, wanted))
+
+
+def requirement(scope: Scope, node: nodes.Require) -> checked.Require:
+    condition = typed(scope, node.condition, BOOL)
+    verb = "advise" if node.strength == "advise" else "require"
+    unexplained = text_of(node.span, f"the rules {verb} `{excerpt(node.condition)}`")
+    message = scope.value(node.message) if node.message else unexplained
+    if node.strength != "advise":
+        scope.narrowed.update(facts(scope, node.condition, True))
+    return checked.Require(node.span, node.strength, condition, message)
+
+
+@checks_statement(nodes.Require)
+def _require(scope: Scope, node: nodes.Require) -> Statement:
+    if node.strength == "always":
+        message = "`require always` belongs in a kind"
+        raise Problem("not-allowed-here", node.span, message, "Write `require` alone here.")
+    return requirement(scope, node)
+
+
+@checks_statement(nodes.Say)
+def _say(scope: Scope, node: nodes.Say) -> Statement:
+    said = checked.Say(node.span, shown(scope, scope.value(node.value)))
+    if node.audience is None:
+        return said
+    return checked.Secretly(node.span, typed(scope, node.audience, ANYONE), (said,))
+
+
+@checks_statement(nodes.Secretly)
+def _secretly(scope: Scope, node: nodes.Secretly) -> Statement:
+    body = block(scope, node.body)
+    _forget_assigned(scope, node)
+    audience = typed(scope, node.audience, ANYONE) if node.audience else literal(node.span, GM)
+    return checked.Secretly(node.span, audience, body)

@@ -1,0 +1,109 @@
+"""Checks tables and bands. Each becomes a routine that tries its rows in order."""
+
+from rulewright.checker import checked
+from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.conversion import convert, shown, typed, unified
+from rulewright.checker.expressions import text_of
+from rulewright.checker.operators import compared
+from rulewright.checker.program import Enum, Parameter, Routine, Row
+from rulewright.checker.scope import Checker, Problem, Scope, Skipped, literal, local, operation
+from rulewright.checker.signatures import parameters_of, type_of
+from rulewright.checker.statements import closed
+from rulewright.checker.types import BOOL, DICE, INT, NOTHING
+from rulewright.syntax import nodes
+
+
+def _number_key(routine: Routine) -> Parameter:
+    name = nodes.Name(routine.span, "total")
+    key = Parameter("parameter", nodes.Heading(routine.span, name))
+    key.variable = Variable(key.name, INT, routine.span)
+    return key
+
+
+def declare_lookup(checker: Checker, bands: Enum, node: nodes.Bands) -> None:
+    lookup = bands.lookup = Routine("bands", node.heading, node)
+    lookup.returns, lookup.parameters = bands, [_number_key(lookup)]
+
+    def fill() -> None:
+        scope = Scope(checker, "a band", "read")
+        for band in node.rows:
+            with checker.reporting(band.span):
+                label = literal(band.heading.span, band.heading.name.text, bands)
+                lookup.rows.append(Row(band.span, _bounds(scope, lookup, (band.pattern,)), label))
+        _build_body(scope, lookup)
+
+    checker.later.append((node.span, fill))
+
+
+def check_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
+    if node.dice:
+        table.dice = typed(Scope(checker, "a table's dice", "read"), node.dice, DICE)
+        table.parameters = [_number_key(table)]
+    else:
+        table.parameters = parameters_of(checker, node.keys)
+    if node.returns:
+        # With its type known, a row may roll on its own table again.
+        table.returns = type_of(checker, node.returns)
+        checker.later.append((node.span, lambda: _fill_table(checker, table, node)))
+    else:
+        _fill_table(checker, table, node)
+
+
+def _fill_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
+    scope = Scope(checker, "a table", "roll").seeing(*(p.variable for p in table.parameters))
+    rows: list[Row] = []
+    for row in node.rows:
+        with checker.reporting(row.span):
+            expected = table.returns if node.returns else rows[0].value.type if rows else None
+            value = scope.value(row.value, expected)
+            value = convert(scope, value, table.returns) if node.returns else value
+            rows.append(Row(row.span, _bounds(scope, table, row.patterns), value))
+    if len(rows) < len(node.rows):
+        raise Skipped
+    if not node.returns:
+        values, shared = unified(scope, [row.value for row in rows])
+        table.returns = closed(literal(values[0].span, None, shared), "let value")
+        rows = [row._replace(value=value) for row, value in zip(rows, values, strict=True)]
+    table.rows = rows
+    _build_body(scope, table)
+
+
+def _bounds(
+    scope: Scope, table: Routine, patterns: tuple[nodes.Pattern, ...]
+) -> tuple[tuple[Expression | None, Expression | None], ...]:
+    keys = table.parameters
+    if len(patterns) == 1 and not (patterns[0].low or patterns[0].high):
+        patterns *= len(keys)
+    if len(patterns) != len(keys):
+        message = f"this row has {len(patterns)} keys, and `{table}` has {len(keys)}"
+        hint = "Give one value or range for each key, with a row for each combination."
+        raise Problem("wrong-arguments", patterns[0].span, message, hint)
+    bounds = []
+    for pattern, key in zip(patterns, keys, strict=True):
+        low = typed(scope, pattern.low, key.type) if pattern.low else None
+        if pattern.high is pattern.low:
+            bounds.append((low, low))
+        else:
+            bounds.append((low, typed(scope, pattern.high, key.type) if pattern.high else None))
+    return tuple(bounds)
+
+
+def _build_body(scope: Scope, table: Routine) -> None:
+    span = table.span
+    keys = [local(parameter.variable, span) for parameter in table.parameters]
+    body: list[checked.Statement] = []
+    # `otherwise` takes what is left wherever it stands.
+    for row in sorted(table.rows, key=lambda row: not any(map(any, row.bounds))):
+        tests: list[Expression] = []
+        for key, (low, high) in zip(keys, row.bounds, strict=True):
+            ends = [("==", low)] if low is high else [(">=", low), ("<=", high)]
+            tests += [compared(scope, row.span, key, sign, end) for sign, end in ends if end]
+        give = checked.Jump(row.span, "return", row.value)
+        matches = checked.Logic(row.span, BOOL, "and", tuple(tests) or (literal(span, True),))
+        body.append(checked.If(span, (checked.Branch(row.span, matches, (give,)),), ()))
+    described = [part for key in keys for part in (", ", shown(scope, key))][1:]
+    noun = "band" if table.word == "bands" else "row"
+    message = text_of(span, f"no {noun} of `{table}` covers ", *described)
+    hint = literal(span, f"Add a {noun} for it, or end a range with `or more` or `or less`.")
+    body.append(checked.Jump(span, "return", operation(span, NOTHING, "fail", message, hint)))
+    table.body = tuple(body)

@@ -1,1 +1,0 @@
-"""From a checked program, through the intermediate form, to Python functions."""

@@ -1,5 +1,0 @@
-"""Charts as SVG, from plain labels and numbers."""
-
-from rulewright.drawing.charts import MOST_SERIES, Chart, Series, svg
-
-__all__ = ["MOST_SERIES", "Chart", "Series", "svg"]

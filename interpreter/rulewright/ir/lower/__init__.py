@@ -1,0 +1,46 @@
+"""The one lowering, from the checked program to the intermediate form.
+
+Triggers, costs, uses, ranges and periods all become loads, stores, draws, questions, calls and
+loops here, so play, simulation and odds cannot disagree about what they mean.
+"""
+
+from rulewright.ir.lower import statements as _statements  # noqa: F401 (registers them)
+from rulewright.ir.lower.code import Lowering
+from rulewright.ir.lower.entities import adviser, maker, table_setting
+from rulewright.ir.lower.fields import starting
+from rulewright.ir.lower.periods import passing
+from rulewright.ir.lower.requests import (
+    checked_after,
+    correction,
+    evaluator,
+    guards_among,
+    in_fresh_game,
+    maker_for,
+    needs_table,
+    objection,
+    reader,
+    uses_reader,
+)
+from rulewright.ir.lower.routines import guards_of, procedure_of, title_of
+
+__all__ = [
+    "Lowering",
+    "adviser",
+    "checked_after",
+    "correction",
+    "evaluator",
+    "guards_among",
+    "guards_of",
+    "in_fresh_game",
+    "maker",
+    "maker_for",
+    "needs_table",
+    "objection",
+    "passing",
+    "procedure_of",
+    "reader",
+    "starting",
+    "table_setting",
+    "title_of",
+    "uses_reader",
+]

@@ -1,0 +1,261 @@
+"""Builds procedures. Each is lowered when first needed, so unused rules cost nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, wraps
+from operator import call
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from rulewright.checker import checked
+from rulewright.checker.checked import Variable
+from rulewright.checker.dependencies import Dependencies
+from rulewright.checker.program import Ability, Field, Kind, Preset, Program
+from rulewright.diagnostics import Span
+from rulewright.ir import nodes as ir
+from rulewright.ir.layout import Layout
+from rulewright.ir.lower.readings import Readings
+from rulewright.ir.lower.watchers import Watchers
+from rulewright.ir.nodes import Const, Expr, Procedure, Var, op
+from rulewright.syntax.nodes import walk
+from rulewright.values.state import KIND
+
+P = ParamSpec("P")
+T = TypeVar("T")
+C = TypeVar("C", bound=checked.Checked)
+
+
+class Lowering:
+    def __init__(self, program: Program, reached: set[Span] | None = None) -> None:
+        self.program = program
+        #: If given, compiled code adds to it the span of each statement and trigger that it runs.
+        self.reached = reached
+        self.dependencies = Dependencies(program)
+        self.layout = Layout(program, self.dependencies)
+        self.known: dict[Hashable, Procedure] = {}
+        self.reentrant: dict[Ability, bool] = {}
+        self._count = 0
+        self._unbuilt: dict[Procedure, Callable[[Code], None]] = {}
+
+    @cached_property
+    def watchers(self) -> Watchers:
+        return Watchers(self.program, self.dependencies)
+
+    @cached_property
+    def presets_setting(self) -> dict[Field, list[Preset]]:
+        found: dict[Field, list[Preset]] = {}
+        for preset in self.program.all(Preset):
+            for field in preset.values:
+                found.setdefault(field, []).append(preset)
+        return found
+
+    def procedure(
+        self, span: Span, build: Callable[[Code], None], title: str | None = None
+    ) -> Procedure:
+        self._count += 1
+        procedure = Procedure(self._count, span, title)
+        self._unbuilt[procedure] = build
+        return procedure
+
+    def build(self, procedure: Procedure) -> None:
+        if procedure in self._unbuilt:
+            code = Code(self, procedure.span)
+            self._unbuilt[procedure](code)
+            procedure.parameters, procedure.body = tuple(code.parameters), tuple(code.statements)
+            del self._unbuilt[procedure]
+
+
+def shared(
+    define: Callable[Concatenate[Lowering, P], Procedure],
+) -> Callable[Concatenate[Lowering, P], Procedure]:
+    """Makes each procedure once for the same arguments."""
+
+    @wraps(define)
+    def once(lowering: Lowering, /, *arguments: P.args, **named: P.kwargs) -> Procedure:
+        key = (define, *arguments)
+        if key not in lowering.known:
+            lowering.known[key] = define(lowering, *arguments, **named)
+        return lowering.known[key]
+
+    return once
+
+
+_NO_READINGS = Readings(())
+_RULES: dict[type, Callable[[Code, Any], Any]] = {}
+
+
+def lowers(node_type: type[C]) -> Callable[[Callable[[Code, C], Expr | None]], None]:
+    """Registers the function that lowers one sort of checked node."""
+
+    def register(rule: Callable[[Code, C], Expr | None]) -> None:
+        _RULES[node_type] = rule
+
+    return register
+
+
+class Code:
+    """One procedure under construction."""
+
+    def __init__(self, lowering: Lowering, span: Span) -> None:
+        self.lowering = lowering
+        self.layout = lowering.layout
+        self.program = lowering.program
+        self.span = span
+        self.parameters: list[Var] = []
+        self.statements: list[ir.Stmt] = []
+        self.names: dict[Variable, Expr] = {}
+        self.readings = _NO_READINGS
+        #: What must run when control leaves each enclosing block early, the outermost first.
+        self.finishers: list[Callable[[], None]] = []
+        #: How many finishers lie outside the innermost loop.
+        self.loop_base = 0
+        #: Makes the value to return for `return`, `cancel` or `redo`.
+        self.exit_value: Callable[[str, Expr], Expr] = lambda word, value: value
+
+    def parameter(self, variable: Variable | None = None) -> Var:
+        self.parameters.append(self.local(variable) if variable else Var())
+        return self.parameters[-1]
+
+    def local(self, variable: Variable) -> Var:
+        made = self.names[variable] = Var(not variable.assignable)
+        return made
+
+    def value(self, node: checked.Expression) -> Expr:
+        outer, self.span = self.span, node.span
+        lowered: Expr = _RULES[type(node)](self, node)
+        self.span = outer
+        return lowered
+
+    def values(self, nodes: Sequence[checked.Expression]) -> tuple[Expr, ...]:
+        return self._in_order(self.value, nodes)
+
+    def in_order(self, makers: Sequence[Callable[[], Expr]]) -> tuple[Expr, ...]:
+        """Several values, worked out from the left even where a later one draws or calls."""
+        return self._in_order(call, makers)
+
+    def _in_order(self, make: Callable[[T], Expr], parts: Sequence[T]) -> tuple[Expr, ...]:
+        results: list[Expr] = []
+        settled, statements = 0, self.statements
+        for part in parts:
+            before = len(statements)
+            result = make(part)
+            if len(statements) > before:
+                later, statements[before:] = statements[before:], []
+                results[settled:] = map(self.held, results[settled:])
+                settled = len(results)
+                statements += later
+            results.append(result)
+        return tuple(results)
+
+    def block(self, body: checked.Block) -> None:
+        outer = self.span
+        for node in body:
+            self.span = node.span
+            self.reach(node.span)
+            _RULES[type(node)](self, node)
+        self.span = outer
+
+    def reach(self, span: Span) -> None:
+        if self.lowering.reached is not None:
+            self.do("reach", Const(self.lowering.reached), Const(span))
+
+    @contextmanager
+    def apart(self) -> Iterator[list[ir.Stmt]]:
+        """Collects statements in a list of their own."""
+        outer, self.statements = self.statements, []
+        yield self.statements
+        self.statements = outer
+
+    def add(self, statement: ir.Stmt) -> None:
+        self.statements.append(statement)
+
+    def held(self, value: Expr) -> Expr:
+        """The value as it is now, safe to use later and more than once."""
+        if isinstance(value, Const | ir.Global | ir.Late) or (
+            isinstance(value, Var) and value.fixed
+        ):
+            return value
+        return self.assign(Var(), value)
+
+    def assign(self, target: Var, value: Expr) -> Var:
+        self.add(ir.Assign(self.span, target, value))
+        return target
+
+    def store(self, entity: Expr, slot: int, value: Expr) -> None:
+        self.add(ir.Store(self.span, entity, slot, value))
+
+    def do(self, name: str, *arguments: Expr) -> None:
+        self.add(ir.Do(self.span, op(name, *arguments)))
+
+    def note(self, kind: str, *parts: Expr) -> None:
+        self.add(ir.Note(self.span, (Const(kind), *parts)))
+
+    def call(self, procedure: Procedure, *arguments: Expr, mode: ir.CallMode = "plain") -> Var:
+        target = Var()
+        self.add(ir.Call(self.span, target, procedure, arguments, mode))
+        return target
+
+    def give(self, value: Expr = ir.NONE) -> None:
+        """Returns, by way of every finisher."""
+        if self.finishers:
+            value = self.held(value)
+        self.finish(0)
+        self.add(ir.Return(self.span, value))
+
+    def finish(self, base: int) -> None:
+        for finisher in reversed(self.finishers[base:]):
+            finisher()
+
+    @contextmanager
+    def then(self, finisher: Callable[[], None]) -> Iterator[None]:
+        """Runs the finisher after the block, however it is left."""
+        self.finishers.append(finisher)
+        yield
+        self.finishers.pop()()
+
+    @contextmanager
+    def when(self, condition: Expr) -> Iterator[None]:
+        with self.apart() as body:
+            yield
+        if isinstance(condition, Const):
+            self.statements += body if condition.value else []
+        else:
+            self.add(ir.If(self.span, condition, tuple(body), ()))
+
+    @contextmanager
+    def each(self, values: Expr, variable: Variable | None = None) -> Iterator[Var]:
+        item = self.local(variable) if variable else Var()
+        with self.apart() as body:
+            yield item
+        self.add(ir.ForEach(self.span, item, values, tuple(body)))
+
+    def of_kind(self, entity: Expr, kind: Kind, known: Kind | None = None) -> Expr:
+        """Whether an entity, already known to be of one kind, is of another."""
+        family = self.layout.families[kind]
+        if kind.accepts(known) if known else len(family) == len(self.layout.families):
+            return ir.TRUE
+        return op("in", ir.Load(entity, KIND), Const(family))
+
+    def members(self, kind: Kind) -> Expr:
+        return op("members", Const(self.layout.families[kind]))
+
+    def closure(self, node: checked.Expression) -> tuple[Procedure, tuple[Expr, ...]]:
+        """A procedure that gives the expression's value, and the locals to call it with."""
+        read = (part.variable for part in walk(node) if isinstance(part, checked.Local))
+        free = [variable for variable in dict.fromkeys(read) if variable in self.names]
+        totals = self.readings.totals
+
+        def build(code: Code) -> None:
+            for variable in free:
+                code.parameter(variable)
+            code.readings = Readings((node,))
+            code.readings.totals = totals
+            code.give(code.value(node))
+
+        return self.lowering.procedure(node.span, build), tuple(self.names[v] for v in free)
+
+
+def all_of(*conditions: Expr) -> Expr:
+    needed = tuple(condition for condition in conditions if condition is not ir.TRUE)
+    return ir.Logic("and", needed) if len(needed) > 1 else needed[0] if needed else ir.TRUE

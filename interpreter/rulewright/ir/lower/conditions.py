@@ -1,0 +1,65 @@
+"""Lowers granting, revoking and the ends of grants."""
+
+from collections.abc import Sequence
+
+from rulewright.checker import checked
+from rulewright.checker.program import Ability
+from rulewright.ir import nodes as ir
+from rulewright.ir.lower.code import Code, lowers
+from rulewright.ir.lower.fields import follow_up
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, op
+from rulewright.values.state import TIMED
+
+
+@lowers(checked.Grant)
+def _grant(code: Code, node: checked.Grant) -> None:
+    *given, target = code.values((*node.arguments, node.target))
+    arguments, target = code.held(op("tuple", *given)), code.held(target)
+    endings = [code.held(_ending(code, ending)) for ending in node.endings]
+    slots = Const(code.layout.abilities[node.ability.name])
+    with code.when(code.held(op("grant", target, slots, arguments, op("tuple", *endings)))):
+        code.note("grant", target, Const(node.ability), arguments)
+        follow_up(code, node.ability, target)
+
+
+def _ending(code: Code, node: checked.PeriodEnding | checked.ActionEnding) -> Expr:
+    if isinstance(node, checked.ActionEnding):
+        captured = op("tuple", *(code.names[variable] for variable in node.captured))
+        return op("ending", Const(node.timing), Const(node.name), captured, Const(0))
+    who = code.value(node.who) if node.who else ir.NONE
+    waits = int(node.next and node.timing == "end")
+    return op("ending", Const(node.timing), Const(node.period.name), who, Const(waits))
+
+
+@lowers(checked.Revoke)
+def _revoke(code: Code, node: checked.Revoke) -> None:
+    *given, target = code.values((*(node.arguments or ()), node.target))
+    arguments = op("tuple", *given) if node.arguments else ir.NONE
+    target = code.held(target)
+    assert node.ability.owner
+    with code.when(code.of_kind(target, node.ability.owner)):
+        slots = Const(code.layout.abilities[node.ability.name])
+        after_losing(code, op("revoke", target, slots, arguments))
+
+
+def after_losing(code: Code, losses: Expr) -> None:
+    """Follows up each (entity, ability name) that an operation has taken a grant from."""
+    with code.each(code.held(losses)) as loss:
+        entity, name = (code.held(op("part", loss, Const(position))) for position in (0, 1))
+        code.note("revoke", entity, name)
+        for ability in filter(code.lowering.watchers.watch, code.program.all(Ability)):
+            with code.when(op("==", name, Const(ability.name))):
+                follow_up(code, ability, entity)
+
+
+def end_those_waiting(code: Code, ending: checked.ActionEnding, heard: Sequence[Expr]) -> None:
+    due = op("call_ends", Const(ending.name), Const(ending.timing == "after"))
+    # The clause may stand in this very action, whose own names it must not disturb.
+    outer, code.names = code.names, dict(zip(ending.heard, heard, strict=False))
+    with code.when(Load(TABLE, TIMED)), code.each(code.held(due)) as waiting:
+        code.names[ending.holder] = op("part", waiting, Const(0))
+        for position, variable in enumerate(ending.captured):
+            code.names[variable] = op("part", op("part", waiting, Const(3)), Const(position))
+        with code.when(code.value(ending.condition) if ending.condition else ir.TRUE):
+            after_losing(code, op("end_grant", waiting))
+    code.names = outer

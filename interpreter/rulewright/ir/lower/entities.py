@@ -1,0 +1,220 @@
+"""Lowers making and removing entities, setting the table, and a kind's requirements."""
+
+from rulewright.checker import checked
+from rulewright.checker.program import Deck, Field, Kind, Preset
+from rulewright.checker.types import BOXES
+from rulewright.graphs import components
+from rulewright.ir import nodes as ir
+from rulewright.ir.lower import fields
+from rulewright.ir.lower.code import Code, Lowering, all_of, lowers, shared
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, Var, op
+from rulewright.values.state import PLAYED, PRESENT, UNCHECKED
+
+
+def in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
+    """The stored fields, each after those that its starting value and its bounds read."""
+    dependencies = code.lowering.dependencies
+    stored = dict.fromkeys(field for field in declared if field.form != "derived")
+
+    def inputs(field: Field, *, bounds: bool) -> list[Field]:
+        roots = dependencies.starts[field] + ([field.low, field.high] if bounds else [])
+        read = dependencies.footprint(filter(None, roots)).fields
+        return [other for other in stored if other in read] if read else []
+
+    # Bounds may read each other; starting values may not, so within such a knot they decide.
+    return [
+        field
+        for knot in components(stored, lambda field: inputs(field, bounds=True))
+        for part in components(knot, lambda f: [g for g in inputs(f, bounds=False) if g in knot])  # noqa: B023
+        for field in part
+    ]
+
+
+def _fill(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
+    for field in ordered:
+        value, start = Var(False), fields.starting(code.lowering, field)
+        with code.apart() as otherwise:
+            code.assign(value, code.call(start, entity))
+        taken = ir.Assign(code.span, value, op("entry", given, Const(field.name)))
+        code.add(ir.If(code.span, _has(given, field.name), (taken,), tuple(otherwise)))
+        if field in code.layout.rolled_starts:
+            code.store(entity, code.layout.rolled_starts[field], value)
+        _put(code, field, entity, value)
+    _hold_to_bounds(code, ordered, entity)
+
+
+def _overlay(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
+    for field in ordered:
+        with code.when(_has(given, field.name)):
+            _put(code, field, entity, op("entry", given, Const(field.name)))
+    _hold_to_bounds(code, ordered, entity)
+
+
+def _has(given: Expr, name: str) -> Expr:
+    return all_of(given, op("has_entry", given, Const(name)))
+
+
+def _put(code: Code, field: Field, entity: Expr, value: Expr) -> None:
+    """Stores without triggers. A stat's range is checked later, once every bound is known."""
+    stored = value if field.form == "stat" else fields.fitted(code, field, entity, value)
+    code.store(entity, code.layout.fields[field], stored)
+
+
+def _hold_to_bounds(code: Code, ordered: list[Field], entity: Expr) -> None:
+    outer = code.span
+    for field in ordered:
+        moving = not all(isinstance(end, checked.Constant) for end in (field.low, field.high))
+        if field.low and (field.form == "stat" or moving):
+            code.span = field.span
+            stored = fields.fitted(code, field, entity, fields.stored(code, field, entity))
+            if field.form == "counter":
+                code.store(entity, code.layout.fields[field], stored)
+    code.span = outer
+
+
+@shared
+def resumption(lowering: Lowering, kind: Kind) -> Procedure:
+    """Gives a new entity the values that it had reached in play."""
+
+    def build(code: Code) -> None:
+        entity, given = code.parameter(), code.parameter()
+        _overlay(code, in_starting_order(code, kind.fields), entity, given)
+        _require(code, kind, entity, "always")
+
+    return lowering.procedure(kind.span, build)
+
+
+def _require(code: Code, kind: Kind, entity: Expr, *strengths: str) -> None:
+    for ancestor in kind.lineage:
+        code.names[ancestor.self_variable] = entity
+        code.block(tuple(line for line in ancestor.requirements if line.strength in strengths))
+
+
+@shared
+def table_setting(lowering: Lowering) -> Procedure:
+    """Fills the decks and the table's fields. Its parameter gives current values, as pairs."""
+
+    def build(code: Code) -> None:
+        given = code.parameter()
+        for deck in code.program.all(Deck):
+            cards = ir.Global(deck.cards)
+            code.store(TABLE, code.layout.decks[deck.name].pile, op("in_deck_order", cards, cards))
+        _fill(code, in_starting_order(code, code.program.table_fields), TABLE, given)
+
+    return lowering.procedure(lowering.program.span, build)
+
+
+@shared
+def maker(lowering: Lowering, kind: Kind) -> Procedure:
+    """Makes an entity and gives it.
+
+    Its parameters: a preset's name or none; current values and a sheet's starting values, both as
+    (field name, value) pairs; further abilities' names; and a name or none.
+    """
+
+    def build(code: Code) -> None:
+        preset, given, starts, further, name = (code.parameter() for _ in range(5))
+        presets = [other for other in code.program.all(Preset) if other.kind is kind]
+        inborn = [ability for ancestor in kind.lineage for ability in ancestor.abilities]
+        held: dict[str | None, tuple[str, ...]] = {None: tuple(a.name for a in inborn)}
+        held.update({p.name: held[None] + tuple(a.name for a in p.abilities) for p in presets})
+        entity = code.held(op("enter", Const(kind), preset, starts, name))
+        code.do("hold", entity, op("joined", op("part", Const(held), preset), further))
+        played = code.held(_has(given, PLAYED[0]))
+        early = code.held(ir.IfElse(played, Const(()), given))
+        _fill(code, in_starting_order(code, kind.fields), entity, early)
+        code.store(entity, PRESENT, ir.TRUE)
+        code.note("join", entity)
+        _require(code, kind, entity, "require", "always")
+        exempt = frozenset(other.name for other in presets if other.exempt)
+        with code.when(op("not", op("in", preset, Const(exempt)))):
+            _require(code, kind, entity, "advise")
+        with code.when(played):
+            code.call(resumption(lowering, kind), entity, given)
+        fields.clamp_foreign_counters(code)
+        code.give(entity)
+
+    return lowering.procedure(kind.span, build)
+
+
+@lowers(checked.Spawn)
+def _spawn(code: Code, node: checked.Spawn) -> Expr:
+    preset, *values = code.values((node.preset, *node.values))
+    pairs = [
+        op("tuple", Const(field.name), op("unticked", value) if is_sizes else value)
+        for field, value, written in zip(node.fields, values, node.values, strict=True)
+        for is_sizes in [field.type is BOXES and written.type is not BOXES]
+    ] + [Const(PLAYED)] * node.played
+    rest = (code.held(op("tuple", *pairs)), Const(()), Const(()), ir.NONE)
+    if isinstance(preset, Const):
+        return code.call(maker(code.lowering, node.kind), preset, *rest)
+    preset, entity = code.held(preset), code.assign(Var(False), ir.NONE)
+    for kind in filter(node.kind.accepts, code.program.all(Kind)):
+        names = frozenset(other.name for other in code.program.all(Preset) if other.kind is kind)
+        with code.when(op("in", preset, Const(names))):
+            code.assign(entity, code.call(maker(code.lowering, kind), preset, *rest))
+    return entity
+
+
+@lowers(checked.Leave)
+def _leave(code: Code, node: checked.Leave) -> None:
+    entity = code.held(code.value(node.entity))
+    with code.when(Load(entity, PRESENT)):
+        code.do("leave", entity)
+        code.note("leave", entity)
+        fields.clamp_foreign_counters(code)
+
+
+@lowers(checked.Members)
+def _members(code: Code, node: checked.Members) -> Expr:
+    return code.members(node.kind)
+
+
+@lowers(checked.Advice)
+def _advice(code: Code, node: checked.Advice) -> Expr:
+    return code.call(adviser(code.lowering), code.value(node.entity))
+
+
+@shared
+def adviser(lowering: Lowering) -> Procedure:
+    """Gives the message of each `advise` line that an entity goes against."""
+
+    def build(code: Code) -> None:
+        entity, messages = code.parameter(), code.assign(Var(False), Const(()))
+        for kind in code.program.all(Kind):
+            code.names[kind.self_variable] = entity
+            for line in kind.requirements:
+                if line.strength == "advise":
+                    with (
+                        code.when(code.of_kind(entity, kind)),
+                        code.when(op("not", code.value(line.condition))),
+                    ):
+                        found = op("tuple", code.value(line.message))
+                        code.assign(messages, op("joined", messages, found))
+        code.give(messages)
+
+    return lowering.procedure(lowering.program.span, build)
+
+
+def check_invariants(code: Code) -> None:
+    """Runs the `require always` lines that may have stopped holding."""
+    watchers = code.lowering.watchers
+    if watchers.invariants:
+        with code.when(ir.TRUE if watchers.check_everyone else Load(TABLE, UNCHECKED)):
+            code.call(_invariants(code.lowering))
+
+
+@shared
+def _invariants(lowering: Lowering) -> Procedure:
+    def build(code: Code) -> None:
+        watchers = lowering.watchers
+        for kind, lines in watchers.invariants.items():
+            due = code.members(kind) if watchers.check_everyone else Load(TABLE, UNCHECKED)
+            with (
+                code.each(due, kind.self_variable) as entity,
+                code.when(all_of(Load(entity, PRESENT), code.of_kind(entity, kind))),
+            ):
+                code.block(tuple(lines))
+        code.store(TABLE, UNCHECKED, Const(()))
+
+    return lowering.procedure(lowering.program.span, build)

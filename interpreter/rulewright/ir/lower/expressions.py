@@ -1,0 +1,282 @@
+"""Lowers expressions that need no knowledge of entities: values, lists, draws and choices."""
+
+from functools import partial
+
+from rulewright.checker import checked
+from rulewright.checker.checked import Variable
+from rulewright.checker.program import Kind, Record
+from rulewright.checker.types import BOOL, INT, ListOf, Type, is_compound
+from rulewright.ir import nodes as ir
+from rulewright.ir.lower.code import Code, lowers
+from rulewright.ir.lower.fields import clamp_foreign_counters
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
+from rulewright.ir.operations.lists import EMPTY_DRAFT
+from rulewright.syntax.nodes import walk
+
+
+@lowers(checked.Constant)
+def _constant(code: Code, node: checked.Constant) -> Expr:
+    return Const(node.value)
+
+
+@lowers(checked.Local)
+def _local(code: Code, node: checked.Local) -> Expr:
+    return code.names[node.variable]
+
+
+@lowers(checked.Shared)
+def _shared(code: Code, node: checked.Shared) -> Expr:
+    return ir.Global(node.option)
+
+
+#: Operations that compare or hash their arguments.
+_COMPARING = {"==", "!=", "contains", "position", "removed", "without", "unique", "sets", "by_key"}
+_ON_BOXES = {"boxes", "untick", "untick_all"}
+
+
+@lowers(checked.Operation)
+def _operation(code: Code, node: checked.Operation) -> Expr:
+    name, given = node.name, node.arguments
+    if name == "total":
+        return total_of(code, given[0])
+    if name == "contains":
+        arguments = code.in_order(
+            [partial(code.value, given[0]), partial(iterable, code, given[1])]
+        )
+    else:
+        arguments = code.values(given)
+    if name == "item" and code.readings.surely_has(*given):
+        return op("item_within", *arguments)
+    against_constant = name in ("==", "!=") and any(isinstance(a, Const) for a in arguments)
+    if name in _COMPARING | _ON_BOXES and not against_constant:
+        arguments = tuple(
+            op("weighed", value) if _needs_weighing(name, written.type) else value
+            for value, written in zip(arguments, given, strict=True)
+        )
+    if name in ("is_kind", "still"):
+        assert isinstance(given[1], checked.Constant)
+        if not isinstance(kind := given[1].value, Kind):
+            return ir.Op("still_present", arguments[:1], node.span)
+        arguments = (arguments[0], Const(code.layout.families[kind]))
+        if name == "still":
+            name, arguments = "still_kind", (*arguments, Const(kind))
+    result = ir.Op("tuple" if name == "list" else name, arguments, node.span)
+    if name in ("list", "joined", "flattened"):
+        record = node.type.parameters if isinstance(node.type, Record) else []
+        items = [node.type.item] if isinstance(node.type, ListOf) else [p.type for p in record]
+        if any(map(is_compound, items)):
+            return ir.Op("bounded", (result,), node.span)
+    return result
+
+
+def _needs_weighing(operation: str, of: Type) -> bool:
+    """Operations on lists already charge by length, which is enough for simple items."""
+    if isinstance(of, ListOf) and operation not in ("==", "!="):
+        return is_compound(of.item)
+    return is_compound(of)
+
+
+def iterable(code: Code, node: checked.Expression) -> Expr:
+    """A list, or a range that is never built as one."""
+    if isinstance(node, checked.Operation) and node.name == "range":
+        return op("span", *code.values(node.arguments))
+    return code.value(node)
+
+
+def total_of(code: Code, roll: checked.Expression) -> Expr:
+    """A roll's total, without making the whole roll where that can be helped."""
+    match roll:
+        case checked.Throw():
+            return _throw(code, roll, whole=False)
+        case checked.Local() if roll.variable in code.readings.totals:
+            return code.value(roll)
+        case checked.Operation(name="with_total" | "flat_roll"):
+            return code.value(roll.arguments[-1])
+        case checked.Conditional():
+            then, otherwise = (
+                checked.Operation(side.span, INT, "total", (side,))
+                for side in (roll.then, roll.otherwise)
+            )
+            return code.value(checked.Conditional(roll.span, INT, roll.condition, then, otherwise))
+    return op("total", code.value(roll))
+
+
+@lowers(checked.Throw)
+def _roll(code: Code, node: checked.Throw) -> Expr:
+    return _throw(code, node, whole=True)
+
+
+def _throw(code: Code, node: checked.Throw, *, whole: bool) -> Expr:
+    if isinstance(node.dice, checked.Operation) and node.dice.name == "with_bonus":
+        dice, bonus = code.values(node.dice.arguments)
+    else:
+        dice, bonus = code.value(node.dice), Const(0)
+    target = Var()
+    if not whole:
+        code.add(ir.Draw(node.span, target, "total", dice, bonus))
+        return target
+    demand = code.readings.demand(node, code.names.__contains__)
+    tests = packed(*(_as_data(code, die, test) for die, test in demand.tests))
+    reading = packed(Const(tuple(sorted(demand.fields.items()))), tests)
+    code.add(ir.Draw(node.span, target, "roll", dice, bonus, reading))
+    return target
+
+
+def _as_data(code: Code, die: tuple[Variable, ...], test: checked.Expression) -> Expr:
+    """A test on a die as nested tuples: ("die",), ("value", v) or (operation, parts...)."""
+    if isinstance(test, checked.Local) and test.variable in die:
+        return Const(("die",))
+    if isinstance(test, checked.Logic):
+        return packed(Const(test.operator), *(_as_data(code, die, p) for p in test.operands))
+    if isinstance(test, checked.Operation):
+        return packed(Const(test.name), *(_as_data(code, die, p) for p in test.arguments))
+    return packed(Const("value"), code.value(test))
+
+
+@lowers(checked.Logic)
+def _logic(code: Code, node: checked.Logic) -> Expr:
+    parts = []
+    for operand in node.operands:
+        with code.apart() as statements:
+            parts.append((statements, code.value(operand)))
+    code.statements += parts[0][0]
+    if not any(statements for statements, _ in parts[1:]):
+        values = tuple(value for _, value in parts)
+        return ir.Logic(node.operator, values) if len(values) > 1 else values[0]
+    result = code.assign(Var(False), parts[0][1])
+    for statements, value in parts[1:]:
+        with code.when(result if node.operator == "and" else op("not", result)):
+            code.statements += statements
+            code.assign(result, value)
+    return result
+
+
+@lowers(checked.Conditional)
+def _conditional(code: Code, node: checked.Conditional) -> Expr:
+    condition = code.value(node.condition)
+    with code.apart() as first:
+        code.reach(node.then.span)
+        then = code.value(node.then)
+    with code.apart() as second:
+        code.reach(node.otherwise.span)
+        otherwise = code.value(node.otherwise)
+    if not first and not second:
+        return ir.IfElse(condition, then, otherwise)
+    result = Var()
+    first.append(ir.Assign(node.span, result, then))
+    second.append(ir.Assign(node.span, result, otherwise))
+    code.add(ir.If(node.span, condition, tuple(first), tuple(second)))
+    return result
+
+
+@lowers(checked.Each)
+def _each(code: Code, node: checked.Each) -> Expr:
+    values = iterable(code, node.values)
+    variable, draft = code.local(node.variable), Var(False)
+    with code.apart() as testing:
+        condition = code.value(node.condition) if node.condition else None
+    with code.apart() as making:
+        item = code.value(node.item)
+    if testing or making:
+        code.assign(draft, Const(EMPTY_DRAFT))
+        making.append(ir.Assign(node.span, draft, op("drafted", draft, item)))
+        body = (*testing, ir.If(node.span, condition or ir.TRUE, tuple(making), ()))
+        code.add(ir.ForEach(node.span, variable, values, body))
+        result: Expr = op("finished", draft)
+    else:
+        weight = 1 + sum(1 for _ in walk(condition or ir.TRUE, item)) // 10
+        result = ir.Comprehension(variable, op("charged", values, Const(weight)), condition, item)
+    from_range = isinstance(values, ir.Op) and values.name == "span"
+    grows = item is not variable and is_compound(node.item.type)
+    is_pair = isinstance(node.item, checked.Operation) and node.item.name == "tuple"
+    return (
+        ir.Op("bounded", (result,), node.span) if from_range or (grows and not is_pair) else result
+    )
+
+
+@lowers(checked.Bind)
+def _bind(code: Code, node: checked.Bind) -> Expr:
+    for variable, value in zip(node.variables, node.values, strict=True):
+        code.names[variable] = code.held(code.value(value))
+    return code.value(node.body)
+
+
+def _item_type(values: checked.Expression) -> Expr:
+    assert isinstance(values.type, ListOf)
+    return Const(values.type.item)
+
+
+def _pick(code: Code, items: Expr, of: Expr) -> Var:
+    picked = Var()
+    code.add(ir.Draw(code.span, picked, "pick", items, of))
+    return picked
+
+
+@lowers(checked.Pick)
+def _at_random(code: Code, node: checked.Pick) -> Expr:
+    of = _item_type(node.values)
+    if not node.every:
+        return _pick(code, op("pickable", iterable(code, node.values)), of)
+    left = code.assign(Var(False), code.value(node.values))
+    draft = code.assign(Var(False), Const(EMPTY_DRAFT))
+    with code.each(op("span", Const(1), op("count", left))):
+        picked = _pick(code, left, of)
+        code.assign(left, op("removed", left, picked, of))
+        code.assign(draft, op("drafted", draft, picked))
+    return op("finished", draft)
+
+
+@lowers(checked.DrawCard)
+def _draw_card(code: Code, node: checked.DrawCard) -> Expr:
+    deck = node.deck
+    slots, whole = code.layout.decks[deck.name], ir.Global(deck.cards)
+    with code.when(op("not", Load(TABLE, slots.pile))):
+        with code.when(op("not", Load(TABLE, slots.discards))):
+            code.do("refuse", Const(f"`{deck}` has no card left, and no discards to reshuffle"))
+        code.block((checked.Reshuffle(node.span, deck),))
+    card = _pick(code, Load(TABLE, slots.pile), Const(deck.card_type))
+    code.do("take_card", Const(slots), whole, card)
+    code.note("draw", Const(deck), card)
+    clamp_foreign_counters(code)
+    return card
+
+
+@lowers(checked.Pile)
+def _pile(code: Code, node: checked.Pile) -> Expr:
+    slots = code.layout.decks[node.deck.name]
+    return Load(TABLE, slots.discards if node.discards else slots.pile)
+
+
+@lowers(checked.Ask)
+def _ask(code: Code, node: checked.Ask) -> Expr:
+    least = code.held(code.value(node.least)) if node.least else Const(1)
+    most = code.held(code.value(node.most)) if node.most else least
+    options, of = code.held(iterable(code, node.options)), _item_type(node.options)
+    is_open = code.held(op("is_open", options, least, most))
+    plain = op("first_few", options, least) if node.least else op("part", options, Const(0))
+    answer = code.assign(Var(False), plain)
+    with code.when(is_open):
+        if node.default:
+            default = code.value(node.default)
+            if node.least:
+                allowed = ir.Op(
+                    "default_several", (options, least, most, default, of), node.default.span
+                )
+            else:
+                allowed = ir.Op("default_one", (options, default, of), node.default.span)
+            code.assign(answer, allowed)
+        who, prompt = code.values((node.chooser, node.prompt))
+        form = Const("several" if node.least else "one")
+        code.add(
+            ir.Ask(
+                node.span, answer, op("choice", form, who, prompt, of, options, least, most), answer
+            )
+        )
+    return answer
+
+
+@lowers(checked.Measure)
+def _measure(code: Code, node: checked.Measure) -> Expr:
+    procedure, arguments = code.closure(node.value)
+    asked = op("measure", Const(procedure), Const(node.value.type is BOOL), op("tuple", *arguments))
+    return code.held(asked)

@@ -1,0 +1,350 @@
+"""Lowers reading and writing fields: modifiers, ranges, costs, starting values and what follows."""
+
+from collections.abc import Callable
+
+from rulewright.checker import checked
+from rulewright.checker.checked import Place
+from rulewright.checker.program import Ability, Enum, Field
+from rulewright.checker.types import BOXES, DICE, INT, NUMBER, Maybe, is_compound
+from rulewright.ir import nodes as ir
+from rulewright.ir.lower import triggers
+from rulewright.ir.lower.code import Code, Lowering, lowers, shared
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, Var, op
+from rulewright.values.state import PRESET, STARTS, blank_value
+
+#: Up to this many fields, a label is compared with each; past it, it is looked up.
+_LONGEST_CHAIN = 8
+
+
+class Located:
+    """A place whose entity and key have been worked out."""
+
+    def __init__(self, code: Code, place: Place) -> None:
+        self.code = code
+        self.place = place
+        self.entity = code.held(code.value(place.entity)) if place.entity else TABLE
+        self.key = code.held(code.value(place.key)) if place.key else None
+
+    def select(self, lower: Callable[[Field], Expr]) -> Expr:
+        """The value that `lower` gives for whichever field the place names."""
+        code, place = self.code, self.place
+        if self.key is None:
+            return lower(place.fields[0])
+        options = []
+        for label, field in zip(place.labels, place.fields, strict=True):
+            with code.apart() as statements:
+                options.append((op("==", self.key, Const(label)), statements, lower(field)))
+        if any(statements for _, statements, _ in options):
+            result = Var()
+            code.assign(result, ir.NONE)
+            for named, statements, value in options:
+                with code.when(named):
+                    code.statements += statements
+                    code.assign(result, value)
+            return result
+        if len(options) > _LONGEST_CHAIN:
+            rank = op("part", Const({label: n for n, label in enumerate(place.labels)}), self.key)
+            return op("part", op("tuple", *(value for _, _, value in options)), rank)
+        chosen = options[-1][2]
+        for named, _, value in reversed(options[:-1]):
+            chosen = ir.IfElse(named, value, chosen)
+        return chosen
+
+    def apply(self, lower: Callable[[Field], None]) -> None:
+        for position, field in enumerate(self.place.fields):
+            named = op("==", self.key, Const(self.place.labels[position])) if self.key else ir.TRUE
+            with self.code.when(named):
+                lower(field)
+
+    def stored(self) -> Expr:
+        return self.select(lambda field: stored(self.code, field, self.entity))
+
+    def write(self, value: Expr) -> None:
+        value = self.code.held(value.value if isinstance(value, ir.Late) else value)
+        self.apply(lambda field: write(self.code, field, self.entity, value))
+
+
+def stored(code: Code, field: Field, entity: Expr) -> Expr:
+    return _as_value(field, Load(entity, code.layout.fields[field]))
+
+
+def _as_value(field: Field, raw: Expr) -> Expr:
+    return op("part", ir.Global(field.rungs), raw) if field.rungs else raw
+
+
+def _owner(code: Code, field: Field) -> Var:
+    return code.parameter(field.kind.self_variable if field.kind else None)
+
+
+@shared
+def _formula(lowering: Lowering, field: Field, formula: checked.Expression) -> Procedure:
+    def build(code: Code) -> None:
+        _owner(code, field)
+        code.give(code.value(formula))
+
+    return lowering.procedure(formula.span, build, f"{field.word} {field}")
+
+
+def _worked_out(code: Code, field: Field, formula: checked.Expression | None, entity: Expr) -> Expr:
+    assert formula
+    if isinstance(formula, checked.Constant | checked.Shared):
+        return code.value(formula)
+    return code.call(_formula(code.lowering, field, formula), entity)
+
+
+def _unmodified(code: Code, field: Field, entity: Expr) -> Expr:
+    if field.form == "derived":
+        return _worked_out(code, field, field.value, entity)
+    return stored(code, field, entity)
+
+
+@shared
+def _modified(lowering: Lowering, field: Field) -> Procedure:
+    def build(code: Code) -> None:
+        entity = _owner(code, field)
+        total = code.assign(Var(False), _unmodified(code, field, entity))
+        # `to` replaces the value, so it goes before every `by`.
+        for modifier in sorted(field.modifiers, key=lambda modifier: modifier.word == "by"):
+            ability = modifier.ability
+            if ability.owner and not field.kind:
+                holders: Expr = Load(TABLE, code.layout.abilities[ability.name].holders)
+            else:
+                holders = op("tuple", entity)
+            with (
+                triggers.over(code, holders) as owner,
+                triggers.each_grant(code, ability, owner, field.kind),
+                code.when(code.value(modifier.condition) if modifier.condition else ir.TRUE),
+            ):
+                code.reach(modifier.value.span)
+                value = code.value(modifier.value)
+                if modifier.word == "by":
+                    adder = {DICE: "add_dice", NUMBER: "exact+", INT: "+"}
+                    value = op(next(n for t, n in adder.items() if t is field.type), total, value)
+                code.assign(total, value)
+        code.give(total)
+
+    return lowering.procedure(field.span, build)
+
+
+def read(code: Code, field: Field, entity: Expr, aspect: checked.Aspect = "value") -> Expr:
+    if aspect == "value" and field.modifiers:
+        return code.call(_modified(code.lowering, field), entity)
+    if aspect in ("value", "unmodified"):
+        return _unmodified(code, field, entity)
+    if aspect == "initial":
+        if field in code.layout.rolled_starts:
+            return Load(entity, code.layout.rolled_starts[field])
+        return code.call(starting(code.lowering, field), entity)
+    if field.rungs:
+        return op("first" if aspect == "minimum" else "last", ir.Global(field.rungs))
+    return _worked_out(code, field, field.low if aspect == "minimum" else field.high, entity)
+
+
+@lowers(checked.Read)
+def _read(code: Code, node: checked.Read) -> Expr:
+    at = Located(code, node.place)
+    return at.select(lambda field: read(code, field, at.entity, node.aspect))
+
+
+def fitted(code: Code, field: Field, entity: Expr, value: Expr) -> Expr:
+    """What is stored for a value: a counter's is clamped, and a ladder's is its rung's index."""
+    if field.rungs:
+        return code.held(op("rung", ir.Global(field.rungs), value, Const(field), entity))
+    value = code.held(value)
+    if field.low is None:
+        return value
+    low, high = (code.held(read(code, field, entity, end)) for end in ("minimum", "maximum"))
+    if field.form == "counter":
+        return code.held(op("clamp", value, low, high))
+    with code.when(ir.Logic("or", (op("<", value, low), op(">", value, high)))):
+        code.do("out_of_range", Const(field), entity, value, low, high)
+    return value
+
+
+def write(code: Code, field: Field, entity: Expr, value: Expr) -> None:
+    _replace(code, field, entity, fitted(code, field, entity, value))
+
+
+def _replace(code: Code, field: Field, entity: Expr, new: Expr) -> None:
+    slot = code.layout.fields[field]
+    old = code.held(Load(entity, slot))
+    with code.when(op("!=", op("weighed", new) if is_compound(field.type) else new, old)):
+        code.store(entity, slot, new)
+        before, after = _as_value(field, old), _as_value(field, new)
+        code.note("change", entity, Const(field), before, after)
+        if field.triggers or code.lowering.watchers.watch(field):
+            code.call(_aftermath(code.lowering, field), entity, before, after)
+
+
+@shared
+def _aftermath(lowering: Lowering, field: Field) -> Procedure:
+    def build(code: Code) -> None:
+        entity, old, new = code.parameter(), code.parameter(), code.parameter()
+        follow_up(code, field, entity)
+        heard = [old, new, Const(field.family[1] if field.family else None)]
+        triggers.fire(code, field.triggers, heard, entity if field.kind else None, field.kind)
+
+    return lowering.procedure(field.span, build)
+
+
+def follow_up(code: Code, changed: Field | Ability, entity: Expr) -> None:
+    """Keeps counters within bounds that have moved, and marks `require always` lines as due."""
+    watchers = code.lowering.watchers
+    if changed in watchers.invariant_inputs and not watchers.check_everyone:
+        code.do("mark_unchecked", entity)
+    known = changed.kind if isinstance(changed, Field) else changed.owner
+    for counter, foreign in watchers.counters.get(changed, ()):
+        if foreign or not counter.kind:
+            clamp_everywhere(code, counter)
+        else:
+            with code.when(code.of_kind(entity, counter.kind, known)):
+                write(code, counter, entity, stored(code, counter, entity))
+
+
+def clamp_everywhere(code: Code, counter: Field) -> None:
+    owners = code.members(counter.kind) if counter.kind else op("tuple", TABLE)
+    with triggers.over(code, owners) as owner:
+        write(code, counter, owner, stored(code, counter, owner))
+
+
+def clamp_foreign_counters(code: Code) -> None:
+    """For when the cast or a deck changes, which a counter's bounds may count."""
+    for counter in code.lowering.watchers.foreign_counters:
+        clamp_everywhere(code, counter)
+
+
+@lowers(checked.Write)
+def _write(code: Code, node: checked.Write) -> None:
+    at = Located(code, node.place)
+    if node.current:
+        code.names[node.current] = ir.Late(at.stored())
+    at.write(code.value(node.value))
+
+
+@lowers(checked.Step)
+def _step(code: Code, node: checked.Step) -> None:
+    at = Located(code, node.place)
+    rungs = code.held(code.value(node.rungs))
+
+    def step(field: Field) -> None:
+        assert field.rungs
+        top = op("-", op("count", ir.Global(field.rungs)), Const(1))
+        moved = op("+", Load(at.entity, code.layout.fields[field]), rungs)
+        _replace(code, field, at.entity, code.held(op("clamp", moved, Const(0), top)))
+
+    at.apply(step)
+
+
+class Price:
+    """A cost whose amount is known. It is paid from the unmodified value, down to its minimum."""
+
+    def __init__(self, code: Code, node: checked.Cost) -> None:
+        self.code = code
+        self.amount = code.held(op("price", code.value(node.amount)))
+        self.at = Located(code, node.place)
+
+    def _less(self, amount: Expr) -> Expr:
+        return op("-" if self.at.place.type is INT else "exact-", self.at.stored(), amount)
+
+    def spare(self) -> Expr:
+        code, entity = self.code, self.at.entity
+        floor = self.at.select(lambda f: read(code, f, entity, "minimum") if f.low else Const(0))
+        return self._less(floor)
+
+    def too_high(self) -> Expr:
+        return op(">", self.amount, self.spare())
+
+    def pay(self) -> None:
+        code, at = self.code, self.at
+        with code.when(self.too_high()):
+            code.do("unaffordable", at.select(Const), at.entity, self.amount, at.stored())
+        at.write(self._less(self.amount))
+
+
+@lowers(checked.Cost)
+def _cost(code: Code, node: checked.Cost) -> None:
+    Price(code, node).pay()
+
+
+@shared
+def starting(lowering: Lowering, field: Field) -> Procedure:
+    """Works out a field's starting value: the sheet's, else the preset's, else its own."""
+
+    def build(code: Code) -> None:
+        entity = _owner(code, field)
+
+        def give(value: checked.Expression) -> None:
+            made = code.value(value)
+            code.give(op("unticked", made) if field.type is BOXES else made)
+
+        starts, name = Load(entity, STARTS), Const(field.name)
+        with code.when(ir.Logic("and", (starts, op("has_entry", starts, name)))):
+            code.give(op("entry", starts, name))
+        # A bestiary's plain values are looked up, so that its size costs nothing here.
+        plain = {}
+        for preset in lowering.presets_setting.get(field, ()):
+            value = preset.values[field]
+            if isinstance(value, checked.Constant) and field.type is not BOXES:
+                plain[preset.name] = value.value
+                continue
+            for kind in preset.kind.lineage:
+                code.names[kind.self_variable] = entity
+            with code.when(op("==", Load(entity, PRESET), Const(preset.name))):
+                give(value)
+        with code.when(op("in", Load(entity, PRESET), Const(plain)) if plain else ir.FALSE):
+            code.give(op("part", Const(plain), Load(entity, PRESET)))
+        if field.value:
+            give(field.value)
+        else:
+            code.give(_unwritten_start(code, field, entity))
+
+    return lowering.procedure(field.span, build, f"the starting value of {field}")
+
+
+def _unwritten_start(code: Code, field: Field, entity: Expr) -> Expr:
+    if field.rungs:
+        return read(code, field, entity, "minimum")
+    if field.low:
+        low, high = (code.held(read(code, field, entity, end)) for end in ("minimum", "maximum"))
+        return op("clamp", Const(0), low, high)
+    if isinstance(field.type, Enum):
+        return Const(next(iter(field.type.labels)))
+    if blank_value(field.type) is None and not isinstance(field.type, Maybe):
+        return op("refuse_for", entity, Const(f"needs a value for `{field}`"))
+    return Const(blank_value(field.type))
+
+
+def reset(code: Code, field: Field, entity: Expr) -> None:
+    value = code.call(starting(code.lowering, field), entity)
+    if field in code.layout.rolled_starts:
+        code.store(entity, code.layout.rolled_starts[field], value)
+    write(code, field, entity, value)
+
+
+@lowers(checked.Reset)
+def _reset(code: Code, node: checked.Reset) -> None:
+    at = Located(code, node.place)
+    at.apply(lambda field: reset(code, field, at.entity))
+
+
+@lowers(checked.Absorb)
+def _absorb(code: Code, node: checked.Absorb) -> Expr:
+    places = [Located(code, place) for place in node.places]
+    amount = code.held(code.value(node.amount))
+    if len(places) > 1:
+        code.do("all_different", *(op("tuple", at.entity, at.select(Const)) for at in places))
+    tracks = code.held(op("tuple", *(at.stored() for at in places)))
+    free = code.held(op("free_boxes", tracks))
+    enough = code.held(op(">=", op("sum", free), amount))
+    with code.when(ir.Logic("and", (enough, op(">", amount, Const(0))))):
+        chosen = code.assign(Var(False), op("least_waste", tracks, amount))
+        with code.when(op("spares_a_box", free, amount)):
+            shown = op("show", Const(INT), amount)
+            prompt = op("text", Const("Tick which boxes to absorb "), shown, Const("?"))
+            owner, count = places[0].entity, op("count", free)
+            question = op("choice", Const("boxes"), owner, prompt, Const(INT), free, amount, count)
+            code.add(ir.Ask(code.span, chosen, question, chosen))
+        ticked = code.held(op("tick", tracks, chosen))
+        for position, at in enumerate(places):
+            at.write(op("part", ticked, Const(position)))
+    return enough

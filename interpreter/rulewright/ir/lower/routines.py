@@ -1,0 +1,158 @@
+"""Lowers functions, actions and the abilities that are used on purpose."""
+
+from rulewright.checker import checked
+from rulewright.checker.program import Ability, Routine
+from rulewright.ir import nodes as ir
+from rulewright.ir.lower import conditions, effects, entities, triggers
+from rulewright.ir.lower.code import Code, Lowering, all_of, lowers, shared
+from rulewright.ir.lower.readings import Readings
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, Var, op
+from rulewright.values.state import TIMED
+
+
+def title_of(routine: Routine) -> str:
+    return (
+        f"{routine.word} {routine}"
+        if routine.word not in ("query", "test")
+        else f"the {routine.word}"
+    )
+
+
+def _enter(code: Code, routine: Routine) -> list[Var]:
+    code.readings = Readings(routine.body)
+    return [code.parameter(parameter.variable) for parameter in routine.parameters]
+
+
+@shared
+def procedure_of(lowering: Lowering, routine: Routine) -> Procedure:
+    def build(code: Code) -> None:
+        arguments = _enter(code, routine)
+        if routine.word == "action":
+            with code.then(lambda: entities.check_invariants(code)):
+                _action(code, routine, arguments)
+        elif routine.ability:
+            with code.then(lambda: entities.check_invariants(code)):
+                _use(code, routine, routine.ability, arguments[0])
+        else:
+            code.block(routine.body)
+            if routine.word == "query":
+                entities.check_invariants(code)
+
+    return lowering.procedure(routine.span, build, title_of(routine))
+
+
+@shared
+def guards_of(lowering: Lowering, routine: Routine) -> Procedure:
+    """What `can` tries: the uses, and the leading `require` and `cost` lines."""
+
+    def build(code: Code) -> None:
+        arguments = _enter(code, routine)
+        if routine.ability:
+            _require_use(code, routine.ability, arguments[0])
+        code.block(routine.guards)
+        code.give(ir.TRUE)
+
+    return lowering.procedure(routine.span, build, title_of(routine))
+
+
+@shared
+def _body_of(lowering: Lowering, action: Routine) -> Procedure:
+    def build(code: Code) -> None:
+        _enter(code, action)
+        code.block(action.body[len(action.guards) :])
+
+    return lowering.procedure(action.span, build)
+
+
+def _action(code: Code, action: Routine, arguments: list[Var]) -> None:
+    before = [trigger for trigger in action.triggers if trigger.timing == "before"]
+    after = [trigger for trigger in action.triggers if trigger.timing == "after"]
+    awaited = [ending for ending in action.endings if ending.timing == "after"]
+
+    def cancel(value: Expr) -> None:
+        for ending in awaited:
+            with code.when(Load(TABLE, TIMED)):
+                code.do("call_ends", Const(ending.name), ir.TRUE)
+        code.give(value)
+
+    code.note("action", Const(action), op("tuple", *arguments))
+    code.block(action.guards)
+    for ending in action.endings:
+        if ending.timing == "before":
+            conditions.end_those_waiting(code, ending, arguments)
+        else:
+            with code.when(Load(TABLE, TIMED)):
+                code.do("call_begins", Const(ending.name))
+    triggers.fire(code, before, arguments, on_exit=cancel)
+    if not after and not awaited:
+        code.block(action.body[len(action.guards) :])
+        return
+    result = Var(False)
+
+    def run_body(_: Expr) -> None:
+        code.assign(result, code.call(_body_of(code.lowering, action), *arguments))
+
+    run_body(ir.NONE)
+    triggers.fire(code, after, [*arguments, result], on_exit=run_body)
+    for ending in awaited:
+        conditions.end_those_waiting(code, ending, [*arguments, result])
+    code.give(result)
+
+
+def _require_use(code: Code, ability: Ability, user: Expr) -> None:
+    with code.when(op("not", _holds(code, ability, user))):
+        code.do("refuse_for", user, Const(f"does not have `{ability}`"))
+    if ability.uses:
+        with code.when(op("<=", effects.uses_left(code, ability, user), Const(0))):
+            until = f" this {ability.per}" if ability.per else ""
+            code.do("refuse_for", user, Const(f"has no use of `{ability}` left{until}"))
+
+
+def _use(code: Code, routine: Routine, ability: Ability, user: Expr) -> None:
+    _require_use(code, ability, user)
+    code.note("ability", user, Const(ability))
+    effects.spend_use(code, ability, user)
+    with effects.while_running(code, ability, user):
+        code.block(routine.body)
+
+
+def _holds(code: Code, ability: Ability, entity: Expr) -> Expr:
+    assert ability.owner
+    grants = Load(entity, code.layout.abilities[ability.name].grants)
+    return all_of(code.of_kind(entity, ability.owner), op("!=", grants, Const(())))
+
+
+@lowers(checked.Holding)
+def _holding(code: Code, node: checked.Holding) -> Expr:
+    entity, ability = code.held(code.value(node.entity)), node.ability
+    held = _holds(code, ability, entity)
+    if node.aspect == "has":
+        return held
+    count = code.assign(Var(False), Const(0))
+    with code.when(held):
+        if node.aspect == "stacks":
+            code.assign(
+                count, op("count", Load(entity, code.layout.abilities[ability.name].grants))
+            )
+        else:
+            code.assign(count, op("max", Const(0), effects.uses_left(code, ability, entity)))
+    return count
+
+
+@lowers(checked.Invoke)
+def _invoke(code: Code, node: checked.Invoke) -> Expr:
+    routine = node.routine
+    arguments = code.values(node.arguments)
+    if routine.word not in ("bands", "table"):
+        return code.call(procedure_of(code.lowering, routine), *arguments)
+    keys = [code.held(argument) for argument in arguments]
+    found = code.call(procedure_of(code.lowering, routine), *keys)
+    if routine.word == "bands" or routine.dice:
+        code.note("band" if routine.word == "bands" else "table", Const(routine), keys[0], found)
+    return found
+
+
+@lowers(checked.Can)
+def _can(code: Code, node: checked.Can) -> Expr:
+    guards = guards_of(code.lowering, node.call.routine)
+    return op("==", code.call(guards, *code.values(node.call.arguments), mode="trial"), ir.TRUE)

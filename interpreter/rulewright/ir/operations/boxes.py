@@ -1,0 +1,97 @@
+"""Operations on rows of boxes and on ladders."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from rulewright.checker.program import Field
+from rulewright.errors import Refused
+from rulewright.ir.host import Host
+from rulewright.ir.operations.registry import operation
+from rulewright.ir.operations.values import fail
+from rulewright.values.display import owned, show
+from rulewright.values.state import Boxes, State
+
+
+@operation()
+def unticked(sizes: Sequence[int]) -> Boxes:
+    if any(size < 1 for size in sizes):
+        fail("a box must hold at least 1", "Write sizes such as `[1, 2, 3]`.")
+    return Boxes(tuple(sorted(sizes)), ())
+
+
+@operation()
+def boxes(track: Boxes) -> tuple[int, ...]:
+    return tuple(sorted(track.free + track.ticked))
+
+
+@operation()
+def untick_all(track: Boxes) -> Boxes:
+    return Boxes(boxes(track), ())
+
+
+@operation(refuses=True)
+def untick(track: Boxes, size: int) -> Boxes:
+    if size not in track.ticked:
+        raise Refused(f"no box of {size} is ticked")
+    ticked = list(track.ticked)
+    ticked.remove(size)
+    return Boxes(tuple(sorted((*track.free, size))), tuple(ticked))
+
+
+@operation()
+def all_different(*tracks: tuple[int, Field]) -> None:
+    if len(set(tracks)) < len(tracks):
+        fail("the same row of boxes is named twice", "Name each track once.")
+
+
+@operation()
+def free_boxes(tracks: tuple[Boxes, ...]) -> tuple[int, ...]:
+    return tuple(chain.from_iterable(track.free for track in tracks))
+
+
+@operation(host=True)
+def least_waste(host: Host, tracks: tuple[Boxes, ...], amount: int) -> tuple[int, ...]:
+    """The boxes to tick: later tracks only if needed, then least waste, then fewest boxes."""
+    # The best way to each total: what it takes from each track, the last first, and its boxes.
+    best: dict[int, tuple[tuple[int, ...], tuple[int, ...]]] = {0: ((0,) * len(tracks), ())}
+
+    def rank(way: tuple[tuple[int, ...], tuple[int, ...]]) -> tuple[Any, ...]:
+        return way[0][:-1], len(way[1])
+
+    for number, track in enumerate(tracks):
+        slot = len(tracks) - 1 - number
+        for box in track.free:
+            host.charge(len(best))
+            for total, (spent, chosen) in list(best.items()):
+                if total < amount:
+                    way = (*spent[:slot], spent[slot] + box, *spent[slot + 1 :]), (*chosen, box)
+                    if total + box not in best or rank(way) < rank(best[total + box]):
+                        best[total + box] = way
+    enough = [(way[0][:-1], total, way[1]) for total, way in best.items() if total >= amount]
+    return min(enough)[2]
+
+
+@operation()
+def spares_a_box(free: tuple[int, ...], amount: int) -> bool:
+    """Whether the owner has a choice that matters."""
+    return sum(free) - min(free) >= amount and len(set(free)) > 1
+
+
+@operation()
+def tick(tracks: tuple[Boxes, ...], chosen: tuple[int, ...]) -> tuple[Boxes, ...]:
+    """Each chosen value ticks a box in the first track that has one free."""
+    rows = [(list(track.free), list(track.ticked)) for track in tracks]
+    for size in chosen:
+        free, ticked = next(row for row in rows if size in row[0])
+        free.remove(size)
+        ticked.append(size)
+    return tuple(Boxes(tuple(free), tuple(sorted(ticked))) for free, ticked in rows)
+
+
+@operation(state="reads", refuses=True)
+def rung(state: State, rungs: tuple[Any, ...], value: Any, field: Field, entity: int) -> int:
+    if value not in rungs:
+        shown = show(state, field.type, value)
+        raise Refused(f"{shown} is not a rung of {owned(state, field, entity)}")
+    return rungs.index(value)

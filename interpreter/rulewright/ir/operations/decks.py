@@ -1,0 +1,48 @@
+"""Operations on decks."""
+
+from typing import Any
+
+from rulewright.errors import Refused
+from rulewright.ir.host import Host
+from rulewright.ir.layout import DeckSlots
+from rulewright.ir.operations.registry import operation
+from rulewright.values.display import show
+from rulewright.values.state import State, store
+
+Cards = tuple[Any, ...]
+
+
+@operation(host=True)
+def in_deck_order(host: Host, cards: Cards, whole: Cards) -> Cards:
+    host.charge(len(whole))
+    rank = {card: place for place, card in enumerate(whole)}
+    return tuple(sorted(cards, key=rank.__getitem__))
+
+
+@operation(state="writes", host=True)
+def reshuffle(state: State, host: Host, slots: DeckSlots, whole: Cards) -> None:
+    table = state[0]
+    store(
+        state, 0, slots.pile, in_deck_order(host, table[slots.pile] + table[slots.discards], whole)
+    )
+    store(state, 0, slots.discards, ())
+
+
+@operation(state="writes", host=True)
+def take_card(state: State, host: Host, slots: DeckSlots, whole: Cards, card: Any) -> None:
+    pile = state[0][slots.pile]
+    host.charge(len(pile) // 4)
+    place = pile.index(card)
+    store(state, 0, slots.pile, pile[:place] + pile[place + 1 :])
+    if slots.deck.discards_itself:
+        discard(state, host, slots, whole, card)
+
+
+@operation(state="writes", host=True, refuses=True)
+def discard(state: State, host: Host, slots: DeckSlots, whole: Cards, card: Any) -> None:
+    pile, discards = state[0][slots.pile], state[0][slots.discards]
+    if pile.count(card) + discards.count(card) < whole.count(card):
+        store(state, 0, slots.discards, in_deck_order(host, (*discards, card), whole))
+    elif not (slots.deck.discards_itself and card in discards):
+        shown = show(state, slots.deck.card_type, card)
+        raise Refused(f"{shown} was not drawn from {slots.deck}, so it cannot be discarded there")

@@ -1,0 +1,107 @@
+"""Operations on entities and their rows."""
+
+from typing import Any, NoReturn
+
+from rulewright.checker.program import Field, Kind
+from rulewright.checker.types import Type
+from rulewright.errors import LimitError, Refused
+from rulewright.ir.host import Host
+from rulewright.ir.operations.registry import operation
+from rulewright.ir.operations.values import Number, fail
+from rulewright.values.display import owned
+from rulewright.values.state import KIND, MADE, NAME, PRESENT, UNCHECKED, State, store
+
+
+@operation(state="writes", host=True)
+def enter(
+    state: State, host: Host, kind: Kind, preset: str | None, starts: Any, name: str | None
+) -> int:
+    """Adds a blank row. Entities made under one name are `Thug`, `Thug 2` and so on."""
+    if len(state) > host.limits.entities:
+        message = f"a game holds at most {host.limits.entities:,} entities"
+        raise LimitError("entities", message, "Make fewer of them.")
+    base = name or preset or kind.name
+    made = dict(state[0][MADE])
+    made[base] = made.get(base, 0) + 1
+    while made[base] > 1 and f"{base} {made[base]}" in made:
+        made[base] += 1
+    store(state, 0, MADE, tuple(sorted(made.items())))
+    name = base if made[base] == 1 else f"{base} {made[base]}"
+    blank = host.layout.blank_rows[kind]
+    host.charge(len(blank) + len(made) // 8)
+    state.append((kind.name, name, preset, starts, *blank[PRESENT:]))
+    return len(state) - 1
+
+
+@operation(state="reads", host=True)
+def members(state: State, host: Host, kinds: frozenset[str]) -> tuple[int, ...]:
+    host.charge(len(state))
+    return tuple(entity for entity, row in enumerate(state) if row[KIND] in kinds and row[PRESENT])
+
+
+@operation(state="reads")
+def is_kind(state: State, entity: int | None, kinds: frozenset[str]) -> bool:
+    return entity is not None and state[entity][KIND] in kinds
+
+
+@operation()
+def still_present(value: Any) -> Any:
+    if value is None:
+        fail("this has become `none` since it was tested", "Keep it in a `let`, and test that.")
+    return value
+
+
+@operation(state="reads")
+def still_kind(state: State, entity: int | None, kinds: frozenset[str], kind: Type) -> int | None:
+    if not is_kind(state, entity, kinds):
+        fail(f"this is no longer a `{kind}`", "Keep it in a `let`, and test that.")
+    return entity
+
+
+@operation()
+def has_entry(pairs: tuple[tuple[str, Any], ...], name: str) -> bool:
+    return any(key == name for key, _ in pairs)
+
+
+@operation()
+def entry(pairs: tuple[tuple[str, Any], ...], name: str) -> Any:
+    return dict(pairs)[name]
+
+
+@operation(state="reads", refuses=True)
+def out_of_range(
+    state: State, field: Field, entity: int, value: int, low: int, high: int
+) -> NoReturn:
+    raise Refused(f"{owned(state, field, entity)} must be from {low} to {high}, not {value}")
+
+
+@operation(state="reads", refuses=True)
+def unaffordable(state: State, field: Field, entity: int, amount: Number, held: Number) -> NoReturn:
+    raise Refused(f"it costs {amount}, and {owned(state, field, entity)} is {held}")
+
+
+@operation()
+def payable(*costs: tuple[int, Field, Number, Number]) -> bool:
+    """Whether all can be paid. Each is (entity, field, amount, what the field can spare)."""
+    left: dict[tuple[int, Field], Number] = {}
+    for entity, field, amount, spare in costs:
+        left[entity, field] = left.get((entity, field), spare) - amount
+    return min(left.values()) >= 0
+
+
+@operation()
+def price(amount: Number) -> Number:
+    if amount < 0:
+        fail(f"a cost cannot be {amount}", "Write `max(0, ...)` around it, or use `+=` for a gain.")
+    return amount
+
+
+@operation(state="reads", refuses=True)
+def refuse_for(state: State, entity: int, reason: str) -> NoReturn:
+    raise Refused(f"{state[entity][NAME]} {reason}")
+
+
+@operation(state="writes")
+def mark_unchecked(state: State, entity: int) -> None:
+    if entity not in state[0][UNCHECKED]:
+        store(state, 0, UNCHECKED, tuple(sorted((*state[0][UNCHECKED], entity))))

@@ -1,0 +1,174 @@
+"""Who holds which abilities, and until when. `set_grants` keeps the table's indexes in step."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rulewright.ir.host import Host
+from rulewright.ir.layout import AbilitySlots
+from rulewright.ir.operations.registry import operation
+from rulewright.values.state import FOR_GOOD, KIND, PRESENT, TIMED, Ending, Grant, State, store
+
+#: An entity and the name of an ability that it has lost a grant of.
+Lost = tuple[tuple[int, str], ...]
+
+operation("ending")(Ending)
+
+
+def _index(state: State, slot: int, entry: Any, *, listed: bool) -> None:
+    entries = state[0][slot]
+    place = bisect_left(entries, entry)
+    found = entries[place : place + 1] == (entry,)
+    if found != listed:
+        store(state, 0, slot, entries[:place] + (entry,) * listed + entries[place + found :])
+
+
+def set_grants(state: State, entity: int, slots: AbilitySlots, grants: tuple[Grant, ...]) -> None:
+    store(state, entity, slots.grants, grants)
+    _index(state, slots.holders, entity, listed=bool(grants))
+    _index(state, TIMED, (entity, slots.ability.name), listed=any(g.endings for g in grants))
+
+
+@operation(state="writes", host=True)
+def hold(state: State, host: Host, entity: int, abilities: tuple[str, ...]) -> None:
+    for name in abilities:
+        set_grants(state, entity, host.layout.abilities[name], FOR_GOOD)
+
+
+@operation(state="writes", host=True)
+def grant(
+    state: State,
+    host: Host,
+    entity: int,
+    slots: AbilitySlots,
+    arguments: tuple[Any, ...],
+    endings: tuple[Ending, ...],
+) -> bool:
+    """Adds a grant, or refreshes the one with the same arguments. False if nothing is given."""
+    ability, held = slots.ability, state[entity][slots.grants]
+    host.room_for(len(held) + 1)
+    # An ability held for good is not cut short by a loan of it.
+    kept = ability.word == "ability" and not ability.stacks and Grant(arguments, ()) in held
+    if kept or not state[entity][PRESENT]:
+        return False
+    others = held if ability.stacks else tuple(g for g in held if g.arguments != arguments)
+    set_grants(state, entity, slots, (*others, Grant(arguments, endings)))
+    if ability.word == "condition" and ability.uses:
+        store(state, entity, slots.spent, 0)
+    return True
+
+
+@operation(state="writes")
+def revoke(state: State, entity: int, slots: AbilitySlots, arguments: Any) -> Lost:
+    held = state[entity][slots.grants]
+    kept = () if arguments is None else tuple(g for g in held if g.arguments != arguments)
+    if len(kept) == len(held):
+        return ()
+    set_grants(state, entity, slots, kept)
+    return ((entity, slots.ability.name),)
+
+
+@operation(state="writes", host=True)
+def leave(state: State, host: Host, entity: int) -> None:
+    store(state, entity, PRESENT, False)
+    for slots in host.layout.abilities.values():
+        owner = slots.ability.owner
+        if owner and state[entity][KIND] in host.layout.families[owner]:
+            set_grants(state, entity, slots, ())
+
+
+@operation()
+def still_held(grants: tuple[Grant, ...], held: Grant) -> bool:
+    return any(other.arguments == held.arguments for other in grants)
+
+
+@operation()
+def listeners(*holders: tuple[int, ...]) -> tuple[int, ...]:
+    """The holders of any of several abilities, in the order they joined."""
+    found: tuple[int, ...] = ()
+    for some in holders:
+        if some and some != found:
+            found = tuple(sorted({*found, *some})) if found else some
+    return found
+
+
+def _timed(state: State, host: Host) -> Iterator[tuple[int, AbilitySlots, tuple[Grant, ...]]]:
+    for entity, name in state[0][TIMED]:
+        slots = host.layout.abilities[name]
+        host.charge(len(state[entity][slots.grants]))
+        yield entity, slots, state[entity][slots.grants]
+
+
+def _revise(state: State, host: Host, revised: Callable[[int, Ending], Ending | None]) -> Lost:
+    """Replaces each ending; a grant with one that becomes None is over."""
+    lost = []
+    for entity, slots, grants in _timed(state, host):
+        kept = []
+        for held in grants:
+            endings = tuple(filter(None, (revised(entity, ending) for ending in held.endings)))
+            if len(endings) == len(held.endings):
+                kept.append(Grant(held.arguments, endings))
+        if tuple(kept) != grants:
+            set_grants(state, entity, slots, tuple(kept))
+        if len(kept) < len(grants):
+            lost.append((entity, slots.ability.name))
+    return tuple(lost)
+
+
+def _concerns(ending: Ending, holder: int, who: int | None) -> bool:
+    return who is None or who == (holder if ending.data is None else ending.data)
+
+
+@operation(state="writes", host=True)
+def period_starts(state: State, host: Host, period: str, who: int | None) -> Lost:
+    def revised(holder: int, ending: Ending) -> Ending | None:
+        if ending.subject != period or not _concerns(ending, holder, who):
+            return ending
+        return None if ending.timing == "start" else ending._replace(stage=0)
+
+    return _revise(state, host, revised)
+
+
+@operation(state="writes", host=True)
+def period_ends(state: State, host: Host, covered: frozenset[str], who: int | None) -> Lost:
+    def revised(holder: int, ending: Ending) -> Ending | None:
+        due = ending.timing == "end" and ending.subject in covered and not ending.stage
+        return None if due and _concerns(ending, holder, who) else ending
+
+    return _revise(state, host, revised)
+
+
+@operation(state="writes", host=True)
+def call_begins(state: State, host: Host, clause: str) -> None:
+    """Marks the grants that wait for this call, so that one made during it outlasts it."""
+    _revise(state, host, lambda _, e: e._replace(stage=e.stage + 1) if e.subject == clause else e)
+
+
+@operation(state="writes", host=True)
+def call_ends(state: State, host: Host, clause: str, marked_only: bool) -> tuple[Any, ...]:
+    """The grants that may end now, each as (entity, ability name, grant, captured values)."""
+    due = []
+    for entity, slots, grants in _timed(state, host):
+        revised = list(grants)
+        for place, held in enumerate(grants):
+            for ending in held.endings:
+                if ending.subject == clause and (ending.stage or not marked_only):
+                    unmarked = ending._replace(stage=max(0, ending.stage - 1))
+                    endings = tuple(unmarked if e is ending else e for e in held.endings)
+                    revised[place] = Grant(held.arguments, endings)
+                    due.append((entity, slots.ability.name, revised[place], ending.data))
+        if tuple(revised) != grants:
+            set_grants(state, entity, slots, tuple(revised))
+    return tuple(due)
+
+
+@operation(state="writes", host=True)
+def end_grant(state: State, host: Host, due: tuple[int, str, Grant, Any]) -> Lost:
+    entity, name, ended, _ = due
+    slots = host.layout.abilities[name]
+    grants = list(state[entity][slots.grants])
+    if ended not in grants:
+        return ()  # The end of an earlier one has set off a rule that revoked it.
+    grants.remove(ended)
+    set_grants(state, entity, slots, tuple(grants))
+    return ((entity, name),)

@@ -1,0 +1,250 @@
+"""Operations on lists. Each is charged by the size of its list."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import chain, repeat
+from operator import eq, ge, gt, itemgetter, le, lt, ne
+from typing import Any
+
+from rulewright.checker.types import Type
+from rulewright.errors import Refused
+from rulewright.ir.host import Host
+from rulewright.ir.operations.registry import operation
+from rulewright.ir.operations.values import Number, fail, fitting
+from rulewright.values.display import show
+from rulewright.values.order import size
+from rulewright.values.state import State
+
+Items = tuple[Any, ...]
+
+operation("count")(len)
+
+#: A list under construction is (full chunks, last chunk): hashable, and cheap to extend.
+EMPTY_DRAFT: tuple[tuple[Items, ...], Items] = ((), ())
+_CHUNK = 128
+
+COMPARING = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
+
+
+@operation()
+def span(low: int, high: int) -> range:
+    return range(low, high + 1)
+
+
+@operation("range", host=True)
+def _range(host: Host, low: int, high: int) -> Items:
+    host.room_for(max(0, high - low + 1))
+    return tuple(range(low, high + 1))
+
+
+@operation(host=True)
+def charged(host: Host, values: Sequence[Any], steps_each: int) -> Sequence[Any]:
+    host.steps -= (len(values) if type(values) is tuple else size(values)) * steps_each
+    if host.steps < 0:
+        host.overrun(0)
+    return values
+
+
+def count_compared(
+    host: Host, values: Sequence[Any], steps_each: int, compare: Callable[..., bool], other: Any
+) -> int:
+    charged(host, values, steps_each)
+    return values.count(other) if compare is eq else sum(map(compare, values, repeat(other)))
+
+
+def _deep_size(values: Items, most: int) -> int:
+    total = len(values)
+    for value in values:
+        if total > most:
+            break
+        if isinstance(value, tuple):
+            total += _deep_size(value, most - total)
+        elif isinstance(value, str):
+            total += len(value) // 1000
+    return total
+
+
+@operation(host=True)
+def bounded(host: Host, values: Items) -> Items:
+    """Holds a list, or a record, to the limit on items, counting those inside its items too."""
+    host.room_for(_deep_size(values, host.limits.list_items))
+    return values
+
+
+def _bulk(value: Any) -> int:
+    if isinstance(value, str):
+        return len(value) // 1000
+    if not isinstance(value, tuple):
+        return 0
+    if value and (type(value[0]) is not int or len(value) < _CHUNK):
+        return len(value) // 2 + sum(map(_bulk, value))
+    return len(value) // 8
+
+
+@operation(host=True)
+def weighed(host: Host, value: Any) -> Any:
+    """Charges for comparing or hashing a list, a record or a text, which reads all of it."""
+    host.charge(_bulk(value))
+    return value
+
+
+@operation()
+def drafted(draft: tuple[tuple[Items, ...], Items], item: Any) -> tuple[tuple[Items, ...], Items]:
+    full, last = draft
+    return (full, (*last, item)) if len(last) < _CHUNK else ((*full, last), (item,))
+
+
+@operation()
+def finished(draft: tuple[tuple[Items, ...], Items]) -> Items:
+    return (*chain.from_iterable(draft[0]), *draft[1])
+
+
+@operation(host=True)
+def joined(host: Host, left: Items, right: Items) -> Items:
+    length = len(left) + len(right)
+    # Copying is far quicker than a step an item, so that a list can be built with `add`.
+    host.room_for(length if length > host.limits.list_items else length // 256)
+    return left + right
+
+
+@operation(host=True)
+def flattened(host: Host, lists: tuple[Items, ...]) -> Items:
+    host.room_for(sum(map(len, lists)))
+    return tuple(chain.from_iterable(lists))
+
+
+@operation(host=True)
+def without(host: Host, values: Items, unwanted: Items) -> Items:
+    """Takes out one item for each unwanted one."""
+    host.charge(len(values) + len(unwanted))
+    left = Counter(unwanted)
+    kept = []
+    for value in values:
+        if left[value]:
+            left[value] -= 1
+        else:
+            kept.append(value)
+    return tuple(kept)
+
+
+@operation(state="reads", host=True, refuses=True)
+def removed(state: State, host: Host, values: Items, item: Any, of: Type) -> Items:
+    place = position(host, values, item)
+    if place is None:
+        raise Refused(f"{show(state, of, item)} is not there to be removed")
+    return values[: place - 1] + values[place:]
+
+
+@operation(host=True)
+def contains(host: Host, item: Any, values: Sequence[Any]) -> bool:
+    if isinstance(values, range):
+        return item is not None and item.denominator == 1 and item.numerator in values
+    host.charge(len(values) // 4)
+    return item in values
+
+
+@operation(host=True)
+def position(host: Host, values: Items, item: Any) -> int | None:
+    return values.index(item) + 1 if contains(host, item, values) else None
+
+
+@operation()
+def item(values: Items, place: int) -> Any:
+    if 0 < place <= len(values):
+        return values[place - 1]
+    if not -len(values) <= place < 0:
+        hint = "The first item is 1 and the last is -1. Test `count(...)` first."
+        fail(f"there is no item {place}" + (f" in a list of {len(values)}" if place else ""), hint)
+    return values[place]
+
+
+def _some(values: Items) -> Items:
+    if not values:
+        fail("this list is empty", "Test `count(...) > 0` first.")
+    return values
+
+
+@operation()
+def first(values: Items) -> Any:
+    return _some(values)[0]
+
+
+@operation()
+def last(values: Items) -> Any:
+    return _some(values)[-1]
+
+
+@operation(host=True)
+def min_of(host: Host, values: Items) -> Any:
+    return min(charged(host, _some(values), 1))
+
+
+@operation(host=True)
+def max_of(host: Host, values: Items) -> Any:
+    return max(charged(host, _some(values), 1))
+
+
+@operation("sum", host=True)
+def _sum(host: Host, values: Items) -> Number:
+    host.charge(len(values))
+    total: Number = 0
+    for value in values:
+        total += value
+        if type(total) is not int:
+            total = fitting(host, total)
+    return fitting(host, total)
+
+
+@operation("any", host=True)
+def _any(host: Host, values: Items) -> bool:
+    return any(charged(host, values, 1))
+
+
+@operation(host=True)
+def every(host: Host, values: Items) -> bool:
+    return all(charged(host, values, 1))
+
+
+@operation("reversed", host=True)
+def _reversed(host: Host, values: Items) -> Items:
+    return tuple(charged(host, values, 1))[::-1]
+
+
+@operation(host=True)
+def unique(host: Host, values: Items) -> Items:
+    return tuple(dict.fromkeys(charged(host, values, 1)))
+
+
+@operation(host=True)
+def take(host: Host, values: Sequence[Any], count: int) -> Items:
+    return tuple(charged(host, values[: max(0, count)], 1))
+
+
+@operation(host=True)
+def highest(host: Host, values: Items, count: int) -> Items:
+    return take(host, sorted(charged(host, values, 1), reverse=True), count)
+
+
+@operation(host=True)
+def lowest(host: Host, values: Items, count: int) -> Items:
+    return take(host, sorted(charged(host, values, 1)), count)
+
+
+@operation(host=True)
+def sets(host: Host, values: Items) -> Items:
+    # A `Counter` takes longer to set up than a pool of dice takes to count.
+    sizes = dict.fromkeys(charged(host, values, 1), 0)
+    for value in values:
+        sizes[value] += 1
+    return tuple(sorted(sizes.values(), reverse=True))
+
+
+@operation(host=True)
+def by_key(host: Host, pairs: Items, descending: bool) -> Items:
+    ordered = sorted(charged(host, pairs, 2), key=itemgetter(0), reverse=descending)
+    return tuple(pair[1] for pair in ordered)
+
+
+@operation()
+def rest(values: Sequence[Any]) -> Sequence[Any]:
+    return values[1:]

@@ -1,0 +1,65 @@
+"""The state of a game, and the values that only it holds.
+
+The state is one list of rows, and a row is a tuple of immutable values, so a copy costs one pointer
+for each entity. Row 0 is the table's own; each entity is the index of its row.
+"""
+
+from typing import Any, NamedTuple
+
+from rulewright.checker.types import BOOL, BOXES, INT, NUMBER, TEXT, ListOf, Type
+
+#: A value as a game holds it. Only its `Type` says what it is: a label or a preset is its name, an
+#: entity is its index, and lists and records are tuples.
+Value = Any
+Row = tuple[Value, ...]
+State = list[Row]
+#: The slots that begin every row. STARTS holds a sheet's own starting values, as (field name,
+#: value) pairs. A removed entity keeps its row, with PRESENT false, as values may still name it.
+KIND, NAME, PRESET, STARTS, PRESENT = range(5)
+#: The table's further slots. TIMED lists the (entity, ability name) pairs whose grants can end;
+#: RUNNING those whose effect is under way; UNCHECKED the entities whose `require always` lines are
+#: due; MADE counts the entities made under each name, as (name, count) pairs.
+TIMED, RUNNING, UNCHECKED, MADE = range(5, 9)
+#: Among a new entity's current values, this pair says that they came from play: the kind's plain
+#: `require` and `advise` lines then look at its starting values instead.
+PLAYED = ("", True)
+
+
+class Boxes(NamedTuple):
+    free: tuple[int, ...]
+    ticked: tuple[int, ...]
+
+
+class Ending(NamedTuple):
+    """One `until` of a grant.
+
+    For a period, `subject` is its name, `data` whose it is (or None), and `stage` 1 while it waits
+    for the next one to start. For an action, `subject` is the clause's name, `data` the values it
+    captured, and `stage` the number of calls under way that began after the grant.
+    """
+
+    timing: str
+    subject: str
+    data: Value
+    stage: int
+
+
+class Grant(NamedTuple):
+    arguments: tuple[Value, ...]
+    endings: tuple[Ending, ...]
+
+
+FOR_GOOD = (Grant((), ()),)
+
+
+def blank_value(of: Type) -> Value:
+    if isinstance(of, ListOf):
+        return ()
+    blanks: dict[Type, Value] = {INT: 0, NUMBER: 0, BOOL: False, TEXT: "", BOXES: Boxes((), ())}
+    return blanks.get(of)
+
+
+def store(state: State, entity: int, slot: int, value: Value) -> None:
+    row = list(state[entity])
+    row[slot] = value
+    state[entity] = tuple(row)
