@@ -4,7 +4,6 @@ Each command is a module of `cli.commands` with `configure(parser)` and `run(arg
 one asked for is imported.
 """
 
-import argparse
 import gc
 import os
 import sys
@@ -12,6 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from rulewright.cli import terminal
+from rulewright.cli.parser import Parser
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 
@@ -66,12 +66,9 @@ def _run(words: list[str]) -> int:
     name, summary = words[0], COMMANDS[words[0]]
     command = import_module(f"rulewright.cli.commands.{name}")
     description = f"{summary[0].upper()}{summary[1:]}."
-    parser = argparse.ArgumentParser(
-        f"rulewright {name}", description=description, allow_abbrev=False
-    )
+    parser = Parser(f"rulewright {name}", description=description, allow_abbrev=False)
     command.configure(parser)
-    parser.set_defaults(usage_error=parser.error)
-    status: int = command.run(parser.parse_intermixed_args(words[1:]))
+    status: int = command.run(parser.parse(words[1:]))
     return status
 
 

@@ -1,5 +1,6 @@
 """The files that `check` and `test` are given. One that cannot be read stops no other."""
 
+import argparse
 import os
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -76,9 +77,10 @@ def rule_files(given: Iterable[str]) -> Iterator[RuleFile | Unreadable]:
 
 
 def with_settings(
-    given: Iterable[str], settings: Mapping[str, str], root: str | None
+    arguments: argparse.Namespace,
 ) -> Iterator[tuple[RuleFile | Unreadable, Mapping[str, str]]]:
     """Each file, with the settings meant for it. All get one that none has, and report it."""
+    given, settings, root = arguments.paths, dict(arguments.set), arguments.root
     if not settings:
         yield from ((file, settings) for file in rule_files(given))
         return

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from rulewright.cli import terminal
@@ -40,7 +39,7 @@ def _print_json(problems: Sequence[Diagnostic]) -> None:
     terminal.print_json([_as_json(problem) for problem in problems])
 
 
-def _as_json(problem: Diagnostic) -> dict[str, Any]:
+def _as_json(problem: Diagnostic) -> dict[str, object]:
     end_line, end_column = _end(problem)
     return {
         "path": problem.path,
@@ -94,7 +93,7 @@ def _print_sarif(problems: Sequence[Diagnostic]) -> None:
     terminal.print_json({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _sarif_rule(code: str) -> dict[str, Any]:
+def _sarif_rule(code: str) -> dict[str, object]:
     if (entry := entries().get(code)) is None:
         return {"id": code}
     explanation = " ".join(entry.explanation.split())
@@ -106,7 +105,7 @@ def _sarif_rule(code: str) -> dict[str, Any]:
     }
 
 
-def _sarif_result(problem: Diagnostic, rule_index: int) -> dict[str, Any]:
+def _sarif_result(problem: Diagnostic, rule_index: int) -> dict[str, object]:
     path = _from_here(problem.path)
     end_line, end_column = _end(problem)
     location = {

@@ -3,13 +3,27 @@
 import io
 import os
 import sys
-from typing import Any, Literal, TextIO
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, TextIO
 
-from rulewright.diagnostics import Diagnostic
+from rulewright.diagnostics import Diagnostic, printable
 from rulewright.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.runtime.events import Event
 
 Style = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+_EVENT_STYLES: dict[str, Style] = {
+    "roll": "cyan",
+    "ability": "yellow",
+    "advice": "yellow",
+    "change": "green",
+    "undone": "red",
+    "join": "dim",
+    "start": "dim",
+    "end": "dim",
+}
 
 
 def prepare_streams() -> None:
@@ -35,7 +49,17 @@ def can_print(characters: str) -> bool:
     return True
 
 
-def print_json(document: Any) -> None:
+def print_line(text: str, style: Style | None = None, indent: str = "") -> None:
+    """For any line that may hold users' text."""
+    print(indent + (styled(printable(text), style) if style else printable(text)))
+
+
+def print_events(events: Iterable["Event"]) -> None:
+    for event in events:
+        print_line(event.text, _EVENT_STYLES.get(event.kind), "  ")
+
+
+def print_json(document: object) -> None:
     import json
 
     print(json.dumps(document, indent=2, ensure_ascii=not can_print("é→")))

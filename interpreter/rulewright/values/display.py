@@ -1,9 +1,9 @@
 """Values as text, for `{...}` in a ruleset's texts, for events and for messages."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Literal, NamedTuple
 
 from rulewright.checker.checked import Constant
 from rulewright.checker.program import Field, Record
@@ -19,7 +19,8 @@ from rulewright.checker.types import (
     Type,
     present,
 )
-from rulewright.values.state import NAME, Row
+from rulewright.diagnostics import printable
+from rulewright.values.state import NAME, Row, Value
 
 #: Python refuses to print an integer of over 4,300 digits in one piece.
 _PIECE_DIGITS = 4000
@@ -36,13 +37,20 @@ def digits(number: int) -> str:
     return str(number) + "".join(reversed(pieces))
 
 
-def fraction_text(number: Any) -> str:
+def fraction_text(number: Value) -> str:
     """`7/12`, or `3` for a whole number."""
     whole = digits(number.numerator)
     return whole if number.denominator == 1 else f"{whole}/{digits(number.denominator)}"
 
 
-def _record(state: Sequence[Row], of: Record, value: tuple[Any, ...]) -> str:
+def decimal_text(number: Fraction, places: int = 4) -> str:
+    """Rounded half up, with no zeros at the end."""
+    whole, part = divmod(int(abs(number) * 10**places + Fraction(1, 2)), 10**places)
+    sign = "-" if number < 0 and (whole or part) else ""
+    return f"{sign}{digits(whole)}.{part:0{places}}".rstrip("0").rstrip(".")
+
+
+def _record(state: Sequence[Row], of: Record, value: tuple[Value, ...]) -> str:
     """By its name if it has one, else as a rule would write it."""
     parts = list(zip(of.parameters, value, strict=True))
     for part, item in parts:
@@ -55,7 +63,7 @@ def _record(state: Sequence[Row], of: Record, value: tuple[Any, ...]) -> str:
     return f"{of.name}({', '.join(show(state, part.type, item) for part, item in parts)})"
 
 
-def show(state: Sequence[Row], of: Type, value: Any) -> str:
+def show(state: Sequence[Row], of: Type, value: Value) -> str:
     of = present(of)
     if value is None:
         return "none"
@@ -80,25 +88,54 @@ def owned(state: Sequence[Row], field: Field, entity: int) -> str:
     return f"{state[entity][NAME]}'s {field.name}" if entity else field.name
 
 
-def written(value: Any, of: Type | None = None) -> str:
-    """An exported value as a ruleset would write it. Given its type, records go by their names."""
+class Wording(NamedTuple):
+    """Where the ways to write a value differ. The defaults are a ruleset's."""
+
+    false: str = "false"
+    true: str = "true"
+    text: Callable[[str], str] = str
+    #: `(rank = 6, suit = spades)`, `(6, spades)` or `6 spades`.
+    records: Literal["fields", "values", "words"] = "fields"
+    #: What stands between the brackets of an empty list.
+    no_items: str = ""
+    widest_list: int | None = None
+
+
+_AS_IN_RULES = Wording()
+
+
+def written(value: object, of: Type | None = None, wording: Wording = _AS_IN_RULES) -> str:
+    """An exported value, or its JSON, as text. Given its type, a record goes by its name."""
     of = of and present(of)
-    if value is None or isinstance(value, bool):
-        return str(value).lower()
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return wording.true if value else wording.false
     if isinstance(value, int | Fraction):
         return fraction_text(value)
     if isinstance(value, dict):
+        if wording.records == "words":
+            name = value.get("name")
+            return name if isinstance(name, str) else " ".join(record_words(value))
         parts = {p.name: p.type for p in of.parameters} if isinstance(of, Record) else {}
         if parts.get("name") is TEXT and value["name"]:
             return str(value["name"])
-        return f"({', '.join(f'{n} = {written(v, parts.get(n))}' for n, v in value.items())})"
+        form = "{} = {}" if wording.records == "fields" else "{1}"
+        fields = (form.format(n, written(v, parts.get(n), wording)) for n, v in value.items())
+        return f"({', '.join(fields)})"
     if isinstance(value, list | tuple):
         item = of.item if isinstance(of, ListOf) else None
-        return f"[{', '.join(written(part, item) for part in value)}]"
-    return str(value)
+        items = ", ".join(written(part, item, wording) for part in value) or wording.no_items
+        shown = items[: wording.widest_list]
+        return f"[{shown}]" if shown == items else f"[{shown}...]"
+    return wording.text(str(value))
 
 
-def told_apart(values: Iterable[Any], of: Type) -> dict[Any, str]:
+def record_words(record: dict[str, object]) -> list[str]:
+    return [printable(written(part)) for part in record.values() if part is not None]
+
+
+def told_apart(values: Iterable[object], of: Type) -> dict[object, str]:
     """Each outcome as written. Records that differ but share a name are written in full."""
     texts = {value: written(value, of) for value in values}
     uses = Counter(texts.values())

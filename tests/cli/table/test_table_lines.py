@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright.cli.table.commands import COMMANDS
-from rulewright.cli.table.lines import obey
+from rulewright.cli.table.console import Console
+from rulewright.cli.table.lines import run_line
 from rulewright.cli.table.sheets import gauge
-from rulewright.cli.table.sitting import Sitting
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "play.md").read_text(encoding="utf-8")
 
@@ -224,9 +224,9 @@ WORDS += [*'()[],.=/"«»!?\\\0é²', "+=", "1/0", "d6", "new", "absorb(ada.stra
     st.lists(st.lists(st.sampled_from(WORDS), max_size=5), max_size=6), st.sampled_from([" ", ""])
 )
 def test_a_line_that_fails_changes_nothing(lantern, lines, gap):
-    sitting = Sitting(lantern.new_game(seed=1), lambda: lantern, None)
-    assert obey(sitting, "add ada brute")
+    console = Console(lantern.new_game(seed=1), lambda: lantern, None)
+    assert run_line(console, "add ada brute")
     for words in lines:
-        before = sitting.game.view("gm")
-        if not obey(sitting, " ".join(words[:2]) + " " + gap.join(words[2:])):
-            assert before["waiting"] or sitting.game.view("gm") == before
+        before = console.game.view("gm")
+        if not run_line(console, " ".join(words[:2]) + " " + gap.join(words[2:])):
+            assert before["waiting"] or console.game.view("gm") == before

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 import rulewright
-from rulewright.cli.table.lines import obey
-from rulewright.cli.table.saving import SaveFile
-from rulewright.cli.table.sitting import Sitting
+from rulewright.cli.table.console import Console
+from rulewright.cli.table.lines import run_line
+from rulewright.cli.table.save_file import SaveFile
 
 
 @pytest.fixture
@@ -17,14 +17,14 @@ def save(tmp_path):
 
 
 @pytest.fixture
-def sitting(cafe_file, save):
+def console(cafe_file, save):
     def load():
         return rulewright.load(cafe_file)
 
-    sitting = Sitting(load().new_game(seed=1), load, SaveFile(str(save)))
-    assert obey(sitting, "add eloise waiter")
-    assert obey(sitting, "hurt eloise 5")
-    return sitting
+    console = Console(load().new_game(seed=1), load, SaveFile(str(save)))
+    assert run_line(console, "add eloise waiter")
+    assert run_line(console, "hurt eloise 5")
+    return console
 
 
 def edit(path, old, new):
@@ -69,28 +69,28 @@ def test_a_save_of_another_game_is_never_overwritten(play, cafe_file, lantern, s
     assert save.read_text() == text
 
 
-def test_a_file_changed_meanwhile_is_left_and_play_goes_on(sitting, save, capsys):
+def test_a_file_changed_meanwhile_is_left_and_play_goes_on(console, save, capsys):
     save.write_text("notes")
-    assert not obey(sitting, "hurt eloise 5")
+    assert not run_line(console, "hurt eloise 5")
     out, err = capsys.readouterr()
     assert "35 -> 30" in out
     assert "the game is not saved" in err
     assert save.read_text() == "notes"
-    assert obey(sitting, f"/save {save.with_name('other.json')}")
-    assert obey(sitting, "hurt eloise 5")
+    assert run_line(console, f"/save {save.with_name('other.json')}")
+    assert run_line(console, "hurt eloise 5")
 
 
-def test_a_write_that_fails_leaves_the_last_save_and_is_made_up_for(sitting, save, monkeypatch):
+def test_a_write_that_fails_leaves_the_last_save_and_is_made_up_for(console, save, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
 
     before = save.read_bytes()
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
-        assert not obey(sitting, "hurt eloise 5")
+        assert not run_line(console, "hurt eloise 5")
     assert save.read_bytes() == before
-    assert obey(sitting, "hurt eloise 5")
-    assert sitting.game.ruleset.restore(save.read_text()).entity("Eloise")["health"] == 25
+    assert run_line(console, "hurt eloise 5")
+    assert console.game.ruleset.restore(save.read_text()).entity("Eloise")["health"] == 25
 
 
 def test_a_save_that_cannot_be_written_stops_before_play(play, cafe_file, tmp_path):
@@ -98,7 +98,7 @@ def test_a_save_that_cannot_be_written_stops_before_play(play, cafe_file, tmp_pa
     assert (run.code, run.out) == (1, "")
 
 
-def test_resuming_drops_nothing_unless_allowed(sitting, play, cafe_file, save):
+def test_resuming_drops_nothing_unless_allowed(console, play, cafe_file, save):
     edit(cafe_file, "health", "vigour")
     before = save.read_bytes()
     assert "--allow-loss" in play(cafe_file, flags=["--save", save]).err
@@ -106,20 +106,20 @@ def test_resuming_drops_nothing_unless_allowed(sitting, play, cafe_file, save):
     assert "dropped:" in play(cafe_file, flags=["--save", save, "--allow-loss"]).out
 
 
-def test_reload_takes_new_rules_and_keeps_the_game_and_its_question(sitting, cafe_file):
+def test_reload_takes_new_rules_and_keeps_the_game_and_its_question(console, cafe_file):
     edit(cafe_file, "2 if twice", "10 if twice")
     for line in ("ponder eloise", "reload", "calm", "hurt eloise twice"):
-        assert obey(sitting, line)
-    assert sitting.game.entity("Eloise")["health"] == 25
+        assert run_line(console, line)
+    assert console.game.entity("Eloise")["health"] == 25
 
 
 @pytest.mark.parametrize(("old", "new"), [("kind Guest", "knd Guest"), ("health", "vigour")])
-def test_a_reload_that_fails_or_would_lose_keeps_the_game(sitting, cafe_file, capsys, old, new):
+def test_a_reload_that_fails_or_would_lose_keeps_the_game(console, cafe_file, capsys, old, new):
     edit(cafe_file, old, new)
-    assert not obey(sitting, "reload")
+    assert not run_line(console, "reload")
     assert "the game goes on under the old ones" in capsys.readouterr().err
-    assert sitting.game.entity("Eloise")["health"] == 35
-    assert obey(sitting, "reload anyway") == (new == "vigour")
+    assert console.game.entity("Eloise")["health"] == 35
+    assert run_line(console, "reload anyway") == (new == "vigour")
 
 
 def test_sheets_join_a_new_game_once_and_options_are_set(play, examples, save, tmp_path):

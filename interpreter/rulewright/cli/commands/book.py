@@ -4,9 +4,10 @@ import argparse
 import os
 from pathlib import Path
 
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.book import page
-from rulewright.cli.rulesets import add_settings, loaded
+from rulewright.cli.parser import Parser
+from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
 from rulewright.files import write_whole
@@ -14,10 +15,8 @@ from rulewright.files import write_whole
 _PAGES = (".html", ".htm")
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "ruleset", metavar="RULESET", help="a .rules file, or a bundled ruleset's name"
-    )
+def configure(parser: Parser) -> None:
+    parser.add_argument("ruleset", metavar="RULESET", help=RULESET_HELP)
     parser.add_argument(
         "-o", "--output", metavar="FILE.html", required=True, help="the page to write"
     )
@@ -40,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _spare_rule_files(name: str, rules: Ruleset) -> None:
     path = Path(os.path.realpath(name))
-    sources = [file.span.source.path for file in rules._program.files]
+    sources = [file.span.source.path for file in machine_of(rules).program.files]
     is_source = os.path.exists(path) and any(
         os.path.exists(source) and path.samefile(source) for source in sources
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from rulewright.api.ruleset import literal_of
 from rulewright.cli import inputs, rulesets
 from rulewright.cli.inputs import Unreadable, counted
+from rulewright.cli.parser import Parser
 from rulewright.cli.reports import FORMATS
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import RulewrightError
@@ -15,13 +16,13 @@ from rulewright.lints import diagnose
 from rulewright.values.text import normal
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     rulesets.add_paths(parser)
     parser.add_argument("--format", choices=FORMATS, default="text", help="how to print problems")
     parser.add_argument(
         "--json", dest="format", action="store_const", const="json", help="as --format json"
     )
-    parser.add_argument("--strict", action="store_true", help="fail on warnings too")
+    parser.add_switch("--strict", "fail on warnings too")
     parser.add_argument("-r", "--ruleset", help="check the paths as this ruleset's sheets")
     parser.add_argument("--kind", help="with -r, the kind of the characters that do not say theirs")
     rulesets.add_settings(parser)
@@ -56,9 +57,7 @@ def _in_rules(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
     """How many files there are, and their problems."""
     root = Path(arguments.root) if arguments.root else None
     files, found = 0, []
-    for file, settings in inputs.with_settings(
-        arguments.paths, dict(arguments.set), arguments.root
-    ):
+    for file, settings in inputs.with_settings(arguments):
         options = {normal(name): literal_of(name, value) for name, value in settings.items()}
         files += 1
         if isinstance(file, Unreadable):

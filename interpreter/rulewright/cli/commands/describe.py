@@ -6,23 +6,22 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rulewright import resources
-from rulewright.api.description import describe
 from rulewright.cli import terminal
-from rulewright.cli.rulesets import add_settings, loaded
+from rulewright.cli.parser import Parser
+from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
 from rulewright.diagnostics import Source, display_width, printable
 from rulewright.syntax import nodes, parse_file, read_source
+from rulewright.values.display import Wording, written
 
 Data = dict[str, Any]
 
-_WIDEST_LIST = 80
+_WORDING = Wording(text=lambda text: text or '""', records="values", widest_list=80)
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "ruleset", metavar="RULESET", nargs="?", help="a .rules file, or a bundled ruleset's name"
-    )
+def configure(parser: Parser) -> None:
+    parser.add_argument("ruleset", metavar="RULESET", nargs="?", help=RULESET_HELP)
     add_settings(parser)
-    parser.add_argument("--json", action="store_true", help="print it as JSON, in full")
+    parser.add_switch("--json", "print it as JSON, in full")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -30,14 +29,14 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.set:
             arguments.usage_error("--set needs a RULESET")
         return _list_bundled(as_json=arguments.json)
-    described = describe(loaded(arguments.ruleset, arguments)._machine)
+    described = loaded(arguments.ruleset, arguments).describe()
     if arguments.json:
         terminal.print_json(described)
         return 0
-    print(terminal.styled(printable(described["title"] or arguments.ruleset), "bold"))
+    terminal.print_line(described["title"] or arguments.ruleset, "bold")
     about = (described["documentation"] or "").splitlines()
     for line in about + [f"{name}: {value}" for name, value in described["details"].items()]:
-        print(printable(f"  {line}".rstrip()))
+        terminal.print_line(f"  {line}".rstrip())
     for title, lines in _sections(described):
         if shown := [printable(f"  {line}") for line in lines]:
             print("", terminal.styled(title, "bold"), *shown, sep="\n")
@@ -72,7 +71,7 @@ def _sections(described: Data) -> Iterator[tuple[str, Iterable[str]]]:
             yield from _entry(item, tell(item))
 
     yield "Periods", filter(None, [", ".join(map(_named, described["periods"]))])
-    yield "Options", each("options", lambda o: f" = {_value(o['value'])}")
+    yield "Options", each("options", lambda o: f" = {written(o['value'], wording=_WORDING)}")
     yield "Enums", each("enums", lambda e: f": {', '.join(map(_named, e['labels']))}")
     yield "Bands", each("bands", lambda b: f": {', '.join(map(_band, b['rows']))}")
     yield "Tables", each("tables", lambda t: f" on {t['dice']['text']}" if t["dice"] else _call(t))
@@ -98,17 +97,6 @@ def _entry(item: Data, rest: str) -> Iterator[str]:
     yield _named(item) + rest
     if item["documentation"]:
         yield "    " + " ".join(item["documentation"].partition("\n\n")[0].split())
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, list):
-        text = ", ".join(map(_value, value))
-        return f"[{text}]" if len(text) <= _WIDEST_LIST else f"[{text[:_WIDEST_LIST]}...]"
-    if isinstance(value, dict):
-        return f"({', '.join(map(_value, value.values()))})"
-    if value is None:
-        return "none"
-    return str(value).lower() if isinstance(value, bool) else str(value) or '""'
 
 
 def _formula(formula: Data) -> str:
@@ -147,7 +135,7 @@ def _field(field: Data) -> str:
     if field["form"] == "boxes":
         text, default = f"{text}: boxes {default['text']}", None
     elif field["form"] == "ladder":
-        text += f": ladder {_value(field['rungs'])}"
+        text += f": ladder {written(field['rungs'], wording=_WORDING)}"
     elif field["minimum"]:
         ends = map(_formula, (field["minimum"], field["maximum"]))
         text += ": " + "..".join(f"({end})" if " " in end else end for end in ends)

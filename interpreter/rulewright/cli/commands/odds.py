@@ -2,18 +2,10 @@
 
 import argparse
 
-from rulewright.api.queries import Query
-from rulewright.cli.studies import running
-from rulewright.cli.studies.progress import ProgressLine
+from rulewright.cli import studies
 
-
-def configure(parser: argparse.ArgumentParser) -> None:
-    running.configure(parser)
+configure = studies.configure
 
 
 def run(arguments: argparse.Namespace) -> int:
-    def answer(query: Query, line: ProgressLine, keep: running.Keep) -> None:
-        line.states(0)
-        keep(query.odds(progress=line.states))
-
-    return running.run(arguments, answer)
+    return studies.run(arguments, lambda study, line: study.odds(line.states))

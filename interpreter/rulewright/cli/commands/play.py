@@ -5,31 +5,28 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from rulewright.api.ruleset import Ruleset
 from rulewright.checker.program import Preset
 from rulewright.cli import rulesets
-from rulewright.cli.table import helping
-from rulewright.cli.table.commands import bring_in
-from rulewright.cli.table.output import print_line, print_paragraph
-from rulewright.cli.table.piping import follow
-from rulewright.cli.table.saving import SaveFile
-from rulewright.cli.table.sitting import Sitting
+from rulewright.cli.parser import Parser
+from rulewright.cli.table import help
+from rulewright.cli.table.console import Console
+from rulewright.cli.table.output import print_paragraph
+from rulewright.cli.table.pipe import run_pipe
+from rulewright.cli.table.save_file import SaveFile
+from rulewright.cli.terminal import print_line
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "ruleset", metavar="RULESET", help="a .rules file, or a bundled ruleset's name"
-    )
+def configure(parser: Parser) -> None:
+    parser.add_argument("ruleset", metavar="RULESET", help=rulesets.RULESET_HELP)
     parser.add_argument(
         "--save",
         metavar="FILE",
         help="resume from this file if it exists, and save each step to it",
     )
-    parser.add_argument(
-        "--allow-loss",
-        action="store_true",
-        help="with --save, resume even if part of the game no longer fits the rules",
+    parser.add_switch(
+        "--allow-loss", "with --save, resume even if part of the game no longer fits the rules"
     )
     parser.add_argument("--seed", metavar="N", type=int, help="make a new game's dice repeatable")
     rulesets.add_settings(parser)
@@ -41,49 +38,48 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error("--allow-loss is for a saved game: name its file with --save")
     if not (sys.stdin and sys.stdin.isatty()):
         with _no_colour():
-            sitting = _set_up(arguments)
-            sitting.ask()
-            return 0 if follow(sitting) else 1
+            console = _set_up(arguments)
+            console.ask()
+            return 0 if run_pipe(console) else 1
 
-    from rulewright.cli.table.prompting import converse
+    from rulewright.cli.table.prompt import run_prompt
 
-    sitting = _set_up(arguments)
-    _greet(sitting, arguments.ruleset)
-    converse(sitting)
+    console = _set_up(arguments)
+    _greet(console, arguments.ruleset)
+    run_prompt(console)
     return 0
 
 
-def _set_up(arguments: argparse.Namespace) -> Sitting:
-    def load() -> Ruleset:
-        return rulesets.loaded(arguments.ruleset, arguments)
-
+def _set_up(arguments: argparse.Namespace) -> Console:
+    load = partial(rulesets.loaded, arguments.ruleset, arguments)
     rules = load()
     file = None if arguments.save is None else SaveFile(arguments.save)
     resumed = file.resume(rules, allow_loss=arguments.allow_loss) if file else None
-    sitting = Sitting(resumed or rules.new_game(seed=arguments.seed), load, None)
+    console = Console(resumed or rules.new_game(seed=arguments.seed), load, None)
     if resumed:
         print_line(f"Resumed from {arguments.save}.")
-        sitting.tell_losses()
+        console.print_losses()
     else:
-        written = [each.span.source for each in rules._program.files]
-        for preset in rules._program.all(Preset):
+        program = console.vocabulary.program
+        written = [each.span.source for each in program.files]
+        for preset in program.all(Preset):
             if preset.span.source not in written:
-                bring_in(sitting, preset.name, preset.label)
-    sitting.file = file
-    sitting.keep()
-    return sitting
+                console.show(console.add(preset.name, preset.label))
+    console.file = file
+    console.save()
+    return console
 
 
-def _greet(sitting: Sitting, name: str) -> None:
-    print_line(sitting.game.ruleset.title or name, "bold")
+def _greet(console: Console, name: str) -> None:
+    print_line(console.game.ruleset.title or name, "bold")
     print_line("Type `help` for what you can type, and `quit` to leave.")
-    if not sitting.file:
+    if not console.file:
         print_line("To keep this game, type `/save game.json`.")
-    if names := [entity.name for entity in sitting.game.entities]:
+    if names := [entity.name for entity in console.game.entities]:
         print_paragraph(f"In play: {', '.join(names)}.", "")
-    elif sitting.vocabulary.sources.all:
-        helping.print_sources(sitting.vocabulary)
-    sitting.ask()
+    elif console.vocabulary.sources.all:
+        help.print_sources(console.vocabulary)
+    console.ask()
 
 
 @contextmanager

@@ -2,15 +2,16 @@
 
 import argparse
 import re
+import sys
 from itertools import takewhile
 
-from rulewright.api.queries import parsed
+from rulewright.api.queries import parsed, result_type
 from rulewright.checker.types import NOTHING
 from rulewright.cli import rulesets, terminal
-from rulewright.cli.minus import allow_leading_minus
-from rulewright.cli.telling import print_events, value_text
+from rulewright.cli.parser import Parser
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
+from rulewright.values.display import written
 
 
 def faces(text: str) -> list[int]:
@@ -20,15 +21,12 @@ def faces(text: str) -> list[int]:
         raise argparse.ArgumentTypeError(f"write whole numbers, as in 4,3, not {text!r}") from None
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "words", metavar="QUERY", nargs="+", help='dice such as "4d6kh3", or an action to play'
-    )
+def configure(parser: Parser) -> None:
+    parser.add_queries('dice such as "4d6kh3", or an action to play')
     rulesets.add_ruleset(parser)
     parser.add_argument("--seed", metavar="N", type=int, help="make the roll repeatable")
     parser.add_argument("--dice", metavar="4,3", type=faces, help="the faces rolled at the table")
-    parser.add_argument("--json", action="store_true", help="print JSON")
-    allow_leading_minus(parser)
+    parser.add_switch("--json", "print JSON")
 
 
 def _is_query(words: list[str]) -> bool:
@@ -51,15 +49,17 @@ def _holds_stray_faces(words: list[str]) -> bool:
 
 def run(arguments: argparse.Namespace) -> int:
     # People type `roll 2d6 + 3` without quotes.
-    text = " ".join(arguments.words)
-    if arguments.dice is not None and _holds_stray_faces(arguments.words):
+    text = " ".join(arguments.queries)
+    if arguments.dice is not None and _holds_stray_faces(arguments.queries):
         arguments.usage_error("--dice takes its faces with commas and no spaces, as in --dice 4,3")
-    query = rulesets.warned(rulesets.loaded(arguments.ruleset, arguments).query(text))
+    query = rulesets.loaded(arguments.ruleset, arguments).query(text)
+    for warning in query.warnings:
+        terminal.print_diagnostic(warning, sys.stderr)
     result = query.roll(seed=arguments.seed, dice=arguments.dice)
     if arguments.json:
         terminal.print_json(result.to_json())
         return 0
-    print_events(result.events)
-    if query._routine.returns is not NOTHING:
-        print(terminal.styled(value_text(result.value, query._routine.returns), "bold"))
+    terminal.print_events(result.events)
+    if (of := result_type(query)) is not NOTHING:
+        terminal.print_line(written(result.value, of), "bold")
     return 0

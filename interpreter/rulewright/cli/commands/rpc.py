@@ -4,6 +4,7 @@ import argparse
 import sys
 from dataclasses import fields
 
+from rulewright.cli.parser import Parser
 from rulewright.diagnostics import suggestion
 from rulewright.limits import Limits
 
@@ -18,14 +19,9 @@ def limit(text: str) -> tuple[str, int]:
     return name, int(value)
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--limit",
-        metavar="NAME=N",
-        type=limit,
-        action="append",
-        default=[],
-        help="change one of the limits, such as steps=100000",
+def configure(parser: Parser) -> None:
+    parser.add_repeatable(
+        "--limit", "NAME=N", "change one of the limits, such as steps=100000", limit
     )
     parser.add_argument("--root", metavar="FOLDER", help="the folder that `use` may read from")
 

@@ -2,8 +2,10 @@
 
 import argparse
 
+from rulewright.api.ruleset import machine_of
 from rulewright.checker.program import Kind
 from rulewright.cli import terminal
+from rulewright.cli.parser import Parser
 from rulewright.cli.rulesets import add_settings, loaded
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
@@ -11,14 +13,14 @@ from rulewright.sheets.keys import kind_named
 from rulewright.sheets.schema import sheet_schema
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument("ruleset", metavar="RULESET", help="a .rules file, or a bundled name")
     parser.add_argument("kind", metavar="KIND", nargs="?", help="needed if there are several")
     add_settings(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    machine = loaded(arguments.ruleset, arguments)._machine
+    machine = machine_of(loaded(arguments.ruleset, arguments))
     names = [arguments.kind] if arguments.kind else [k.name for k in machine.program.all(Kind)]
     if len(names) != 1:
         message = "say which kind's schema to print"

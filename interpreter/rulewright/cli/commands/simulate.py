@@ -1,13 +1,11 @@
 """`rulewright simulate`"""
 
 import argparse
-import random
 import re
 
-from rulewright.api.queries import DEFAULT_RUNS, Query
-from rulewright.cli.studies import running
-from rulewright.cli.studies.progress import ProgressLine
-from rulewright.probability.simulation import Simulation
+from rulewright.api.queries import DEFAULT_RUNS
+from rulewright.cli import studies
+from rulewright.cli.parser import Parser
 
 _COUNT = re.compile(r"[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(,[0-9]{3}){1,4}")
 _POWER = re.compile(r"([1-9][0-9]{0,2})e([0-9]|1[0-2])")
@@ -22,8 +20,8 @@ def count(text: str) -> int:
     raise argparse.ArgumentTypeError(f"write a count such as 4, 50000 or 1e6, not {text!r}")
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    running.configure(parser)
+def configure(parser: Parser) -> None:
+    studies.configure(parser)
     parser.add_argument(
         "-n",
         "--runs",
@@ -38,14 +36,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    # One seed serves every case, so that the whole table can be had again.
-    seed = random.getrandbits(32) if arguments.seed is None else arguments.seed
-
-    def answer(query: Query, line: ProgressLine, keep: running.Keep) -> None:
-        def advance(so_far: Simulation) -> None:
-            keep(so_far)
-            line.runs(so_far.runs, arguments.runs)
-
-        keep(query.simulate(arguments.runs, seed=seed, jobs=arguments.jobs, progress=advance))
-
-    return running.run(arguments, answer)
+    runs, seed, jobs = arguments.runs, arguments.seed, arguments.jobs
+    return studies.run(arguments, lambda study, line: study.simulate(runs, seed, jobs, line.runs))

@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
 
-from rulewright.api.ruleset import compiled
+from rulewright.api.ruleset import compiled, machine_of
 from rulewright.api.testing import TestOutcome, run_test
 from rulewright.checker.program import Program, Routine
 from rulewright.cli import inputs, rulesets, terminal
 from rulewright.cli.inputs import RuleFile, Unreadable
 from rulewright.cli.junit import Case, write_report
+from rulewright.cli.parser import Parser
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span, folded, printable
 from rulewright.errors import RulewrightError
@@ -22,7 +23,7 @@ _EVENTS_SHOWN = 25
 _DICE_SHOWN = 60
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     rulesets.add_paths(parser)
     parser.add_argument(
         "-k",
@@ -32,10 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="run only the tests whose title holds this text",
     )
     parser.add_argument("--junit", metavar="FILE", type=Path, help="write a JUnit XML report")
-    parser.add_argument("--coverage", action="store_true", help="list what no test reaches")
-    parser.add_argument(
-        "--allow-no-tests", action="store_true", help="pass even if no file has a test"
-    )
+    parser.add_switch("--coverage", "list what no test reaches")
+    parser.add_switch("--allow-no-tests", "pass even if no file has a test")
     rulesets.add_settings(parser)
 
 
@@ -43,9 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.junit and arguments.junit.suffix.lower() == ".rules":
         arguments.usage_error("--junit names the report to write, and would overwrite a rule file")
     runner = _Runner(arguments)
-    for file, settings in inputs.with_settings(
-        arguments.paths, dict(arguments.set), arguments.root
-    ):
+    for file, settings in inputs.with_settings(arguments):
         runner.run(file, settings)
     if arguments.coverage:
         runner.print_coverage()
@@ -81,7 +78,7 @@ class _Runner:
             rules = compiled(*file, settings, DEFAULT_LIMITS, arguments.root)
         except RulewrightError as error:
             return self._give_up(inputs.unreadable(name, error))
-        machine = rules._machine
+        machine = machine_of(rules)
         if arguments.coverage:
             machine = Machine(machine.program, machine.limits, self._reached)
             self._programs.append(machine.program)

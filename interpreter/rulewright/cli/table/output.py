@@ -4,7 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from rulewright.cli.terminal import Style, styled
+from rulewright.cli.terminal import Style, print_line, styled
 from rulewright.diagnostics import display_width, printable
 
 _WIDEST, _NARROWEST, _WIDEST_HEADING = 100, 40, 34
@@ -12,10 +12,6 @@ _WIDEST, _NARROWEST, _WIDEST_HEADING = 100, 40, 34
 
 def _room() -> int:
     return max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size().columns - 1))
-
-
-def print_line(text: str, style: Style | None = None) -> None:
-    print(styled(printable(text), style) if style else printable(text))
 
 
 def print_paragraph(text: str, indent: str = "  ") -> None:

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from rulewright.cli.table.output import print_flowing, print_line, print_pairs
-from rulewright.cli.table.vocabulary import Vocabulary
-from rulewright.cli.terminal import can_print
+from rulewright.cli.table.output import print_flowing, print_pairs
+from rulewright.cli.terminal import can_print, print_line
+from rulewright.table.vocabulary import Vocabulary, as_typed
 
 _CELLS = 20
 _SHORT_VALUE = 16
@@ -39,7 +39,7 @@ def _amount(field: Data) -> str:
     return f"{field['text']}/{field['maximum']}"
 
 
-def _shown(vocabulary: Vocabulary, field: Data) -> str:
+def _shown(field: Data) -> str:
     if "error" in field:
         return f"? ({field['error']})"
     value, text = field["value"], field["text"]
@@ -48,28 +48,28 @@ def _shown(vocabulary: Vocabulary, field: Data) -> str:
         drawn = gauge(value, least, most) if least is not None and most is not None else ""
         text = f"{drawn} {_amount(field)}".lstrip()
     elif field["form"] == "ladder":
-        rungs = [(vocabulary.text(rung), rung == value) for rung in field["rungs"]]
+        rungs = [(as_typed(rung), rung == value) for rung in field["rungs"]]
         text = " - ".join(f"({rung})" if is_here else rung for rung, is_here in rungs)
     elif field["form"] != "boxes":
-        text = vocabulary.text(value)
+        text = as_typed(value)
     if field.get("unmodified", value) != value:
-        text += f" (usually {vocabulary.text(field['unmodified'])})"
+        text += f" (usually {as_typed(field['unmodified'])})"
     return str(text)
 
 
-def _grant(vocabulary: Vocabulary, grant: Data) -> str:
+def _grant(grant: Data) -> str:
     text: str = grant["label"] or grant["name"]
     if grant["arguments"]:
-        text += f"({vocabulary.text(list(grant['arguments'].values()))})"
+        text += f"({as_typed(list(grant['arguments'].values()))})"
     if uses := grant["uses"]:
         per = f" this {uses['per']}" if uses["per"] else ""
         text += f" ({uses['left']} of {uses['maximum']} left{per})"
     return text + (f" until {' or '.join(grant['until'])}" if grant["until"] else "")
 
 
-def _grants(vocabulary: Vocabulary, sheet: Data, *, conditions: bool) -> str:
+def _grants(sheet: Data, *, conditions: bool) -> str:
     held = [g for g in sheet["abilities"] if (g["form"] == "condition") == conditions]
-    counts = Counter(_grant(vocabulary, grant) for grant in held)
+    counts = Counter(_grant(grant) for grant in held)
     return ", ".join(text if n == 1 else f"{n} x {text}" for text, n in counts.items())
 
 
@@ -77,7 +77,7 @@ def _print_body(vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]]
     short, tracks, long = [], [], []
     families: dict[str, list[str]] = {}
     for name, field in sheet["fields"].items():
-        title, text = _title(vocabulary, name, field), _shown(vocabulary, field)
+        title, text = _title(vocabulary, name, field), _shown(field)
         family, _, label = title.removesuffix("]").rpartition("[")
         secret = " (secret)" * field["secret"]
         if field["form"] in _TRACKS:
@@ -89,8 +89,8 @@ def _print_body(vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]]
         else:
             short.append(f"{title}: {text}{secret}")
     held = [
-        ("conditions", _grants(vocabulary, sheet, conditions=True)),
-        ("abilities", _grants(vocabulary, sheet, conditions=False)),
+        ("conditions", _grants(sheet, conditions=True)),
+        ("abilities", _grants(sheet, conditions=False)),
     ]
     print_flowing(short)
     grouped = [(family, ", ".join(parts)) for family, parts in families.items()]
@@ -112,7 +112,7 @@ def print_everyone(vocabulary: Vocabulary) -> None:
             for name, field in sheet["fields"].items()
             if field["form"] in ("counter", "boxes")
         ]
-        parts.append(_grants(vocabulary, sheet, conditions=True))
+        parts.append(_grants(sheet, conditions=True))
         lines.append((sheet["name"], ", ".join(filter(None, parts))))
     print_line("In play" if lines else "Nobody is in play yet: `add` brings someone in.", "bold")
     print_pairs(lines)

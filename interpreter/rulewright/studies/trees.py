@@ -27,7 +27,7 @@ rule {COUNTER}_rule:
 """
 
 
-def _changed(tree: T, **fields: Any) -> T:
+def _changed(tree: T, **fields: object) -> T:
     tree = copy(tree)
     vars(tree).update(fields)
     return tree

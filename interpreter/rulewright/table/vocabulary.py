@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from rulewright.api.game import Game
+from rulewright.api.ruleset import machine_of
 from rulewright.checker.program import (
     Ability,
     Declared,
@@ -17,10 +18,19 @@ from rulewright.checker.program import (
     Routine,
 )
 from rulewright.checker.types import ANYONE, BOOL, ListOf, Maybe, PresetOf, Type, present
-from rulewright.cli.table.matching import NO, YES, Term, Terms, key
-from rulewright.cli.telling import value_text
+from rulewright.diagnostics import printable
+from rulewright.errors import RulewrightError
+from rulewright.table.terms import NO, YES, Term, Terms, key, unquoted
+from rulewright.values.display import Wording, record_words, written
 
 _RECORD_PARTS = 4
+_AS_TYPED = Wording("no", "yes", printable, records="words", no_items="none")
+
+
+def as_typed(value: object) -> str:
+    """An exported value in the words by which it can be typed."""
+    text = written(value, wording=_AS_TYPED)
+    return text[1:-1] if isinstance(value, list | tuple) else text
 
 
 def term_of(declared: Declared) -> Term:
@@ -39,7 +49,7 @@ class Vocabulary:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.program = game.ruleset._program
+        self.program = machine_of(game.ruleset).program
         self._values: dict[Type, Terms] = {}
 
     @cached_property
@@ -59,6 +69,11 @@ class Vocabulary:
     @cached_property
     def entities(self) -> Terms:
         return Terms(self._entity(spelling, sheet) for spelling, sheet in self.sheets.items())
+
+    def someone(self, text: str) -> Term:
+        if not self.entities.matches(unquoted(text)) and self.sources.matches(text):
+            raise RulewrightError(f"`{text}` is not in play", f"Type `add {text}` first.")
+        return self.entities.require(text, "one in play")
 
     def _entity(self, spelling: str, sheet: dict[str, Any]) -> Term:
         name: str = sheet["name"]
@@ -152,11 +167,11 @@ class Vocabulary:
                         held.setdefault(repr(record), self.record_term(meaning, record))
         return held.values()
 
-    def record_term(self, meaning: str, record: dict[str, Any]) -> Term:
+    def record_term(self, meaning: str, record: dict[str, object]) -> Term:
         """A record without a name goes by any of its parts, in order: `6 spades`."""
-        if isinstance(record.get("name"), str):
-            return Term(meaning, record["name"])
-        parts = [value_text(part) for part in record.values() if part is not None]
+        if isinstance(name := record.get("name"), str):
+            return Term(meaning, name)
+        parts = record_words(record)
         labelled = [self.label_of(part) or part for part in parts]
         aliases = [
             " ".join(some)
@@ -166,7 +181,7 @@ class Vocabulary:
         ]
         return Term(meaning, " ".join(parts), tuple(aliases))
 
-    def label_of(self, name: str, among: Iterable[Any] = ()) -> str | None:
+    def label_of(self, name: str, among: Iterable[object] = ()) -> str | None:
         """The display name of an enum's label, from the enum that also has those `among`."""
         others = [other for other in among if isinstance(other, str)]
         enums = self.program.labels.get(name, [])
@@ -174,13 +189,9 @@ class Vocabulary:
         labels = {enum.labels[name].label for enum in fitting}
         return labels.pop() if len(labels) == 1 else None
 
-    def text(self, value: Any) -> str:
-        """A value in the words by which it can be typed."""
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        if isinstance(value, dict):
-            return self.record_term("", value).name
-        if isinstance(value, list | tuple):
-            texts = [f"[{self.text(v)}]" if isinstance(v, list) else self.text(v) for v in value]
-            return ", ".join(texts) or "none"
-        return value_text(value)
+    def result_text(self, value: object) -> str:
+        text = as_typed(value) if isinstance(value, bool | list) else printable(written(value))
+        # A band's label is a whole sentence, which an event has given already.
+        is_told = any(enum.lookup for enum in self.program.labels.get(text, ()))
+        label = None if is_told else self.label_of(text)
+        return f"{text} ({label})" if label and label.casefold() != text.casefold() else text

@@ -6,6 +6,7 @@ import sys
 from time import monotonic
 
 from rulewright.cli.terminal import can_print
+from rulewright.studies import Study
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 _CELLS = 20
@@ -14,9 +15,8 @@ _CELLS = 20
 class ProgressLine:
     """It writes nothing to a pipe or a file, and nothing for work that is soon over."""
 
-    def __init__(self, cases: int) -> None:
-        self.case = 0
-        self._cases = cases
+    def __init__(self, study: Study) -> None:
+        self._study, self._cases = study, len(study.cases)
         self._began = monotonic()
         self._next_draw = self._began + _QUIET_SECONDS
         self._is_wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
@@ -28,7 +28,7 @@ class ProgressLine:
         self._draw(f"working out the odds: {found}{monotonic() - self._began:.0f} s")
 
     def runs(self, done: int, wanted: int) -> None:
-        share = (self.case + done / wanted) / self._cases
+        share = (self._study.current + done / wanted) / self._cases
         full, empty = "█░" if can_print("█░") else "#."
         bar = (full * int(share * _CELLS)).ljust(_CELLS, empty)
         left = (monotonic() - self._began) * (1 - share) / share
@@ -38,12 +38,12 @@ class ProgressLine:
     def _draw(self, text: str) -> None:
         if self._is_wanted and (now := monotonic()) >= self._next_draw:
             self._next_draw = now + _REDRAW_SECONDS
-            text += f" (case {self.case + 1} of {self._cases})" * (self._cases > 1)
+            text += f" (case {self._study.current + 1} of {self._cases})" * (self._cases > 1)
             text = text[: shutil.get_terminal_size().columns - 1]
             self._drawn = max(self._drawn, len(text))
             print(f"\r{text:{self._drawn}}", end="", file=sys.stderr, flush=True)
 
-    def wipe(self) -> None:
+    def close(self) -> None:
         if self._drawn:
             # The terminal echoes Ctrl-C after the line, in two more cells.
             print(f"\r{'':{self._drawn + 2}}\r", end="", file=sys.stderr, flush=True)

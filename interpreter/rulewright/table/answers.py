@@ -1,26 +1,25 @@
-"""Shows the question that waits, and reads a typed answer."""
+"""Reads a typed answer to the question that waits."""
 
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from rulewright import Question
-from rulewright.cli.table.matching import NO, YES, Term, Terms, key, unquoted, words_of
-from rulewright.cli.table.output import print_line
-from rulewright.cli.table.vocabulary import Vocabulary
 from rulewright.errors import RulewrightError
+from rulewright.table.terms import NO, YES, Term, Terms, joined, key, unquoted, words_of
+from rulewright.table.vocabulary import Vocabulary, as_typed
+from rulewright.values.export import Exported
 
 _NUMBER = re.compile(r"-?[0-9]{1,100}(\.[0-9]{1,100}|/[1-9][0-9]{0,99})?")
 _NOTHING = ("none", "nothing", "[]", "aucun", "aucune", "rien")
 
 
-class Asking:
+class AnswerReader:
     """Options that are numbers are answered by their value; others by name or by their place."""
 
     def __init__(self, vocabulary: Vocabulary, question: Question) -> None:
         self._vocabulary = vocabulary
-        self._question = question
+        self.question = question
         options = question.options
         self._is_list = question.form in ("several", "boxes")
         self._is_numbers = isinstance(options, range) or all(
@@ -29,39 +28,38 @@ class Asking:
         #: One thing, to take or leave.
         self._is_offer = (question.form, question.least) == ("several", 0) and not options[1:]
         listed = () if self._is_numbers else options
-        # Equal options share a meaning, so that naming one of them is not ambiguous.
+        # Equal options share a meaning, so that legend one of them is not ambiguous.
         self.terms = Terms(self._term(str(options.index(option)), option) for option in listed)
 
-    def _term(self, meaning: str, option: Any) -> Term:
+    def _term(self, meaning: str, option: Exported) -> Term:
         vocabulary = self._vocabulary
         if isinstance(option, bool):
-            return Term(meaning, vocabulary.text(option), YES if option else NO)
+            return Term(meaning, as_typed(option), YES if option else NO)
         if isinstance(option, dict):
             return vocabulary.record_term(meaning, option)
-        name = vocabulary.text(option)
-        if label := vocabulary.label_of(name, self._question.options):
+        name = as_typed(option)
+        if label := vocabulary.label_of(name, self.question.options):
             return Term(meaning, name, (label,))
         entity = next((term for term in vocabulary.entities.all if term.name == name), None)
         return entity._replace(meaning=meaning) if entity else Term(meaning, name)
 
-    def show(self) -> None:
-        question = self._question
-        print_line(f"{question.who}: {question.prompt}", "bold")
-        for number, term in enumerate(self.terms.all if question.form != "confirm" else (), 1):
-            label = self._vocabulary.label_of(term.name, question.options)
+    def listed(self) -> list[str]:
+        """The options that can be answered by their place, with labels that say something more."""
+        lines = []
+        for term in self.terms.all if self.question.form != "confirm" else ():
+            label = self._vocabulary.label_of(term.name, self.question.options)
             is_news = label and key(label) != key(term.name)
-            print_line(f"  {number}. {term.name}" + (f" ({label})" if is_news else ""))
-        default = self._vocabulary.text(question.default)
-        print_line(f"  {self._allowed()}; Enter for {default}", "dim")
+            lines.append(f"{term.name} ({label})" if is_news else term.name)
+        return lines
 
-    def _allowed(self) -> str:
-        question, options = self._question, self._question.options
+    def allowed(self) -> str:
+        question, options = self.question, self.question.options
         if question.form == "confirm":
             return "y or n"
         if isinstance(options, range):
             listed = f"{options.start} to {options.stop - 1}"
         else:
-            listed = self._vocabulary.text(list(options))
+            listed = as_typed(list(options))
         if question.form == "boxes":
             return f"boxes from {listed} that add up to {question.least} or more"
         if question.form == "one" and self._is_numbers:
@@ -78,40 +76,40 @@ class Asking:
         return how + ", or `none`" * (least == 0)
 
     def wrong(self, line: str) -> RulewrightError:
-        hint = f"Answer with {self._allowed()}. `undo` takes the action back."
-        return RulewrightError(f'`{line}` is not an answer to "{self._question.prompt}"', hint)
+        hint = f"Answer with {self.allowed()}. `undo` takes the action back."
+        return RulewrightError(f'`{line}` is not an answer to "{self.question.prompt}"', hint)
 
-    def read(self, line: str) -> list[Any]:
+    def read(self, line: str) -> list[Exported]:
         """The answer as the one item of a list, which is empty if the line is no answer."""
         if not line:
-            return [self._question.default]
+            return [self.question.default]
         if self._is_list and not self.terms.matches(line):
             if key(line) in (*_NOTHING, *NO):
                 return [[]]
             if self._is_offer and key(line) in YES:
-                return [list(self._question.options)]
+                return [list(self.question.options)]
         if not self._is_list:
             return self._option(unquoted(line))
         words = words_of(line[1:-1] if line[0] + line[-1] == "[]" else line)
         items = self._items(words)
         return [] if items is None else [items]
 
-    def _items(self, words: Sequence[str]) -> list[Any] | None:
-        items: list[Any] = []
+    def _items(self, words: Sequence[str]) -> list[Exported] | None:
+        items: list[Exported] = []
         start = 0
         while start < len(words):
             # `1 2` is two places, even where a record could go by those two words.
             is_place = words[start].isdigit() and all(w.isdigit() or w == "," for w in words)
             run = None if is_place else next(self.terms.leading(words, start), None)
             end = run[1] if run else start + 1
-            found = self._option(" ".join(map(unquoted, words[start:end])).replace(" ,", ","))
+            found = self._option(joined(words[start:end]))
             if not found and key(words[start]) not in (",", "and", "et"):
                 return None
             items, start = items + found, end
         return items
 
-    def _option(self, text: str) -> list[Any]:
-        options, text = self._question.options, text.replace("−", "-")
+    def _option(self, text: str) -> list[Exported]:
+        options, text = self.question.options, text.replace("−", "-")
         number = Fraction(text) if _NUMBER.fullmatch(text) else None
         whole = int(number) if number is not None and number.denominator == 1 else None
         if self._is_numbers and number is not None:

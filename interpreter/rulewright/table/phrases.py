@@ -6,7 +6,7 @@ passed over if it has a default. If the rest then does not fit, a shorter name i
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from rulewright.checker.program import Parameter, Routine
@@ -22,12 +22,12 @@ from rulewright.checker.types import (
     present,
     takes_entity,
 )
-from rulewright.cli.table.matching import QUOTED, Terms, ambiguous, key, unquoted, words_of
-from rulewright.cli.table.respelling import respelt
-from rulewright.cli.table.vocabulary import Vocabulary, term_of
-from rulewright.diagnostics import Source
+from rulewright.diagnostics import Source, closest
 from rulewright.errors import RulewrightError
-from rulewright.syntax import nodes, parse_statement
+from rulewright.syntax import keywords, nodes, parse_statement
+from rulewright.table.spelling import respelt
+from rulewright.table.terms import QUOTED, Terms, ambiguous, joined, key, words_of
+from rulewright.table.vocabulary import Vocabulary, term_of
 
 _NUMBER = re.compile(r"[-−+]?\d+(\.\d+|/\d+|%)?")
 _DICE = re.compile(r"\d*[dD][\dF%]\S*")
@@ -121,8 +121,7 @@ def _phrase(vocabulary: Vocabulary, words: list[str]) -> str | None:
 
 
 def _text(words: Sequence[str]) -> str:
-    text = " ".join(map(unquoted, words)).replace(" ,", ",")
-    escaped = re.sub(r'["\\]', r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")
+    escaped = re.sub(r'["\\]', r"\\\g<0>", joined(words)).replace("{", "{{").replace("}", "}}")
     return f'"{escaped}"'
 
 
@@ -141,7 +140,9 @@ class _Reader:
         routine, given = self._routine, {}
         if routine.dice and not subject and not self._words:
             return f"roll {routine}"
-        if subject and (role := self._role()):
+        if subject and (
+            role := next((p for p in routine.parameters if takes_entity(p.type)), None)
+        ):
             given[role] = subject
         elif subject:
             raise self._misfit(f"`{routine}` is not done by anyone")
@@ -165,9 +166,6 @@ class _Reader:
                 hint = "Put `vs` between them, or each in [brackets]."
                 is_text = present(wide[0].type) is TEXT
                 raise RulewrightError(message, 'Put each in "quotes".' if is_text else hint)
-
-    def _role(self) -> Parameter | None:
-        return next((p for p in self._routine.parameters if takes_entity(p.type)), None)
 
     def _written(self, given: Reading) -> str:
         routine = self._routine
@@ -202,14 +200,17 @@ class _Reader:
     ) -> Iterator[tuple[Parameter, str, int, tuple[Parameter, ...]]]:
         """Each with the word after it, and the parameters that are then left."""
         by_name = {parameter.name: parameter for parameter in open_}
-        for term, end in self._named.leading(self._words, start):
-            if parameter := by_name.get(term.meaning):
-                rest = tuple(p for p in open_ if p is not parameter)
-                if self._words[end : end + 1] == ["="]:
-                    self._furthest, self._wanted = end + 1, [parameter]
-                    for value, stop in self._values(parameter.type, self._words, end + 1):
-                        yield parameter, value, stop, rest
-                    return
+        named = [
+            (parameter, end, tuple(p for p in open_ if p is not parameter))
+            for term, end in self._named.leading(self._words, start)
+            if (parameter := by_name.get(term.meaning))
+        ]
+        for parameter, end, rest in named:
+            if self._words[end : end + 1] == ["="]:
+                self._furthest, self._wanted = end + 1, [parameter]
+                for value, stop in self._values(parameter.type, self._words, end + 1):
+                    yield parameter, value, stop, rest
+                return
         for count, parameter in enumerate(open_):
             if start == self._furthest:
                 self._wanted.append(parameter)
@@ -219,13 +220,11 @@ class _Reader:
                     yield parameter, value, end, open_[count + 1 :]
             if not parameter.has_default:
                 break
-        for term, end in self._named.leading(self._words, start):
-            if parameter := by_name.get(term.meaning):
-                rest = tuple(p for p in open_ if p is not parameter)
-                for value, stop in self._values(parameter.type, self._words, end):
-                    yield parameter, value, stop, rest
-                if parameter.type is BOOL:
-                    yield parameter, "true", end, rest
+        for parameter, end, rest in named:
+            for value, stop in self._values(parameter.type, self._words, end):
+                yield parameter, value, stop, rest
+            if parameter.type is BOOL:
+                yield parameter, "true", end, rest
 
     def _values(self, of: Type, words: list[str], start: int) -> Iterator[tuple[str, int]]:
         if start >= len(words):
@@ -298,3 +297,40 @@ class _Reader:
         misfit = Misfit(message, f"{advice} It is typed as `{usage(self._routine)}`.".lstrip())
         misfit.reached = self._furthest
         return misfit
+
+
+def in_plain_words(
+    vocabulary: Vocabulary, line: str, commands: Iterable[str]
+) -> RulewrightError | None:
+    """What is wrong with a line. Someone who typed only words wants no lesson in syntax."""
+    words = words_of(line)
+    if not re.fullmatch(r"[^\W\d][\w\s,'’-]*", line) or re.match(r"[dD]\d", line):
+        return None
+    subject, start = next(vocabulary.entities.leading(words), (None, 0))
+    word = "".join(words[start : start + 1])
+    if not word or (key(word) in keywords() and words[1:]):
+        return None
+    table = Terms(map(term_of, vocabulary.program.table_members.values()))
+    fields = vocabulary.fields(subject.meaning) if subject else table
+    for terms, end in fields.runs(words, start):
+        if "".join(words[end:]).lstrip("-").isdigit():
+            place, amount = " ".join(words[:end]), words[end].lstrip("-")
+            hint = f"Type `{place} = {amount}`, `{place} += {amount}` or `{place} -= {amount}`."
+            return RulewrightError(f"it is not clear what to do to `{terms[0].name}`", hint)
+        return None
+    known = [term.name for term in vocabulary.moves.all]
+    if subject and (terms := vocabulary.declarations.matches(word)):
+        message = f"`{terms[0].name}` is not something that {subject.name} does on purpose"
+        return RulewrightError(message, f"Type `help {terms[0].name}`, or `can {subject.name}`.")
+    if subject:
+        known += [term.name for term in fields.all]
+        message, hint = f"{subject.name} has no action or field `{word}`", f"can {subject.name}"
+    elif vocabulary.sources.matches(word):
+        return RulewrightError(f"`{word}` is not in play", f"Type `add {word}` first.")
+    elif vocabulary.declarations.matches(word):
+        return None
+    else:
+        known += [*commands, *(term.name for term in vocabulary.entities.all)]
+        message, hint = f"there is no command, action or character called `{word}`", "help"
+    match = closest(word, known)
+    return RulewrightError(message, f"Did you mean `{match}`?" if match else f"Type `{hint}`.")

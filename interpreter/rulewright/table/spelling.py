@@ -3,9 +3,9 @@
 import re
 
 from rulewright.checker.program import Declared, Enum, Kind, Preset, Record, Routine
-from rulewright.cli.table.matching import QUOTED, Term, Terms
-from rulewright.cli.table.vocabulary import Vocabulary, term_of
 from rulewright.syntax import keywords
+from rulewright.table.terms import QUOTED, Term, Terms
+from rulewright.table.vocabulary import Vocabulary, term_of
 
 _PIECES = re.compile(rf"{QUOTED}|\w+|\.\.|.")
 _DICE = re.compile(r"\d|[dD](\d|F$)")

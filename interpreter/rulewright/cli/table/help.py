@@ -1,9 +1,10 @@
 """What a ruleset offers, what one of its names means, and what someone can do."""
 
 from rulewright.checker.program import Ability, Declared, Enum, Kind, Parameter, Preset, Routine
-from rulewright.cli.table.output import print_flowing, print_line, print_pairs, print_paragraph
-from rulewright.cli.table.phrases import choices, placeholder, usage
-from rulewright.cli.table.vocabulary import Vocabulary, titled
+from rulewright.cli.table.output import print_flowing, print_pairs, print_paragraph
+from rulewright.cli.terminal import print_line
+from rulewright.table.phrases import choices, placeholder, usage
+from rulewright.table.vocabulary import Vocabulary, titled
 
 _MOST_SOURCE_LINES = 30
 _YES_OR_NO = {"true": "yes", "false": "no"}

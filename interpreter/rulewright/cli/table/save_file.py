@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 from rulewright.api.game import Game
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.api.saves import LossError
 from rulewright.api.saves.options import option_losses
 from rulewright.errors import RulewrightError
@@ -44,7 +44,7 @@ class SaveFile:
 
     def resume(self, rules: Ruleset, *, allow_loss: bool) -> Game | None:
         """None if there is no such file yet."""
-        data = self._read(rules._machine.limits.document_bytes)
+        data = self._read(machine_of(rules).limits.document_bytes)
         if data is None:
             return None
         try:
@@ -64,7 +64,7 @@ class SaveFile:
                 "Use the rules, `--set` and `--sheet` that it was saved under, "
                 "or add `--allow-loss` to go on without those parts."
             )
-            if option_losses(rules._machine, options := document.get("options", {})):
+            if option_losses(machine_of(rules), options := document.get("options", {})):
                 hint = f"{_how_to_set(options)}, or add `--allow-loss` to go on as it is now."
             raise RulewrightError(message, hint, code=LossError.code)
         self._known = data

@@ -9,20 +9,20 @@ from prompt_toolkit.document import Document
 
 from rulewright.checker.types import INT, ListOf, present
 from rulewright.cli.table.commands import COMMANDS
-from rulewright.cli.table.lines import obey, report
-from rulewright.cli.table.matching import Term, key, words_of
-from rulewright.cli.table.output import print_line
-from rulewright.cli.table.sitting import Sitting
-from rulewright.cli.table.vocabulary import Vocabulary
+from rulewright.cli.table.console import Console
+from rulewright.cli.table.lines import report, run_line
+from rulewright.cli.terminal import print_line
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
+from rulewright.table.terms import Term, key, words_of
+from rulewright.table.vocabulary import Vocabulary
 
 _COMMANDS = [Term(name, name, (command.summary,)) for name, command in COMMANDS.items()]
 
 
 class TableCompleter(Completer):
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
+    def __init__(self, console: Console) -> None:
+        self._sitting = console
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
@@ -36,13 +36,13 @@ class TableCompleter(Completer):
                 yield Completion(printable(term.name), -len(typed), display_meta=printable(label))
 
     def _expected(self, before: str) -> list[Term]:
-        vocabulary, asking = self._sitting.vocabulary, self._sitting.asking
+        vocabulary, reader = self._sitting.vocabulary, self._sitting.reader
         words = words_of(re.sub(r"[(\[/]", " ", before))
         head = key(words[0]) if words else ""
         if before.strip() == "/":
             return _COMMANDS
-        if asking and head not in COMMANDS:
-            return asking.terms.all + ([] if words else _COMMANDS)
+        if reader and head not in COMMANDS:
+            return reader.terms.all + ([] if words else _COMMANDS)
         if before.endswith("."):
             owners = vocabulary.entities.matches(re.split(r"[\s,(\[]", before[:-1])[-1])
             fields = vocabulary.fields(owners[0].meaning if owners else None)
@@ -77,18 +77,18 @@ def _for_move(vocabulary: Vocabulary, words: list[str]) -> list[Term]:
     return [term for of in items for term in vocabulary.values(of).all]
 
 
-def _prompt(sitting: Sitting) -> str:
-    dice = f"(dice {' '.join(map(str, sitting.faces))}) " if sitting.faces else ""
-    return dice + ("? " if sitting.game.question else "> ")
+def _prompt(console: Console) -> str:
+    dice = f"(dice {' '.join(map(str, console.faces))}) " if console.faces else ""
+    return dice + ("? " if console.game.question else "> ")
 
 
-def converse(sitting: Sitting) -> None:
+def run_prompt(console: Console) -> None:
     session: PromptSession[str] = PromptSession(
-        completer=TableCompleter(sitting), complete_while_typing=False, reserve_space_for_menu=4
+        completer=TableCompleter(console), complete_while_typing=False, reserve_space_for_menu=4
     )
-    while not sitting.is_over:
+    while not console.is_over:
         try:
-            text = session.prompt(_prompt(sitting))
+            text = session.prompt(_prompt(console))
         except EOFError:
             return
         except KeyboardInterrupt:
@@ -97,17 +97,18 @@ def converse(sitting: Sitting) -> None:
         try:
             # A paste may hold several lines. After one fails, the rest would be out of step.
             for line in text.splitlines() or [""]:
-                if sitting.is_over or not obey(sitting, line):
+                if console.is_over or not run_line(console, line):
                     break
         except KeyboardInterrupt:
             print()
-            _recover(sitting)
+            _recover(console)
 
 
-def _recover(sitting: Sitting) -> None:
+def _recover(console: Console) -> None:
     print_line("Stopped. The game is as it was last shown.", "dim")
     try:
-        sitting.recover()
+        console.recover()
+        console.save()
     except RulewrightError as error:
         report(error)
-    sitting.ask()
+    console.ask()

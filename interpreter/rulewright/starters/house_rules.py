@@ -4,21 +4,31 @@ Small changes are tried in turn. The first one is kept that leaves the ruleset f
 moves a value that a test can state, so the test passes with the change and fails without it.
 """
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
-from rulewright.api.ruleset import Ruleset
+from rulewright import resources
+from rulewright.api.ruleset import Ruleset, located
 from rulewright.checker.program import Option, Program
-from rulewright.cli.starters import Starter, changes, quoted
-from rulewright.cli.starters.changes import Change, Probe
 from rulewright.diagnostics import Source
-from rulewright.errors import RulewrightError
-from rulewright.limits import Limits
+from rulewright.errors import CheckError, RulewrightError
+from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.lints import diagnose
+from rulewright.starters.changes import (
+    Change,
+    Probe,
+    changes,
+    odds_probes,
+    sheet_probes,
+    value_probe,
+)
+from rulewright.starters.starter import Starter, quoted
+from rulewright.syntax import read_source
 from rulewright.syntax.formatter import format_source
 from rulewright.values.display import fraction_text
 
@@ -58,24 +68,25 @@ test "the higher die counts":
 """
 
 
-def house_rule(
-    title: str, target: str, game: Program, path: Path, copies: Mapping[Path, Source]
-) -> Starter:
-    """A file for `path` that uses `game` as `target`. `copies` will be written along with it."""
+def house_rule(title: str, ruleset: str, path: Path) -> Starter:
+    """A file for `path` that uses a `.rules` file or a bundled ruleset."""
+    game = _checked(ruleset)
+    target, copies = _reach(ruleset, game, path.parent)
+    unwritten = {copy.resolve(): source for copy, source in copies.items()}
     opening = _OPENING.format(title=quoted(title), target=quoted(target))
     before = cache(partial(_statement, Ruleset(game, _LIMITS)))
-    known = list(dict.fromkeys(changes.odds_probes(game)))[: 2 * _MOST_PROBES]
+    known = list(dict.fromkeys(odds_probes(game)))[: 2 * _MOST_PROBES]
     odds = cache(lambda: list(islice(filter(before, known), _MOST_PROBES)))
 
-    for change in islice(changes.changes(game), _MOST_CHANGES):
+    for change in islice(changes(game), _MOST_CHANGES):
         source = Source(str(path), f"{opening}\n{change.override}\n")
-        program, problems = diagnose(source, path, _LIMITS, open_sources=copies)
+        program, problems = diagnose(source, path, _LIMITS, open_sources=unwritten)
         if problems:
             continue
         after = cache(partial(_statement, Ruleset(program, _LIMITS)))
         groups: list[Iterable[Probe]]
         if isinstance(option := change.declared, Option):
-            groups = [[changes.value_probe(option)], changes.sheet_probes(game, option)]
+            groups = [[value_probe(option)], sheet_probes(game, option)]
             groups += [odds()] if option.word == "constant" else []
         else:
             groups = [odds()]
@@ -87,12 +98,39 @@ def house_rule(
         if moved:
             text = opening + _written(change, [f"{p.text} {after(p)}" for p in moved])
             to_try = moved[-1] if moved[-1].query else next(filter(after, known), moved[-1])
-            return Starter(format_source(Source(str(path), text)), to_try.query)
+            return Starter(format_source(Source(str(path), text)), to_try.query, copies)
 
     name = "best_of_two"
     while name in game.names or name in game.labels:
         name = f"my_{name}"
-    return Starter(opening + _ADDITION.format(name=name), f"{name}()")
+    return Starter(opening + _ADDITION.format(name=name), f"{name}()", copies)
+
+
+def _checked(game: str) -> Program:
+    path, name = located(game)
+    program, found = diagnose(read_source(path, name=name), path, DEFAULT_LIMITS)
+    if errors := [problem for problem in found if problem.severity == "error"]:
+        raise CheckError(errors)
+    if path.resolve().suffix != ".rules":
+        hint = "Rename it so that its name ends in `.rules`."
+        raise RulewrightError(f"`{name}` cannot be used by another file", hint, code="bad-use")
+    return program
+
+
+def _reach(game: str, program: Program, folder: Path) -> tuple[str, dict[Path, Source]]:
+    """What to write after `use`, and the files to copy: `use` reads only under one folder."""
+    main = located(game)[0].resolve()
+    for name, bundled in resources.bundled_rulesets().items():
+        if bundled.resolve() == main:
+            return name, {}
+    here, home = Path.cwd().resolve(), folder.resolve()
+    if main.is_relative_to(home) or (main.is_relative_to(here) and home.is_relative_to(here)):
+        return Path(os.path.relpath(main, home)).as_posix(), {}
+    sources = (file.span.source for file in program.files)
+    files = {Path(s.path).resolve(): s for s in sources if os.path.isfile(s.path)}
+    top = os.path.commonpath([path.parent for path in files])
+    copies = {folder / "original" / path.relative_to(top): s for path, s in files.items()}
+    return f"original/{main.relative_to(top).as_posix()}", copies
 
 
 def _statement(rules: Ruleset, probe: Probe) -> str | None:

@@ -36,6 +36,10 @@ def unquoted(word: str) -> str:
     return re.sub(r'\\(["\\])', r"\1", word[1:-1]) if word[0] == '"' else word[1:-1].strip()
 
 
+def joined(words: Iterable[str]) -> str:
+    return " ".join(map(unquoted, words)).replace(" ,", ",")
+
+
 def words_of(line: str) -> list[str]:
     """A comma and `=` are words. What stands in quotes or brackets stays in one piece."""
     words, depth = [""], 0
@@ -48,13 +52,9 @@ def words_of(line: str) -> list[str]:
     return [word for word in words if word]
 
 
-def either(names: Iterable[str]) -> str:
-    *others, last = (f"`{name}`" for name in names)
-    return f"{', '.join(others)} or {last}" if others else last
-
-
 def ambiguous(text: str, terms: Sequence[Term]) -> RulewrightError:
-    message = f"`{text}` could mean {either(term.name for term in terms)}"
+    *others, last = (f"`{term.name}`" for term in terms)
+    message = f"`{text}` could mean {', '.join(others)} or {last}"
     return RulewrightError(message, "Type the one you mean as it is written here.")
 
 
@@ -94,8 +94,7 @@ class Terms:
     def runs(self, words: Sequence[str], start: int = 0) -> Iterator[tuple[list[Term], int]]:
         """What the words from `start` on may name, and where that name ends; longest first."""
         for end in range(min(len(words), start + _LONGEST_NAME), start, -1):
-            text = " ".join(map(unquoted, words[start:end])).replace(" ,", ",")
-            if found := self.matches(text):
+            if found := self.matches(joined(words[start:end])):
                 yield found, end
 
     def leading(self, words: Sequence[str], start: int = 0) -> Iterator[tuple[Term, int]]:

@@ -1,25 +1,21 @@
 """Exact and simulated answers in one shape, and the rows in which to show them."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.checker.program import Enum
-from rulewright.checker.types import BOOL, INT, NOTHING, NUMBER, ROLL, present
-from rulewright.cli.studies.cases import Case
-from rulewright.cli.telling import value_text
+from rulewright.checker.types import BOOL, INT, NOTHING, NUMBER, ROLL, Type, present
 from rulewright.diagnostics import printable
+from rulewright.probability.estimates import Simulation
 from rulewright.probability.odds import Odds
-from rulewright.values.display import told_apart
+from rulewright.studies.cases import Case
+from rulewright.values.display import told_apart, written
+from rulewright.values.export import Exported
 from rulewright.values.order import in_order
-
-if TYPE_CHECKING:
-    from rulewright.probability.simulation import Simulation
 
 REFUSED = "(refused)"
 #: At each end, outcomes with less than this chance in all share a row, unless they are few.
@@ -32,22 +28,16 @@ def _unsure(chance: float) -> float:
     return min(max(chance, 1e-300), 1 - 1e-15)
 
 
-def rough(chance: Fraction) -> float:
-    """A float that is 0 or 1 only if the chance is."""
-    return float(chance) if chance.denominator == 1 else _unsure(float(chance))
-
-
 class Row(NamedTuple):
     name: str
-    values: list[Any]
+    values: list[Exported]
 
 
-class Spread:
+class Distribution:
     """One case's answer. `runs` is 0 where it is exact."""
 
-    def __init__(self, case: Case, answer: Odds | Simulation) -> None:
-        self.case, self.answer = case, answer
-        self.type = answer._type
+    def __init__(self, case: Case, answer: Odds | Simulation, of: Type) -> None:
+        self.case, self.answer, self.type = case, answer, of
         self.runs = 0 if isinstance(answer, Odds) else answer.runs
         self.remainder = answer.remainder if isinstance(answer, Odds) else Fraction(0)
         self.is_numbers = self.type in (INT, NUMBER, ROLL)
@@ -56,7 +46,9 @@ class Spread:
         self.chances = {value: self._share(weight) for value, weight in answer.outcomes.items()}
 
     def _share(self, weight: int | Fraction) -> float:
-        return rough(Fraction(weight, self.runs) if self.runs else Fraction(weight))
+        """A float that is 0 or 1 only if the chance is."""
+        chance = Fraction(weight, self.runs) if self.runs else Fraction(weight)
+        return float(chance) if chance.denominator == 1 else _unsure(float(chance))
 
     def chance(self, row: Row) -> float:
         found = [self.chances[value] for value in row.values if value in self.chances]
@@ -77,43 +69,48 @@ class Spread:
         later = [total and _unsure(total) for total in accumulate(chances[:first:-1])]
         return [self._accepted] * (first + 1) + later[::-1]
 
-    def percentile(self, share: float) -> Any:
+    def to_json(self) -> dict[str, object]:
+        query, ruleset, vary, then, count = self.case
+        case = {"query": query, "ruleset": ruleset, "vary": dict(vary), "then": then}
+        return {**case, "count": count, **self.answer.to_json()}
+
+    def percentile(self, share: float) -> Exported:
         """The least outcome that this share of outcomes do not pass."""
         wanted = share * sum(self.chances.values()) * (1 - 1e-12)
         totals = zip(self.chances, accumulate(self.chances.values()), strict=True)
         return next(value for value, total in totals if total >= wanted)
 
 
-def alike(spreads: Sequence[Spread]) -> list[list[Spread]]:
+def comparable(results: Sequence[Distribution]) -> list[list[Distribution]]:
     """The groups whose outcomes can share a table. Health and rounds taken cannot."""
-    groups: dict[tuple[str, str], list[Spread]] = {}
-    for spread in spreads:
-        sort = "numbers" if spread.is_numbers else str(spread.type)
-        groups.setdefault((spread.case.measure, sort), []).append(spread)
+    groups: dict[tuple[str, str], list[Distribution]] = {}
+    for result in results:
+        sort = "numbers" if result.is_numbers else str(result.type)
+        groups.setdefault((result.case.measure, sort), []).append(result)
     return list(groups.values())
 
 
-def rows_of(spreads: Sequence[Spread], *, evenly: bool = False) -> list[Row]:
+def rows_of(results: Sequence[Distribution], *, evenly: bool = False) -> list[Row]:
     """Rows that take in every outcome. With `evenly`, numbers that never come up keep a row."""
-    likeliest: dict[Any, float] = {}
-    for spread in spreads:
-        for value, chance in spread.chances.items():
+    likeliest: dict[Exported, float] = {}
+    for result in results:
+        for value, chance in result.chances.items():
             likeliest[value] = max(chance, likeliest.get(value, 0))
-    of = spreads[0].type
+    of = results[0].type
     if of is NOTHING:
         return [Row("(done)", [None])]
-    if spreads[0].is_numbers:
+    if results[0].is_numbers:
         return _number_rows(sorted(likeliest), likeliest, evenly) if likeliest else []
     if isinstance(present(of), Enum):
-        enums = [enum for spread in spreads if isinstance(enum := present(spread.type), Enum)]
+        enums = [enum for result in results if isinstance(enum := present(result.type), Enum)]
         labels = dict.fromkeys(label for enum in enums for label in enum.labels)
         # Bands are a scale, in which a gap says something. An enum may be a long list of names.
         shown = [label for label in labels if label in likeliest or enums[0].word == "bands"]
-        values: list[Any] = [None] * (None in likeliest) + shown
+        values: list[Exported] = [None] * (None in likeliest) + shown
     else:
         values = [False, True] if of is BOOL else in_order(of, likeliest)
     names = told_apart(values, of)
-    if len(values) <= _LONGEST or spreads[0].answer.is_ordered:
+    if len(values) <= _LONGEST or results[0].answer.is_ordered:
         return [Row(printable(names[value]), [value]) for value in values]
     kept = {value for value, _ in Counter(likeliest).most_common(_GATHERED)}
     others = [value for value in values if value not in kept]
@@ -121,9 +118,9 @@ def rows_of(spreads: Sequence[Spread], *, evenly: bool = False) -> list[Row]:
     return [*rows, Row(f"({len(others):,} others)", others)]
 
 
-def _named(values: list[Any]) -> Row:
-    last = f"..{value_text(values[-1])}" if len(values) > 1 else ""
-    return Row(value_text(values[0]) + last, values)
+def _named(values: list[Exported]) -> Row:
+    last = f"..{written(values[-1])}" if len(values) > 1 else ""
+    return Row(written(values[0]) + last, values)
 
 
 def _round_step(span: int | Fraction, is_whole: bool) -> int | Fraction:
@@ -141,7 +138,7 @@ def _tail(chances: list[float]) -> int:
     return length if length > _FEW else 0
 
 
-def _number_rows(values: list[Any], chances: dict[Any, float], evenly: bool) -> list[Row]:
+def _number_rows(values: list[Exported], chances: dict[Exported, float], evenly: bool) -> list[Row]:
     in_turn = [chances[value] for value in values]
     low, high = _tail(in_turn), len(values) - _tail(in_turn[::-1])
     if low >= high:
@@ -161,55 +158,12 @@ def _number_rows(values: list[Any], chances: dict[Any, float], evenly: bool) -> 
 
 
 def _gathered(
-    values: list[Any], start: int | Fraction, step: int | Fraction, evenly: bool
+    values: list[Exported], start: int | Fraction, step: int | Fraction, evenly: bool
 ) -> list[Row]:
-    gathered: dict[int, list[Any]] = {}
+    gathered: dict[int, list[Exported]] = {}
     for value in values:
         gathered.setdefault((value - start) // step, []).append(value)
     return [
-        _named(gathered[n]) if n in gathered else Row(value_text(start + n * step), [])
+        _named(gathered[n]) if n in gathered else Row(written(start + n * step), [])
         for n in (range(max(gathered) + 1) if evenly else gathered)
     ]
-
-
-class Facet(NamedTuple):
-    """One way in which cases can differ."""
-
-    name: str
-    of: Callable[[Case], str]
-    is_varied: bool = False
-
-    def values(self, spreads: Sequence[Spread]) -> list[str]:
-        return list(dict.fromkeys(self.of(spread.case) for spread in spreads))
-
-    def phrase(self, case: Case) -> str:
-        return f"{self.name}={self.of(case)}" if self.is_varied else self.of(case)
-
-
-def _varied_facet(name: str) -> Facet:
-    return Facet(name, lambda case: dict(case.vary)[name], is_varied=True)
-
-
-class Naming:
-    """What cases share goes in their title, and what tells them apart in each one's name."""
-
-    def __init__(self, cases: Sequence[Case]) -> None:
-        first = cases[0]
-        query, ruleset = (
-            Facet("query", lambda c: c.query),
-            Facet("ruleset", lambda c: c.ruleset or ""),
-        )
-        facets = [query, *(_varied_facet(name) for name, _ in first.vary), ruleset]
-        self.facets = [facet for facet in facets if len(set(map(facet.of, cases))) > 1]
-        self.varied = [facet for facet in self.facets if facet.is_varied]
-        self.compares_rulesets = self.facets == [ruleset] and len(cases) == 2
-        shared = [facet.phrase(first) for facet in facets[:-1] if facet not in self.facets]
-        self.title = ", ".join(shared)
-        if first.measure:
-            joint = " in " if first.counted else " after "
-            self.title = first.measure + (
-                joint + self.title if query not in self.facets else self.title and f", {self.title}"
-            )
-
-    def name(self, case: Case, without: Facet | None = None) -> str:
-        return ", ".join(facet.phrase(case) for facet in self.facets if facet != without)

@@ -12,30 +12,30 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 import rulewright
-from rulewright.cli.table.lines import obey
-from rulewright.cli.table.prompting import TableCompleter, converse
-from rulewright.cli.table.sitting import Sitting
+from rulewright.cli.table.console import Console
+from rulewright.cli.table.lines import run_line
+from rulewright.cli.table.prompt import TableCompleter, run_prompt
 
 CTRL_C, CTRL_D = "\x03", "\x04"
 
 
 @pytest.fixture
-def sitting(cafe_file):
+def console(cafe_file):
     rules = rulewright.load(cafe_file)
-    sitting = Sitting(rules.new_game(seed=1), lambda: rules, None)
-    assert obey(sitting, "add eloise waiter")
-    return sitting
+    console = Console(rules.new_game(seed=1), lambda: rules, None)
+    assert run_line(console, "add eloise waiter")
+    return console
 
 
-def press(sitting, keys):
+def press(console, keys):
     with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
         keyboard.send_text(keys)
-        converse(sitting)
+        run_prompt(console)
 
 
-def completions(sitting, text):
+def completions(console, text):
     return [
-        c.text for c in TableCompleter(sitting).get_completions(Document(text), CompleteEvent())
+        c.text for c in TableCompleter(console).get_completions(Document(text), CompleteEvent())
     ]
 
 
@@ -54,30 +54,30 @@ def completions(sitting, text):
         ("end ", ["turn", "scene"]),
     ],
 )
-def test_completion(sitting, text, offered):
-    assert completions(sitting, text) == offered
+def test_completion(console, text, offered):
+    assert completions(console, text) == offered
 
 
-def test_completion_of_an_answer(sitting):
-    obey(sitting, "ponder eloise")
-    assert completions(sitting, "ser") == ["calm"]
+def test_completion_of_an_answer(console):
+    run_line(console, "ponder eloise")
+    assert completions(console, "ser") == ["calm"]
 
 
-def test_ctrl_c_drops_the_line_and_ctrl_d_leaves(sitting, capsys):
-    press(sitting, f"hurt eloise 9{CTRL_C}hurt eloise 2\r{CTRL_D}")
-    assert sitting.game.entity("Eloise")["health"] == 38
+def test_ctrl_c_drops_the_line_and_ctrl_d_leaves(console, capsys):
+    press(console, f"hurt eloise 9{CTRL_C}hurt eloise 2\r{CTRL_D}")
+    assert console.game.entity("Eloise")["health"] == 38
     assert "To leave" in capsys.readouterr().out
 
 
-def test_ctrl_c_in_the_middle_of_an_answer_keeps_the_question(sitting, monkeypatch):
+def test_ctrl_c_in_the_middle_of_an_answer_keeps_the_question(console, monkeypatch):
     def interrupted(_):
-        sitting.game.undo()
+        console.game.undo()
         raise KeyboardInterrupt
 
-    obey(sitting, "ponder eloise")
-    monkeypatch.setattr(sitting.game, "answer", interrupted)
-    press(sitting, "calm\rquit\r")
-    assert sitting.game.question.prompt == "How?"
+    run_line(console, "ponder eloise")
+    monkeypatch.setattr(console.game, "answer", interrupted)
+    press(console, "calm\rquit\r")
+    assert console.game.question.prompt == "How?"
 
 
 def test_a_real_terminal_is_greeted_and_has_history(cafe_file):

@@ -1,0 +1,120 @@
+"""What `odds` and `simulate` share: their flags, and showing a study's results."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable
+from contextlib import closing
+
+from rulewright.cli import rulesets, terminal
+from rulewright.cli.charts import print_results
+from rulewright.cli.parser import Parser
+from rulewright.cli.progress import ProgressLine
+from rulewright.diagnostics import printable
+from rulewright.errors import RulewrightError
+from rulewright.files import write_whole
+from rulewright.studies import Study
+from rulewright.studies.cases import Legend
+from rulewright.studies.distributions import Distribution
+from rulewright.studies.variations import variation
+
+
+def _variation(text: str) -> tuple[str, list[str]]:
+    try:
+        return variation(text)
+    except RulewrightError as error:
+        raise argparse.ArgumentTypeError(error.message) from None
+
+
+def _plot_file(name: str) -> str:
+    """Checked before the work, which may be long."""
+    if not name.lower().endswith(".svg"):
+        raise argparse.ArgumentTypeError(f"a plot is an SVG file, so {name!r} must end in .svg")
+    if os.path.isdir(name) or not os.path.isdir(os.path.dirname(name) or "."):
+        problem = "is a folder" if os.path.isdir(name) else "is in a folder that does not exist"
+        raise argparse.ArgumentTypeError(f"{name!r} {problem}")
+    return name
+
+
+def configure(parser: Parser) -> None:
+    parser.add_queries('dice such as "4d6kh3", or an action')
+    rulesets.add_ruleset(parser, several=True)
+    vary = "try each value (or a,b,c) for an option, a field or a name in the query"
+    then = 'measure this once the query has run, such as "Brute.health"'
+    count = "measure how often a period starts, an action is done or an ability takes effect"
+    parser.add_repeatable("--vary", "NAME=1..5", vary, _variation)
+    parser.add_repeatable("--then", "VALUE", then)
+    parser.add_repeatable("--count", "NAME", count)
+    parser.add_switch("--at-least", "compare the chances of each outcome or more")
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print JSON")
+    formats.add_argument("--csv", action="store_true", help="print a table for a spreadsheet")
+    parser.add_argument(
+        "--plot", metavar="FILE.svg", type=_plot_file, help="also draw a chart in this file"
+    )
+
+
+def _show(results: list[Distribution], arguments: argparse.Namespace) -> None:
+    if arguments.json:
+        documents = [result.to_json() for result in results]
+        lists = (arguments.queries, arguments.ruleset or [], arguments.then + arguments.count)
+        is_several = arguments.vary or max(map(len, lists)) > 1
+        terminal.print_json(documents if is_several else documents[0])
+    elif arguments.csv:
+        from rulewright.studies.spreadsheet import csv_text
+
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A file should not depend on the terminal's encoding.
+            sys.stdout.reconfigure(encoding="utf-8")
+        print(csv_text(results), end="")
+    else:
+        print_results(results, at_least=arguments.at_least)
+
+
+def _study(arguments: argparse.Namespace) -> Study:
+    names = [name for name, _ in arguments.vary] + list(dict(arguments.set))
+    for name in names:
+        if names.count(name) > 1:
+            arguments.usage_error(f"{name!r} is given twice, by --vary or --set")
+    loaded = {name: rulesets.loaded(name, arguments) for name in arguments.ruleset or [None]}
+    return Study(arguments.queries, loaded, dict(arguments.vary), arguments.then, arguments.count)
+
+
+def run(
+    arguments: argparse.Namespace, answer: Callable[[Study, ProgressLine], list[Distribution]]
+) -> int:
+    """What is answered is shown even if the rest fails."""
+    study = _study(arguments)
+    try:
+        cases = [case for case, _ in study.cases]
+    finally:
+        for warning in study.warnings:
+            terminal.print_diagnostic(warning, sys.stderr)
+    try:
+        with closing(ProgressLine(study)) as line:
+            results = answer(study, line)
+    except KeyboardInterrupt:
+        if results := study.results:
+            _show(results, arguments)
+            sys.stdout.flush()
+            print("Stopped early: this is what was done so far.", file=sys.stderr)
+        raise
+    except RulewrightError:
+        # A program that reads JSON or CSV could take part of an answer for the whole.
+        if not (arguments.json or arguments.csv):
+            print_results(study.results, at_least=arguments.at_least)
+            sys.stdout.flush()
+        if cases[1:]:
+            case = cases[study.current]
+            name = ", ".join(filter(None, (Legend(cases).name(case), case.measure)))
+            print(f"Stopped at {printable(name or case.query)}:", file=sys.stderr)
+        raise
+    try:
+        if arguments.plot:
+            from rulewright.studies.plots import plot
+
+            write_whole(arguments.plot, plot(results, at_least=arguments.at_least).encode())
+    finally:
+        _show(results, arguments)
+    return 0

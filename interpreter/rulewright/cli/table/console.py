@@ -1,0 +1,54 @@
+"""A session that prints its steps and questions, and keeps its game in a file."""
+
+from collections.abc import Callable
+
+from rulewright.api.game import Game
+from rulewright.api.ruleset import Ruleset
+from rulewright.cli.table.save_file import SaveFile
+from rulewright.cli.terminal import print_events, print_line
+from rulewright.errors import RulewrightError
+from rulewright.table import Outcome, Session
+from rulewright.table.vocabulary import as_typed
+
+
+class Console(Session):
+    def __init__(self, game: Game, load: Callable[[], Ruleset], file: SaveFile | None) -> None:
+        super().__init__(game)
+        self.load, self.file, self.is_over = load, file, False
+
+    def save(self) -> None:
+        if self.file:
+            self.file.write(self.saved)
+
+    def show(self, outcome: Outcome) -> None:
+        """A step is saved before it is told, so nothing that the player has seen can be lost."""
+        try:
+            self.save()
+        finally:
+            print_events(outcome.events)
+            if outcome.value is not None:
+                print_line(self.vocabulary.result_text(outcome.value), "bold")
+            elif outcome.is_idle:
+                print_line("There is nothing to show, and nothing has changed.", "dim")
+        self.ask()
+
+    def reply(self, answer: Callable[[], Outcome]) -> None:
+        """An answer that fails may end its action, which changes the game."""
+        try:
+            outcome = answer()
+        except RulewrightError:
+            self.save()
+            raise
+        self.show(outcome)
+
+    def ask(self) -> None:
+        if reader := self.reader:
+            question = reader.question
+            print_line(f"{question.who}: {question.prompt}", "bold")
+            for number, option in enumerate(reader.listed(), 1):
+                print_line(f"  {number}. {option}")
+            print_line(f"  {reader.allowed()}; Enter for {as_typed(question.default)}", "dim")
+
+    def print_losses(self) -> None:
+        for loss in self.game.losses:
+            print_line(f"  dropped: {loss}", "yellow")

@@ -1,0 +1,154 @@
+"""Makes a query of each of a study's cases, and refuses what cannot be varied."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from rulewright.api.queries import Query, parsed, result_type
+from rulewright.api.ruleset import Ruleset, literal_of, machine_of
+from rulewright.checker.program import Field, Option, Preset, Program, Routine
+from rulewright.checker.types import INT, NOTHING
+from rulewright.codegen.machine import Machine
+from rulewright.diagnostics import Diagnostic, suggestion
+from rulewright.errors import CheckError, RulewrightError
+from rulewright.studies import trees
+from rulewright.studies.cases import Case
+from rulewright.syntax import nodes
+
+
+class CaseCompiler:
+    def __init__(self, rulesets: Mapping[str | None, Ruleset]) -> None:
+        self._machines = {name: machine_of(rules) for name, rules in rulesets.items()}
+        self.programs = [machine.program for machine in self._machines.values()]
+        #: Each once, by its text.
+        self.warnings: dict[str, Diagnostic] = {}
+        self._limits = next(iter(self._machines.values())).limits
+        self._trees: dict[tuple[str, str], nodes.Expression] = {}
+        self._variants: dict[tuple[object, ...], Machine] = {}
+
+    def _tree(self, text: str, source: str) -> nodes.Expression:
+        if (text, source) not in self._trees:
+            self._trees[text, source], warnings = parsed(text, source, self._limits)
+            self._warn(warnings)
+        return self._trees[text, source]
+
+    def _warn(self, warnings: list[Diagnostic]) -> None:
+        self.warnings.update((str(warning), warning) for warning in warnings)
+
+    def _machine(self, case: Case) -> Machine:
+        machine = self._machines[case.ruleset]
+        options = {name: value for name, value in case.vary if _is_option(machine.program, name)}
+        key = (case.ruleset, case.counted, *options.items())
+        if key not in self._variants:
+            settings = {name: literal_of(name, value) for name, value in options.items()}
+            self._variants[key] = trees.variant(machine, settings, case.counted)
+        return self._variants[key]
+
+    def query(self, case: Case) -> Query:
+        machine = self._machine(case)
+        program = machine.program
+        given = {
+            name: self._tree(value, "<--vary>")
+            for name, value in case.vary
+            if not _is_option(program, name)
+        }
+        places = {name: self._tree(name, "<--vary>") for name in given if _is_field(program, name)}
+        free = {name: value for name, value in given.items() if name not in places}
+        asked = trees.substituted(self._tree(case.query, "<query>"), free)
+        before = [
+            step
+            for name, place in places.items()
+            for step in _setting(trees.substituted(place, free), given[name], asked)
+        ]
+        steps: list[nodes.Expression | nodes.Statement] = [asked]
+        if case.counted is not None:
+            steps.append(nodes.Name(asked.span, trees.COUNTER))
+        elif case.then is not None:
+            then = trees.substituted(self._tree(case.then, "<--then>"), free)
+            uses_result = "result" in trees.free_names(then)
+            steps = [_as_result(machine, asked) if uses_result else asked, then]
+        try:
+            query = Query(machine, [*before, *steps])
+        except CheckError as error:
+            # In `check(Ada, might)`, the name is a label, for which no number can stand.
+            for name, value in free.items():
+                is_misfit = any(problem.span == value.span for problem in error.diagnostics)
+                if is_misfit and name in program.labels and not isinstance(value, nodes.Name):
+                    _refuse_bare_field([program], name, trees.free_names(asked))
+            raise
+        self._warn(query.warnings)
+        return query
+
+    def check_varied(
+        self, varied: Collection[str], queries: Sequence[str], then: Sequence[str]
+    ) -> None:
+        """A name that nothing reads would give a table of equal rows."""
+        programs, asked = self.programs, [self._tree(text, "<query>") for text in queries]
+        measures = [self._tree(text, "<--then>") for text in then]
+        asked += measures + [
+            self._tree(name, "<--vary>") for name in varied if "[" in name or "." in name
+        ]
+        used = [name for tree in asked for name in trees.free_names(tree)]
+        options = [name for p in programs for name in p.names if _is_option(p, name)]
+        bound = {name for tree in asked for name in trees.bound_names(tree)}
+        if any("result" in trees.free_names(tree) for tree in measures):
+            bound.add("result")
+        for name in varied:
+            if name in options or any(_is_field(program, name) for program in programs):
+                continue
+            if any(isinstance(program.names.get(name), Option) for program in programs):
+                hint = "Declare it with `option` instead."
+                raise RulewrightError(f"`{name}` is a constant, so it cannot be varied", hint)
+            if name in bound:
+                message = f"`{name}` already has a meaning in this query, so it cannot be varied"
+                raise RulewrightError(message, "Give what you vary another name, such as `n`.")
+            if name not in used:
+                _refuse_bare_field(programs, name, used)
+                message = f"`--vary` needs an option, a field or a name in the query, not `{name}`"
+                unknown = [n for n in used if not any(n in p.names for p in programs)]
+                hint = f'Use it in the query, as in "2d6 + {name}".'
+                if unknown or options:
+                    hint = suggestion(name, dict.fromkeys(unknown + options))
+                raise RulewrightError(message, hint, code="unknown-name")
+
+
+def _is_option(program: Program, name: str) -> bool:
+    return isinstance(declared := program.names.get(name), Option) and declared.word == "option"
+
+
+def _is_field(program: Program, name: str) -> bool:
+    return "." in name or "[" in name or isinstance(program.names.get(name), Field)
+
+
+def _setting(
+    place: nodes.Expression, value: nodes.Expression, asked: nodes.Expression
+) -> list[nodes.Statement]:
+    """Legend an entity here must not move it in the order of joining, which is the query's."""
+    mentions = trees.free_names(asked)
+    steps = trees.assignment(trees.with_mentions(place, mentions), value)
+    for step in steps:
+        step.span = asked.span
+    return steps
+
+
+def _as_result(machine: Machine, asked: nodes.Expression) -> nodes.Statement:
+    span, returns = asked.span, result_type(Query(machine, [asked]))
+    if returns is NOTHING:
+        hint = 'Ask about the game instead, as in `--then "Hero.health"`.'
+        raise RulewrightError("this gives no value, so there is no `result`", hint, span)
+    table = machine.program.names.get(asked.text) if isinstance(asked, nodes.Name) else None
+    if isinstance(table, Routine) and table.dice:
+        asked = nodes.Roll(span, asked)
+    # Without the type, dice would be kept as they are and rolled afresh at each use.
+    whole = nodes.TypeName(span, nodes.Name(span, "int")) if returns is INT else None
+    return nodes.Let(span, nodes.Name(span, "result"), whole, asked)
+
+
+def _refuse_bare_field(programs: Sequence[Program], name: str, used: Iterable[str]) -> None:
+    """Suggests an owner for a field that is given none, from the presets in `used` if it can."""
+    presets = {preset.name: preset for program in programs for preset in program.all(Preset)}
+    for owner in (presets[word] for word in [*used, *presets] if word in presets):
+        for field in owner.kind.fields:
+            if name in (field.family or [field.name]):
+                place = "{}[{}]".format(*field.family) if field.family else field.name
+                message = f"`{name}` is a field, so `--vary` needs to know whose"
+                hint = f"Did you mean `{owner}.{place}`?"
+                raise RulewrightError(message, hint, code="unknown-name")

@@ -1,0 +1,112 @@
+"""Answers a study's cases one after another."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from itertools import product
+from math import prod
+
+from rulewright.api.queries import DEFAULT_RUNS, Query, Seed, result_type
+from rulewright.api.ruleset import Ruleset
+from rulewright.diagnostics import Diagnostic
+from rulewright.errors import RulewrightError
+from rulewright.probability.estimates import Simulation
+from rulewright.probability.odds import Odds
+from rulewright.studies.cases import Case
+from rulewright.studies.compiler import CaseCompiler
+from rulewright.studies.distributions import Distribution
+from rulewright.studies.variations import MOST_CASES, with_labels
+
+
+class Study:
+    """Each query, under each ruleset, for each value of each varied name.
+
+    `then` gives values to measure once a query has run, and `count` periods, actions or abilities
+    to count. With neither, the query's own value is measured.
+    """
+
+    def __init__(
+        self,
+        queries: Sequence[str],
+        rulesets: Mapping[str | None, Ruleset],
+        vary: Mapping[str, Sequence[str]] | None = None,
+        then: Sequence[str] = (),
+        count: Sequence[str] = (),
+    ) -> None:
+        self._queries, self._rulesets, self._vary = queries, list(rulesets), vary or {}
+        self._then, self._count = then, count
+        self._compiler = CaseCompiler(rulesets)
+        self._answers: dict[int, Odds | Simulation] = {}
+        #: The index of the case that is under way, or that the work stopped at.
+        self.current = 0
+
+    @cached_property
+    def cases(self) -> list[tuple[Case, Query]]:
+        """All are checked before any is answered. The ruleset is what changes fastest."""
+        vary = self._vary
+        for program in self._compiler.programs:
+            vary = {name: with_labels(values, program) for name, values in vary.items()}
+        measures = [*product(self._then, [None]), *product([None], self._count)] or [(None, None)]
+        size = prod(map(len, (measures, self._queries, self._rulesets, *vary.values())))
+        if size > MOST_CASES:
+            message = f"this asks for {size:,} cases, and the most is {MOST_CASES:,}"
+            raise RulewrightError(message, "Vary fewer values.", code="limit")
+        combinations = product(measures, self._queries, product(*vary.values()), self._rulesets)
+        cases = [
+            Case(query, ruleset, tuple(zip(vary, values, strict=True)), *measure)
+            for measure, query, values, ruleset in combinations
+        ]
+        try:
+            self._compiler.check_varied(vary, self._queries, self._then)
+            return [(case, self._compiler.query(case)) for case in cases]
+        except RecursionError:
+            message = "this query is nested too deeply to vary"
+            hint = "Move part of it into a function."
+            raise RulewrightError(message, hint, code="limit") from None
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        """Those found while making `cases`."""
+        return list(self._compiler.warnings.values())
+
+    @property
+    def results(self) -> list[Distribution]:
+        """What is answered so far. It outlives an error, and Ctrl-C keeps a case's runs too."""
+        pairs = zip(self.cases, self._answers.values(), strict=False)
+        return [Distribution(case, answer, result_type(query)) for (case, query), answer in pairs]
+
+    def odds(self, progress: Callable[[int], object] = lambda states: None) -> list[Distribution]:
+        """`progress` is told the states found so far in the current case."""
+
+        def solve(query: Query) -> Odds:
+            progress(0)
+            return query.odds(progress=progress)
+
+        return self._run(solve)
+
+    def simulate(
+        self,
+        runs: int = DEFAULT_RUNS,
+        seed: Seed = None,
+        jobs: int | None = None,
+        progress: Callable[[int, int], object] = lambda done, wanted: None,
+    ) -> list[Distribution]:
+        """One seed serves every case, so that the whole table can be had again."""
+        seed = random.getrandbits(32) if seed is None else seed
+
+        def advance(so_far: Simulation) -> None:
+            self._answers[self.current] = so_far
+            progress(so_far.runs, runs)
+
+        return self._run(lambda query: query.simulate(runs, seed=seed, jobs=jobs, progress=advance))
+
+    def _run(self, answer: Callable[[Query], Odds | Simulation]) -> list[Distribution]:
+        self._answers.clear()
+        try:
+            for index, (_, query) in enumerate(self.cases):
+                self.current = index
+                self._answers[index] = answer(query)
+        except RulewrightError:
+            self._answers.pop(self.current, None)
+            raise
+        return self.results

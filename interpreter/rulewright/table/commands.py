@@ -1,0 +1,72 @@
+"""Reads the words that follow the table's own commands: `add`, `can`, `start`, `end` and `dice`."""
+
+import re
+
+from rulewright.errors import Refused, RulewrightError
+from rulewright.table.phrases import statement_for
+from rulewright.table.terms import key, unquoted, words_of
+from rulewright.table.vocabulary import Vocabulary
+
+_MOST_ADDED = 50
+
+
+def additions(vocabulary: Vocabulary, words: list[str]) -> list[tuple[str, str | None]]:
+    """The preset or kind of each newcomer, and any name given: `2 thug, hero as Zoe`."""
+    wanted: list[tuple[str, str | None]] = []
+    start = 0
+    while start < len(words):
+        count = 1
+        if re.fullmatch("[0-9]{1,6}", words[start]) and start + 1 < len(words):
+            count, start = int(words[start]), start + 1
+        found = next(vocabulary.sources.leading(words, start), None)
+        if found is None:
+            hint = "To give a name of your own, type `add PRESET as NAME`."
+            hint = hint if wanted else vocabulary.sources.hint(words[start])
+            raise RulewrightError(f"there is no preset or kind called `{words[start]}`", hint)
+        (source, start), name = found, None
+        if words[start + 1 :] and key(words[start]) == "as":
+            end = [*words, ","].index(",", start)
+            name, start = " ".join(map(unquoted, words[start + 1 : end])), end
+        if not 0 < count <= (1 if name else _MOST_ADDED):
+            message = f"`add` brings in 1 to {_MOST_ADDED} at a time, and only one under a name"
+            raise RulewrightError(message)
+        wanted += [(source.meaning, name)] * count
+        start += start < len(words) and key(words[start]) in (",", "and", "et")
+    return wanted
+
+
+def verdict(vocabulary: Vocabulary, text: str) -> tuple[bool, str | None] | None:
+    """Whether a move is allowed, and any reason why not. None if the text is no move."""
+    game, words = vocabulary.game, words_of(text)
+    for who, start in vocabulary.entities.leading(words):
+        wanted = [term.name for term in vocabulary.moves.matches(" ".join(words[start:]))]
+        for move in game.moves(who.name) if len(wanted) == 1 else ():
+            if move.name in wanted:
+                return move.allowed, move.reason
+    if vocabulary.entities.matches(text) or "(" not in (call := statement_for(vocabulary, text)):
+        return None
+    if game.odds(f"can {call}").outcomes.get(True):
+        return True, None
+    try:
+        # `can` gives no reason, so the move is tried on a copy of the game.
+        game.ruleset.restore(game.save(), allow_loss=True).run(call)
+    except Refused as refusal:
+        return False, refusal.message
+    return False, None
+
+
+def period(vocabulary: Vocabulary, text: str) -> tuple[str, str | None]:
+    """A period's name, and whose it is: `turn of ada`."""
+    periods, words = vocabulary.periods, words_of(text)
+    term, end = next(periods.leading(words), None) or (periods.require(text, "period"), 0)
+    rest = words[end:]
+    rest = rest[1:] if rest[1:] and key(rest[0]) in ("of", "de") else rest
+    return term.meaning, vocabulary.someone(" ".join(rest)).name if rest else None
+
+
+def faces(text: str) -> list[int]:
+    words = [] if key(text) == "none" else re.sub("[−–]", "-", text).replace(",", " ").split()
+    if not all(re.fullmatch("[-+]?[0-9]{1,100}", word) for word in words):
+        hint = "Type the faces that you rolled, as in `dice 4 3`. To roll here, type `2d6`."
+        raise RulewrightError(f"`{text}` is not a list of faces", hint)
+    return [int(word) for word in words]

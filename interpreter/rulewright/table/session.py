@@ -1,0 +1,126 @@
+"""A game at the table: its steps, what made them, and the real dice that wait."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from rulewright.api.game import UNDO_LEVELS, Game
+from rulewright.api.results import Result
+from rulewright.api.ruleset import Ruleset
+from rulewright.api.saves import LossError
+from rulewright.errors import CheckError, RulewrightError
+from rulewright.runtime.events import Event
+from rulewright.table.answers import AnswerReader
+from rulewright.table.phrases import in_plain_words, statement_for
+from rulewright.table.vocabulary import Vocabulary
+from rulewright.values.export import Exported
+
+
+class Outcome(NamedTuple):
+    events: list[Event]
+    value: Exported = None
+    #: Nothing happened and nothing changed, so there is no step for `undo` to take back.
+    is_idle: bool = False
+
+
+class Session:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        #: Real dice, for the next step or answer.
+        self.faces: list[int] = []
+        #: The lines that made the latest steps, for `undo` to name.
+        self._lines: list[str] = []
+        self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        self.vocabulary = Vocabulary(self.game)
+        #: The game as it stood after its last whole step.
+        self.saved = self.game.save()
+
+    @property
+    def reader(self) -> AnswerReader | None:
+        """For the question that waits."""
+        question = self.game.question
+        return AnswerReader(self.vocabulary, question) if question else None
+
+    def move(self, line: str, commands: Iterable[str] = ()) -> Outcome:
+        """Plays loose words or a statement. An unknown word may be a slip for a command."""
+        statement = statement_for(self.vocabulary, line)
+        try:
+            return self.play(line, lambda: self.game.run(statement))
+        except CheckError as error:
+            raise in_plain_words(self.vocabulary, line, commands) or error from None
+
+    def add(self, source: str, name: str | None = None) -> Outcome:
+        return self.play(f"add {name or source}", lambda: self.game.add(source, name=name))
+
+    def answer(self, answer: Exported, line: str) -> Outcome:
+        """Gives what the reader made of `line`."""
+        reader = self.reader
+        try:
+            return self.play(None, lambda: self.game.answer(answer))
+        except RulewrightError as error:
+            raise reader.wrong(line) if reader and error.code == "wrong-answer" else error from None
+
+    def take_defaults(self, who: str | None = None) -> Outcome:
+        """Until the action ends or, with `who`, until somebody else is asked."""
+        game, events = self.game, list[Event]()
+
+        def answer_all() -> Result:
+            while (question := game.question) and question.who == who:
+                events.extend(game.answer(question.default).events)
+            return game.latest
+
+        if who is None:
+            return self.play(None, game.finish)
+        if game.question and game.question.who == who:
+            return self.play(None, answer_all)._replace(events=events)
+        return Outcome([])
+
+    def play(self, line: str | None, step: Callable[[], object]) -> Outcome:
+        """`line` is None for an answer, which is part of an earlier line's step."""
+        before = None if line is None else self.vocabulary.view
+        try:
+            with self.game.dice(self.faces):
+                result = step()
+        except RulewrightError as error:
+            if error.code in ("impossible-die", "unused-dice"):
+                self.faces = []
+                error.span = None
+                error.hint = "Nothing was done, and those dice are put away. Type `dice` again."
+            if line is None:
+                # A refusal after an answer ends the action that was waiting.
+                if not self.game.question:
+                    del self._lines[-1:]
+                self._checkpoint()
+            raise
+        self.faces = []
+        events = self.game.latest.events
+        if is_idle := not events and before == self.game.view("gm"):
+            self.game.undo()
+        elif line is not None:
+            self._lines = [*self._lines[-UNDO_LEVELS:], line]
+        self._checkpoint()
+        return Outcome(events, result.value if isinstance(result, Result) else None, is_idle)
+
+    def undo(self) -> str | None:
+        """Gives the line that made the step, where that is known."""
+        self.game.undo()
+        self._checkpoint()
+        return self._lines.pop() if self._lines else None
+
+    def recover(self) -> None:
+        """After Ctrl-C, which may have stopped the game in the middle of a step."""
+        self.game = self.game.ruleset.restore(self.saved, allow_loss=True)
+        self._lines.clear()
+        self._checkpoint()
+
+    def reload(self, rules: Ruleset, *, allow_loss: bool = False) -> None:
+        try:
+            self.game = rules.restore(self.game.save(), allow_loss=allow_loss)
+        except LossError as error:
+            message = f"the new rules would lose: {'; '.join(error.losses)}"
+            hint = "Mend the rules and `reload` again, or type `reload anyway` to drop those parts."
+            raise RulewrightError(message, hint) from None
+        if self.game.losses:
+            self._lines.clear()
+        self._checkpoint()
