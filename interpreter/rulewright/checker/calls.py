@@ -176,7 +176,7 @@ def _new(scope: Scope, node: nodes.New, expected: Type | None) -> Expression:
         preset = literal(node.name.span, declared.name, PresetOf(kind))
     else:
         preset = scope.value(node.name)
-        if not isinstance(preset.type, PresetOf):
+        if not isinstance(preset.type, PresetOf) or not isinstance(preset.type.item, Kind):
             message = f"`new` needs a kind or a preset, and this is {preset.type.phrase()}"
             raise Problem("type-mismatch", node.name.span, message, "Name a kind or a preset.")
         kind = preset.type.item

@@ -2,79 +2,21 @@
 
 from __future__ import annotations
 
-from enum import Flag, auto
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, Literal
 
+from rulewright.checker import program
+from rulewright.checker.program import ActionEnding as ActionEnding
+from rulewright.checker.tree import Block as Block
+from rulewright.checker.tree import Checked as Checked
+from rulewright.checker.tree import Conditioned
+from rulewright.checker.tree import Effect as Effect
+from rulewright.checker.tree import Expression as Expression
+from rulewright.checker.tree import Require as Require
+from rulewright.checker.tree import Statement as Statement
+from rulewright.checker.tree import Variable as Variable
+from rulewright.checker.tree import does as does
 from rulewright.checker.types import Type
-from rulewright.diagnostics import Span
-from rulewright.syntax.nodes import Tree
-
-if TYPE_CHECKING:
-    from rulewright.checker import program
-
-
-class Variable:
-    """A parameter or a local. Two are the same only if they are one object."""
-
-    def __init__(self, name: str, type: Type, span: Span, *, assignable: bool = False) -> None:
-        self.name = name
-        self.type = type
-        self.span = span
-        self.assignable = assignable
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-class Effect(Flag):
-    """What a node does itself, apart from its children and from the code that it calls."""
-
-    NONE = 0
-    ROLLS = auto()
-    #: A card, or an item of a list, at random.
-    PICKS = auto()
-    ASKS = auto()
-    #: Looks at the game.
-    READS = auto()
-    CALLS = auto()
-    #: Runs other rules' requirements, which may roll, and changes nothing.
-    TRIES = auto()
-    #: Works out odds.
-    MEASURES = auto()
-    TELLS = auto()
-    #: Refuses, warns or fails unless something holds.
-    TESTS = auto()
-    #: Fixes the dice, cards or answers of a test.
-    SCRIPTS = auto()
-    # What it changes: a field, who holds an ability, who is in play, a deck, or the period.
-    FIELDS = auto()
-    GRANTS = auto()
-    CAST = auto()
-    CARDS = auto()
-    TIME = auto()
-
-    CHANCE = ROLLS | PICKS
-    CHANGE = FIELDS | GRANTS | CAST | CARDS | TIME
-
-
-class Checked(Tree):
-    """No sort of node can be defined without its `effects`."""
-
-    effects: ClassVar[Effect]
-    span: Span
-
-    def __init_subclass__(cls, effects: Effect) -> None:
-        super().__init_subclass__()
-        cls.effects = effects
-
-
-def does(node: Tree, effects: Effect) -> bool:
-    """Whether the node itself has any of these effects."""
-    return isinstance(node, Checked) and bool(node.effects & effects)
-
-
-class Expression(Checked, effects=Effect.NONE):
-    type: Type
+from rulewright.syntax.nodes import Tree, walk
 
 
 class Constant(Expression, effects=Effect.NONE):
@@ -103,13 +45,13 @@ class Logic(Expression, effects=Effect.NONE):
     operands: tuple[Expression, ...]
 
 
-class Conditional(Expression, effects=Effect.NONE):
+class Conditional(Expression, Conditioned, effects=Effect.NONE):
     condition: Expression
     then: Expression
     otherwise: Expression
 
 
-class Each(Expression, effects=Effect.NONE):
+class Each(Expression, Conditioned, effects=Effect.NONE):
     """The list of `item` for each of `values` that meets the condition."""
 
     variable: Variable
@@ -221,13 +163,6 @@ class Measure(Expression, effects=Effect.MEASURES):
     value: Expression
 
 
-class Statement(Checked, effects=Effect.NONE):
-    pass
-
-
-Block = tuple[Statement, ...]
-
-
 class Set(Statement, effects=Effect.NONE):
     variable: Variable
     value: Expression
@@ -253,19 +188,14 @@ class Step(Statement, effects=Effect.FIELDS):
 class Cost(Statement, effects=Effect.FIELDS):
     amount: Expression
     place: Place
-
-
-class Require(Statement, effects=Effect.TESTS):
-    strength: Literal["require", "always", "advise"]
-    condition: Expression
-    message: Expression
+    is_guard = True
 
 
 class Evaluate(Statement, effects=Effect.NONE):
     value: Expression
 
 
-class Branch(Checked, effects=Effect.NONE):
+class Branch(Checked, Conditioned, effects=Effect.NONE):
     condition: Expression
     body: Block
 
@@ -275,7 +205,7 @@ class If(Statement, effects=Effect.NONE):
     otherwise: Block
 
 
-class While(Statement, effects=Effect.NONE):
+class While(Statement, Conditioned, effects=Effect.NONE):
     condition: Expression
     body: Block
 
@@ -305,18 +235,6 @@ class PeriodEnding(Checked, effects=Effect.NONE):
     period: program.Period
     next: bool
     who: Expression | None
-
-
-class ActionEnding(Checked, effects=Effect.NONE):
-    """`until after check when ...`. A grant stores `name` and the values of `captured`."""
-
-    timing: Literal["before", "after"]
-    action: program.Routine
-    name: str
-    heard: tuple[Variable, ...]
-    holder: Variable
-    captured: tuple[Variable, ...]
-    condition: Expression | None
 
 
 class Grant(Statement, effects=Effect.GRANTS):
@@ -359,7 +277,7 @@ class Script(Statement, effects=Effect.SCRIPTS):
     values: tuple[Expression, ...]
 
 
-class Expect(Statement, effects=Effect.TESTS):
+class Expect(Statement, Conditioned, effects=Effect.TESTS):
     """`account` is a text that shows the values compared, for when the condition fails."""
 
     condition: Expression
@@ -369,3 +287,24 @@ class Expect(Statement, effects=Effect.TESTS):
 class ExpectRefused(Statement, effects=Effect.TESTS):
     attempt: Expression
     reason: Expression
+
+
+def involves(effects: Effect, *roots: Tree) -> bool:
+    """Whether any node under the roots has any of these effects. Calls are not followed."""
+    return any(does(node, effects) for node in walk(*roots))
+
+
+def changes_state(node: Tree) -> bool:
+    """Using an ability counts, as it may spend one of its uses."""
+    uses_ability = isinstance(node, Invoke) and node.routine.ability is not None
+    return uses_ability or does(node, Effect.CHANGE)
+
+
+def is_fixed(*roots: Tree) -> bool:
+    """Whether they are only built-ins applied to constants, and so need no game and no locals."""
+    return all(isinstance(node, Constant | Shared | Operation) for node in walk(*roots))
+
+
+def block_of(node: Tree) -> Block:
+    """The statements directly inside a node. Those of an `If` are its `otherwise`."""
+    return tuple(child for child in node.children() if isinstance(child, Statement))

@@ -6,10 +6,18 @@ The checker fills these in; nothing changes them afterwards.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from rulewright.checker import checked
-from rulewright.checker.checked import Block, Expression, Variable
+from rulewright.checker.tree import (
+    Block,
+    Checked,
+    Conditioned,
+    Effect,
+    Expression,
+    Require,
+    Variable,
+)
 from rulewright.checker.types import INT, NEVER, NOTHING, EntityType, RecordType, Type
 from rulewright.diagnostics import Source, Span
 from rulewright.syntax import nodes
@@ -79,9 +87,6 @@ class Record(Declared, RecordType):
     def prepare(self) -> None:
         self.parameters: list[Parameter] = []
 
-    def phrase(self) -> str:
-        return f"a `{self.name}`"
-
 
 class Deck(Declared):
     cards: Option
@@ -129,7 +134,7 @@ class Kind(Declared, EntityType):
     def prepare(self) -> None:
         self.members: dict[str, Field | Family] = {}
         self.abilities: list[Ability] = []
-        self.requirements: list[checked.Require] = []
+        self.requirements: list[Require] = []
 
     @property
     def lineage(self) -> list[Kind]:
@@ -149,9 +154,6 @@ class Kind(Declared, EntityType):
 
     def accepts(self, other: Type) -> bool:
         return other is NEVER or (isinstance(other, Kind) and self in other.lineage)
-
-    def phrase(self) -> str:
-        return f"a `{self.name}`"
 
 
 def flattened(members: dict[str, Field | Family]) -> Iterator[Field]:
@@ -196,15 +198,24 @@ class Routine(Declared):
         self.parameters: list[Parameter] = []
         self.rows: list[Row] = []
         self.triggers: list[Trigger] = []
-        self.endings: list[checked.ActionEnding] = []
+        self.endings: list[ActionEnding] = []
 
     @property
     def guards(self) -> Block:
         """The leading `require` and `cost` lines."""
-        for count, statement in enumerate(self.body):
-            if not isinstance(statement, checked.Require | checked.Cost):
-                return self.body[:count]
-        return self.body
+        return tuple(takewhile(lambda statement: statement.is_guard, self.body))
+
+
+class ActionEnding(Checked, Conditioned, effects=Effect.NONE):
+    """`until after check when ...`. A grant stores `name` and the values of `captured`."""
+
+    timing: Literal["before", "after"]
+    action: Routine
+    name: str
+    heard: tuple[Variable, ...]
+    holder: Variable
+    captured: tuple[Variable, ...]
+    condition: Expression | None
 
 
 class Trigger:

@@ -6,11 +6,6 @@ records are tuples. So a value means nothing without its type.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from rulewright.checker.program import Kind
-
 
 class Type:
     def accepts(self, other: Type) -> bool:
@@ -19,7 +14,7 @@ class Type:
 
     def phrase(self) -> str:
         """How a message speaks of one such value."""
-        return f"a value of `{self}`"
+        return f"a `{self}`"
 
 
 class Simple(Type):
@@ -100,13 +95,10 @@ class Maybe(Wrapper):
 
 
 class PresetOf(Wrapper):
-    item: Kind
+    item: EntityType
 
     def __str__(self) -> str:
         return f"preset of {self.item}"
-
-    def phrase(self) -> str:
-        return f"a `{self}`"
 
 
 def maybe(item: Type) -> Type:
