@@ -6,19 +6,30 @@ from typing import TypeVar
 T = TypeVar("T", bound=Hashable)
 
 
-def spread(graph: Mapping[T, Iterable[T]], marked: Callable[[T], bool]) -> set[T]:
+def reachable(roots: Iterable[T], successors: Callable[[T], list[T]]) -> dict[T, list[T]]:
+    """Each vertex that the roots lead to, themselves included, with its successors."""
+    graph: dict[T, list[T]] = {}
+    pending = list(roots)
+    while pending:
+        if (vertex := pending.pop()) not in graph:
+            graph[vertex] = successors(vertex)
+            pending += graph[vertex]
+    return graph
+
+
+def ancestors(graph: Mapping[T, Iterable[T]], marked: Callable[[T], bool]) -> set[T]:
     """The vertices that are marked or lead to one that is."""
+    users = predecessors(graph)
+    return set(reachable(filter(marked, graph), lambda vertex: users.get(vertex, [])))
+
+
+def predecessors(graph: Mapping[T, Iterable[T]]) -> dict[T, list[T]]:
+    """The graph with its edges turned round."""
     users: dict[T, list[T]] = {}
     for user, used in graph.items():
         for vertex in used:
             users.setdefault(vertex, []).append(user)
-    found = set(filter(marked, graph))
-    pending = list(found)
-    while pending:
-        fresh = [user for user in users.get(pending.pop(), ()) if user not in found]
-        found.update(fresh)
-        pending += fresh
-    return found
+    return users
 
 
 def components(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -> Iterator[list[T]]:

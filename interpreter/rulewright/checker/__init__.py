@@ -6,13 +6,13 @@ from pathlib import Path
 from rulewright.checker import checked, dice, expectations  # noqa: F401 (importing registers them)
 from rulewright.checker.conversion import convert, settled
 from rulewright.checker.declarations import check_declarations, entrances
-from rulewright.checker.effects import Effects
 from rulewright.checker.loading import Loader
 from rulewright.checker.names import named_declaration
 from rulewright.checker.program import Kind, Program, Routine
 from rulewright.checker.scope import Checker, Scope, literal
 from rulewright.checker.statements import statement
 from rulewright.checker.types import DICE, INT, NOTHING, ListOf
+from rulewright.checker.whole_program import whole_program_problems
 from rulewright.diagnostics import Diagnostic, Source
 from rulewright.errors import CheckError
 from rulewright.limits import Limits
@@ -69,12 +69,11 @@ def check_files(
     """Checks files that are already parsed. A program's `files` and `settings` make it again."""
     program = Program()
     program.files, program.settings = files, dict(settings)
-    checker = Checker(program, limits)
-    checker.incomplete = not complete
-    checker.references, checker.expressions = program.references, program.expressions
+    checker = Checker(program, limits, incomplete=not complete)
+    program.references, program.expressions = checker.references, checker.expressions
+    program.broken = checker.broken
     check_declarations(checker, settings)
-    Effects(checker).check()
-    return program, checker.diagnostics
+    return program, checker.diagnostics + [p.diagnostic for p in whole_program_problems(program)]
 
 
 def with_test_options(program: Program, test: Routine, limits: Limits) -> tuple[Program, Routine]:
@@ -103,7 +102,7 @@ def check_query(
     span = steps[0].span
     query = Routine("query", nodes.Heading(span, nodes.Name(span, span.text)))
     checker = Checker(program, limits)
-    scope = Scope(checker, "a query", "change").inner(cast={}, rolling=True, rolling_lists=True)
+    scope = Scope(checker, "a query", "change", cast={}, rolling=True, rolling_lists=True)
     scope.texts = tuple(step.span.source for step in steps)
     for name, (kind, index) in (entities or {}).items():
         scope.names[name] = literal(span, index, kind)

@@ -20,12 +20,11 @@ from rulewright.checker.program import (
     Field,
     Kind,
     Modifier,
-    Parameter,
     Routine,
     Trigger,
 )
 from rulewright.checker.scope import Checker, Problem, Scope, literal, operation
-from rulewright.checker.signatures import parameters_of, type_of
+from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import block, routine_body, statement
 from rulewright.checker.types import BOOL, DICE, INT, NUMBER
 from rulewright.syntax import nodes
@@ -77,9 +76,8 @@ def declare_ability(checker: Checker, ability: Ability, node: nodes.Ability) -> 
     if deliberate:
         assert ability.self_variable
         routine = ability.routine = Routine("ability", node.heading, node)
-        user = Parameter("parameter", nodes.Heading(ability.span, nodes.Name(ability.span, "self")))
-        user.variable = ability.self_variable
-        routine.ability, routine.parameters = ability, [user, *parameters]
+        routine.ability = ability
+        routine.parameters = [implied_parameter(ability.self_variable), *parameters]
         if node.returns:
             routine.returns = type_of(checker, node.returns)
     elif node.returns or (parameters and node.word == "rule"):
@@ -179,9 +177,8 @@ def _trigger(scope: Scope, ability: Ability, moment: nodes.Moment) -> Trigger:
     if isinstance(moment, nodes.PeriodMoment):
         if moment.next or (moment.who and moment.who.span.text != "self"):
             hint = f"Write `{moment.timing} of {moment.period.text}`: it concerns the owner."
-            raise Problem(
-                "not-allowed-here", moment.span, "a trigger cannot say whose or which", hint
-            )
+            message = "a trigger cannot say whose or which"
+            raise Problem("not-allowed-here", moment.span, message, hint)
         return Trigger(ability, moment, moment.timing, scope.checker.period(moment.period), ())
     subject = _changing(scope, ability, moment.field)
     field = next(iter(subject.fields.values())) if isinstance(subject, Family) else subject
@@ -201,9 +198,8 @@ def _trigger(scope: Scope, ability: Ability, moment: nodes.Moment) -> Trigger:
 def _changing(scope: Scope, ability: Ability, name: nodes.Name) -> Field | Family:
     program = scope.program
     shared = program.names.get(name.text)
-    if isinstance(shared, Field | Family) and not (
-        ability.owner and ability.owner.member(name.text)
-    ):
+    is_own = ability.owner and ability.owner.member(name.text)
+    if isinstance(shared, Field | Family) and not is_own:
         return scope.checker.use(name, shared)
     if ability.owner:
         return member_of(scope, ability.owner, name)
@@ -222,16 +218,14 @@ def _modifies(scope: Scope, ability: Ability, node: nodes.Modifies) -> None:
     owner = place.entity
     if owner and not (isinstance(owner, checked.Local) and owner.variable.name == "self"):
         hint = "Grant the condition to the one whose field it changes."
-        raise Problem(
-            "not-allowed-here", place.span, "only the owner's fields can be modified", hint
-        )
+        message = "only the owner's fields can be modified"
+        raise Problem("not-allowed-here", place.span, message, hint)
     if node.word == "by" and place.type not in (INT, NUMBER, DICE):
         message = f"{place.type.phrase()} cannot be modified `by` an amount"
         raise Problem("type-mismatch", node.span, message, "Write `modifies ... to VALUE`.")
     condition = node.condition and typed(scope, node.condition, BOOL)
-    value = typed(
-        assuming(scope, node.condition) if node.condition else scope, node.value, place.type
-    )
+    applying = assuming(scope, node.condition) if node.condition else scope
+    value = typed(applying, node.value, place.type)
     for position, field in enumerate(place.fields):
         tests = [condition] if condition else []
         if place.key:

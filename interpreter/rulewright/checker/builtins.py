@@ -47,28 +47,26 @@ class Use(NamedTuple):
 
 
 class Builtin(NamedTuple):
+    #: As hints spell them. One that ends in `...` takes one value or more.
     parameters: str
-    least: int
-    most: int | None
     check: Callable[[Use], Expression]
 
 
 BUILTINS: dict[str, Builtin] = {}
 
 
-def builtin(
-    names: str, parameters: str, least: int = 1, most: int | None = 1
-) -> Callable[[Callable[[Use], Expression]], None]:
+def builtin(names: str, parameters: str) -> Callable[[Callable[[Use], Expression]], None]:
     def register(check: Callable[[Use], Expression]) -> None:
-        BUILTINS.update(dict.fromkeys(names.split(), Builtin(parameters, least, most, check)))
+        BUILTINS.update(dict.fromkeys(names.split(), Builtin(parameters, check)))
 
     return register
 
 
 def call_builtin(scope: Scope, node: nodes.Call, name: str, expected: Type | None) -> Expression:
-    parameters, least, most, check = BUILTINS[name]
+    parameters, check = BUILTINS[name]
     count = len(node.arguments)
-    if not least <= count <= (most or count) or any(a.name for a in node.arguments):
+    fits = count > 0 if parameters.endswith("...") else count == len(parameters.split(","))
+    if not fits or any(argument.name for argument in node.arguments):
         message = f"`{name}` is not given the values that it takes"
         hint = f"Write `{name}({parameters})`."
         if name in ("highest", "lowest"):
@@ -77,13 +75,13 @@ def call_builtin(scope: Scope, node: nodes.Call, name: str, expected: Type | Non
     return check(Use(scope, node.span, name, [a.value for a in node.arguments], expected))
 
 
-def _numbers(use: Use) -> tuple[Expression, Type]:
-    values, item = listed(use.scope, use.arguments[0])
+def _numbers(scope: Scope, values: Expression, item: Type) -> tuple[Expression, Type]:
+    """A list as one of numbers, and the type of one."""
     item = NUMBER if item is NUMBER else INT
-    return convert(use.scope, values, ListOf(item)), item
+    return convert(scope, values, ListOf(item)), item
 
 
-@builtin("min max", "a, b, ...", most=None)
+@builtin("min max", "a, b, ...")
 def _extreme(use: Use) -> Expression:
     scope = use.scope
     values = [settled(scope, scope.value(use.arguments[0], use.expected))]
@@ -101,11 +99,11 @@ def _extreme(use: Use) -> Expression:
     if isinstance(item, Enum):
         in_order = _sorted(use, items, item, descending=use.name == "max")
         return operation(use.span, item, "first", in_order)
-    item = NUMBER if item is NUMBER else INT
-    return operation(use.span, item, f"{use.name}_of", convert(scope, items, ListOf(item)))
+    items, item = _numbers(scope, items, item)
+    return operation(use.span, item, f"{use.name}_of", items)
 
 
-@builtin("clamp", "value, low, high", 3, 3)
+@builtin("clamp", "value, low, high")
 def _clamp(use: Use) -> Expression:
     values, shared = unified(use.scope, [typed(use.scope, a, NUMBER) for a in use.arguments])
     return use.gives(shared, *values)
@@ -127,8 +125,8 @@ def _sum(use: Use) -> Expression:
     values, item = listed(use.scope, use.arguments[0])
     if item is DICE:
         return operation(use.span, DICE, "sum_dice", values)
-    item = NUMBER if item is NUMBER else INT
-    return use.gives(item, convert(use.scope, values, ListOf(item)))
+    values, item = _numbers(use.scope, values, item)
+    return use.gives(item, values)
 
 
 @builtin("any every", "list of bool")
@@ -163,15 +161,11 @@ def _in_order(use: Use) -> Expression:
     return _sorted(use, *listed(use.scope, use.arguments[0]), descending=False)
 
 
-@builtin("highest lowest", "list, how_many", 2, 2)
-def _from_one_end(use: Use) -> Expression:
-    values, _ = _numbers(use)
-    return use.gives(values.type, values, typed(use.scope, use.arguments[1], INT))
-
-
-@builtin("take", "list, how_many", 2, 2)
-def _take(use: Use) -> Expression:
-    values, _ = listed(use.scope, use.arguments[0])
+@builtin("highest lowest take", "list, how_many")
+def _some(use: Use) -> Expression:
+    values, item = listed(use.scope, use.arguments[0])
+    if use.name != "take":
+        values, _ = _numbers(use.scope, values, item)
     return use.gives(values.type, values, typed(use.scope, use.arguments[1], INT))
 
 
@@ -182,7 +176,7 @@ def _sets(use: Use) -> Expression:
     return use.gives(ListOf(INT), convert(use.scope, values, ListOf(item)))
 
 
-@builtin("position", "list, item", 2, 2)
+@builtin("position", "list, item")
 def _position(use: Use) -> Expression:
     values, item = listed(use.scope, use.arguments[0])
     values = convert(use.scope, values, ListOf(as_totals(item)))
@@ -210,14 +204,16 @@ def _about_field(use: Use) -> Expression:
         if use.name == "initial" and field.form == "derived":
             message, hint = f"`{field}` is derived, so it has no starting value", "Name a stat."
             raise Problem("type-mismatch", use.span, message, hint)
-        bounded = field.form == "ladder" or getattr(field.node, "bounds", None)
+        # Its range may not have been checked yet, so the syntax is asked.
+        assert isinstance(field.node, nodes.Field)
+        bounded = field.form == "ladder" or field.node.bounds
         if use.name in ("minimum", "maximum") and not bounded:
             hint = f"Give it one, as in `stat {field}: 0..5`. For the larger of two, use `max`."
             raise Problem("type-mismatch", use.span, f"`{field}` has no range", hint)
     return checked.Read(use.span, place.type, place, cast(checked.Aspect, use.name))
 
 
-@builtin("stacks uses_left", "entity, ability", 2, 2)
+@builtin("stacks uses_left", "entity, ability")
 def _about_ability(use: Use) -> Expression:
     owner, kind = entity(use.scope, use.arguments[0])
     name = use.arguments[1]
@@ -225,7 +221,8 @@ def _about_ability(use: Use) -> Expression:
         hint = f"Write `{use.name}(hero, ward)`."
         raise Problem("wrong-arguments", name.span, "an ability's name is needed here", hint)
     ability = held_by(use.scope, name, kind)
-    clauses = getattr(ability.node, "clauses", ())
+    assert isinstance(ability.node, nodes.Ability)
+    clauses = ability.node.clauses
     if use.name == "uses_left" and not any(isinstance(c, nodes.Uses) for c in clauses):
         hint = "Give it a line such as `uses 1 per scene`."
         raise Problem("type-mismatch", name.span, f"`{ability}` has no limit on its uses", hint)
@@ -249,7 +246,7 @@ def _abilities(use: Use) -> Expression:
     return checked.Bind(span, names, (held,), (owner,), every)
 
 
-@builtin("absorb", "entity.boxes, amount", 2, 2)
+@builtin("absorb", "entity.boxes, amount")
 def _absorb(use: Use) -> Expression:
     tracks, amount = use.arguments
     named = tracks.items if isinstance(tracks, nodes.ListOf) and tracks.items else (tracks,)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulewright.checker import checked
 from rulewright.checker.builtins import BUILTINS, call_builtin
-from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.checked import Effect, Expression, Variable
 from rulewright.checker.conversion import convert, entity, excerpt, typed
 from rulewright.checker.names import NEEDS_A_RULESET, member_of
 from rulewright.checker.operators import held_by
@@ -143,12 +143,9 @@ def bound(
 
 
 def _order_matters(values: list[Expression]) -> bool:
-    effects = checked.Throw | checked.Pick | checked.Ask | checked.Invoke
     moving = [value for value in values if not isinstance(value, checked.Constant | checked.Local)]
-    return len(moving) > 1 and any(
-        isinstance(node, effects | checked.DrawCard | checked.Spawn | checked.Absorb)
-        for node in nodes.walk(*moving)
-    )
+    acting = Effect.CHANCE | Effect.ASKS | Effect.CALLS | Effect.CHANGE
+    return len(moving) > 1 and checked.involves(acting, *moving)
 
 
 @checks(nodes.Can)
@@ -164,10 +161,9 @@ def _can(scope: Scope, node: nodes.Can, expected: Type | None) -> Expression:
 @checks(nodes.New)
 def _new(scope: Scope, node: nodes.New, expected: Type | None) -> Expression:
     scope.allow("change", node.span, "make an entity")
-    declared = None if node.name.text in scope.names else scope.program.names.get(node.name.text)
     held = scope.names.get(node.name.text)
-    if held and not isinstance(held.type, PresetOf):
-        declared = scope.program.names.get(node.name.text)
+    is_hidden = held and isinstance(held.type, PresetOf)
+    declared = None if is_hidden else scope.program.names.get(node.name.text)
     if isinstance(declared, Kind):
         kind = scope.checker.use(node.name, declared)
         preset: Expression = literal(node.span, None)

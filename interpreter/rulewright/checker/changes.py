@@ -3,13 +3,13 @@
 from rulewright.checker import checked
 from rulewright.checker.calls import bound
 from rulewright.checker.checked import Expression, Statement, Variable
-from rulewright.checker.conversion import convert, entity, typed
+from rulewright.checker.conversion import convert, entity, item_type_of, typed
 from rulewright.checker.names import named_declaration, stored_place
 from rulewright.checker.operators import held_by
 from rulewright.checker.program import Deck, Kind, Routine
 from rulewright.checker.scope import Problem, Scope, literal, operation
 from rulewright.checker.statements import block, changed, checks_statement
-from rulewright.checker.types import BOOL, BOXES, INT, NEVER, NOTHING, NUMBER, ListOf, Type
+from rulewright.checker.types import BOOL, BOXES, INT, NOTHING, NUMBER, ListOf, Type
 from rulewright.syntax import nodes
 
 
@@ -37,16 +37,10 @@ def _reset(scope: Scope, node: nodes.Reset) -> Statement:
 
 
 def _items(scope: Scope, values: Expression) -> Type:
-    if not isinstance(values.type, ListOf):
-        if values.type in (INT, NUMBER):
-            message, hint = (
-                "this is a number, not a list",
-                "Change a number with `=`, `+=` or `-=`.",
-            )
-            raise Problem("type-mismatch", values.span, message, hint)
-        convert(scope, values, ListOf(NEVER))
-    assert isinstance(values.type, ListOf)
-    return values.type.item
+    if values.type in (INT, NUMBER):
+        hint = "Change a number with `=`, `+=` or `-=`."
+        raise Problem("type-mismatch", values.span, "this is a number, not a list", hint)
+    return item_type_of(scope, values)
 
 
 @checks_statement(nodes.Add)
@@ -64,9 +58,8 @@ def _remove(scope: Scope, node: nodes.Remove) -> Statement:
     def shorter(values: Expression) -> Expression:
         item_type = _items(scope, values)
         item = typed(scope, node.value, item_type)
-        return operation(
-            node.span, values.type, "removed", values, item, literal(node.span, item_type)
-        )
+        of = literal(node.span, item_type)
+        return operation(node.span, values.type, "removed", values, item, of)
 
     if node.place:
         return changed(scope, node, node.place, shorter)

@@ -1,6 +1,7 @@
 """Fits an expression to the type that its place needs, or says why it does not fit."""
 
 from collections.abc import Sequence
+from typing import NoReturn
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable
@@ -75,7 +76,7 @@ def thrown(scope: Scope, dice: Expression) -> Expression:
     return checked.Throw(dice.span, ROLL, dice)
 
 
-def _mismatch(scope: Scope, value: Expression, wanted: Type) -> Expression:
+def _mismatch(scope: Scope, value: Expression, wanted: Type) -> NoReturn:
     found, span, text = value.type, value.span, excerpt(value)
     if found is DICE and present(wanted) in (INT, NUMBER, ROLL):
         message = f"`{text}` is dice that have not been rolled, and a number is needed here"
@@ -148,14 +149,17 @@ def listed(
 ) -> tuple[Expression, Type]:
     """A list, and the type of its items."""
     values = scope.value(node, item and ListOf(item))
+    if values.type is ROLL:
+        spelt = f"({excerpt(node)})" if isinstance(node, nodes.Roll) else excerpt(node)
+        hint = f"Its dice are `{spelt}.dice`, and the highest is `max({spelt}.dice)`."
+        raise Problem("type-mismatch", node.span, "this is a roll, not a list", hint)
+    return values, item_type_of(scope, values)
+
+
+def item_type_of(scope: Scope, values: Expression) -> Type:
     if not isinstance(values.type, ListOf):
-        if values.type is ROLL:
-            spelt = f"({excerpt(node)})" if isinstance(node, nodes.Roll) else excerpt(node)
-            hint = f"Its dice are `{spelt}.dice`, and the highest is `max({spelt}.dice)`."
-            raise Problem("type-mismatch", node.span, "this is a roll, not a list", hint)
         _mismatch(scope, values, ListOf(NEVER))
-    assert isinstance(values.type, ListOf)
-    return values, values.type.item
+    return values.type.item
 
 
 def entity(scope: Scope, node: nodes.Expression) -> tuple[Expression, Kind]:

@@ -7,8 +7,15 @@ from itertools import takewhile
 
 from rulewright.checker import checked
 from rulewright.checker.abilities import declare_ability
-from rulewright.checker.conversion import listed, typed
-from rulewright.checker.kinds import declare_field, declare_kind, link_parent, link_preset
+from rulewright.checker.checked import Effect, does
+from rulewright.checker.conversion import typed
+from rulewright.checker.kinds import (
+    declare_field,
+    declare_kind,
+    fixed_list,
+    link_parent,
+    link_preset,
+)
 from rulewright.checker.program import (
     Ability,
     Deck,
@@ -21,11 +28,11 @@ from rulewright.checker.program import (
     Record,
     Routine,
 )
-from rulewright.checker.scope import Checker, Problem, Scope, cycle_problem, literal
+from rulewright.checker.scope import Checker, Problem, Scope, article, cycle_problem, literal
 from rulewright.checker.signatures import parameters_of, type_of
 from rulewright.checker.statements import block, closed, routine_body
 from rulewright.checker.tables import check_table, declare_lookup
-from rulewright.checker.types import NEVER, PresetOf
+from rulewright.checker.types import PresetOf
 from rulewright.diagnostics import closest, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.syntax import nodes
@@ -85,7 +92,9 @@ def _merged(checker: Checker, written: list[nodes.Declaration]) -> dict[str, nod
                     checker.broken_names.add(node.name.text)
             elif isinstance(node, nodes.Header):
                 _take_header(checker, node)
-            elif isinstance(node, nodes.Named) and not getattr(node, "extends", False):
+            elif isinstance(node, nodes.Kind) and node.extends:
+                continue
+            elif isinstance(node, nodes.Named):
                 _check_replacement(checker, node, named)
                 named[node.heading.name.text] = node
     return named
@@ -151,40 +160,27 @@ def _declare_periods(checker: Checker, chains: list[nodes.Periods]) -> None:
 
 
 def _declared(checker: Checker, node: nodes.Named, setting: nodes.Expression | None) -> Declared:
-    word, heading, pending = _word(node), node.heading, checker.pending
+    word, heading = _word(node), node.heading
     match node:
         case nodes.Enum() | nodes.Bands():
             return _enum(checker, node)
         case nodes.Option():
-            option = Option(word, heading, node)
-            pending[option] = partial(_check_option, checker, option, node, setting)
-            return option
+            return checker.defer(Option(word, heading, node), partial(_check_option, setting), node)
         case nodes.Deck():
-            deck = Deck(word, heading, node)
-            pending[deck] = partial(_check_deck, checker, deck, node)
-            return deck
+            return checker.defer(Deck(word, heading, node), _check_deck, node)
         case nodes.Record():
-            record = Record(word, heading, node)
-            pending[record] = lambda: record.parameters.extend(parameters_of(checker, node.fields))
-            return record
+            return checker.defer(Record(word, heading, node), _check_record, node)
         case nodes.Kind():
-            kind = Kind(word, heading, node)
-            pending[kind] = partial(link_parent, checker, kind, node)
-            return kind
+            return checker.defer(Kind(word, heading, node), link_parent, node)
         case nodes.Preset():
-            preset = Preset(word, heading, node)
-            pending[preset] = partial(link_preset, checker, preset, node)
-            return preset
+            return checker.defer(Preset(word, heading, node), link_preset, node)
         case nodes.Ability():
-            ability = Ability(word, heading, node)
-            pending[ability] = partial(declare_ability, checker, ability, node)
-            return ability
-    routine = Routine(word, heading, node)
-    if isinstance(node, nodes.Table):
-        pending[routine] = partial(check_table, checker, routine, node)
-    elif isinstance(node, nodes.Routine):
-        pending[routine] = partial(_check_routine, checker, routine, node)
-    return routine
+            return checker.defer(Ability(word, heading, node), declare_ability, node)
+        case nodes.Table():
+            return checker.defer(Routine(word, heading, node), check_table, node)
+        case nodes.Routine():
+            return checker.defer(Routine(word, heading, node), _check_routine, node)
+    raise TypeError(f"no rule checks a declaration of the sort {type(node).__name__}")
 
 
 def _enum(checker: Checker, node: nodes.Enum | nodes.Bands) -> Enum:
@@ -214,35 +210,32 @@ def _declare_members(checker: Checker, written: list[nodes.Declaration]) -> None
 
 
 def _check_option(
-    checker: Checker, option: Option, node: nodes.Option, setting: nodes.Expression | None
+    setting: nodes.Expression | None, checker: Checker, option: Option, node: nodes.Option
 ) -> None:
-    scope = Scope(checker, "an option" if node.settable else "a constant", "read")
+    scope = Scope(checker, article(option.word), "read")
     if node.type:
         option.type = type_of(checker, node.type)
     else:
         option.type = closed(scope.value(node.value), f"{option.word} {option}")
-    option.value = typed(scope, node.value, option.type)
+    option.value, option.has_value = typed(scope, node.value, option.type), True
     if setting:
         option.value = typed(scope, setting, option.type)
 
 
 def _check_deck(checker: Checker, deck: Deck, node: nodes.Deck) -> None:
-    cards, deck.card_type = listed(Scope(checker, "a deck", "read"), node.cards)
-    if deck.card_type is NEVER:
-        hint = f"List them, as in `deck {deck}: [1, 2, 3]`."
-        raise Problem("missing-value", node.cards.span, "a deck needs cards", hint)
-    deck.cards = Option("deck", node.heading, node)
-    deck.cards.type, deck.cards.value = cards.type, cards
+    hint = f"List them, as in `deck {deck}: [1, 2, 3]`."
+    deck.cards, deck.card_type = fixed_list(checker, node, node.cards, "deck", "cards", hint)
+
+
+def _check_record(checker: Checker, record: Record, node: nodes.Record) -> None:
+    record.parameters = parameters_of(checker, node.fields)
 
 
 def _check_routine(checker: Checker, routine: Routine, node: nodes.Routine) -> None:
     routine.parameters = parameters_of(checker, node.parameters, assignable=True)
     if node.returns:
         routine.returns = type_of(checker, node.returns)
-    if node.word == "action":
-        scope = Scope(checker, "an action", "change")
-    else:
-        scope = Scope(checker, "a function", "roll")
+    scope = Scope(checker, article(node.word), "change" if node.word == "action" else "roll")
     scope = scope.seeing(*(parameter.variable for parameter in routine.parameters))
 
     def fill() -> None:
@@ -261,7 +254,7 @@ def _check_test(checker: Checker, node: nodes.Test) -> None:
                 hint = "Declare it with `option` to let it be set."
                 raise Problem("not-changeable", setting.span, f"`{option}` is a constant", hint)
             typed(Scope(checker, "an option", "read"), setting.value, option.type)
-    scope = Scope(checker, "a test", "change").inner(cast={}, in_test=True, title="a test")
+    scope = Scope(checker, "a test", "change", cast={}, in_test=True, title="a test")
     body = block(scope, node.body)
     test.prelude = tuple(takewhile(_needs_no_game, body))
     test.body = entrances(scope) + body[len(test.prelude) :]
@@ -269,10 +262,7 @@ def _check_test(checker: Checker, node: nodes.Test) -> None:
 
 
 def _needs_no_game(statement: checked.Statement) -> bool:
-    plain = checked.Script | checked.Constant | checked.Operation | checked.Shared
-    return isinstance(statement, checked.Script) and all(
-        isinstance(node, plain) for node in nodes.walk(statement)
-    )
+    return does(statement, Effect.SCRIPTS) and checked.is_fixed(*statement.children())
 
 
 def entrances(scope: Scope) -> checked.Block:

@@ -4,22 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Checked
+from rulewright.checker.checked import Checked, Effect, does
 from rulewright.checker.program import Ability, Declared, Field, Option, Preset, Program, Routine
+from rulewright.graphs import reachable
 from rulewright.syntax.nodes import Tree, walk
-
-
-def starting_values(program: Program) -> dict[Field, list[Checked]]:
-    """Every expression that can start each stored field: its own, and the presets'."""
-    starts: dict[Field, list[Checked]] = {
-        field: [field.value] if field.value else []
-        for field in program.fields
-        if field.form != "derived"
-    }
-    for preset in program.all(Preset):
-        for field, value in preset.values.items():
-            starts[field].append(value)
-    return starts
 
 
 class Source(NamedTuple):
@@ -31,7 +19,15 @@ class Source(NamedTuple):
 
 class Dependencies:
     def __init__(self, program: Program) -> None:
-        self.starts = starting_values(program)
+        #: Every expression that can start each stored field: its own, and the presets'.
+        self.starts: dict[Field, list[Checked]] = {
+            field: [field.value] if field.value else []
+            for field in program.fields
+            if field.form != "derived"
+        }
+        for preset in program.all(Preset):
+            for field, value in preset.values.items():
+                self.starts[field].append(value)
 
     def code(self, source: Source) -> list[Checked]:
         """The code that runs when the source is read."""
@@ -67,13 +63,7 @@ class Dependencies:
 
     def graph(self, roots: Iterable[Checked]) -> dict[Source, list[Source]]:
         """Each source that the roots reach, with those that it reads directly."""
-        graph: dict[Source, list[Source]] = {}
-        pending = direct_sources(roots)
-        while pending:
-            if (source := pending.pop()) not in graph:
-                graph[source] = direct_sources(self.code(source))
-                pending += graph[source]
-        return graph
+        return reachable(direct_sources(roots), lambda source: direct_sources(self.code(source)))
 
     def footprint(self, roots: Iterable[Checked]) -> "Footprint":
         fields: set[Field] = set()
@@ -88,7 +78,7 @@ class Dependencies:
             elif isinstance(node, checked.Holding):
                 abilities.add(node.ability)
                 owner = node.entity
-            elif not isinstance(node, checked.Members | checked.Pile):
+            elif not does(node, Effect.READS):
                 continue
             foreign |= not (isinstance(owner, checked.Local) and owner.variable.name == "self")
         return Footprint(fields, abilities, foreign)

@@ -1,11 +1,10 @@
 """Checks dice terms and `roll`. Dice written out in full are built here, so mistakes show early."""
 
 from collections.abc import Callable
-from typing import Any
 
 from rulewright import rolling
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression
+from rulewright.checker.checked import Effect, Expression
 from rulewright.checker.conversion import convert, settled, thrown, typed
 from rulewright.checker.names import named_declaration
 from rulewright.checker.program import Routine
@@ -19,7 +18,7 @@ from rulewright.syntax import nodes
 def _built(
     scope: Scope, span: Span, name: str, build: Callable[..., rolling.Dice], *arguments: Expression
 ) -> Expression:
-    values: list[Any] = [part.value for part in arguments if isinstance(part, checked.Constant)]
+    values = [part.value for part in arguments if isinstance(part, checked.Constant)]
     if len(values) < len(arguments):
         return operation(span, DICE, name, *arguments)
     try:
@@ -88,16 +87,12 @@ def _roll(scope: Scope, node: nodes.Roll, expected: Type | None) -> Expression:
     ):
         return _roll_on(inner, node, table, first)
     value = inner.value(node.dice)
-    if value.type is NUMBER or (value.type is INT and _throws(value)):
+    if value.type is NUMBER or (value.type is INT and checked.involves(Effect.ROLLS, value)):
         return checked.Bind(node.span, value.type, (), (), value)
     if value.type is ROLL:
         hint = "Leave out this `roll`, or keep the dice unrolled until here."
         raise Problem("type-mismatch", node.dice.span, "this has been rolled already", hint)
     return checked.Throw(node.span, ROLL, convert(inner, value, DICE))
-
-
-def _throws(value: Expression) -> bool:
-    return any(isinstance(part, checked.Throw) for part in nodes.walk(value))
 
 
 def _roll_on(scope: Scope, node: nodes.Roll, table: Routine, name: nodes.Name) -> Expression:

@@ -31,8 +31,7 @@ def declare_field(checker: Checker, node: nodes.Field, kind: Kind | None) -> Fie
     def declared() -> Field:
         field = Field(word, node.heading, node)
         field.form, field.kind, field.secret = node.form, kind, node.secret
-        checker.pending[field] = partial(_type_field, checker, field, node)
-        return field
+        return checker.defer(field, _type_field, node)
 
     if node.each is None:
         return declared()
@@ -46,9 +45,7 @@ def declare_field(checker: Checker, node: nodes.Field, kind: Kind | None) -> Fie
 
 
 def _inside(checker: Checker, kind: Kind | None, where: str, power: Power) -> Scope:
-    return (
-        Scope(checker, where, power).inner(kind=kind).seeing(kind.self_variable if kind else None)
-    )
+    return Scope(checker, where, power, kind=kind).seeing(kind.self_variable if kind else None)
 
 
 def _field_scope(checker: Checker, field: Field, where: str, power: Power = "read") -> Scope:
@@ -74,17 +71,25 @@ def _type_field(checker: Checker, field: Field, node: nodes.Field) -> None:
         field.type = BOXES
     elif node.form == "ladder":
         assert node.items
-        rungs, field.type = listed(Scope(checker, "a ladder", "read"), node.items)
-        if field.type is NEVER:
-            hint = "List them, as in `ladder [d4, d6, d8]`."
-            raise Problem("missing-value", node.items.span, "a ladder needs rungs", hint)
-        field.rungs = Option("ladder", node.heading, node)
-        field.rungs.type, field.rungs.value = rungs.type, rungs
+        hint = "List them, as in `ladder [d4, d6, d8]`."
+        field.rungs, field.type = fixed_list(checker, node, node.items, "ladder", "rungs", hint)
     elif node.value and not node.bounds:
         value = _value_scope(checker, field).value(node.value)
         declaration = f"{'derived' if node.form == 'derived' else 'stat'} {field}"
         field.type = INT if value.type is ROLL else closed(value, declaration)
     checker.later.append((node.span, partial(_finish_field, checker, field, node)))
+
+
+def fixed_list(
+    checker: Checker, node: nodes.Named, written: nodes.Expression, word: str, noun: str, hint: str
+) -> tuple[Option, Type]:
+    """A ladder's rungs or a deck's cards, and the type of one."""
+    items, item_type = listed(Scope(checker, f"a {word}", "read"), written)
+    if item_type is NEVER:
+        raise Problem("missing-value", written.span, f"a {word} needs {noun}", hint)
+    option = Option(word, node.heading, node)
+    option.type, option.value, option.has_value = items.type, items, True
+    return option, item_type
 
 
 def _finish_field(checker: Checker, field: Field, node: nodes.Field) -> None:

@@ -1,7 +1,7 @@
 """Checks arithmetic, comparisons and logic."""
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.checked import Effect, Expression, Variable
 from rulewright.checker.conversion import (
     as_totals,
     common_type,
@@ -68,7 +68,8 @@ def combined(
     if isinstance(left.type, Enum) and additive and not _means_field(scope, left):
         steps = convert(scope, right, INT)
         steps = steps if operator == "+" else operation(span, INT, "negate", steps)
-        return operation(span, left.type, "shift", _order(left.type, span), left, steps)
+        order = literal(span, tuple(left.type.labels))
+        return operation(span, left.type, "shift", order, left, steps)
     if isinstance(left.type, ListOf) and additive:
         (left, right), shared = unified(scope, [left, right])
         return operation(span, shared, "joined" if operator == "+" else "without", left, right)
@@ -89,17 +90,13 @@ def _means_field(scope: Scope, label: Expression) -> bool:
     return any(label.value in kind.members for kind in scope.program.all(Kind))
 
 
-def _order(enum: Enum, span: Span) -> Expression:
-    return literal(span, tuple(enum.labels))
-
-
 def _recipe(
     scope: Scope, span: Span, left: Expression, operator: str, right: Expression
 ) -> Expression | None:
     """Dice that stay unrolled, where the arithmetic allows it."""
     if not {left.type, right.type} <= {DICE, INT, ROLL}:
         return None
-    if scope.rolling and any(isinstance(node, checked.Throw) for node in nodes.walk(right)):
+    if scope.rolling and checked.involves(Effect.ROLLS, right):
         return None  # Dice are thrown from the left, so these cannot wait for the ones after.
     if operator == "*" and left.type is not right.type:
         dice, factor = (left, right) if left.type is DICE else (right, left)

@@ -26,8 +26,6 @@ from rulewright.syntax import nodes
 class Declared:
     """Anything with a name. `word` is the keyword that declares it, `span` the name's place."""
 
-    word: str
-
     def __init__(self, word: str, heading: nodes.Heading, node: nodes.Node | None = None) -> None:
         self.word = word
         self.name = heading.name.text
@@ -59,6 +57,8 @@ class Option(Declared):
 
     type: Type
     value: Expression
+    #: False where its own declaration has a mistake.
+    has_value = False
 
 
 class Enum(Declared, Type):
@@ -181,6 +181,10 @@ class Row(NamedTuple):
     bounds: tuple[tuple[Expression | None, Expression | None], ...]
     value: Expression
 
+    @property
+    def is_otherwise(self) -> bool:
+        return not any(map(any, self.bounds))
+
 
 class Routine(Declared):
     """An action, function, table, bands' lookup, test, query, or an ability used on purpose."""
@@ -295,6 +299,8 @@ class Program:
         self.references: dict[Span, Declared | Variable] = {}
         #: The type of each expression written, for editors.
         self.expressions: dict[Span, Expression] = {}
+        #: What has a reported mistake, and so may lack any of its parts.
+        self.broken: set[Declared | Variable] = set()
 
     @property
     def span(self) -> Span:

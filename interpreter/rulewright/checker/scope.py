@@ -7,8 +7,10 @@ own declaration was given up raises `Skipped`, so one mistake is reported once.
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable
-from types import TracebackType
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal, NoReturn, TypeVar
 
 from rulewright.checker import checked
@@ -47,7 +49,7 @@ def cycle_problem(cycle: list[Declared]) -> Problem:
 
 
 class Checker:
-    def __init__(self, program: Program, limits: Limits) -> None:
+    def __init__(self, program: Program, limits: Limits, *, incomplete: bool = False) -> None:
         self.program = program
         self.limits = limits
         self.diagnostics: list[Diagnostic] = []
@@ -57,17 +59,33 @@ class Checker:
         self.broken: set[Declared | Variable] = set()
         self.broken_names: set[str] = set()
         #: Part of the ruleset could not be read, so an unknown name may be no mistake.
-        self.incomplete = False
-        #: Work that gives a declaration its type, done when the type is first needed.
+        self.incomplete = incomplete
         self.pending: dict[Declared, Callable[[], None]] = {}
         #: Work that needs other declarations' types.
         self.later: list[tuple[Span, Callable[[], None]]] = []
         self.ending_counts: dict[str, int] = {}
         self._resolving: list[Declared] = []
 
-    def reporting(self, span: Span, subject: Declared | Variable | None = None) -> _Reporting:
+    @contextmanager
+    def reporting(self, span: Span, subject: Declared | Variable | None = None) -> Iterator[None]:
         """Records a problem raised in the block, and goes on after it."""
-        return _Reporting(self, span, subject)
+        try:
+            yield
+            return
+        except Problem as problem:
+            self.diagnostics.append(problem.diagnostic)
+        except RecursionError:
+            hint = "Split it into smaller steps with `let`, or into functions."
+            self.diagnostics.append(Diagnostic("limit", "this is nested too deeply", span, hint))
+        except Skipped:
+            pass
+        if subject:
+            self.broken.add(subject)
+
+    def defer(self, declared: D, work: Callable[[Checker, D, N], None], node: N) -> D:
+        """Leaves the work that gives a declaration its type until the type is first needed."""
+        self.pending[declared] = partial(work, self, declared, node)
+        return declared
 
     def resolve(self, declared: D) -> D:
         """The declaration, with its type or signature known."""
@@ -113,30 +131,6 @@ class Checker:
         raise Problem("unknown-name", name.span, message, f"Declare it: `periods {name.text}`.")
 
 
-class _Reporting:
-    """Entered for every statement, which `contextmanager` would make several times as dear."""
-
-    def __init__(self, checker: Checker, span: Span, subject: Declared | Variable | None) -> None:
-        self.checker, self.span, self.subject = checker, span, subject
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> bool:
-        if error is None:
-            return False
-        if isinstance(error, RecursionError):
-            hint = "Split it into smaller steps with `let`, or into functions."
-            error = Problem("limit", self.span, "this is nested too deeply", hint)
-        if isinstance(error, Problem):
-            self.checker.diagnostics.append(error.diagnostic)
-        elif not isinstance(error, Skipped):
-            return False
-        if self.subject:
-            self.checker.broken.add(self.subject)
-        return True
-
-
 def article(noun: str) -> str:
     return noun if noun in ("bands", "boxes") else f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
@@ -146,26 +140,34 @@ Power = Literal["read", "roll", "change"]
 
 N = TypeVar("N", bound=nodes.Node)
 ExpressionRule = Callable[["Scope", N, Type | None], Expression]
-_EXPRESSION_RULES: dict[type, ExpressionRule[Any]] = {}
+EXPRESSION_RULES: dict[type, ExpressionRule[Any]] = {}
 
 
 def checks(node_type: type[N]) -> Callable[[ExpressionRule[N]], ExpressionRule[N]]:
     """Registers the function that checks one sort of expression."""
 
     def register(rule: ExpressionRule[N]) -> ExpressionRule[N]:
-        _EXPRESSION_RULES[node_type] = rule
+        EXPRESSION_RULES[node_type] = rule
         return rule
 
     return register
 
 
+@dataclass(eq=False, repr=False)
 class Scope:
+    checker: Checker
+    #: "a function", "a derived value": for messages.
+    where: str
+    power: Power
+    names: ChainMap[str, Variable | Expression] = field(default_factory=ChainMap)
+    #: What conditions have shown about `x` or `x.field`.
+    narrowed: dict[tuple[str, ...], Type] = field(default_factory=dict)
     #: The kind whose fields are named bare here.
     kind: Kind | None = None
     #: Dice are rolled wherever a number is needed: in a query, and after `roll`.
-    rolling = False
+    rolling: bool = False
     #: In a query itself, dice are also rolled as they are put in a list.
-    rolling_lists = False
+    rolling_lists: bool = False
     #: The call that a `can` asks about.
     tried: nodes.Expression | None = None
     #: In a test or a query, the entity that each preset named so far stands for.
@@ -174,30 +176,21 @@ class Scope:
     trigger: Trigger | None = None
     #: The texts that a query's steps come from, in order.
     texts: tuple[Source, ...] = ()
-    in_loop = False
-    in_test = False
+    in_loop: bool = False
+    in_test: bool = False
     #: The declaration being checked, by which saves name its `until` clauses.
     title: str | None = None
 
-    def __init__(self, checker: Checker, where: str, power: Power) -> None:
-        self.checker = checker
-        self.program = checker.program
-        #: "a function", "a derived value": for messages.
-        self.where = where
-        self.power = power
-        self.names: ChainMap[str, Variable | Expression] = ChainMap()
-        #: What conditions have shown about `x` or `x.field`.
-        self.narrowed: dict[tuple[str, ...], Type] = {}
+    @property
+    def program(self) -> Program:
+        return self.checker.program
 
     def rank(self, span: Span) -> tuple[int, int]:
         """Orders places in a test, or in the several texts of a query."""
         return self.texts.index(span.source) if span.source in self.texts else -1, span.start
 
     def inner(self, **changes: Any) -> Scope:
-        scope = object.__new__(type(self))
-        own = {"names": self.names.new_child(), "narrowed": dict(self.narrowed)}
-        scope.__dict__ = {**vars(self), **own, **changes}
-        return scope
+        return replace(self, names=self.names.new_child(), narrowed=dict(self.narrowed), **changes)
 
     def seeing(self, *variables: Variable | None) -> Scope:
         scope = self.inner()
@@ -216,7 +209,7 @@ class Scope:
 
     def check(self, node: nodes.Expression, expected: Type | None = None) -> Expression:
         """Checks an expression. `expected` guides bare labels; it is not enforced."""
-        expression = _EXPRESSION_RULES[type(node)](self, node, expected)
+        expression = EXPRESSION_RULES[type(node)](self, node, expected)
         self.checker.expressions[node.span] = expression
         return expression
 

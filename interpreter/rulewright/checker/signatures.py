@@ -1,11 +1,10 @@
 """Checks written types and parameter lists."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from rulewright.checker.checked import Variable
 from rulewright.checker.conversion import typed
-from rulewright.checker.program import Enum, Kind, Parameter, Record
+from rulewright.checker.program import Kind, Parameter
 from rulewright.checker.scope import Checker, Problem, Scope, article
 from rulewright.checker.types import NAMED_TYPES, ListOf, PresetOf, Type, maybe
 from rulewright.syntax import nodes
@@ -30,15 +29,14 @@ def type_of(checker: Checker, node: nodes.TypeSyntax) -> Type:
             return PresetOf(checker.find(node.kind, Kind, "kind"))
     name = node.name
     declared = checker.program.names.get(name.text)
-    if isinstance(declared, Enum | Kind | Record):
+    if isinstance(declared, Type):
         return checker.use(name, declared)
     if name.text in NAMED_TYPES:
         return NAMED_TYPES[name.text]
-    if meant := _OTHER_SPELLINGS.get(name.text.lower()):
-        message = f"there is no type called `{name.text}`"
-        raise Problem("unknown-name", name.span, message, f"Write `{meant}`.", meant)
-    known = [d.name for d in checker.program.names.values() if isinstance(d, Enum | Kind | Record)]
     message = f"there is no type called `{name.text}`"
+    if meant := _OTHER_SPELLINGS.get(name.text.lower()):
+        raise Problem("unknown-name", name.span, message, f"Write `{meant}`.", meant)
+    known = [d.name for d in checker.program.names.values() if isinstance(d, Type)]
     if declared:
         message = f"`{declared}` is {article(declared.word)}, not a type"
     checker.unknown(name, message, [*NAMED_TYPES, *known])
@@ -59,9 +57,17 @@ def parameters_of(
         )
         if node.default:
             parameter.has_default = True
-            checker.pending[parameter] = partial(_default, checker, parameter, node.default)
+            checker.defer(parameter, _default, node.default)
         parameters[parameter.name] = parameter
     return list(parameters.values())
+
+
+def implied_parameter(variable: Variable) -> Parameter:
+    """One that nobody wrote, such as `self`."""
+    span = variable.span
+    parameter = Parameter("parameter", nodes.Heading(span, nodes.Name(span, variable.name)))
+    parameter.variable = variable
+    return parameter
 
 
 def _default(checker: Checker, parameter: Parameter, node: nodes.Expression) -> None:

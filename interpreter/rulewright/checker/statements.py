@@ -1,10 +1,10 @@
 """Checks blocks: locals, assignment, control flow and speech."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Block, Expression, Statement, Variable
+from rulewright.checker.checked import Block, Effect, Expression, Statement, Variable
 from rulewright.checker.conversion import convert, excerpt, listed, shown, typed
 from rulewright.checker.expressions import text_of
 from rulewright.checker.names import GM, is_bare_label, stored_place
@@ -27,19 +27,19 @@ from rulewright.checker.types import (
 from rulewright.syntax import nodes
 
 StatementRule = Callable[[Scope, N], Statement]
-_RULES: dict[type, StatementRule[Any]] = {}
+STATEMENT_RULES: dict[type, StatementRule[Any]] = {}
 
 
 def checks_statement(node_type: type[N]) -> Callable[[StatementRule[N]], StatementRule[N]]:
     def register(rule: StatementRule[N]) -> StatementRule[N]:
-        _RULES[node_type] = rule
+        STATEMENT_RULES[node_type] = rule
         return rule
 
     return register
 
 
 def statement(scope: Scope, node: nodes.Statement) -> Statement:
-    return _RULES[type(node)](scope, node)
+    return STATEMENT_RULES[type(node)](scope, node)
 
 
 def block(scope: Scope, body: nodes.Block) -> Block:
@@ -69,7 +69,7 @@ def always_leaves(body: nodes.Block) -> bool:
     return False
 
 
-def _breaks(body: tuple[nodes.Tree, ...] | list[nodes.Tree]) -> bool:
+def _breaks(body: Iterable[nodes.Tree]) -> bool:
     return any(
         node.word == "break" if isinstance(node, nodes.Jump) else _breaks(node.children())
         for node in body
@@ -180,10 +180,8 @@ def changed(
 @checks_statement(nodes.Evaluate)
 def _evaluate(scope: Scope, node: nodes.Evaluate) -> Statement:
     value = scope.check(node.value)
-    effects = checked.Invoke | checked.Spawn | checked.DrawCard | checked.Absorb | checked.Ask
-    if isinstance(node.value, nodes.Compare) or not any(
-        isinstance(part, effects | checked.Throw) for part in nodes.walk(value)
-    ):
+    acts = checked.involves(Effect.CALLS | Effect.CHANGE | Effect.ASKS | Effect.ROLLS, value)
+    if isinstance(node.value, nodes.Compare) or not acts:
         hint = "Keep the value with `let`, or change something with `=`, `+=` or `-=`."
         if scope.in_test and value.type is BOOL:
             hint = f"To test it, write `expect {excerpt(node)}`."

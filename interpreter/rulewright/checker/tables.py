@@ -5,24 +5,18 @@ from rulewright.checker.checked import Expression, Variable
 from rulewright.checker.conversion import convert, shown, typed, unified
 from rulewright.checker.expressions import text_of
 from rulewright.checker.operators import compared
-from rulewright.checker.program import Enum, Parameter, Routine, Row
+from rulewright.checker.program import Enum, Routine, Row
 from rulewright.checker.scope import Checker, Problem, Scope, Skipped, literal, local, operation
-from rulewright.checker.signatures import parameters_of, type_of
+from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import closed
 from rulewright.checker.types import BOOL, DICE, INT, NOTHING
 from rulewright.syntax import nodes
 
 
-def _number_key(routine: Routine) -> Parameter:
-    name = nodes.Name(routine.span, "total")
-    key = Parameter("parameter", nodes.Heading(routine.span, name))
-    key.variable = Variable(key.name, INT, routine.span)
-    return key
-
-
 def declare_lookup(checker: Checker, bands: Enum, node: nodes.Bands) -> None:
     lookup = bands.lookup = Routine("bands", node.heading, node)
-    lookup.returns, lookup.parameters = bands, [_number_key(lookup)]
+    lookup.returns = bands
+    lookup.parameters = [implied_parameter(Variable("total", INT, lookup.span))]
 
     def fill() -> None:
         scope = Scope(checker, "a band", "read")
@@ -38,7 +32,7 @@ def declare_lookup(checker: Checker, bands: Enum, node: nodes.Bands) -> None:
 def check_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
     if node.dice:
         table.dice = typed(Scope(checker, "a table's dice", "read"), node.dice, DICE)
-        table.parameters = [_number_key(table)]
+        table.parameters = [implied_parameter(Variable("total", INT, table.span))]
     else:
         table.parameters = parameters_of(checker, node.keys)
     if node.returns:
@@ -93,7 +87,7 @@ def _build_body(scope: Scope, table: Routine) -> None:
     keys = [local(parameter.variable, span) for parameter in table.parameters]
     body: list[checked.Statement] = []
     # `otherwise` takes what is left wherever it stands.
-    for row in sorted(table.rows, key=lambda row: not any(map(any, row.bounds))):
+    for row in sorted(table.rows, key=lambda row: row.is_otherwise):
         tests: list[Expression] = []
         for key, (low, high) in zip(keys, row.bounds, strict=True):
             ends = [("==", low)] if low is high else [(">=", low), ("<=", high)]

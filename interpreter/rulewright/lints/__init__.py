@@ -11,8 +11,8 @@ from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.lints import presets, ranges, recursion, tables, triggers, unused
+from rulewright.lints.allowances import Allowances
 from rulewright.lints.estimates import Estimator
-from rulewright.lints.silencing import Allowances
 from rulewright.lints.survey import Survey
 from rulewright.syntax import nodes
 
@@ -48,7 +48,7 @@ def diagnose(
 
     survey = Survey(program, machine)
     linted = _findings(survey)
-    allowable = [p for p in found if p.severity == "warning"] + linted + _leftovers(survey)
+    allowable = [*(p for p in found if p.severity == "warning"), *linted, *unused.lint(survey)]
     own = [problem for problem in allowable if problem.span.source is source]
     foreign = [problem for problem in linted if problem.span.source is not source]
     if foreign and machine:
@@ -70,11 +70,6 @@ def _findings(survey: Survey) -> list[Diagnostic]:
     estimator = Estimator(survey)
     lints = (tables.lint, ranges.lint, presets.lint, triggers.lint, recursion.lint)
     return [problem for lint in lints for problem in lint(survey, estimator)]
-
-
-def _leftovers(survey: Survey) -> list[Diagnostic]:
-    """What nothing needs. A part that failed to check may hold the one use."""
-    return list(unused.lint(survey)) if survey.machine else []
 
 
 def _from_used_files(

@@ -78,8 +78,8 @@ def _in_unit(unit: Unit) -> Iterator[Part]:
                 yield from _block(node.otherwise, f"an `else` in `{name}`")
             case checked.While() | checked.For():
                 yield from _block(node.body, f"a loop's body in `{name}`")
-            case checked.Pass() | checked.Secretly():
-                yield from _block(node.body, f"a block in `{name}`")
+            case checked.Statement():
+                yield from _block(checked.block_of(node), f"a block in `{name}`")
             case checked.Conditional() if node.condition.span != node.span:
                 for arm in (node.then, node.otherwise):
                     yield Part(arm.span, arm.span, f"the value `{_quoted(arm.span)}` in `{name}`")

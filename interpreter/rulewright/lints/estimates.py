@@ -11,11 +11,11 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from math import inf
-from typing import Any
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable
 from rulewright.checker.program import Enum, Field, Kind, Option, Routine, Trigger
+from rulewright.checker.tree import Conditioned
 from rulewright.checker.types import BOOL, INT, Type
 from rulewright.errors import RulewrightError
 from rulewright.lints.intervals import (
@@ -31,6 +31,7 @@ from rulewright.lints.intervals import (
 from rulewright.lints.survey import Survey, Unit, inside, is_operation
 from rulewright.rolling import Dice
 from rulewright.syntax.nodes import Tree, walk
+from rulewright.values.state import Value
 
 _DEEPEST = 60
 _SAME_NUMBER = ("total", "flat_dice", "flat_roll", "label_dice", "still")
@@ -65,7 +66,8 @@ class Estimator:
         if not self._machine:
             return  # A line that failed to check is missing, and may be an assignment.
         for node in unit.nodes:
-            conditions.append(getattr(node, "condition", None))
+            if isinstance(node, Conditioned):
+                conditions.append(node.condition)
             match node:
                 case checked.Set():
                     self._given.setdefault(node.variable, []).append(node.value)
@@ -111,7 +113,7 @@ class Estimator:
             case checked.Constant():
                 return self.of_value(node.value, node.type)
             case checked.Shared():
-                if self._machine or not hasattr(node.option, "value"):
+                if self._machine:
                     return self.of_value(self.fixed(node.option), node.type)
                 return self(node.option.value)
             case checked.Local():
@@ -136,32 +138,30 @@ class Estimator:
                 return self._operation(node)
         return UNKNOWN
 
-    def of_value(self, value: Any, of: Type) -> Estimate:
+    def of_value(self, value: Value, of: Type) -> Estimate:
         if isinstance(value, Dice):
             return of_dice(value)
         if isinstance(value, str) and isinstance(of, Enum):
             value = self.ranks(of)[value]
         return reaching(value + 0, value + 0) if isinstance(value, int | Fraction) else UNKNOWN
 
-    def _of_items(self, items: Any, of: Type) -> Estimate:
+    def _of_items(self, items: Value, of: Type) -> Estimate:
         ends = (items[0], items[-1]) if isinstance(items, range) else items
         return each_of(self.of_value(item, of) for item in ends)
 
-    def fixed(self, option: Option) -> Any:
+    def fixed(self, option: Option) -> Value:
         """The value of an option, a ladder or a deck, or None where it is not known."""
         if self._machine:
             return self._machine.constants[option]
-        value = getattr(option, "value", None)
-        return value.value if isinstance(value, checked.Constant) else None
+        return option.value.value if isinstance(option.value, checked.Constant) else None
 
-    def settled(self, node: Expression) -> Any:
+    def settled(self, node: Expression) -> Value:
         """The value of an expression that is the same in every game, else None."""
         if isinstance(node, checked.Constant):
             return node.value
         if isinstance(node, checked.Shared):
             return self.fixed(node.option)
-        fixed = checked.Constant | checked.Shared | checked.Operation
-        if self._machine and all(isinstance(part, fixed) for part in walk(node)):
+        if self._machine and checked.is_fixed(node):
             with suppress(RulewrightError):
                 return self._machine.evaluate(node)
         return None
@@ -277,6 +277,6 @@ def _subjects(node: Tree) -> tuple[Variable | Field, ...]:
 
 
 def is_steady(node: Expression) -> bool:
-    """Whether working it out twice in a row gives the same value."""
-    plain = checked.Local | checked.Read | checked.Place | checked.Constant | checked.Shared
-    return all(isinstance(n, plain) or is_operation(n, "part", *_SAME_NUMBER) for n in walk(node))
+    """Whether it only looks a value up, so that two that are spelt alike give the same value."""
+    lookup = checked.Local | checked.Read | checked.Place | checked.Constant | checked.Shared
+    return all(isinstance(n, lookup) or is_operation(n, "part", *_SAME_NUMBER) for n in walk(node))

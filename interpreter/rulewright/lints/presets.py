@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import Any, Literal, NoReturn
+from typing import NoReturn
 
-from rulewright.checker.checked import Expression
 from rulewright.checker.program import Field, Preset
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic
@@ -13,7 +12,7 @@ from rulewright.ir import lower
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.intervals import range_text
 from rulewright.lints.ranges import is_empty, misfit
-from rulewright.lints.survey import Survey, inside, warning
+from rulewright.lints.survey import Survey, inside, severity, warning
 from rulewright.runtime.play import Play
 from rulewright.values.state import State
 
@@ -44,7 +43,7 @@ def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
                 yield from trials.of_preset(preset)
 
 
-def _no_odds(*_: Any) -> NoReturn:
+def _no_odds(*_: object) -> NoReturn:
     raise AssertionError("only tests and queries ask for odds")
 
 
@@ -115,8 +114,7 @@ class _Trials:
                     yield Diagnostic("broken-preset", message, value.span, _MEND)
 
     def _moves(self, field: Field) -> bool:
-        ends: list[Expression | None] = [field.low, field.high]
-        return any(end and self.estimate(end).exact is None for end in ends)
+        return any(end and self.estimate(end).exact is None for end in (field.low, field.high))
 
     def _advice(self, preset: Preset, state: State, entity: int) -> list[Diagnostic]:
         lines = (line for kind in preset.kind.lineage for line in kind.requirements)
@@ -138,5 +136,4 @@ def _refusal(preset: Preset, error: RulewrightError, *, always: bool) -> Diagnos
     message = f"`{preset}` cannot be made{'' if always else ' on some rolls'}: {error.message}"
     notes = (f"the rule is at {error.span}",) if error.span else ()
     hint = error.hint or "Change its values, or what its kind requires."
-    severity: Literal["error", "warning"] = "error" if always else "warning"
-    return Diagnostic("broken-preset", message, preset.span, hint, severity, notes=notes)
+    return Diagnostic("broken-preset", message, preset.span, hint, severity(always), notes=notes)

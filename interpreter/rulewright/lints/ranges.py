@@ -2,26 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression
+from rulewright.checker.checked import Effect, Expression, does
 from rulewright.checker.conversion import excerpt
 from rulewright.checker.program import Ability, Field, Preset, Routine, Trigger
 from rulewright.diagnostics import Diagnostic
 from rulewright.lints.estimates import Estimator, is_steady
-from rulewright.lints.intervals import range_text
+from rulewright.lints.intervals import End, range_text
 from rulewright.lints.survey import Survey, inside, warning
 from rulewright.syntax.nodes import walk
 
 _TURN_ROUND = "Write the lower end first."
-_QUIET = checked.Cost | checked.Require | checked.Say | checked.Set
 
 
 def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
     yield from _written_ranges(survey)
-    presets = [preset for preset in survey.program.all(Preset) if hasattr(preset, "kind")]
-    for field in survey.program.fields:
+    program = survey.program
+    presets = [preset for preset in program.all(Preset) if preset not in program.broken]
+    for field in program.fields:
         for problem in _of_field(field, estimate):
             # A counter is brought into its range. Anything else stops whoever starts with it.
             stops = field.form != "counter" and (
@@ -97,23 +96,25 @@ def misfit(field: Field, value: Expression, estimate: Estimator) -> str | None:
 
 
 def _blocks(survey: Survey) -> Iterator[checked.Block]:
-    for unit in survey.units:
+    for unit in [unit for unit in survey.units if not unit.is_test]:
         match unit.owner:
             case Trigger() as trigger:
                 yield trigger.guards + trigger.body
-            case (Routine() as routine) | Ability(routine=Routine() as routine) if not unit.is_test:
+            case (Routine() as routine) | Ability(routine=Routine() as routine):
                 yield routine.body
-        for node in () if unit.is_test else unit.nodes:
-            parts = (getattr(node, name, None) for name in ("body", "otherwise"))
-            yield from (part for part in parts if isinstance(part, tuple))
+        yield from map(checked.block_of, unit.nodes)
 
 
 def _may_refill(statement: checked.Statement) -> bool:
     """Whether it could give a track something back, or make a name stand for someone else."""
-    if isinstance(statement, checked.Set) and not inside(statement.variable.span, statement.span):
-        return True
-    return not isinstance(statement, _QUIET) or any(
-        (isinstance(node, checked.Invoke) and node.routine.word == "action")
+    if isinstance(statement, checked.Set):
+        is_quiet = inside(statement.variable.span, statement.span)
+    elif statement.effects and not checked.block_of(statement):
+        is_quiet = statement.is_guard or not does(statement, Effect.CHANGE)
+    else:
+        is_quiet = False  # Control flow is not followed.
+    return not is_quiet or any(
+        (isinstance(node, checked.Invoke) and node.routine.word in ("action", "ability"))
         or (isinstance(node, checked.Place) and any(field.triggers for field in node.fields))
         for node in walk(statement)
     )
@@ -121,7 +122,7 @@ def _may_refill(statement: checked.Statement) -> bool:
 
 def _unpayable_in(block: checked.Block, estimate: Estimator) -> Iterator[Diagnostic]:
     #: The least that costs have taken from each place, as it is written.
-    paid: dict[str, Any] = {}
+    paid: dict[str, End] = {}
     for statement in block:
         if paid and _may_refill(statement):
             paid.clear()
@@ -136,7 +137,7 @@ def _unpayable_in(block: checked.Block, estimate: Estimator) -> Iterator[Diagnos
             paid[name] = max(0, before + estimate(statement.amount).low)
 
 
-def _unpayable(cost: checked.Cost, paid: Any, estimate: Estimator) -> Iterator[Diagnostic]:
+def _unpayable(cost: checked.Cost, paid: End, estimate: Estimator) -> Iterator[Diagnostic]:
     fields = cost.place.fields
     spare = max(held.high - held.low for held in map(estimate.stored, fields))
     ends = [field.high for field in fields if field.high]

@@ -10,12 +10,10 @@ from typing import NamedTuple
 from rulewright.checker import checked
 from rulewright.checker.program import Routine
 from rulewright.diagnostics import Diagnostic
-from rulewright.graphs import components
+from rulewright.graphs import components, predecessors
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.survey import Survey, warning
 from rulewright.syntax.nodes import Tree, walk
-
-_Links = dict[Routine, set[Routine]]
 
 
 class _Ways(NamedTuple):
@@ -48,18 +46,15 @@ def lint(survey: Survey, _: Estimator) -> Iterator[Diagnostic]:
             yield warning("calls-itself", call.span, message, hint)
 
 
-def _never_finishing(callees: _Links) -> set[Routine]:
-    callers: _Links = {}
-    for routine, called in callees.items():
-        for callee in called:
-            callers.setdefault(callee, set()).add(routine)
+def _never_finishing(callees: dict[Routine, set[Routine]]) -> set[Routine]:
+    callers = predecessors(callees)
     stuck = {routine for routine, called in callees.items() if called and routine in callers}
     pending = dict.fromkeys(stuck)
     while pending:
         routine, _ = pending.popitem()
         if any(_ways(routine.body, stuck)):
             stuck.remove(routine)
-            pending.update(dict.fromkeys(callers[routine] & stuck))
+            pending.update(dict.fromkeys(stuck.intersection(callers[routine])))
     return stuck
 
 

@@ -1,7 +1,7 @@
 """All the code of a program, walked once for every lint and for test coverage."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Checked
@@ -47,20 +47,16 @@ class Survey:
         self.tables += [enum.lookup for enum in program.all(Enum) if enum.lookup]
         seen: set[Tree] = set()
         self.units = [Unit(owner, _unseen(code, seen)) for owner, code in self._code()]
-        self._by_type: dict[type, list[tuple[Tree, bool]]] = {}
-        for unit in self.units:
-            for node in unit.nodes:
-                self._by_type.setdefault(type(node), []).append((node, unit.is_test))
 
     def every(self, sort: type[T], *, in_tests: bool = False) -> list[T]:
         """The nodes of one sort in the rules and, if asked, in the tests too."""
-        found = self._by_type.get(sort, ())
-        return [n for n, is_test in found if isinstance(n, sort) and (in_tests or not is_test)]
+        units = (unit for unit in self.units if in_tests or not unit.is_test)
+        return [node for unit in units for node in unit.nodes if isinstance(node, sort)]
 
     def _code(self) -> Iterator[tuple[Declared | Trigger, list[Checked | None]]]:
         program = self.program
         for declared in [*program.names.values(), *program.tests]:
-            yield declared, _code_of(declared)
+            yield declared, _code_of(program, declared)
         for field in program.fields:
             rungs = field.rungs.value if field.rungs else None
             yield field, [field.low, field.high, field.value, rungs]
@@ -70,11 +66,11 @@ class Survey:
             yield t, [t.condition, *t.guards, *(t.optional or ()), *t.body]
 
 
-def _code_of(declared: Declared) -> list[Checked | None]:
+def _code_of(program: Program, declared: Declared) -> list[Checked | None]:
     match declared:
-        case Option():
-            return [getattr(declared, "value", None)]
-        case Deck() if hasattr(declared, "cards"):
+        case Option() if declared.has_value:
+            return [declared.value]
+        case Deck() if declared not in program.broken:
             return [declared.cards.value]
         case Routine() if declared.word == "table":
             # Its body is made from its rows, and nobody wrote it.
@@ -88,7 +84,7 @@ def _code_of(declared: Declared) -> list[Checked | None]:
         case Preset():
             return list(declared.values.values())
         case Ability():
-            used = _code_of(declared.routine) if declared.routine else []
+            used = _code_of(program, declared.routine) if declared.routine else []
             return [declared.uses, *(p.default for p in declared.parameters), *used]
     return []
 
@@ -110,6 +106,10 @@ def is_operation(node: Tree, *names: str) -> bool:
 
 def inside(inner: Span, outer: Span) -> bool:
     return inner.source is outer.source and outer.start <= inner.start and inner.end <= outer.end
+
+
+def severity(is_error: bool) -> Literal["error", "warning"]:
+    return "error" if is_error else "warning"
 
 
 def warning(

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import inf
-from typing import Literal
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression
@@ -16,11 +15,11 @@ from rulewright.limits import Limits
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.grids import Box, Grid, Stretch, common, meets, merged
 from rulewright.lints.intervals import End, range_text
-from rulewright.lints.survey import Survey, is_operation, warning
+from rulewright.lints.survey import Survey, is_operation, severity, warning
 from rulewright.rolling import Budget, Dice, totals
 from rulewright.rolling.modifiers import SELECTING
 from rulewright.rolling.recipes import Group, Pool, as_sum
-from rulewright.syntax.nodes import walk
+from rulewright.syntax import nodes
 
 _LISTED = 8
 _MOST_KEYS = 20
@@ -31,7 +30,8 @@ _MOST_DICE, _WIDEST_SPREAD = 12, 2_000
 def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
     uses = _Uses(survey)
     for routine in survey.tables:
-        written = getattr(routine.node, "rows", ())
+        assert isinstance(routine.node, nodes.Table | nodes.Bands)
+        written = routine.node.rows
         if len(routine.rows) == len(written) > 0 and 0 < len(routine.parameters) <= _MOST_KEYS:
             yield from _Table(routine, estimate, uses).problems()
 
@@ -57,7 +57,7 @@ class _Uses:
             if isinstance(value, checked.Constant) and isinstance(value.type, Enum)
         }
         lines = [line for kind in survey.program.all(Kind) for line in kind.requirements]
-        reads = walk(*(line.condition for line in lines))
+        reads = nodes.walk(*(line.condition for line in lines))
         #: Fields that a requirement may keep from being at their extremes together.
         self.tied: set[Field] = {
             field for read in reads if isinstance(read, checked.Read) for field in read.place.fields
@@ -65,7 +65,7 @@ class _Uses:
 
     def ties(self, argument: Expression) -> bool:
         """Whether the parts of a value may depend on each other."""
-        parts = list(walk(argument))
+        parts = list(nodes.walk(argument))
         reads = [part for part in parts if isinstance(part, checked.Read)]
         owners = {read.place.entity for read in reads}
         names = [p.span.text for p in parts if isinstance(p, checked.Local) and p not in owners]
@@ -83,15 +83,15 @@ class _Table:
         self.uses = uses
         self.noun = "band" if routine.word == "bands" else "row"
         self.keys = [parameter.type for parameter in routine.parameters]
-        self.has_otherwise = any(not any(map(any, row.bounds)) for row in routine.rows)
+        self.has_otherwise = any(row.is_otherwise for row in routine.rows)
         self.rows: list[Row] = []
         self.boxes: list[Box] = []
         #: For a key of texts or fractions, the values that its rows name.
         self.spellings: dict[int, list[str]] = {}
 
     def problems(self) -> Iterator[Diagnostic]:
-        rows = [row for row in self.routine.rows if any(map(any, row.bounds))]
-        for spare in [row for row in self.routine.rows if not any(map(any, row.bounds))][1:]:
+        rows = [row for row in self.routine.rows if not row.is_otherwise]
+        for spare in [row for row in self.routine.rows if row.is_otherwise][1:]:
             message = f"`{self.routine}` already has an `otherwise`, so this one is never taken"
             yield Diagnostic("overlap", message, spare.span, "Remove one of them.")
         columns = [self._column(rows, key) for key in range(len(self.keys))]
@@ -177,7 +177,7 @@ class _Table:
             if hidden:
                 hint = f"This {self.noun} is never taken. Change its values, or remove it."
             is_slip = hidden or (len(self.keys) == 1 and not exception)
-            yield Diagnostic("overlap", message, self.rows[row].span, hint, _severity(is_slip))
+            yield Diagnostic("overlap", message, self.rows[row].span, hint, severity(is_slip))
 
     def _is_exception(self, earlier: int, later: int) -> bool:
         """Whether a special case stands above a general one."""
@@ -221,7 +221,7 @@ class _Table:
             # The dice may skip what lies between the rows.
             doubtful = min(self.boxes) < gaps[0] and gaps[-1] < max(self.boxes)
         is_slip = bool(rolled) or self.noun == "band" or not doubtful
-        yield Diagnostic("gap", message, self._after(gaps[0]), hint, _severity(is_slip))
+        yield Diagnostic("gap", message, self._after(gaps[0]), hint, severity(is_slip))
 
     def _after(self, gap: Box) -> Span:
         """The row that follows a gap between numbers, else the table's name."""
@@ -278,7 +278,7 @@ class _Table:
         spread = ", ".join(range_text(*stretch) for stretch in reached[:_LISTED])
         spread += ", ..." if len(reached) > _LISTED else ""
         for row, box in zip(self.rows, self.boxes, strict=True) if reached else ():
-            label = getattr(row.value, "value", None) if self.noun == "band" else None
+            label = self.estimate.settled(row.value) if self.noun == "band" else None
             if not meets(box[0], reached) and (routine.returns, label) not in uses.named:
                 message = f"no roll reaches this {self.noun}: {source} only {spread}"
                 hint = f"Change the {self.noun}'s numbers or the dice, or remove it."
@@ -305,10 +305,6 @@ class _Table:
 
 def _is_ordered(of: Type) -> bool:
     return of in (INT, NUMBER, BOOL) or isinstance(of, Enum)
-
-
-def _severity(is_slip: bool) -> Literal["error", "warning"]:
-    return "error" if is_slip else "warning"
 
 
 def _skips_nothing(term: Pool | Group) -> bool:

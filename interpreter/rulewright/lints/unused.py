@@ -7,6 +7,7 @@ presets, abilities, periods, decks, whatever rolls, and whatever has documentati
 from collections.abc import Iterator
 
 from rulewright.checker import checked
+from rulewright.checker.checked import Effect, does
 from rulewright.checker.program import (
     Ability,
     Declared,
@@ -18,14 +19,14 @@ from rulewright.checker.program import (
     Routine,
 )
 from rulewright.diagnostics import Diagnostic
-from rulewright.graphs import spread
+from rulewright.graphs import ancestors
 from rulewright.lints.survey import Survey, inside, warning
 from rulewright.syntax import nodes
 
-_CHANCE = checked.Throw | checked.Pick | checked.Ask
-
 
 def lint(survey: Survey) -> Iterator[Diagnostic]:
+    if not survey.machine:
+        return  # A part that failed to check may hold the one use.
     yield from _declarations(survey)
     yield from _locals(survey)
     program = survey.program
@@ -66,7 +67,8 @@ def _rolling(survey: Survey) -> set[Routine]:
     """The routines that roll or ask, themselves or through others."""
     code = {unit.owner: unit.nodes for unit in survey.units if isinstance(unit.owner, Routine)}
     calls = {r: [n.routine for n in code[r] if isinstance(n, checked.Invoke)] for r in code}
-    return spread(calls, lambda r: bool(r.dice) or any(isinstance(n, _CHANCE) for n in code[r]))
+    uncertain = Effect.CHANCE | Effect.ASKS
+    return ancestors(calls, lambda r: bool(r.dice) or any(does(n, uncertain) for n in code[r]))
 
 
 def _is_helper(declared: Declared) -> bool:
@@ -86,7 +88,7 @@ def _locals(survey: Survey) -> Iterator[Diagnostic]:
                 continue
             variable = node.variable
             # A test may name an entity or a result only so that its lines read well.
-            acts = isinstance(node.value, checked.Spawn | checked.Invoke | checked.DrawCard)
+            acts = does(node.value, Effect.CALLS | Effect.CHANGE)
             if inside(variable.span, node.span) and not (unit.is_test and acts):
                 yield from _unread(variable, "Use it, or remove this `let`.")
         owner = unit.owner
