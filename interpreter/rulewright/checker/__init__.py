@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rulewright.checker import checked, dice, expectations  # noqa: F401 (importing registers them)
+from rulewright.checker.checked import literal
 from rulewright.checker.conversion import convert, settled
-from rulewright.checker.declarations import check_declarations, entrances
+from rulewright.checker.declarations import check_declarations, preset_spawns
 from rulewright.checker.loading import Loader
 from rulewright.checker.names import named_declaration
 from rulewright.checker.program import Kind, Program, Routine
-from rulewright.checker.scope import Checker, Scope, literal
+from rulewright.checker.scope import Checker, Scope
 from rulewright.checker.statements import statement
 from rulewright.checker.types import DICE, INT, NOTHING, ListOf
 from rulewright.checker.whole_program import whole_program_problems
@@ -17,15 +18,6 @@ from rulewright.diagnostics import Diagnostic, Source
 from rulewright.errors import CheckError
 from rulewright.limits import Limits
 from rulewright.syntax import nodes
-
-__all__ = [
-    "check_files",
-    "check_query",
-    "check_ruleset",
-    "has_errors",
-    "in_order",
-    "with_test_options",
-]
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
@@ -129,5 +121,5 @@ def check_query(
         if isinstance(last := body[-1], checked.Evaluate) and last.value.type is not NOTHING:
             body[-1] = checked.Jump(last.span, "return", last.value)
             query.returns = last.value.type
-    query.body = entrances(scope) + tuple(body)
+    query.body = preset_spawns(scope) + tuple(body)
     return query, in_order(checker.diagnostics)

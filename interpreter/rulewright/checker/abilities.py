@@ -8,8 +8,8 @@ or to every part when they come before the first.
 from functools import partial
 
 from rulewright.checker import checked
-from rulewright.checker.changes import listened
-from rulewright.checker.checked import Variable
+from rulewright.checker.changes import observed_action
+from rulewright.checker.checked import Variable, literal, operation
 from rulewright.checker.conversion import typed
 from rulewright.checker.expressions import text_of
 from rulewright.checker.names import member_of, place_of
@@ -23,7 +23,7 @@ from rulewright.checker.program import (
     Routine,
     Trigger,
 )
-from rulewright.checker.scope import Checker, Problem, Scope, literal, operation
+from rulewright.checker.scope import Checker, Problem, Scope
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import block, routine_body, statement
 from rulewright.checker.types import BOOL, DICE, INT, NUMBER
@@ -118,13 +118,13 @@ def _fill(checker: Checker, ability: Ability, node: nodes.Ability, parts: list[P
     for part in parts:
         for moment in part.moments:
             with checker.reporting(moment.span):
-                _listen(acting, ability, moment, part)
+                _fill_trigger(acting, ability, moment, part)
         if not part.moments:
             with checker.reporting(node.span):
-                _deliberate(acting, ability, part)
+                _fill_routine(acting, ability, part)
 
 
-def _deliberate(scope: Scope, ability: Ability, part: Part) -> None:
+def _fill_routine(scope: Scope, ability: Ability, part: Part) -> None:
     routine = ability.routine
     assert routine
     guards = tuple(c for c in part.clauses if isinstance(c, nodes.Cost | nodes.Require))
@@ -136,7 +136,7 @@ def _deliberate(scope: Scope, ability: Ability, part: Part) -> None:
         raise Problem("missing-trigger", clause.span, "this needs a trigger", hint)
 
 
-def _listen(scope: Scope, ability: Ability, moment: nodes.Moment, part: Part) -> None:
+def _fill_trigger(scope: Scope, ability: Ability, moment: nodes.Moment, part: Part) -> None:
     trigger = _trigger(scope, ability, moment)
     own = [parameter.variable for parameter in ability.parameters]
     for variable in trigger.heard:
@@ -173,14 +173,16 @@ def _listen(scope: Scope, ability: Ability, moment: nodes.Moment, part: Part) ->
 
 def _trigger(scope: Scope, ability: Ability, moment: nodes.Moment) -> Trigger:
     if isinstance(moment, nodes.ActionMoment):
-        return Trigger(ability, moment, moment.timing, *listened(scope, moment, assignable=True))
+        return Trigger(
+            ability, moment, moment.timing, *observed_action(scope, moment, assignable=True)
+        )
     if isinstance(moment, nodes.PeriodMoment):
         if moment.next or (moment.who and moment.who.span.text != "self"):
             hint = f"Write `{moment.timing} of {moment.period.text}`: it concerns the owner."
             message = "a trigger cannot say whose or which"
             raise Problem("not-allowed-here", moment.span, message, hint)
         return Trigger(ability, moment, moment.timing, scope.checker.period(moment.period), ())
-    subject = _changing(scope, ability, moment.field)
+    subject = _watched_field(scope, ability, moment.field)
     field = next(iter(subject.fields.values())) if isinstance(subject, Family) else subject
     if scope.checker.resolve(field).form == "derived":
         hint = "Listen to the stat or track that it is worked out from."
@@ -195,7 +197,7 @@ def _trigger(scope: Scope, ability: Ability, moment: nodes.Moment) -> Trigger:
     return trigger
 
 
-def _changing(scope: Scope, ability: Ability, name: nodes.Name) -> Field | Family:
+def _watched_field(scope: Scope, ability: Ability, name: nodes.Name) -> Field | Family:
     program = scope.program
     shared = program.names.get(name.text)
     is_own = ability.owner and ability.owner.member(name.text)
@@ -214,7 +216,7 @@ def _changing(scope: Scope, ability: Ability, name: nodes.Name) -> Field | Famil
 
 
 def _modifies(scope: Scope, ability: Ability, node: nodes.Modifies) -> None:
-    place = place_of(scope, _spelt_out(ability, node.field))
+    place = place_of(scope, _qualified(ability, node.field))
     owner = place.entity
     if owner and not (isinstance(owner, checked.Local) and owner.variable.name == "self"):
         hint = "Grant the condition to the one whose field it changes."
@@ -235,10 +237,10 @@ def _modifies(scope: Scope, ability: Ability, node: nodes.Modifies) -> None:
         field.modifiers.append(Modifier(ability, node.word, value, applies))
 
 
-def _spelt_out(ability: Ability, field: nodes.Expression) -> nodes.Expression:
+def _qualified(ability: Ability, field: nodes.Expression) -> nodes.Expression:
     """`guard` as `self.guard`, and `die[bonk]` as `self.die[bonk]`."""
     if isinstance(field, nodes.Index):
-        return nodes.Index(field.span, _spelt_out(ability, field.owner), field.key)
+        return nodes.Index(field.span, _qualified(ability, field.owner), field.key)
     if isinstance(field, nodes.Name) and ability.owner and ability.owner.member(field.text):
         owner = nodes.Name(field.span._replace(end=field.span.start), "self")
         return nodes.Attribute(field.span, owner, field)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple, cast
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.checked import Expression, Variable, literal, local, operation
 from rulewright.checker.conversion import (
     as_totals,
     convert,
@@ -15,11 +15,11 @@ from rulewright.checker.conversion import (
     typed,
     unified,
 )
-from rulewright.checker.expressions import ordered
+from rulewright.checker.expressions import stable_sort
 from rulewright.checker.names import place_of, stored_place
-from rulewright.checker.operators import held_by, ranked
+from rulewright.checker.operators import held_by, rank_of
 from rulewright.checker.program import Ability, Enum
-from rulewright.checker.scope import Problem, Scope, literal, local, operation
+from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.types import (
     BOOL,
     DICE,
@@ -35,7 +35,7 @@ from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 
 
-class Use(NamedTuple):
+class BuiltinCall(NamedTuple):
     scope: Scope
     span: Span
     name: str
@@ -49,14 +49,14 @@ class Use(NamedTuple):
 class Builtin(NamedTuple):
     #: As hints spell them. One that ends in `...` takes one value or more.
     parameters: str
-    check: Callable[[Use], Expression]
+    check: Callable[[BuiltinCall], Expression]
 
 
 BUILTINS: dict[str, Builtin] = {}
 
 
-def builtin(names: str, parameters: str) -> Callable[[Callable[[Use], Expression]], None]:
-    def register(check: Callable[[Use], Expression]) -> None:
+def builtin(names: str, parameters: str) -> Callable[[Callable[[BuiltinCall], Expression]], None]:
+    def register(check: Callable[[BuiltinCall], Expression]) -> None:
         BUILTINS.update(dict.fromkeys(names.split(), Builtin(parameters, check)))
 
     return register
@@ -72,7 +72,7 @@ def call_builtin(scope: Scope, node: nodes.Call, name: str, expected: Type | Non
         if name in ("highest", "lowest"):
             hint += f" For one item, write `{'max' if name == 'highest' else 'min'}(list)`."
         raise Problem("wrong-arguments", node.span, message, hint)
-    return check(Use(scope, node.span, name, [a.value for a in node.arguments], expected))
+    return check(BuiltinCall(scope, node.span, name, [a.value for a in node.arguments], expected))
 
 
 def _numbers(scope: Scope, values: Expression, item: Type) -> tuple[Expression, Type]:
@@ -82,162 +82,156 @@ def _numbers(scope: Scope, values: Expression, item: Type) -> tuple[Expression, 
 
 
 @builtin("min max", "a, b, ...")
-def _extreme(use: Use) -> Expression:
-    scope = use.scope
-    values = [settled(scope, scope.value(use.arguments[0], use.expected))]
-    values += [settled(scope, scope.value(node, values[0].type)) for node in use.arguments[1:]]
+def _extreme(call: BuiltinCall) -> Expression:
+    scope = call.scope
+    values = [settled(scope, scope.value(call.arguments[0], call.expected))]
+    values += [settled(scope, scope.value(node, values[0].type)) for node in call.arguments[1:]]
     item = values[0].type
     if len(values) == 1 and isinstance(item, ListOf):
         items, item = values[0], item.item
     elif isinstance(item, Enum):
-        ranks = [ranked(convert(scope, value, item)) for value in values]
-        rank = use.gives(INT, *ranks) if len(ranks) > 1 else ranks[0]
-        return operation(use.span, item, "part", literal(use.span, tuple(item.labels)), rank)
+        ranks = [rank_of(convert(scope, value, item)) for value in values]
+        rank = call.gives(INT, *ranks) if len(ranks) > 1 else ranks[0]
+        return operation(call.span, item, "part", literal(call.span, tuple(item.labels)), rank)
     else:
         numbers, shared = unified(scope, [numeric(scope, value) for value in values])
-        return use.gives(shared, *numbers) if len(numbers) > 1 else numbers[0]
+        return call.gives(shared, *numbers) if len(numbers) > 1 else numbers[0]
     if isinstance(item, Enum):
-        in_order = _sorted(use, items, item, descending=use.name == "max")
-        return operation(use.span, item, "first", in_order)
+        in_order = _sorted(call, items, item, descending=call.name == "max")
+        return operation(call.span, item, "first", in_order)
     items, item = _numbers(scope, items, item)
-    return operation(use.span, item, f"{use.name}_of", items)
+    return operation(call.span, item, f"{call.name}_of", items)
 
 
 @builtin("clamp", "value, low, high")
-def _clamp(use: Use) -> Expression:
-    values, shared = unified(use.scope, [typed(use.scope, a, NUMBER) for a in use.arguments])
-    return use.gives(shared, *values)
+def _clamp(call: BuiltinCall) -> Expression:
+    values, shared = unified(call.scope, [typed(call.scope, a, NUMBER) for a in call.arguments])
+    return call.gives(shared, *values)
 
 
 @builtin("abs floor ceil round", "number")
-def _one_number(use: Use) -> Expression:
-    value = typed(use.scope, use.arguments[0], NUMBER)
-    return use.gives(value.type if use.name == "abs" else INT, value)
+def _one_number(call: BuiltinCall) -> Expression:
+    value = typed(call.scope, call.arguments[0], NUMBER)
+    return call.gives(value.type if call.name == "abs" else INT, value)
 
 
 @builtin("count", "list")
-def _count(use: Use) -> Expression:
-    return use.gives(INT, listed(use.scope, use.arguments[0])[0])
+def _count(call: BuiltinCall) -> Expression:
+    return call.gives(INT, listed(call.scope, call.arguments[0])[0])
 
 
 @builtin("sum", "list")
-def _sum(use: Use) -> Expression:
-    values, item = listed(use.scope, use.arguments[0])
+def _sum(call: BuiltinCall) -> Expression:
+    values, item = listed(call.scope, call.arguments[0])
     if item is DICE:
-        return operation(use.span, DICE, "sum_dice", values)
-    values, item = _numbers(use.scope, values, item)
-    return use.gives(item, values)
+        return operation(call.span, DICE, "sum_dice", values)
+    values, item = _numbers(call.scope, values, item)
+    return call.gives(item, values)
 
 
 @builtin("any every", "list of bool")
-def _quantifier(use: Use) -> Expression:
-    values, item = listed(use.scope, use.arguments[0])
-    if use.name == "any" and item not in (BOOL, NEVER):
-        size = operation(use.span, INT, "count", values)
-        return operation(use.span, BOOL, ">", size, literal(use.span, 0, INT))
-    return use.gives(BOOL, convert(use.scope, values, ListOf(BOOL)))
+def _quantifier(call: BuiltinCall) -> Expression:
+    values, item = listed(call.scope, call.arguments[0])
+    if call.name == "any" and item not in (BOOL, NEVER):
+        size = operation(call.span, INT, "count", values)
+        return operation(call.span, BOOL, ">", size, literal(call.span, 0, INT))
+    return call.gives(BOOL, convert(call.scope, values, ListOf(BOOL)))
 
 
-@builtin("first last", "list")
-def _end(use: Use) -> Expression:
-    values, item = listed(use.scope, use.arguments[0], use.expected)
-    return use.gives(item, values)
+@builtin("first last reversed unique", "list")
+def _of_list(call: BuiltinCall) -> Expression:
+    gives_one = call.name in ("first", "last")
+    values, item = listed(call.scope, call.arguments[0], call.expected if gives_one else None)
+    return call.gives(item if gives_one else values.type, values)
 
 
-@builtin("reversed unique", "list")
-def _rearranged(use: Use) -> Expression:
-    values, _ = listed(use.scope, use.arguments[0])
-    return use.gives(values.type, values)
-
-
-def _sorted(use: Use, values: Expression, item: Type, *, descending: bool) -> Expression:
+def _sorted(call: BuiltinCall, values: Expression, item: Type, *, descending: bool) -> Expression:
     each = Variable("it", item, values.span)
-    key = local(each, values.span)
-    return ordered(use.scope, use.span, values, each, key, descending=descending)
+    return stable_sort(call.scope, call.span, values, each, local(each, values.span), descending)
 
 
 @builtin("sorted", "list")
-def _in_order(use: Use) -> Expression:
-    return _sorted(use, *listed(use.scope, use.arguments[0]), descending=False)
+def _in_order(call: BuiltinCall) -> Expression:
+    return _sorted(call, *listed(call.scope, call.arguments[0]), descending=False)
 
 
 @builtin("highest lowest take", "list, how_many")
-def _some(use: Use) -> Expression:
-    values, item = listed(use.scope, use.arguments[0])
-    if use.name != "take":
-        values, _ = _numbers(use.scope, values, item)
-    return use.gives(values.type, values, typed(use.scope, use.arguments[1], INT))
+def _some(call: BuiltinCall) -> Expression:
+    values, item = listed(call.scope, call.arguments[0])
+    if call.name != "take":
+        values, _ = _numbers(call.scope, values, item)
+    return call.gives(values.type, values, typed(call.scope, call.arguments[1], INT))
 
 
 @builtin("sets", "list")
-def _sets(use: Use) -> Expression:
-    values, item = listed(use.scope, use.arguments[0])
-    item = INT if item is DICE and use.scope.rolling else as_totals(item)
-    return use.gives(ListOf(INT), convert(use.scope, values, ListOf(item)))
+def _sets(call: BuiltinCall) -> Expression:
+    values, item = listed(call.scope, call.arguments[0])
+    item = INT if item is DICE and call.scope.rolling else as_totals(item)
+    return call.gives(ListOf(INT), convert(call.scope, values, ListOf(item)))
 
 
 @builtin("position", "list, item")
-def _position(use: Use) -> Expression:
-    values, item = listed(use.scope, use.arguments[0])
-    values = convert(use.scope, values, ListOf(as_totals(item)))
-    return use.gives(maybe(INT), values, typed(use.scope, use.arguments[1], as_totals(item)))
+def _position(call: BuiltinCall) -> Expression:
+    values, item = listed(call.scope, call.arguments[0])
+    values = convert(call.scope, values, ListOf(as_totals(item)))
+    return call.gives(maybe(INT), values, typed(call.scope, call.arguments[1], as_totals(item)))
 
 
 @builtin("pick shuffled", "list")
-def _at_random(use: Use) -> Expression:
-    use.scope.allow("roll", use.span, "leave anything to chance")
-    values, item = listed(use.scope.inner(rolling_lists=False), use.arguments[0])
-    every = use.name == "shuffled"
-    return checked.Pick(use.span, values.type if every else item, values, every)
+def _at_random(call: BuiltinCall) -> Expression:
+    call.scope.allow("roll", call.span, "leave anything to chance")
+    values, item = listed(call.scope.inner(rolling_lists=False), call.arguments[0])
+    every = call.name == "shuffled"
+    return checked.Pick(call.span, values.type if every else item, values, every)
 
 
 @builtin("max_roll min_roll dice_only", "dice")
-def _about_dice(use: Use) -> Expression:
-    dice = typed(use.scope, use.arguments[0], DICE)
-    return use.gives(DICE if use.name == "dice_only" else INT, dice)
+def _about_dice(call: BuiltinCall) -> Expression:
+    dice = typed(call.scope, call.arguments[0], DICE)
+    return call.gives(DICE if call.name == "dice_only" else INT, dice)
 
 
 @builtin("initial minimum maximum unmodified", "entity.field")
-def _about_field(use: Use) -> Expression:
-    place = place_of(use.scope, use.arguments[0])
+def _about_field(call: BuiltinCall) -> Expression:
+    place = place_of(call.scope, call.arguments[0])
     for field in place.fields:
-        if use.name == "initial" and field.form == "derived":
+        if call.name == "initial" and field.form == "derived":
             message, hint = f"`{field}` is derived, so it has no starting value", "Name a stat."
-            raise Problem("type-mismatch", use.span, message, hint)
+            raise Problem("type-mismatch", call.span, message, hint)
         # Its range may not have been checked yet, so the syntax is asked.
         assert isinstance(field.node, nodes.Field)
         bounded = field.form == "ladder" or field.node.bounds
-        if use.name in ("minimum", "maximum") and not bounded:
+        if call.name in ("minimum", "maximum") and not bounded:
             hint = f"Give it one, as in `stat {field}: 0..5`. For the larger of two, use `max`."
-            raise Problem("type-mismatch", use.span, f"`{field}` has no range", hint)
-    return checked.Read(use.span, place.type, place, cast(checked.Aspect, use.name))
+            raise Problem("type-mismatch", call.span, f"`{field}` has no range", hint)
+    return checked.Read(call.span, place.type, place, cast(checked.Aspect, call.name))
 
 
 @builtin("stacks uses_left", "entity, ability")
-def _about_ability(use: Use) -> Expression:
-    owner, kind = entity(use.scope, use.arguments[0])
-    name = use.arguments[1]
+def _about_ability(call: BuiltinCall) -> Expression:
+    owner, kind = entity(call.scope, call.arguments[0])
+    name = call.arguments[1]
     if not isinstance(name, nodes.Name):
-        hint = f"Write `{use.name}(hero, ward)`."
+        hint = f"Write `{call.name}(hero, ward)`."
         raise Problem("wrong-arguments", name.span, "an ability's name is needed here", hint)
-    ability = held_by(use.scope, name, kind)
+    ability = held_by(call.scope.checker, name, kind)
     assert isinstance(ability.node, nodes.Ability)
     clauses = ability.node.clauses
-    if use.name == "uses_left" and not any(isinstance(c, nodes.Uses) for c in clauses):
+    if call.name == "uses_left" and not any(isinstance(c, nodes.Uses) for c in clauses):
         hint = "Give it a line such as `uses 1 per scene`."
         raise Problem("type-mismatch", name.span, f"`{ability}` has no limit on its uses", hint)
-    aspect = cast(Literal["stacks", "uses_left"], use.name)
-    return checked.Holding(use.span, INT, owner, ability, aspect)
+    aspect = cast(Literal["stacks", "uses_left"], call.name)
+    return checked.Holding(call.span, INT, owner, ability, aspect)
 
 
 @builtin("abilities", "entity")
-def _abilities(use: Use) -> Expression:
+def _abilities(call: BuiltinCall) -> Expression:
     """Spelt out as `has` for each ability, so that later passes know what it reads."""
-    owner, kind = entity(use.scope, use.arguments[0])
-    span, held, names = use.span, Variable("holder", kind, use.span), ListOf(TEXT)
+    owner, kind = entity(call.scope, call.arguments[0])
+    span, held, names = call.span, Variable("holder", kind, call.span), ListOf(TEXT)
     lists = []
-    for ability in use.scope.program.all(Ability):
-        of = use.scope.checker.resolve(ability).owner if ability.word == "ability" else None
+    for ability in call.scope.program.all(Ability):
+        of = call.scope.checker.resolve(ability).owner if ability.word == "ability" else None
         if of and (of.accepts(kind) or kind.accepts(of)):
             has = checked.Holding(span, BOOL, local(held, span), ability, "has")
             named, nothing = literal(span, (ability.name,), names), literal(span, (), names)
@@ -247,24 +241,24 @@ def _abilities(use: Use) -> Expression:
 
 
 @builtin("absorb", "entity.boxes, amount")
-def _absorb(use: Use) -> Expression:
-    tracks, amount = use.arguments
+def _absorb(call: BuiltinCall) -> Expression:
+    tracks, amount = call.arguments
     named = tracks.items if isinstance(tracks, nodes.ListOf) and tracks.items else (tracks,)
-    places = tuple(stored_place(use.scope, node, "boxes") for node in named)
-    return checked.Absorb(use.span, BOOL, places, typed(use.scope, amount, INT))
+    places = tuple(stored_place(call.scope, node, "boxes") for node in named)
+    return checked.Absorb(call.span, BOOL, places, typed(call.scope, amount, INT))
 
 
 @builtin("advice", "entity")
-def _advice(use: Use) -> Expression:
-    use.scope.allow("roll", use.span, "ask for advice")
-    return checked.Advice(use.span, ListOf(TEXT), entity(use.scope, use.arguments[0])[0])
+def _advice(call: BuiltinCall) -> Expression:
+    call.scope.allow("roll", call.span, "ask for advice")
+    return checked.Advice(call.span, ListOf(TEXT), entity(call.scope, call.arguments[0])[0])
 
 
 @builtin("chance mean", "what")
-def _measure(use: Use) -> Expression:
-    if use.scope.cast is None:
-        message = f"`{use.name}` works only in tests and queries"
-        raise Problem("not-allowed-here", use.span, message, "Move this into a `test`.")
-    inner = use.scope.inner(rolling=True, rolling_lists=True)
-    value = typed(inner, use.arguments[0], BOOL if use.name == "chance" else NUMBER)
-    return checked.Measure(use.span, NUMBER, cast(Literal["chance", "mean"], use.name), value)
+def _measure(call: BuiltinCall) -> Expression:
+    if call.scope.cast is None:
+        message = f"`{call.name}` works only in tests and queries"
+        raise Problem("not-allowed-here", call.span, message, "Move this into a `test`.")
+    inner = call.scope.inner(rolling=True, rolling_lists=True)
+    value = typed(inner, call.arguments[0], BOOL if call.name == "chance" else NUMBER)
+    return checked.Measure(call.span, NUMBER, cast(Literal["chance", "mean"], call.name), value)

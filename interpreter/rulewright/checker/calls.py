@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulewright.checker import checked
 from rulewright.checker.builtins import BUILTINS, call_builtin
-from rulewright.checker.checked import Effect, Expression, Variable
+from rulewright.checker.checked import Effect, Expression, Variable, literal, local, operation
 from rulewright.checker.conversion import convert, entity, excerpt, typed
 from rulewright.checker.names import NEEDS_A_RULESET, member_of
 from rulewright.checker.operators import held_by
@@ -20,16 +20,7 @@ from rulewright.checker.program import (
     Record,
     Routine,
 )
-from rulewright.checker.scope import (
-    Problem,
-    Scope,
-    Skipped,
-    article,
-    checks,
-    literal,
-    local,
-    operation,
-)
+from rulewright.checker.scope import Problem, Scope, Skipped, article, checks
 from rulewright.checker.types import BOOL, BOXES, INT, ListOf, PresetOf, Type
 from rulewright.diagnostics import Span, closest
 from rulewright.syntax import keywords, nodes
@@ -49,12 +40,12 @@ def _call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
     elif isinstance(declared, Routine | Record):
         scope.checker.use(callee, declared)
     if isinstance(declared, Record):
-        parts = bound(scope, node.span, declared, declared.parameters, node.arguments)
+        parts = bind_arguments(scope, node.span, declared, declared.parameters, node.arguments)
         return operation(node.span, declared, "list", *parts)
     if isinstance(declared, Routine):
         if declared.word == "action" and node is not scope.tried:
             scope.allow("change", node.span, f"call the action `{declared}`")
-        arguments = bound(scope, node.span, declared, declared.parameters, node.arguments)
+        arguments = bind_arguments(scope, node.span, declared, declared.parameters, node.arguments)
         return checked.Invoke(node.span, declared.returns, declared, arguments)
     if callee.text in scope.checker.broken_names:
         raise Skipped
@@ -88,18 +79,18 @@ def _use_ability(scope: Scope, node: nodes.Call, callee: nodes.Attribute) -> Exp
         message = f"`{action}` is {article(action.word)}, not an ability"
         hint = f"Write `{action}({excerpt(owner)}, ...)`."
         raise Problem("type-mismatch", callee.name.span, message, hint)
-    ability = held_by(scope, callee.name, kind)
+    ability = held_by(scope.checker, callee.name, kind)
     routine = ability.routine
     if routine is None:
         hint = "Only an `effect` with no `trigger` before it is used on purpose."
         raise Problem("type-mismatch", node.span, f"`{ability}` cannot be used on purpose", hint)
     if node is not scope.tried:
         scope.allow("change", node.span, f"use the ability `{ability}`")
-    arguments = bound(scope, node.span, ability, routine.parameters[1:], node.arguments)
+    arguments = bind_arguments(scope, node.span, ability, routine.parameters[1:], node.arguments)
     return checked.Invoke(node.span, routine.returns, routine, (owner, *arguments))
 
 
-def bound(
+def bind_arguments(
     scope: Scope,
     span: Span,
     callee: Declared,

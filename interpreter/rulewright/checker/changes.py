@@ -1,14 +1,14 @@
 """Checks the statements that change a game: costs, tracks, lists, cards, conditions and time."""
 
 from rulewright.checker import checked
-from rulewright.checker.calls import bound
-from rulewright.checker.checked import Expression, Statement, Variable
+from rulewright.checker.calls import bind_arguments
+from rulewright.checker.checked import Expression, Statement, Variable, literal, operation
 from rulewright.checker.conversion import convert, entity, item_type_of, typed
 from rulewright.checker.names import named_declaration, stored_place
 from rulewright.checker.operators import held_by
 from rulewright.checker.program import Deck, Kind, Routine
-from rulewright.checker.scope import Problem, Scope, literal, operation
-from rulewright.checker.statements import block, changed, checks_statement
+from rulewright.checker.scope import Problem, Scope
+from rulewright.checker.statements import assignment, block, checks_statement
 from rulewright.checker.types import BOOL, BOXES, INT, NOTHING, NUMBER, ListOf, Type
 from rulewright.syntax import nodes
 
@@ -50,7 +50,7 @@ def _add(scope: Scope, node: nodes.Add) -> Statement:
         added = operation(node.span, values.type, "list", item)
         return operation(node.span, values.type, "joined", values, added)
 
-    return changed(scope, node, node.place, longer)
+    return assignment(scope, node, node.place, longer)
 
 
 @checks_statement(nodes.Remove)
@@ -62,7 +62,7 @@ def _remove(scope: Scope, node: nodes.Remove) -> Statement:
         return operation(node.span, values.type, "removed", values, item, of)
 
     if node.place:
-        return changed(scope, node, node.place, shorter)
+        return assignment(scope, node, node.place, shorter)
     scope.allow("change", node.span, "remove an entity")
     return checked.Leave(node.span, entity(scope, node.value)[0])
 
@@ -77,7 +77,7 @@ def _clear(scope: Scope, node: nodes.Clear) -> Statement:
             return operation(node.span, BOXES, "untick_all", current)
         return literal(node.span, (), ListOf(_items(scope, current)))
 
-    return changed(scope, node, node.place, cleared)
+    return assignment(scope, node, node.place, cleared)
 
 
 @checks_statement(nodes.Shuffle)
@@ -89,7 +89,7 @@ def _shuffle(scope: Scope, node: nodes.Shuffle) -> Statement:
     if isinstance(deck, Deck) and isinstance(node.place, nodes.Name):
         scope.allow("change", node.span, "shuffle a deck")
         return checked.Reshuffle(node.span, scope.checker.use(node.place, deck))
-    return changed(scope, node, node.place, shuffled)
+    return assignment(scope, node, node.place, shuffled)
 
 
 @checks_statement(nodes.Discard)
@@ -113,10 +113,10 @@ def _period(scope: Scope, node: nodes.Period) -> Statement:
 def _grant(scope: Scope, node: nodes.Grant) -> Statement:
     scope.allow("change", node.span, "grant anything")
     target, kind = entity(scope, node.target)
-    ability = held_by(scope, node.ability, kind)
+    ability = held_by(scope.checker, node.ability, kind)
     assert ability.owner
     target = convert(scope, target, ability.owner)
-    arguments = bound(scope, node.span, ability, ability.parameters, node.arguments)
+    arguments = bind_arguments(scope, node.span, ability, ability.parameters, node.arguments)
     endings = tuple(_ending(scope, moment, ability.name, kind) for moment in node.until)
     return checked.Grant(node.span, ability, arguments, target, endings)
 
@@ -125,10 +125,10 @@ def _grant(scope: Scope, node: nodes.Grant) -> Statement:
 def _revoke(scope: Scope, node: nodes.Revoke) -> Statement:
     scope.allow("change", node.span, "revoke anything")
     target, kind = entity(scope, node.target)
-    ability = held_by(scope, node.ability, kind)
+    ability = held_by(scope.checker, node.ability, kind)
     arguments = None
     if node.arguments:
-        arguments = bound(scope, node.span, ability, ability.parameters, node.arguments)
+        arguments = bind_arguments(scope, node.span, ability, ability.parameters, node.arguments)
     return checked.Revoke(node.span, ability, arguments, target)
 
 
@@ -146,14 +146,13 @@ def _ending(
     if not isinstance(moment, nodes.ActionMoment):
         hint = f"Give `{granted}` a trigger whose effect is `revoke {granted} from self`."
         raise Problem("not-allowed-here", moment.span, "`until` cannot wait for this", hint)
-    action, heard = listened(scope, moment, assignable=False)
+    action, heard = observed_action(scope, moment, assignable=False)
     holder = Variable("holder", kind, moment.span)
     inner = scope.seeing(None if holder.name in scope.names else holder, *heard)
     condition = typed(inner, moment.condition, BOOL) if moment.condition else None
-    parts = list(nodes.walk(condition)) if condition else []
-    own = {holder, *heard, *(p.variable for p in parts if isinstance(p, checked.Each))}
-    own.update(v for p in parts if isinstance(p, checked.Bind) for v in p.variables)
-    read = dict.fromkeys(p.variable for p in parts if isinstance(p, checked.Local))
+    own = {holder, *heard, *(each.variable for each in checked.every(checked.Each, condition))}
+    own.update(v for bind in checked.every(checked.Bind, condition) for v in bind.variables)
+    read = dict.fromkeys(use.variable for use in checked.every(checked.Local, condition))
     captured = tuple(variable for variable in read if variable not in own)
     name = f"{granted} from {scope.title}, {moment.timing} {action}"
     count = scope.checker.ending_counts[name] = scope.checker.ending_counts.get(name, 0) + 1
@@ -165,7 +164,7 @@ def _ending(
     return ending
 
 
-def listened(
+def observed_action(
     scope: Scope, moment: nodes.ActionMoment, *, assignable: bool
 ) -> tuple[Routine, tuple[Variable, ...]]:
     """The action that a moment names, and the variables through which it is heard."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from rulewright.checker import program
 from rulewright.checker.program import ActionEnding as ActionEnding
@@ -15,8 +15,11 @@ from rulewright.checker.tree import Require as Require
 from rulewright.checker.tree import Statement as Statement
 from rulewright.checker.tree import Variable as Variable
 from rulewright.checker.tree import does as does
-from rulewright.checker.types import Type
+from rulewright.checker.types import NOTHING, Type
+from rulewright.diagnostics import Span
 from rulewright.syntax.nodes import Tree, walk
+
+T = TypeVar("T", bound=Tree)
 
 
 class Constant(Expression, effects=Effect.NONE):
@@ -287,6 +290,23 @@ class Expect(Statement, Conditioned, effects=Effect.TESTS):
 class ExpectRefused(Statement, effects=Effect.TESTS):
     attempt: Expression
     reason: Expression
+
+
+def local(variable: Variable, span: Span) -> Local:
+    return Local(span, variable.type, variable)
+
+
+def operation(span: Span, type: Type, name: str, *arguments: Expression) -> Operation:
+    return Operation(span, type, name, arguments)
+
+
+def literal(span: Span, value: object, type: Type = NOTHING) -> Constant:
+    return Constant(span, type, value)
+
+
+def every(sort: type[T], *roots: Tree | None) -> list[T]:
+    """The nodes of one sort under the roots, parents first."""
+    return [node for node in walk(*filter(None, roots)) if isinstance(node, sort)]
 
 
 def involves(effects: Effect, *roots: Tree) -> bool:

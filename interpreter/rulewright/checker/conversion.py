@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.checked import Expression, Variable, literal, local, operation
 from rulewright.checker.program import Enum, Kind
-from rulewright.checker.scope import Problem, Scope, literal, local, operation
+from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.types import (
     ANYONE,
     BOOL,
@@ -54,7 +54,7 @@ def _converted(scope: Scope, value: Expression, wanted: Type) -> Expression | No
     if found is ROLL and wanted in (INT, NUMBER, DICE):
         return _converted(scope, operation(span, INT, "total", value), wanted)
     if found is DICE and wanted in (INT, NUMBER, ROLL) and scope.rolling:
-        return _converted(scope, thrown(scope, value), wanted)
+        return _converted(scope, throw(scope, value), wanted)
     if found is INT and wanted is DICE:
         return operation(span, DICE, "flat_dice", value)
     if found is INT and wanted is ROLL:
@@ -71,7 +71,7 @@ def unless_none(
     return checked.Bind(span, result, (held,), (value,), choice)
 
 
-def thrown(scope: Scope, dice: Expression) -> Expression:
+def throw(scope: Scope, dice: Expression) -> Expression:
     scope.allow("roll", dice.span, "roll dice")
     return checked.Throw(dice.span, ROLL, dice)
 
@@ -87,10 +87,10 @@ def _mismatch(scope: Scope, value: Expression, wanted: Type) -> NoReturn:
         hint = f"Say how to round it: `floor({text})`, `ceil({text})` or `round({text})`."
         raise Problem("needs-rounding", span, message, hint)
     message = f"`{text}` is {found.phrase()}, but {wanted.phrase()} is needed here"
-    raise Problem("type-mismatch", span, message, _advice(scope, value, wanted))
+    raise Problem("type-mismatch", span, message, _mismatch_hint(scope, value, wanted))
 
 
-def _advice(scope: Scope, value: Expression, wanted: Type) -> str:
+def _mismatch_hint(scope: Scope, value: Expression, wanted: Type) -> str:
     found, text = value.type, excerpt(value)
     if isinstance(found, Maybe):
         return f"Test it first with `if {text} != none:`, or give a fallback: `{text} or ...`."
@@ -208,7 +208,7 @@ def unified(
     return tuple(convert(scope, value, shared) for value in values), shared
 
 
-def shown(scope: Scope, value: Expression) -> Expression:
+def as_text(scope: Scope, value: Expression) -> Expression:
     """The value as a text."""
     if value.type is TEXT:
         return value

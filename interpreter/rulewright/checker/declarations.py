@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from rulewright.checker import checked
 from rulewright.checker.abilities import declare_ability
-from rulewright.checker.checked import Effect, does
+from rulewright.checker.checked import Effect, does, literal
 from rulewright.checker.conversion import typed
 from rulewright.checker.kinds import (
     declare_field,
@@ -28,9 +28,9 @@ from rulewright.checker.program import (
     Record,
     Routine,
 )
-from rulewright.checker.scope import Checker, Problem, Scope, article, cycle_problem, literal
+from rulewright.checker.scope import Checker, Problem, Scope, article, cycle_problem
 from rulewright.checker.signatures import parameters_of, type_of
-from rulewright.checker.statements import block, closed, routine_body
+from rulewright.checker.statements import block, inferred_type, routine_body
 from rulewright.checker.tables import check_table, declare_lookup
 from rulewright.checker.types import PresetOf
 from rulewright.diagnostics import closest, suggestion
@@ -150,13 +150,11 @@ def _declare_periods(checker: Checker, chains: list[nodes.Periods]) -> None:
         chain = [periods.setdefault(h.name.text, Period("period", h)) for h in node.chain]
         for position, period in enumerate(chain):
             shorter.setdefault(period, []).extend(chain[max(0, position - 1) : position])
-    if chains:
-        with checker.reporting(chains[0].span):
-            try:
-                for period in TopologicalSorter(shorter).static_order():
-                    period.covers = period.covers.union(*(p.covers for p in shorter[period]))
-            except CycleError as error:
-                raise cycle_problem(error.args[1][:-1]) from None
+    try:
+        for period in TopologicalSorter(shorter).static_order():
+            period.covers = period.covers.union(*(p.covers for p in shorter[period]))
+    except CycleError as error:
+        checker.diagnostics.append(cycle_problem(error.args[1][:-1]).diagnostic)
 
 
 def _declared(checker: Checker, node: nodes.Named, setting: nodes.Expression | None) -> Declared:
@@ -216,7 +214,7 @@ def _check_option(
     if node.type:
         option.type = type_of(checker, node.type)
     else:
-        option.type = closed(scope.value(node.value), f"{option.word} {option}")
+        option.type = inferred_type(scope.value(node.value), f"{option.word} {option}")
     option.value, option.has_value = typed(scope, node.value, option.type), True
     if setting:
         option.value = typed(scope, setting, option.type)
@@ -257,7 +255,7 @@ def _check_test(checker: Checker, node: nodes.Test) -> None:
     scope = Scope(checker, "a test", "change", cast={}, in_test=True, title="a test")
     body = block(scope, node.body)
     test.prelude = tuple(takewhile(_needs_no_game, body))
-    test.body = entrances(scope) + body[len(test.prelude) :]
+    test.body = preset_spawns(scope) + body[len(test.prelude) :]
     checker.program.tests.append(test)
 
 
@@ -265,7 +263,7 @@ def _needs_no_game(statement: checked.Statement) -> bool:
     return does(statement, Effect.SCRIPTS) and checked.is_fixed(*statement.children())
 
 
-def entrances(scope: Scope) -> checked.Block:
+def preset_spawns(scope: Scope) -> checked.Block:
     """Makes an entity of each preset that a test or a query names, in order of mention."""
     assert scope.cast is not None
     statements = []

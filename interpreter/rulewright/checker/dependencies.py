@@ -52,14 +52,8 @@ class Dependencies:
 
     def reached(self, roots: Iterable[Checked]) -> Iterator[Tree]:
         """Every node that running the roots may run, short of triggers."""
-        pending, seen = list(roots), set[Source]()
-        while pending:
-            for node in walk(pending.pop()):
-                yield node
-                for source in sources(node):
-                    if source not in seen:
-                        seen.add(source)
-                        pending += self.code(source)
+        roots = list(roots)
+        return walk(*roots, *(part for source in self.graph(roots) for part in self.code(source)))
 
     def graph(self, roots: Iterable[Checked]) -> dict[Source, list[Source]]:
         """Each source that the roots reach, with those that it reads directly."""

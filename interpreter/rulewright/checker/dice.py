@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from rulewright import rolling
 from rulewright.checker import checked
-from rulewright.checker.checked import Effect, Expression
-from rulewright.checker.conversion import convert, settled, thrown, typed
+from rulewright.checker.checked import Effect, Expression, literal, operation
+from rulewright.checker.conversion import convert, settled, throw, typed
 from rulewright.checker.names import named_declaration
 from rulewright.checker.program import Routine
-from rulewright.checker.scope import Problem, Scope, checks, literal, operation
+from rulewright.checker.scope import Problem, Scope, checks
 from rulewright.checker.types import DICE, INT, NUMBER, ROLL, ListOf, Type
 from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
@@ -80,12 +80,10 @@ def _roll(scope: Scope, node: nodes.Roll, expected: Type | None) -> Expression:
     inner = scope.inner(rolling=True, rolling_lists=False)
     first = node.dice.terms[0] if isinstance(node.dice, nodes.Arithmetic) else node.dice
     table = named_declaration(scope, first)
-    if (
-        isinstance(first, nodes.Name)
-        and isinstance(table, Routine)
-        and scope.checker.use(first, table).dice
-    ):
-        return _roll_on(inner, node, table, first)
+    if isinstance(first, nodes.Name) and isinstance(table, Routine):
+        scope.checker.use(first, table)
+        if table.dice:
+            return _roll_on(inner, node, table, first)
     value = inner.value(node.dice)
     if value.type is NUMBER or (value.type is INT and checked.involves(Effect.ROLLS, value)):
         return checked.Bind(node.span, value.type, (), (), value)
@@ -102,6 +100,6 @@ def _roll_on(scope: Scope, node: nodes.Roll, table: Routine, name: nodes.Name) -
     total = scope.value(node.dice)
     scope.checker.references[name.span] = table
     if total.type is DICE:
-        total = thrown(scope, total)
+        total = throw(scope, total)
     key = convert(scope, settled(scope, total), INT)
     return checked.Invoke(node.span, table.returns, table, (key,))

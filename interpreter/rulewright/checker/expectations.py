@@ -1,13 +1,13 @@
 """Checks the statements that only tests have."""
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, Statement, Variable
-from rulewright.checker.conversion import convert, shown, typed
+from rulewright.checker.checked import Expression, Statement, Variable, literal, local, operation
+from rulewright.checker.conversion import as_text, convert, typed
 from rulewright.checker.expressions import text_of
 from rulewright.checker.names import is_bare_label
 from rulewright.checker.narrowing import facts
-from rulewright.checker.operators import about, compared, sides
-from rulewright.checker.scope import Problem, Scope, literal, local, operation
+from rulewright.checker.operators import about, comparison, sides
+from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.statements import checks_statement
 from rulewright.checker.types import BOOL, INT, NUMBER, ROLL, TEXT, ListOf
 from rulewright.syntax import nodes
@@ -63,8 +63,8 @@ def _expect(scope: Scope, node: nodes.Expect) -> Statement:
     variables = tuple(Variable("side", value.type, value.span) for value in values)
     held = [local(variable, variable.span) for variable in variables]
     if isinstance(test, nodes.Compare):
-        condition = compared(scope, test.span, held[0], test.operator, held[1])
-        left, right = (shown(scope, side) for side in held)
+        condition = comparison(scope, test.span, held[0], test.operator, held[1])
+        left, right = (as_text(scope, side) for side in held)
         account = text_of(span, "the left side is ", left, " and the right side is ", right)
         if NUMBER in (held[0].type, held[1].type) and {v.type for v in held} <= {INT, NUMBER}:
             account = text_of(span, account, operation(span, TEXT, "near_miss", *held))
@@ -80,8 +80,8 @@ def _expect_in_range(
 ) -> Statement:
     """The range is not kept to be shown, which would make a list of it."""
     span, held = node.span, Variable("side", value.type, value.span)
-    condition = compared(scope, test.span, local(held, span), test.operator, bounds)
-    account = text_of(span, "the left side is ", shown(scope, local(held, span)))
+    condition = comparison(scope, test.span, local(held, span), test.operator, bounds)
+    account = text_of(span, "the left side is ", as_text(scope, local(held, span)))
     return checked.Expect(span, checked.Bind(span, BOOL, (held,), (value,), condition), account)
 
 

@@ -1,22 +1,22 @@
 """Checks literals, lists, cards and choices."""
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.checked import Expression, Variable, literal, local, operation
 from rulewright.checker.conversion import (
+    as_text,
     convert,
     excerpt,
     listed,
     numeric,
     settled,
-    shown,
     typed,
     unified,
 )
 from rulewright.checker.names import GM
 from rulewright.checker.narrowing import assuming, facts
-from rulewright.checker.operators import ranked
+from rulewright.checker.operators import rank_of
 from rulewright.checker.program import Deck, Enum, Kind
-from rulewright.checker.scope import Problem, Scope, checks, literal, local, operation
+from rulewright.checker.scope import Problem, Scope, checks
 from rulewright.checker.types import (
     ANYONE,
     BOOL,
@@ -50,7 +50,7 @@ def _constant(scope: Scope, node: nodes.Constant, expected: Type | None) -> Expr
 @checks(nodes.Text)
 def _text(scope: Scope, node: nodes.Text, expected: Type | None) -> Expression:
     parts = [
-        part if isinstance(part, str) else shown(scope, scope.value(part)) for part in node.parts
+        part if isinstance(part, str) else as_text(scope, scope.value(part)) for part in node.parts
     ]
     return text_of(node.span, *parts)
 
@@ -76,9 +76,13 @@ def _as_item(scope: Scope, value: Expression, wanted: Type | None) -> Expression
     return value
 
 
-def _looking_at(scope: Scope, item: Variable) -> Scope:
+def _each_item(
+    scope: Scope, node: nodes.Where | nodes.SortedBy, expected: Type | None
+) -> tuple[Expression, Variable, Scope]:
     """Dice that are looked at to filter or sort a list are not the ones that it will hold."""
-    return scope.seeing(item).inner(rolling=scope.rolling and item.type is not DICE)
+    values, item_type = listed(scope, node.values, _item_type(expected))
+    item = Variable("it", item_type, node.span)
+    return values, item, scope.seeing(item).inner(rolling=scope.rolling and item_type is not DICE)
 
 
 @checks(nodes.ListOf)
@@ -123,35 +127,25 @@ def _list_for(scope: Scope, node: nodes.ListFor, expected: Type | None) -> Expre
 
 @checks(nodes.Where)
 def _where(scope: Scope, node: nodes.Where, expected: Type | None) -> Expression:
-    values, item_type = listed(scope, node.values, _item_type(expected))
-    item = Variable("it", item_type, node.span)
-    inner = _looking_at(scope, item)
+    values, item, inner = _each_item(scope, node, expected)
     condition = typed(inner, node.condition, BOOL)
-    kept = facts(inner, node.condition, True).get(("it",), item_type)
+    kept = facts(inner, node.condition, True).get(("it",), item.type)
     return checked.Each(node.span, ListOf(kept), item, values, condition, local(item, node.span))
 
 
 @checks(nodes.SortedBy)
 def _sorted_by(scope: Scope, node: nodes.SortedBy, expected: Type | None) -> Expression:
-    values, item_type = listed(scope, node.values, _item_type(expected))
-    item = Variable("it", item_type, node.span)
-    inner = _looking_at(scope, item)
+    values, item, inner = _each_item(scope, node, expected)
     key = inner.value(node.key)
-    return ordered(inner, node.span, values, item, key, descending=node.descending)
+    return stable_sort(inner, node.span, values, item, key, descending=node.descending)
 
 
-def ordered(
-    scope: Scope,
-    span: Span,
-    values: Expression,
-    item: Variable,
-    key: Expression,
-    *,
-    descending: bool,
+def stable_sort(
+    scope: Scope, span: Span, values: Expression, item: Variable, key: Expression, descending: bool
 ) -> Expression:
     """A stable sort. Each key is worked out once, in the list's order."""
     if isinstance(key.type, Enum):
-        key = ranked(key)
+        key = rank_of(key)
     elif key.type not in (TEXT, BOOL, ListOf(INT), ListOf(NUMBER)):
         if key.type not in (INT, NUMBER, ROLL, DICE, NEVER):
             hint = "Sort by a number, a label or a text, as in `heroes sorted by it.speed`."

@@ -3,13 +3,13 @@
 from functools import partial
 
 from rulewright.checker.calls import settable, starting_value
-from rulewright.checker.checked import Variable
+from rulewright.checker.checked import Variable, literal
 from rulewright.checker.conversion import listed, typed
 from rulewright.checker.operators import held_by
-from rulewright.checker.program import Ability, Enum, Family, Field, Kind, Option, Preset
-from rulewright.checker.scope import Checker, Power, Problem, Scope, literal
+from rulewright.checker.program import Enum, Family, Field, Kind, Option, Preset
+from rulewright.checker.scope import Checker, Power, Problem, Scope
 from rulewright.checker.signatures import type_of
-from rulewright.checker.statements import closed, requirement
+from rulewright.checker.statements import inferred_type, requirement
 from rulewright.checker.types import (
     BOOL,
     BOXES,
@@ -44,12 +44,12 @@ def declare_field(checker: Checker, node: nodes.Field, kind: Kind | None) -> Fie
     return family
 
 
-def _inside(checker: Checker, kind: Kind | None, where: str, power: Power) -> Scope:
+def _kind_scope(checker: Checker, kind: Kind | None, where: str, power: Power) -> Scope:
     return Scope(checker, where, power, kind=kind).seeing(kind.self_variable if kind else None)
 
 
 def _field_scope(checker: Checker, field: Field, where: str, power: Power = "read") -> Scope:
-    scope = _inside(checker, field.kind, where, power)
+    scope = _kind_scope(checker, field.kind, where, power)
     if field.family:
         name, label = field.family
         family = field.kind.members[name] if field.kind else checker.program.names[name]
@@ -76,7 +76,7 @@ def _type_field(checker: Checker, field: Field, node: nodes.Field) -> None:
     elif node.value and not node.bounds:
         value = _value_scope(checker, field).value(node.value)
         declaration = f"{'derived' if node.form == 'derived' else 'stat'} {field}"
-        field.type = INT if value.type is ROLL else closed(value, declaration)
+        field.type = INT if value.type is ROLL else inferred_type(value, declaration)
     checker.later.append((node.span, partial(_finish_field, checker, field, node)))
 
 
@@ -162,27 +162,21 @@ def link_parent(checker: Checker, kind: Kind, node: nodes.Kind) -> None:
 
 
 def _require(checker: Checker, kind: Kind, node: nodes.Require) -> None:
-    kind.requirements.append(requirement(_inside(checker, kind, "a requirement", "read"), node))
+    kind.requirements.append(requirement(_kind_scope(checker, kind, "a requirement", "read"), node))
 
 
 def _hold(checker: Checker, holder: Kind | Preset, kind: Kind, node: nodes.Holds) -> None:
-    scope = Scope(checker, "a kind", "read")
     for name in node.abilities:
         with checker.reporting(name.span):
-            ability = held_by(scope, name, kind)
-            _check_holdable(name, ability, kind)
+            ability = held_by(checker, name, kind)
+            if ability.owner not in kind.lineage:
+                message = f"`{ability}` is for `{ability.owner}`, and not every `{kind}` is one"
+                raise Problem("type-mismatch", name.span, message, f"Declare it `for {kind}`.")
+            if ability.parameters:
+                hint = f"Give it in an action: `grant {ability}(...) to ...`."
+                raise Problem("wrong-arguments", name.span, f"`{ability}` needs values", hint)
             if ability not in holder.abilities:
                 holder.abilities.append(ability)
-
-
-def _check_holdable(name: nodes.Name, ability: Ability, kind: Kind) -> None:
-    assert ability.owner
-    if not ability.owner.accepts(kind):
-        message = f"`{ability}` is for `{ability.owner}`, and not every `{kind}` is one"
-        raise Problem("type-mismatch", name.span, message, f"Declare it `for {kind}`.")
-    if ability.parameters:
-        hint = f"Give it in an action: `grant {ability}(...) to ...`."
-        raise Problem("wrong-arguments", name.span, f"`{ability}` needs values", hint)
 
 
 def link_preset(checker: Checker, preset: Preset, node: nodes.Preset) -> None:
@@ -201,7 +195,7 @@ def _fill_preset(checker: Checker, preset: Preset, node: nodes.Preset) -> None:
         preset.values.update(base.values)
         preset.abilities += base.abilities
         preset.exempt = base.exempt
-    scope = _inside(checker, preset.kind, "a preset", "roll")
+    scope = _kind_scope(checker, preset.kind, "a preset", "roll")
     seen: set[tuple[str, str | None]] = set()
     for member in node.members:
         with checker.reporting(member.span):
@@ -212,10 +206,9 @@ def _fill_preset(checker: Checker, preset: Preset, node: nodes.Preset) -> None:
             elif member.current:
                 for field in settable(scope, preset.kind, member.field, member.key):
                     value = scope.value(member.value, field.type)
-                    is_whole = value.type is field.type
-                    preset.current[field] = (
-                        value if is_whole else starting_value(scope, field, member.value)
-                    )
+                    if value.type is not field.type:
+                        value = starting_value(scope, field, member.value)
+                    preset.current[field] = value
             else:
                 _set(scope, preset, member, seen)
 

@@ -1,7 +1,7 @@
 """Checks what names stand for: bare names, `x.field`, `x[label]` and the places they make."""
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, Place, Variable
+from rulewright.checker.checked import Expression, Place, Variable, literal, local, operation
 from rulewright.checker.conversion import convert, excerpt, typed
 from rulewright.checker.narrowing import narrowed, widened
 from rulewright.checker.program import (
@@ -16,16 +16,7 @@ from rulewright.checker.program import (
     Record,
     Routine,
 )
-from rulewright.checker.scope import (
-    Problem,
-    Scope,
-    Skipped,
-    article,
-    checks,
-    literal,
-    local,
-    operation,
-)
+from rulewright.checker.scope import Problem, Scope, Skipped, article, checks
 from rulewright.checker.types import (
     ANYONE,
     BOXES,
@@ -69,8 +60,6 @@ def _name(scope: Scope, node: nodes.Name, expected: Type | None) -> Expression:
         and not _may_be(scope, meaning, wanted)
     ):
         return _label(scope, node, wanted)
-    if meaning is None:
-        return _bare_label(scope, node, wanted)
     if isinstance(meaning, Expression):
         return type(meaning)(**{**vars(meaning), "span": node.span})
     if isinstance(meaning, Variable):
@@ -78,10 +67,8 @@ def _name(scope: Scope, node: nodes.Name, expected: Type | None) -> Expression:
             raise Skipped
         scope.checker.references[node.span] = meaning
         return narrowed(scope, node, local(meaning, node.span))
-    if (
-        not isinstance(meaning, Field | Option | Preset | Enum)
-        and node.text in scope.program.labels
-    ):
+    is_value = isinstance(meaning, Field | Option | Preset | Enum)
+    if meaning is None or (not is_value and node.text in scope.program.labels):
         return _bare_label(scope, node, wanted)
     return _declared_value(scope, node, scope.checker.use(node, meaning), wanted)
 

@@ -1,10 +1,10 @@
 """What a condition shows about a value: that it is not none, or that it is of a narrower kind."""
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression
+from rulewright.checker.checked import Expression, literal, operation
 from rulewright.checker.conversion import common_type
 from rulewright.checker.program import Kind
-from rulewright.checker.scope import Scope, literal, operation
+from rulewright.checker.scope import Scope
 from rulewright.checker.types import Type, present
 from rulewright.syntax import nodes
 
@@ -40,10 +40,8 @@ def facts(scope: Scope, node: nodes.Expression, holds: bool) -> dict[tuple[str, 
         return {k: v for part in node.operands for k, v in facts(scope, part, holds).items()}
     kind = None
     if isinstance(node, nodes.Is):
-        subject, shown = (
-            node.value,
-            holds == (node.negated if node.kind is None else not node.negated),
-        )
+        # `x is Hero` and `x is not none` show something when they hold.
+        subject, shown = node.value, holds == (node.negated == (node.kind is None))
         kind = node.kind and scope.program.names.get(node.kind.text)
     elif isinstance(node, nodes.Compare) and node.operator in ("==", "!="):
         if not isinstance(node.right, nodes.Constant) or node.right.value is not None:

@@ -1,7 +1,7 @@
 """Checks arithmetic, comparisons and logic."""
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Effect, Expression, Variable
+from rulewright.checker.checked import Effect, Expression, Variable, literal, local, operation
 from rulewright.checker.conversion import (
     as_totals,
     common_type,
@@ -18,7 +18,7 @@ from rulewright.checker.conversion import (
 from rulewright.checker.names import is_bare_label
 from rulewright.checker.narrowing import assuming, facts, widened
 from rulewright.checker.program import Ability, Enum, Kind
-from rulewright.checker.scope import Problem, Scope, checks, literal, local, operation
+from rulewright.checker.scope import Checker, Problem, Scope, checks
 from rulewright.checker.types import (
     ANYONE,
     BOOL,
@@ -54,13 +54,13 @@ def _arithmetic(scope: Scope, node: nodes.Arithmetic, expected: Type | None) -> 
             values.append(result)
             result = local(variables[-1], result.span)
         hint = result.type if isinstance(result.type, ListOf) else None
-        result = combined(scope, span, result, operator, scope.value(term, hint))
+        result = arithmetic(scope, span, result, operator, scope.value(term, hint))
     if variables:
         return checked.Bind(node.span, result.type, tuple(variables), tuple(values), result)
     return result
 
 
-def combined(
+def arithmetic(
     scope: Scope, span: Span, left: Expression, operator: str, right: Expression
 ) -> Expression:
     """One step of arithmetic, on numbers, dice, labels, lists or texts."""
@@ -75,7 +75,9 @@ def combined(
         return operation(span, shared, "joined" if operator == "+" else "without", left, right)
     if left.type is TEXT and operator == "+":
         return operation(span, TEXT, "text", left, convert(scope, right, TEXT))
-    if DICE in (left.type, right.type) and (dice := _recipe(scope, span, left, operator, right)):
+    if DICE in (left.type, right.type) and (
+        dice := _dice_arithmetic(scope, span, left, operator, right)
+    ):
         return dice
     left, right = numeric(scope, left), numeric(scope, right)
     whole = operator != "/" and NUMBER not in (left.type, right.type)
@@ -90,7 +92,7 @@ def _means_field(scope: Scope, label: Expression) -> bool:
     return any(label.value in kind.members for kind in scope.program.all(Kind))
 
 
-def _recipe(
+def _dice_arithmetic(
     scope: Scope, span: Span, left: Expression, operator: str, right: Expression
 ) -> Expression | None:
     """Dice that stay unrolled, where the arithmetic allows it."""
@@ -161,10 +163,10 @@ def _is_held_dice(value: Expression) -> bool:
 @checks(nodes.Compare)
 def _compare(scope: Scope, node: nodes.Compare, expected: Type | None) -> Expression:
     left, right = sides(scope, node)
-    return compared(scope, node.span, left, node.operator, right)
+    return comparison(scope, node.span, left, node.operator, right)
 
 
-def compared(
+def comparison(
     scope: Scope, span: Span, left: Expression, operator: str, right: Expression
 ) -> Expression:
     if operator in ("in", "not in"):
@@ -179,8 +181,8 @@ def compared(
         shared = _comparable(scope, right, left.type)
         left, right = convert(scope, left, shared), convert(scope, right, shared)
     elif isinstance(left.type, Enum) and not _means_field(scope, left):
-        right = ranked(convert(scope, right, left.type))
-        left = ranked(left)
+        right = rank_of(convert(scope, right, left.type))
+        left = rank_of(left)
     else:
         left, right = numeric(scope, left), numeric(scope, right)
     return operation(span, BOOL, operator, left, right)
@@ -198,7 +200,7 @@ def _comparable(scope: Scope, value: Expression, other: Type) -> Type:
     return as_totals(shared)
 
 
-def ranked(label: Expression) -> Expression:
+def rank_of(label: Expression) -> Expression:
     assert isinstance(label.type, Enum)
     ranks = {name: rank for rank, name in enumerate(label.type.labels)}
     if isinstance(label, checked.Constant):
@@ -219,12 +221,14 @@ def about(node: nodes.About, value: Expression) -> Expression:
 @checks(nodes.Has)
 def _has(scope: Scope, node: nodes.Has, expected: Type | None) -> Expression:
     owner, kind = entity(scope, node.owner)
-    return checked.Holding(node.span, BOOL, owner, held_by(scope, node.ability, kind), "has")
+    return checked.Holding(
+        node.span, BOOL, owner, held_by(scope.checker, node.ability, kind), "has"
+    )
 
 
-def held_by(scope: Scope, name: nodes.Name, kind: Kind) -> Ability:
+def held_by(checker: Checker, name: nodes.Name, kind: Kind) -> Ability:
     """An ability that some entities of the kind can hold."""
-    ability = scope.checker.find(name, Ability, "ability or condition")
+    ability = checker.find(name, Ability, "ability or condition")
     if ability.word == "rule" or ability.owner is None:
         hint = "A rule holds for everyone. Make it an `ability` to give it to some only."
         raise Problem("type-mismatch", name.span, f"`{ability}` is a rule", hint)

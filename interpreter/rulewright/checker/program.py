@@ -6,6 +6,7 @@ The checker fills these in; nothing changes them afterwards.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -33,6 +34,7 @@ class Declared:
         self.label = heading.label
         self.documentation = heading.documentation
         self.assumed = heading.assumed
+        self.overrides = heading.override
         self.node = node or heading
         self.prepare()
 
@@ -222,9 +224,16 @@ class ActionEnding(Checked, Conditioned, effects=Effect.NONE):
     condition: Expression | None
 
 
+@dataclass(eq=False, repr=False)
 class Trigger:
     """One moment that an ability listens to, and what it does then."""
 
+    ability: Ability
+    node: nodes.Moment
+    timing: Literal["before", "after", "start", "end", "change"]
+    subject: Routine | Period | Field | Family
+    #: An action's parameters, then `result`; or `old` and `value`.
+    heard: tuple[Variable, ...]
     condition: Expression | None = None
     #: Its `require` and `cost` clauses.
     guards: Block = ()
@@ -234,23 +243,10 @@ class Trigger:
     body: Block = ()
     redoes = False
 
-    def __init__(
-        self,
-        ability: Ability,
-        node: nodes.Moment,
-        timing: Literal["before", "after", "start", "end", "change"],
-        subject: Routine | Period | Field | Family,
-        heard: tuple[Variable, ...],
-    ) -> None:
-        self.ability = ability
-        self.node = node
-        self.span = node.span
-        self.timing = timing
-        self.subject = subject
-        #: An action's parameters, then `result`; or `old` and `value`.
-        self.heard = heard
+    def __post_init__(self) -> None:
+        self.span = self.node.span
         #: Who `self` is: the ability's owner or, for a rule, the entity whose field changed.
-        self.self_variable = ability.self_variable
+        self.self_variable = self.ability.self_variable
 
 
 class Modifier(NamedTuple):
@@ -316,6 +312,10 @@ class Program:
     @property
     def actions(self) -> list[Routine]:
         return [routine for routine in self.all(Routine) if routine.word == "action"]
+
+    @property
+    def lookups(self) -> list[Routine]:
+        return [enum.lookup for enum in self.all(Enum) if enum.lookup]
 
     def holdable(self, kind: Kind) -> list[Ability]:
         """What a sheet's `has` may list."""

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, NoReturn, TypeVar
 
-from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.checked import literal as literal
 from rulewright.checker.program import D, Declared, Kind, Period, Preset, Program, Trigger
 from rulewright.checker.types import NOTHING, Type
 from rulewright.diagnostics import Diagnostic, Source, Span, closest, suggestion
@@ -40,12 +40,8 @@ class Skipped(Exception):
 
 def cycle_problem(cycle: list[Declared]) -> Problem:
     path = " -> ".join(declared.name for declared in [*cycle, cycle[0]])
-    return Problem(
-        "cycle",
-        cycle[0].span,
-        f"`{cycle[0].name}` depends on itself: {path}",
-        "Write one of these without the others.",
-    )
+    message = f"`{cycle[0].name}` depends on itself: {path}"
+    return Problem("cycle", cycle[0].span, message, "Write one of these without the others.")
 
 
 class Checker:
@@ -145,12 +141,7 @@ EXPRESSION_RULES: dict[type, ExpressionRule[Any]] = {}
 
 def checks(node_type: type[N]) -> Callable[[ExpressionRule[N]], ExpressionRule[N]]:
     """Registers the function that checks one sort of expression."""
-
-    def register(rule: ExpressionRule[N]) -> ExpressionRule[N]:
-        EXPRESSION_RULES[node_type] = rule
-        return rule
-
-    return register
+    return partial(EXPRESSION_RULES.setdefault, node_type)
 
 
 @dataclass(eq=False, repr=False)
@@ -225,15 +216,3 @@ class Scope:
             return
         hint = "Do this in an `action`." if power == "change" else "Do this in a `function`."
         raise Problem("not-allowed-here", span, f"{self.where} cannot {doing}", hint)
-
-
-def local(variable: Variable, span: Span) -> checked.Local:
-    return checked.Local(span, variable.type, variable)
-
-
-def operation(span: Span, type: Type, name: str, *arguments: Expression) -> checked.Operation:
-    return checked.Operation(span, type, name, arguments)
-
-
-def literal(span: Span, value: object, type: Type = NOTHING) -> checked.Constant:
-    return checked.Constant(span, type, value)

@@ -1,7 +1,7 @@
 """Checks a value given from outside the ruleset, as text, for an option or a free name."""
 
-from rulewright.checker.checked import Expression
-from rulewright.checker.scope import Scope, Skipped, checks, literal
+from rulewright.checker.checked import Expression, literal
+from rulewright.checker.scope import Scope, Skipped, checks
 from rulewright.checker.types import TEXT, Type, present
 from rulewright.syntax import nodes, parse_query, text_source
 

@@ -51,10 +51,8 @@ def parameters_of(
         if parameter.name in parameters or parameter.name == "self":
             message = f"`{parameter}` is already a name here"
             raise Problem("duplicate-name", parameter.span, message, "Choose another name.")
-        declared = type_of(checker, node.type)
-        parameter.variable = Variable(
-            parameter.name, declared, parameter.span, assignable=assignable
-        )
+        of = type_of(checker, node.type)
+        parameter.variable = Variable(parameter.name, of, parameter.span, assignable=assignable)
         if node.default:
             parameter.has_default = True
             checker.defer(parameter, _default, node.default)

@@ -1,17 +1,27 @@
 """Checks blocks: locals, assignment, control flow and speech."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Block, Effect, Expression, Statement, Variable
-from rulewright.checker.conversion import convert, excerpt, listed, shown, typed
+from rulewright.checker.checked import (
+    Block,
+    Effect,
+    Expression,
+    Statement,
+    Variable,
+    literal,
+    local,
+    operation,
+)
+from rulewright.checker.conversion import as_text, convert, excerpt, listed, typed
 from rulewright.checker.expressions import text_of
 from rulewright.checker.names import GM, is_bare_label, stored_place
 from rulewright.checker.narrowing import assuming, facts, path_of, widened
-from rulewright.checker.operators import combined
+from rulewright.checker.operators import arithmetic
 from rulewright.checker.program import Routine
-from rulewright.checker.scope import N, Problem, Scope, Skipped, literal, local, operation
+from rulewright.checker.scope import N, Problem, Scope, Skipped
 from rulewright.checker.signatures import type_of
 from rulewright.checker.types import (
     ANYONE,
@@ -31,11 +41,7 @@ STATEMENT_RULES: dict[type, StatementRule[Any]] = {}
 
 
 def checks_statement(node_type: type[N]) -> Callable[[StatementRule[N]], StatementRule[N]]:
-    def register(rule: StatementRule[N]) -> StatementRule[N]:
-        STATEMENT_RULES[node_type] = rule
-        return rule
-
-    return register
+    return partial(STATEMENT_RULES.setdefault, node_type)
 
 
 def statement(scope: Scope, node: nodes.Statement) -> Statement:
@@ -106,13 +112,13 @@ def _let(scope: Scope, node: nodes.Let) -> Statement:
             value = typed(scope, node.value, variable.type)
         else:
             value = scope.value(node.value)
-            variable.type = closed(value, f"let {name.text}")
+            variable.type = inferred_type(value, f"let {name.text}")
         return checked.Set(node.span, scope.declare(variable), value)
     scope.declare(variable)
     raise Skipped
 
 
-def closed(value: Expression, declaration: str) -> Type:
+def inferred_type(value: Expression, declaration: str) -> Type:
     """The value's type, which a declaration is about to take as its own."""
     if is_open(value.type):
         example = "list of int" if isinstance(value.type, ListOf) else "int or none"
@@ -133,23 +139,23 @@ def _assign(scope: Scope, node: nodes.Assign) -> Statement:
         before = scope.check(node.target) if path_of(node.target) in scope.narrowed else current
         if isinstance(before, checked.Operation):
             before = operation(before.span, before.type, "still", current, before.arguments[1])
-        value = combined(scope, node.span, before, node.operator[0], change)
+        value = arithmetic(scope, node.span, before, node.operator[0], change)
         if current.type is ROLL:
             return operation(node.span, ROLL, "with_total", current, convert(scope, value, INT))
         return value
 
     if is_bare_label(scope, node.target) and node.operator == "=":
         with scope.checker.reporting(node.span):
-            return changed(scope, node, node.target, new_value)
+            return assignment(scope, node, node.target, new_value)
         # Most likely `let` was forgotten, so the later uses of the name are no new mistakes.
         assert isinstance(node.target, nodes.Name)
         forgotten = scope.declare(Variable(node.target.text, NOTHING, node.target.span))
         scope.checker.broken.add(forgotten)
         raise Skipped
-    return changed(scope, node, node.target, new_value)
+    return assignment(scope, node, node.target, new_value)
 
 
-def changed(
+def assignment(
     scope: Scope,
     node: nodes.Statement,
     target: nodes.Expression,
@@ -190,10 +196,9 @@ def _evaluate(scope: Scope, node: nodes.Evaluate) -> Statement:
 
 
 def _forget_assigned(scope: Scope, node: nodes.Statement) -> None:
-    if scope.narrowed:
-        for part in nodes.walk(node):
-            if isinstance(part, nodes.Assign) and part.operator == "=" and path_of(part.target):
-                scope.forget(*path_of(part.target))
+    for part in checked.every(nodes.Assign, node) if scope.narrowed else ():
+        if part.operator == "=" and (path := path_of(part.target)):
+            scope.forget(*path)
 
 
 @checks_statement(nodes.If)
@@ -296,7 +301,7 @@ def _require(scope: Scope, node: nodes.Require) -> Statement:
 
 @checks_statement(nodes.Say)
 def _say(scope: Scope, node: nodes.Say) -> Statement:
-    said = checked.Say(node.span, shown(scope, scope.value(node.value)))
+    said = checked.Say(node.span, as_text(scope, scope.value(node.value)))
     if node.audience is None:
         return said
     return checked.Secretly(node.span, typed(scope, node.audience, ANYONE), (said,))

@@ -1,14 +1,14 @@
 """Checks tables and bands. Each becomes a routine that tries its rows in order."""
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, Variable
-from rulewright.checker.conversion import convert, shown, typed, unified
+from rulewright.checker.checked import Expression, Variable, literal, local, operation
+from rulewright.checker.conversion import as_text, convert, typed, unified
 from rulewright.checker.expressions import text_of
-from rulewright.checker.operators import compared
+from rulewright.checker.operators import comparison
 from rulewright.checker.program import Enum, Routine, Row
-from rulewright.checker.scope import Checker, Problem, Scope, Skipped, literal, local, operation
+from rulewright.checker.scope import Checker, Problem, Scope, Skipped
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
-from rulewright.checker.statements import closed
+from rulewright.checker.statements import inferred_type
 from rulewright.checker.types import BOOL, DICE, INT, NOTHING
 from rulewright.syntax import nodes
 
@@ -56,7 +56,7 @@ def _fill_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
         raise Skipped
     if not node.returns:
         values, shared = unified(scope, [row.value for row in rows])
-        table.returns = closed(literal(values[0].span, None, shared), "let value")
+        table.returns = inferred_type(literal(values[0].span, None, shared), "let value")
         rows = [row._replace(value=value) for row, value in zip(rows, values, strict=True)]
     table.rows = rows
     _build_body(scope, table)
@@ -91,11 +91,11 @@ def _build_body(scope: Scope, table: Routine) -> None:
         tests: list[Expression] = []
         for key, (low, high) in zip(keys, row.bounds, strict=True):
             ends = [("==", low)] if low is high else [(">=", low), ("<=", high)]
-            tests += [compared(scope, row.span, key, sign, end) for sign, end in ends if end]
+            tests += [comparison(scope, row.span, key, sign, end) for sign, end in ends if end]
         give = checked.Jump(row.span, "return", row.value)
         matches = checked.Logic(row.span, BOOL, "and", tuple(tests) or (literal(span, True),))
         body.append(checked.If(span, (checked.Branch(row.span, matches, (give,)),), ()))
-    described = [part for key in keys for part in (", ", shown(scope, key))][1:]
+    described = [part for key in keys for part in (", ", as_text(scope, key))][1:]
     noun = "band" if table.word == "bands" else "row"
     message = text_of(span, f"no {noun} of `{table}` covers ", *described)
     hint = literal(span, f"Add a {noun} for it, or end a range with `or more` or `or less`.")

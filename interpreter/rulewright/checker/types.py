@@ -6,6 +6,8 @@ records are tuples. So a value means nothing without its type.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 
 class Type:
     def accepts(self, other: Type) -> bool:
@@ -59,15 +61,9 @@ class RecordType(Type):
     """The base of `Record`."""
 
 
+@dataclass(frozen=True)
 class Wrapper(Type):
-    def __init__(self, item: Type) -> None:
-        self.item = item
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Wrapper) and type(other) is type(self) and other.item == self.item
-
-    def __hash__(self) -> int:
-        return hash((type(self), self.item))
+    item: Type
 
     def accepts(self, other: Type) -> bool:
         if isinstance(other, Wrapper) and type(other) is type(self):

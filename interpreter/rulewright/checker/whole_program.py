@@ -10,17 +10,7 @@ from itertools import chain
 from rulewright.checker import checked
 from rulewright.checker.checked import Checked, Effect, changes_state, does
 from rulewright.checker.dependencies import Dependencies, Source, sources
-from rulewright.checker.program import (
-    Ability,
-    Deck,
-    Enum,
-    Field,
-    Kind,
-    Option,
-    Program,
-    Record,
-    Routine,
-)
+from rulewright.checker.program import Ability, Deck, Field, Kind, Option, Program, Record, Routine
 from rulewright.checker.scope import Problem, cycle_problem
 from rulewright.graphs import ancestors, components, reachable
 from rulewright.syntax.nodes import Tree, walk
@@ -53,8 +43,7 @@ def whole_program_problems(program: Program) -> Iterator[Problem]:
     changing = _finder(dependencies, graph, changes_state)
     for trigger, body in repeated.items():
         if change := next(filter(None, map(changing, body)), None):
-            jumps = (node for node in walk(*trigger.body) if isinstance(node, checked.Jump))
-            redo = next(jump for jump in jumps if jump.word == "redo")
+            redo = next(j for j in checked.every(checked.Jump, *trigger.body) if j.word == "redo")
             message = f"`redo` would repeat the change that is made at {change.span}"
             hint = "Move the roll into an action of its own, and listen to that one."
             yield Problem("not-allowed-here", redo.span, message, hint)
@@ -79,7 +68,7 @@ def _readings(program: Program, dependencies: Dependencies) -> list[Checked]:
     used = [ability.routine for ability in abilities if ability.routine]
     owners: list[Routine | Record | Ability] = [*program.all(Routine), *program.all(Record)]
     found += [p.default for owner in [*owners, *abilities, *used] for p in owner.parameters]
-    found += [line for enum in program.all(Enum) if enum.lookup for line in enum.lookup.body]
+    found += [line for lookup in program.lookups for line in lookup.body]
     return [part for part in found if part]
 
 

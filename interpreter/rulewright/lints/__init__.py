@@ -16,8 +16,6 @@ from rulewright.lints.estimates import Estimator
 from rulewright.lints.survey import Survey
 from rulewright.syntax import nodes
 
-__all__ = ["diagnose", "placed"]
-
 
 def diagnose(
     source: Source,

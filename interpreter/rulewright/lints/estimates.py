@@ -21,11 +21,11 @@ from rulewright.errors import RulewrightError
 from rulewright.lints.intervals import (
     UNKNOWN,
     Estimate,
+    bounded,
     each_of,
     of_dice,
     one_of,
     reaching,
-    tamed,
     within,
 )
 from rulewright.lints.survey import Survey, Unit, inside, is_operation
@@ -55,9 +55,9 @@ class Estimator:
         #: Reads of what a condition nearby looks at, which may keep them from their extremes.
         self._guarded: set[Tree] = set()
         for unit in survey.units:
-            self._take_in(unit)
+            self._index(unit)
 
-    def _take_in(self, unit: Unit) -> None:
+    def _index(self, unit: Unit) -> None:
         owner, conditions = unit.owner, []
         if isinstance(owner, Trigger):
             conditions.append(owner.condition)
@@ -83,22 +83,22 @@ class Estimator:
         self._guarded.update(n for n in unit.nodes if not tested.isdisjoint(_subjects(n)))
 
     def __call__(self, node: Expression) -> Estimate:
-        found = self._once(node)
+        found = self._cached(node)
         if found == UNKNOWN and node.type is BOOL:
             return EITHER
         if found == UNKNOWN and isinstance(node.type, Enum):
             return within(0, len(node.type.labels) - 1)
         return found.loosened() if node in self._guarded else found
 
-    def _once(self, subject: Expression | Variable | Routine | Field) -> Estimate:
+    def _cached(self, subject: Expression | Variable | Routine | Field) -> Estimate:
         if subject not in self._known and self._depth < _DEEPEST:
             self._known[subject] = UNKNOWN
             self._depth += 1
-            self._known[subject] = self._work_out(subject)
+            self._known[subject] = self._estimate(subject)
             self._depth -= 1
         return self._known.get(subject, UNKNOWN)
 
-    def _work_out(self, node: Expression | Variable | Routine | Field) -> Estimate:
+    def _estimate(self, node: Expression | Variable | Routine | Field) -> Estimate:
         match node:
             case Variable() if node in self._changes:
                 return self.stored(self._changes[node]).loosened()
@@ -117,9 +117,9 @@ class Estimator:
                     return self.of_value(self.fixed(node.option), node.type)
                 return self(node.option.value)
             case checked.Local():
-                return self._once(node.variable)
+                return self._cached(node.variable)
             case checked.Invoke():
-                return self._once(node.routine)
+                return self._cached(node.routine)
             case checked.Throw():
                 return self(node.dice)
             case checked.Bind():
@@ -155,7 +155,7 @@ class Estimator:
             return self._machine.constants[option]
         return option.value.value if isinstance(option.value, checked.Constant) else None
 
-    def settled(self, node: Expression) -> Value:
+    def constant_value(self, node: Expression) -> Value:
         """The value of an expression that is the same in every game, else None."""
         if isinstance(node, checked.Constant):
             return node.value
@@ -184,7 +184,7 @@ class Estimator:
             end = field.low if aspect == "minimum" else field.high
             return self(end) if end else UNKNOWN
         if aspect == "value":
-            return self._once(field)
+            return self._cached(field)
         return self.stored(field) if aspect == "unmodified" else UNKNOWN
 
     def _modified(self, field: Field) -> Estimate:
@@ -228,11 +228,15 @@ class Estimator:
             case "not":
                 return within(1 - parts[0].high, 1 - parts[0].low)
             case "floor" | "ceil":
-                return tamed(*(e if isinstance(e, float) else _ROUNDING[name](e) for e in parts[0]))
+                return bounded(
+                    *(e if isinstance(e, float) else _ROUNDING[name](e) for e in parts[0])
+                )
             case "min" | "max":
-                return tamed(*map(min if name == "min" else max, zip(*parts, strict=True)))
+                return bounded(*map(min if name == "min" else max, zip(*parts, strict=True)))
             case "clamp":
-                return tamed(*(max(low, min(n, high)) for n, low, high in zip(*parts, strict=True)))
+                return bounded(
+                    *(max(low, min(n, high)) for n, low, high in zip(*parts, strict=True))
+                )
             case "pool" if arguments[1].type is INT:
                 return within(max(0, parts[0].low), parts[0].high).times(within(1, parts[1].high))
         return UNKNOWN

@@ -38,13 +38,13 @@ class Estimate(NamedTuple):
         return Estimate(-self.high, -self.low, -self.most, -self.least)
 
     def plus(self, other: "Estimate") -> "Estimate":
-        return tamed(*(_sum(a, b) for a, b in zip(self, other, strict=True)))
+        return bounded(*(_sum(a, b) for a, b in zip(self, other, strict=True)))
 
     def times(self, other: "Estimate") -> "Estimate":
         if self.exact is not None and other.exact is None:
             return other.times(self)
         if factor := other.exact:
-            scaled = tamed(*(end * max(factor, -factor) for end in self))
+            scaled = bounded(*(end * max(factor, -factor) for end in self))
             return scaled if factor > 0 else scaled.negated()
         ends = [a * b if a and b else 0 for a in self[:2] for b in other[:2]]
         return within(min(ends), max(ends))
@@ -58,19 +58,19 @@ def _sum(a: End, b: End) -> End:
 UNKNOWN = Estimate(-inf, inf, inf, -inf)
 
 
-def tamed(*ends: End) -> Estimate:
+def bounded(*ends: End) -> Estimate:
     sizes = (max(abs(e.numerator), e.denominator) for e in ends if not isinstance(e, float))
     return Estimate(*ends) if max(sizes, default=0) < _HUGE else UNKNOWN
 
 
 def reaching(low: End, high: End) -> Estimate:
     """Both ends do happen."""
-    return tamed(low, high, low, high)
+    return bounded(low, high, low, high)
 
 
 def within(low: End, high: End) -> Estimate:
     """Neither end need happen."""
-    return tamed(low, high, high, low)
+    return bounded(low, high, high, low)
 
 
 def one_of(estimates: Iterable[Estimate]) -> Estimate:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from random import Random
 from typing import NoReturn
 
-from rulewright.checker.program import Field, Preset
+from rulewright.checker.program import Preset
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.ir import lower
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.intervals import range_text
-from rulewright.lints.ranges import is_empty, misfit
+from rulewright.lints.ranges import is_empty, start_problem
 from rulewright.lints.survey import Survey, inside, severity, warning
 from rulewright.runtime.play import Play
 from rulewright.values.state import State
@@ -24,7 +24,7 @@ _MEND = "Change the value, or what its kind allows."
 def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
     program = survey.program
     faulty = {field for field in program.fields if is_empty(field, estimate)}
-    bad_starts = {f for f in program.fields if f.value and misfit(f, f.value, estimate)}
+    bad_starts = {f for f in program.fields if f.value and start_problem(f, f.value, estimate)}
     table_is_sound = all(field.kind for field in faulty | bad_starts)
     trials = _Trials(survey.machine, estimate) if survey.machine and table_is_sound else None
     if trials and (failure := trials.of_table()):
@@ -33,7 +33,9 @@ def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
     # A refusal that only follows from a problem already reported is not looked for.
     blocking = {field for field in bad_starts if field.form != "counter"}
     for preset in program.all(Preset):
-        misfits = {v: why for f, v in preset.values.items() if (why := misfit(f, v, estimate))}
+        misfits = {
+            v: why for f, v in preset.values.items() if (why := start_problem(f, v, estimate))
+        }
         for value, reason in misfits.items():
             if inside(value.span, preset.node.span):
                 yield Diagnostic("broken-preset", f"in `{preset}`, {reason}", value.span, _MEND)
@@ -99,7 +101,8 @@ class _Trials:
         """A counter takes a value outside its moving bounds in silence."""
         for field, value in preset.values.items():
             start = self.estimate(value).exact if field.form == "counter" else None
-            if start is not None and self._moves(field) and inside(value.span, preset.node.span):
+            moves = any(end and self.estimate(end).exact is None for end in (field.low, field.high))
+            if start is not None and moves and inside(value.span, preset.node.span):
                 low, high = (
                     self.machine.inspect(
                         self.machine.procedure(lower.reader, field, end), state, entity
@@ -112,9 +115,6 @@ class _Trials:
                         f"outside its range of {range_text(low, high)}"
                     )
                     yield Diagnostic("broken-preset", message, value.span, _MEND)
-
-    def _moves(self, field: Field) -> bool:
-        return any(end and self.estimate(end).exact is None for end in (field.low, field.high))
 
     def _advice(self, preset: Preset, state: State, entity: int) -> list[Diagnostic]:
         lines = (line for kind in preset.kind.lineage for line in kind.requirements)

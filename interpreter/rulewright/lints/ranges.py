@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Effect, Expression, does
+from rulewright.checker.checked import Effect, Expression, does, every
 from rulewright.checker.conversion import excerpt
 from rulewright.checker.program import Ability, Field, Preset, Routine, Trigger
 from rulewright.diagnostics import Diagnostic
@@ -30,7 +30,7 @@ def lint(survey: Survey, estimate: Estimator) -> Iterator[Diagnostic]:
             yield replace(problem, severity="error") if stops else problem
     for made in survey.every(checked.Spawn):
         for field, value in zip(made.fields, made.values, strict=True):
-            if reason := misfit(field, value, estimate):
+            if reason := start_problem(field, value, estimate):
                 hint = "Change the value, or what the field can hold."
                 yield warning("bad-start", value.span, reason, hint)
     for block in _blocks(survey):
@@ -45,7 +45,7 @@ def _of_field(field: Field, estimate: Estimator) -> Iterator[Diagnostic]:
     elif field.rungs and not _is_written_range(field.rungs.value) and is_empty(field, estimate):
         message = f"the ladder `{_name(field)}` has no rungs"
         yield warning("empty-range", field.rungs.value.span, message, _TURN_ROUND)
-    elif field.value and (reason := misfit(field, field.value, estimate)):
+    elif field.value and (reason := start_problem(field, field.value, estimate)):
         hint = "Change the starting value, or what the field can hold."
         yield warning("bad-start", field.value.span, reason, hint)
 
@@ -79,13 +79,13 @@ def is_empty(field: Field, estimate: Estimator) -> bool:
     return rungs is not None and not rungs
 
 
-def misfit(field: Field, value: Expression, estimate: Estimator) -> str | None:
+def start_problem(field: Field, value: Expression, estimate: Estimator) -> str | None:
     """Why the field can never start at this value."""
     if is_empty(field, estimate):
         return None
     start = f"`{_name(field)}` starts at {excerpt(value)}"
     if field.rungs:
-        rungs, rung = estimate.fixed(field.rungs), estimate.settled(value)
+        rungs, rung = estimate.fixed(field.rungs), estimate.constant_value(value)
         is_off = rungs and rung is not None and rung not in rungs
         return f"{start}, which is not on its ladder" if is_off else None
     if field.low and field.high:
@@ -140,9 +140,8 @@ def _unpayable_in(block: checked.Block, estimate: Estimator) -> Iterator[Diagnos
 def _unpayable(cost: checked.Cost, paid: End, estimate: Estimator) -> Iterator[Diagnostic]:
     fields = cost.place.fields
     spare = max(held.high - held.low for held in map(estimate.stored, fields))
-    ends = [field.high for field in fields if field.high]
     # An option that leaves a track no room is how a rule is switched off.
-    switched_off = spare == 0 and any(isinstance(n, checked.Shared) for n in walk(*ends))
+    switched_off = spare == 0 and every(checked.Shared, *(field.high for field in fields))
     if paid + estimate(cost.amount).low > spare and not switched_off:
         message = (
             f"this cost can never be paid: `{excerpt(cost.place)}` has at most {spare} to spend"

@@ -13,10 +13,10 @@ from rulewright.diagnostics import Diagnostic
 from rulewright.graphs import components, predecessors
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.survey import Survey, warning
-from rulewright.syntax.nodes import Tree, walk
+from rulewright.syntax.nodes import Tree
 
 
-class _Ways(NamedTuple):
+class _Exits(NamedTuple):
     """Whether a block may run to its end, and whether it may jump out."""
 
     through: bool
@@ -28,7 +28,7 @@ def lint(survey: Survey, _: Estimator) -> Iterator[Diagnostic]:
         return  # A line that failed to check is missing, and may be the way out.
     # A trigger may cancel a call, so an action with one is taken to finish.
     calls = {
-        routine: [node for node in walk(*routine.body) if isinstance(node, checked.Invoke)]
+        routine: checked.every(checked.Invoke, *routine.body)
         for routine in survey.program.all(Routine)
         if not any(trigger.timing == "before" for trigger in routine.triggers)
     }
@@ -52,37 +52,37 @@ def _never_finishing(callees: dict[Routine, set[Routine]]) -> set[Routine]:
     pending = dict.fromkeys(stuck)
     while pending:
         routine, _ = pending.popitem()
-        if any(_ways(routine.body, stuck)):
+        if any(_exits(routine.body, stuck)):
             stuck.remove(routine)
             pending.update(dict.fromkeys(stuck.intersection(callers[routine])))
     return stuck
 
 
-def _ways(block: checked.Block, stuck: set[Routine]) -> _Ways:
+def _exits(block: checked.Block, stuck: set[Routine]) -> _Exits:
     out = False
     for statement in block:
-        ways = _ways_of(statement, stuck)
+        ways = _exits_of(statement, stuck)
         out |= ways.out
         if not ways.through:
-            return _Ways(False, out)
-    return _Ways(True, out)
+            return _Exits(False, out)
+    return _Exits(True, out)
 
 
-def _ways_of(statement: checked.Statement, stuck: set[Routine]) -> _Ways:
+def _exits_of(statement: checked.Statement, stuck: set[Routine]) -> _Exits:
     match statement:
         case checked.If() if _gives_value(statement.branches[0].condition, stuck):
             blocks = [*(branch.body for branch in statement.branches), statement.otherwise]
-            return _Ways(*map(any, zip(*(_ways(block, stuck) for block in blocks), strict=True)))
+            return _Exits(*map(any, zip(*(_exits(block, stuck) for block in blocks), strict=True)))
         case checked.If():
-            return _Ways(False, False)
+            return _Exits(False, False)
         case checked.While(condition=first) | checked.For(values=first):
             starts = _gives_value(first, stuck)
-            return _Ways(starts, starts and _ways(statement.body, stuck).out)
+            return _Exits(starts, starts and _exits(statement.body, stuck).out)
         case checked.Secretly() | checked.Pass():
-            return _ways(statement.body, stuck)
+            return _exits(statement.body, stuck)
         case checked.Jump():
-            return _Ways(False, _gives_value(statement, stuck))
-    return _Ways(_gives_value(statement, stuck), False)
+            return _Exits(False, _gives_value(statement, stuck))
+    return _Exits(_gives_value(statement, stuck), False)
 
 
 def _gives_value(root: Tree, stuck: set[Routine]) -> bool:

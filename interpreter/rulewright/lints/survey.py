@@ -1,15 +1,14 @@
 """All the code of a program, walked once for every lint and for test coverage."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Checked
+from rulewright.checker.checked import Checked, T
 from rulewright.checker.program import (
     Ability,
     Deck,
     Declared,
-    Enum,
     Kind,
     Option,
     Preset,
@@ -21,8 +20,6 @@ from rulewright.checker.program import (
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.syntax.nodes import Tree
-
-T = TypeVar("T", bound=Tree)
 
 
 class Unit(NamedTuple):
@@ -43,8 +40,7 @@ class Survey:
         self.program = program
         self.machine = machine
         self.triggers = [t for ability in program.all(Ability) for t in ability.triggers]
-        self.tables = [routine for routine in program.all(Routine) if routine.word == "table"]
-        self.tables += [enum.lookup for enum in program.all(Enum) if enum.lookup]
+        self.tables = [r for r in program.all(Routine) if r.word == "table"] + program.lookups
         seen: set[Tree] = set()
         self.units = [Unit(owner, _unseen(code, seen)) for owner, code in self._code()]
 

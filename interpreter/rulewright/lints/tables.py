@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import inf
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression
+from rulewright.checker.checked import Expression, every
 from rulewright.checker.conversion import excerpt
-from rulewright.checker.program import Enum, Field, Kind, Routine, Row
+from rulewright.checker.program import Enum, Kind, Routine, Row
 from rulewright.checker.types import BOOL, INT, NUMBER, TEXT, Type
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.errors import RulewrightError
@@ -57,18 +57,15 @@ class _Uses:
             if isinstance(value, checked.Constant) and isinstance(value.type, Enum)
         }
         lines = [line for kind in survey.program.all(Kind) for line in kind.requirements]
-        reads = nodes.walk(*(line.condition for line in lines))
+        reads = every(checked.Read, *(line.condition for line in lines))
         #: Fields that a requirement may keep from being at their extremes together.
-        self.tied: set[Field] = {
-            field for read in reads if isinstance(read, checked.Read) for field in read.place.fields
-        }
+        self.tied = {field for read in reads for field in read.place.fields}
 
     def ties(self, argument: Expression) -> bool:
         """Whether the parts of a value may depend on each other."""
-        parts = list(nodes.walk(argument))
-        reads = [part for part in parts if isinstance(part, checked.Read)]
+        reads = every(checked.Read, argument)
         owners = {read.place.entity for read in reads}
-        names = [p.span.text for p in parts if isinstance(p, checked.Local) and p not in owners]
+        names = [p.span.text for p in every(checked.Local, argument) if p not in owners]
         names += [read.span.text for read in reads]
         required = sum(not self.tied.isdisjoint(read.place.fields) for read in reads)
         return required > 1 or len(set(names)) < len(names)
@@ -236,7 +233,7 @@ class _Table:
         written = self.routine.dice
         if written is None:
             return []
-        reach, dice = self.estimate(written), self.estimate.settled(written)
+        reach, dice = self.estimate(written), self.estimate.constant_value(written)
         if not isinstance(dice, Dice) or reach.least != reach.low:
             return []
         whole = as_sum(dice)
@@ -278,7 +275,7 @@ class _Table:
         spread = ", ".join(range_text(*stretch) for stretch in reached[:_LISTED])
         spread += ", ..." if len(reached) > _LISTED else ""
         for row, box in zip(self.rows, self.boxes, strict=True) if reached else ():
-            label = self.estimate.settled(row.value) if self.noun == "band" else None
+            label = self.estimate.constant_value(row.value) if self.noun == "band" else None
             if not meets(box[0], reached) and (routine.returns, label) not in uses.named:
                 message = f"no roll reaches this {self.noun}: {source} only {spread}"
                 hint = f"Change the {self.noun}'s numbers or the dice, or remove it."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression
+from rulewright.checker.checked import Expression, every
 from rulewright.checker.conversion import excerpt
 from rulewright.checker.program import Enum, Trigger
 from rulewright.checker.types import BOOL, INT, present
@@ -50,19 +50,15 @@ def _same(left: Expression, right: Expression) -> bool:
     if _spelling(left) != _spelling(right) or not is_steady(left) or not is_steady(right):
         return False
     # `expect` keeps each side in a local of its own, which hides a roll or a draw.
-    return _locals(left) == _locals(right)
-
-
-def _locals(node: Expression) -> list[checked.Variable]:
-    return [part.variable for part in nodes.walk(node) if isinstance(part, checked.Local)]
+    first, second = ([n.variable for n in every(checked.Local, side)] for side in (left, right))
+    return first == second
 
 
 def _forgets_self(trigger: Trigger) -> Iterator[Diagnostic]:
     moment, owner = trigger.node, trigger.ability.owner
     if not owner or not isinstance(moment, nodes.ActionMoment) or moment.anyone:
         return
-    said = nodes.walk(moment.condition) if moment.condition else ()
-    if any(isinstance(node, nodes.Name) and node.text == "self" for node in said):
+    if any(name.text == "self" for name in every(nodes.Name, moment.condition)):
         return
     action = moment.action.text
     roles = [
@@ -94,8 +90,8 @@ def _never_fires(trigger: Trigger, estimate: Estimator) -> Iterator[Diagnostic]:
     if isinstance(uses, checked.Constant) and uses.value <= 0:
         message = f"`{trigger.ability}` can never fire: it has no uses"
         yield warning("never-fires", uses.span, message, "Give it at least one use.")
-    if condition is None or any(map(_is_switch, nodes.walk(condition))):
-        return
+    if not condition or any(n.option.word == "option" for n in every(checked.Shared, condition)):
+        return  # Another setting of an option may let the trigger fire.
     parts = list(_conjuncts(condition))
     impossible = next((part for part in parts if estimate(part).high == 0), None)
     reason = impossible and f"`{excerpt(impossible)}` is never true"
@@ -103,11 +99,6 @@ def _never_fires(trigger: Trigger, estimate: Estimator) -> Iterator[Diagnostic]:
         message = f"`{trigger.ability}` can never fire: {reason}"
         hint = "Compare the `when` with the values that it can see."
         yield warning("never-fires", condition.span, message, hint)
-
-
-def _is_switch(node: nodes.Tree) -> bool:
-    """Another setting of an option may let the trigger fire."""
-    return isinstance(node, checked.Shared) and node.option.word == "option"
 
 
 def _conjuncts(condition: Expression) -> Iterator[Expression]:

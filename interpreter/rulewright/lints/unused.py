@@ -21,7 +21,6 @@ from rulewright.checker.program import (
 from rulewright.diagnostics import Diagnostic
 from rulewright.graphs import ancestors
 from rulewright.lints.survey import Survey, inside, warning
-from rulewright.syntax import nodes
 
 
 def lint(survey: Survey) -> Iterator[Diagnostic]:
@@ -92,14 +91,10 @@ def _locals(survey: Survey) -> Iterator[Diagnostic]:
             if inside(variable.span, node.span) and not (unit.is_test and acts):
                 yield from _unread(variable, "Use it, or remove this `let`.")
         owner = unit.owner
-        if isinstance(owner, Routine) and owner.word == "function" and not _overrides(owner):
+        if isinstance(owner, Routine) and owner.word == "function" and not owner.overrides:
             for parameter in owner.parameters:
                 if parameter.variable.span not in read:
                     yield from _unread(parameter.variable, "Use it, or remove this parameter.")
-
-
-def _overrides(routine: Routine) -> bool:
-    return isinstance(routine.node, nodes.Named) and routine.node.heading.override
 
 
 def _unread(variable: checked.Variable, hint: str) -> Iterator[Diagnostic]:
