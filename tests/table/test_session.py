@@ -43,9 +43,9 @@ def test_looking_a_value_up_is_no_step(session):
 def test_an_answer_is_read_by_its_label(session):
     session.move("zoe ponder")
     assert session.reader.listed() == ["calm", "cross (Colère)"]
-    assert session.reader.read("maybe") == []
-    [answer] = session.reader.read("colere")
-    assert session.answer(answer, "colere").value == "cross"
+    with pytest.raises(rulewright.RulewrightError, match="`maybe` is not an answer"):
+        session.answer("maybe")
+    assert session.answer("colere").value == "cross"
 
 
 def test_a_move_that_is_not_allowed_has_a_reason(session):

@@ -8,8 +8,7 @@ from rulewright.cli.terminal import can_print, print_line, styled
 from rulewright.diagnostics import display_width, printable
 from rulewright.probability.estimates import wilson
 from rulewright.probability.odds import Odds
-from rulewright.studies.cases import Legend
-from rulewright.studies.distributions import REFUSED, Distribution, Row, comparable, rows_of
+from rulewright.studies.distributions import Comparison, Distribution, comparisons, rows_of
 from rulewright.values.display import decimal_text, written
 
 _BAR_CELLS, _FEWEST_BAR_CELLS = 36, 10
@@ -27,10 +26,6 @@ def percent(chance: float) -> str:
         return "<0.01%"
     # The nudge rounds a half up, as people do: 1/32 is 3.13%.
     return ">99.99%" if 0.99995 <= chance < 1 else f"{chance * 100 + 1e-10:.2f}%"
-
-
-def _plus_or_minus() -> str:
-    return "±" if can_print("±") else "+/-"
 
 
 def bar(share: float, cells: int) -> str:
@@ -60,31 +55,20 @@ def _margin(chance: float, runs: int) -> float:
     return max(chance - low, high - chance)
 
 
-def _mean_text(result: Distribution, places: int = 4) -> str:
-    if result.mean is None:
-        return "-"
-    around = None if isinstance(result.answer, Odds) else result.answer.mean_interval()
-    margin = (
-        f" {_plus_or_minus()} {decimal_text(around[1] - result.mean, places)}" if around else ""
-    )
-    return decimal_text(result.mean, places) + margin
-
-
 def _short_mean(result: Distribution) -> str:
     """With two places always, so that a column of means lines up."""
     whole, _, part = ("-" if result.mean is None else decimal_text(result.mean, 2)).partition(".")
     return whole if result.mean is None else f"{whole}.{part:0<2}"
 
 
-def _print_chart(result: Distribution) -> None:
-    rows = rows_of([result])
-    names, chances = [row.name for row in rows], result.column(rows)
-    onward = [percent(chance) for chance in result.column(rows, at_least=True)]
-    if result.refused:
-        names, chances, onward = [*names, REFUSED], [*chances, result.refused], [*onward, ""]
+def _print_chart(group: Comparison) -> None:
+    result, rows = group.first, rows_of(group.results)
+    names, [chances] = group.table(rows)
+    onward = [*map(percent, result.column(rows, at_least=True)), *[""] * bool(result.refused)]
+    plus_or_minus = "±" if can_print("±") else "+/-"
     columns = [["", *names], [" chance", *map(percent, chances)]]
     if result.runs:
-        columns.append([_plus_or_minus(), *(percent(_margin(c, result.runs)) for c in chances)])
+        columns.append([plus_or_minus, *(percent(_margin(c, result.runs)) for c in chances)])
     if result.answer.is_ordered:
         columns.append(["at least", *onward])
     heading, *lines = _aligned(list(zip(*columns, strict=True)))
@@ -95,48 +79,35 @@ def _print_chart(result: Distribution) -> None:
         drawn = bar(chance / tallest, cells)
         print(f"{line}  {styled(drawn, 'cyan')}" if drawn else line.rstrip())
     if result.mean is not None:
-        print(f"  mean {_mean_text(result)}")
+        around = None if isinstance(result.answer, Odds) else result.answer.mean_interval()
+        margin = f" {plus_or_minus} {decimal_text(around[1] - result.mean)}" if around else ""
+        print(f"  mean {decimal_text(result.mean)}{margin}")
 
 
 def _cell(chance: float) -> str:
     return percent(chance) if chance else "-"
 
 
-def _column(
-    result: Distribution, rows: list[Row], group: list[Distribution], at_least: bool
-) -> list[float]:
-    refused = [result.refused] if any(other.refused for other in group) else []
-    return result.column(rows, at_least=at_least) + refused
-
-
-def _row_names(rows: list[Row], group: list[Distribution]) -> list[str]:
-    return [row.name for row in rows] + [REFUSED] * any(result.refused for result in group)
-
-
 def _change(before: float, after: float) -> str:
-    change = after - before
-    if abs(change) < 1e-14:
-        return ""
-    return f"{change * 100:+.2f}"
+    return "" if abs(after - before) < 1e-14 else f"{(after - before) * 100:+.2f}"
 
 
-def _print_side_by_side(group: list[Distribution], legend: Legend, at_least: bool) -> None:
-    rows = rows_of(group)
-    headings = [legend.name(result.case) or result.case.query for result in group]
+def _print_side_by_side(group: Comparison, at_least: bool) -> None:
+    headings = [group.name(result.case) or result.case.query for result in group.results]
     if sum(map(display_width, headings)) > _WIDEST_HEADINGS:
         for number, heading in enumerate(headings):
             headings[number] = chr(ord("A") + number)
             print(f"  {headings[number]}: {printable(heading)}")
-    chances = [_column(result, rows, group, at_least) for result in group]
-    columns = [["", *_row_names(rows, group)]]
+    names, chances = group.table(rows_of(group.results), at_least)
+    columns = [["", *names]]
     columns += [[name, *map(_cell, c)] for name, c in zip(headings, chances, strict=True)]
-    last = ["mean", *map(_short_mean, group)]
-    if legend.compares_rulesets:
+    last = ["mean", *map(_short_mean, group.results)]
+    if group.compares_rulesets:
         columns.append(["change", *map(_change, *chances)])
-        before, after = (result.mean for result in group)
+        before, after = (result.mean for result in group.results)
         moved = decimal_text(after - before, 2) if before is not None and after is not None else "0"
         last.append("" if moved == "0" else moved if moved[0] == "-" else f"+{moved}")
-    _print_table([*zip(*columns, strict=True), *([last] if group[0].is_numbers else [])])
+    _print_table([*zip(*columns, strict=True), *([last] if group.first.is_numbers else [])])
 
 
 def _summary(result: Distribution) -> list[str]:
@@ -147,24 +118,24 @@ def _summary(result: Distribution) -> list[str]:
     return [least, *middle, most + "+" * bool(result.remainder)]
 
 
-def _print_case_by_case(group: list[Distribution], legend: Legend, at_least: bool) -> None:
-    rows = rows_of(group)
-    is_summary = group[0].is_numbers and len(rows) > _MOST_COLUMNS and not at_least
-    rows = [] if is_summary else rows
-    heading = [facet.name for facet in legend.facets] + ["mean"] * group[0].is_numbers
-    heading += ["least", *_PERCENTILES, "most"] * is_summary + _row_names(rows, group)
-    table = [heading]
-    for result in group:
-        line = [facet.of(result.case) for facet in legend.facets]
+def _print_case_by_case(group: Comparison, at_least: bool) -> None:
+    rows = rows_of(group.results)
+    is_summary = group.first.is_numbers and len(rows) > _MOST_COLUMNS and not at_least
+    names, columns = group.table([] if is_summary else rows, at_least)
+    heading = [facet.name for facet in group.facets] + ["mean"] * group.first.is_numbers
+    table = [heading + ["least", *_PERCENTILES, "most"] * is_summary + names]
+    for result, chances in zip(group.results, columns, strict=True):
+        line = [facet.of(result.case) for facet in group.facets]
         line += [_short_mean(result)] * result.is_numbers + (_summary(result) if is_summary else [])
-        table.append(line + [_cell(chance) for chance in _column(result, rows, group, at_least)])
+        table.append(line + [_cell(chance) for chance in chances])
     _print_table(table)
 
 
-def _print_grid(group: list[Distribution], legend: Legend) -> None:
-    across, down = sorted(legend.facets, key=lambda facet: len(facet.values))
-    cells = {(down.of(s.case), across.of(s.case)): _cell(s.chances.get(True, 0)) for s in group}
-    headings = {across.of(result.case): across.phrase(result.case) for result in group}
+def _print_grid(group: Comparison) -> None:
+    across, down = sorted(group.facets, key=lambda facet: len(facet.values))
+    chances = {result.case: _cell(result.chances.get(True, 0)) for result in group.results}
+    cells = {(down.of(case), across.of(case)): chance for case, chance in chances.items()}
+    headings = {across.of(case): across.phrase(case) for case in chances}
     lines = [[y, *(cells.get((y, x), "") for x in headings)] for y in down.values]
     _print_table([[down.name, *headings.values()], *lines])
 
@@ -192,25 +163,27 @@ def _print_notes(group: list[Distribution]) -> None:
 
 
 def print_results(results: Sequence[Distribution], *, at_least: bool) -> None:
-    groups = comparable(results)
-    for group in groups:
-        legend = Legend([result.case for result in group])
-        is_onward = at_least and len(group) > 1 and group[0].answer.is_ordered
-        is_grid = len(legend.facets) == 2 and all(s.type is BOOL and not s.refused for s in group)
+    for number, group in enumerate(comparisons(results)):
+        size = len(group.results)
+        is_onward = at_least and size > 1 and group.first.answer.is_ordered
+        is_plain = all(result.type is BOOL and not result.refused for result in group.results)
+        is_grid = is_plain and len(group.facets) == 2
         shown = "chance of true" if is_grid else "at least" * is_onward
-        title = ": ".join(filter(None, (legend.title, shown)))
-        if len(group) == 1 and len({result.case.ruleset for result in results}) > 1:
-            title += f", {group[0].case.ruleset}"
-        if group is not groups[0]:
+        title = ": ".join(filter(None, (group.title, shown)))
+        if size == 1 and len({result.case.ruleset for result in results}) > 1:
+            title += f", {group.first.case.ruleset}"
+        if number:
             print()
         if title:
             print_line(title, "bold")
-        if len(group) == 1:
-            _print_chart(group[0])
+        if size == 1:
+            _print_chart(group)
         elif is_grid:
-            _print_grid(group, legend)
-        elif len(group) > _MOST_COLUMNS or (legend.varied and len(rows_of(group)) <= _MOST_COLUMNS):
-            _print_case_by_case(group, legend, at_least)
+            _print_grid(group)
+        elif size > _MOST_COLUMNS or (
+            group.varied and len(rows_of(group.results)) <= _MOST_COLUMNS
+        ):
+            _print_case_by_case(group, at_least)
         else:
-            _print_side_by_side(group, legend, at_least)
-        _print_notes(group)
+            _print_side_by_side(group, at_least)
+        _print_notes(group.results)

@@ -80,12 +80,8 @@ def with_settings(
     arguments: argparse.Namespace,
 ) -> Iterator[tuple[RuleFile | Unreadable, Mapping[str, str]]]:
     """Each file, with the settings meant for it. All get one that none has, and report it."""
-    given, settings, root = arguments.paths, dict(arguments.set), arguments.root
-    if not settings:
-        yield from ((file, settings) for file in rule_files(given))
-        return
-    files = list(rule_files(given))
-    options = [_options_of(file, root) if len(files) > 1 else set() for file in files]
+    files, settings = list(rule_files(arguments.paths)), dict(arguments.set)
+    options = [_options_of(f, arguments.root) if settings and files[1:] else set() for f in files]
     known = set[str]().union(*options)
     for file, own in zip(files, options, strict=True):
         others = known - own
@@ -108,17 +104,9 @@ def _piped() -> Source:
     return decode_source(sys.stdin.buffer.read(DEFAULT_LIMITS.file_bytes + 1), STANDARD_INPUT)
 
 
-class Places:
-    """Tells the same place in a file that was read twice, perhaps under two names."""
-
-    def __init__(self) -> None:
-        self._files: dict[str, str] = {}
-
-    def __call__(self, span: Span) -> tuple[str, int, int]:
-        name = span.source.path
-        if name not in self._files:
-            self._files[name] = os.path.realpath(name)
-        return self._files[name], span.start, span.end
+def place(span: Span) -> tuple[str, int, int]:
+    """The same for one place in a file that was read twice, perhaps under two names."""
+    return os.path.realpath(span.source.path), span.start, span.end
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from collections.abc import Callable
 from typing import Any, NoReturn
 
 #: `-1d4`, `-d6`, `-1,0,1`, `-roll d6`, `-Ada.might`; but no mistyped flag, and not `-rmy.rules`.
@@ -19,13 +18,14 @@ class Parser(argparse.ArgumentParser):
         self._flags_with_values += tuple(action.option_strings) if action.nargs != 0 else ()
         return action
 
+    def add_flag(self, flag: str, metavar: str, help: str, **settings: Any) -> None:
+        self.add_argument(flag, metavar=metavar, help=help, **settings)
+
     def add_switch(self, flag: str, help: str) -> None:
         self.add_argument(flag, action="store_true", help=help)
 
-    def add_repeatable(
-        self, flag: str, metavar: str, help: str, type: Callable[[str], object] = str
-    ) -> None:
-        self.add_argument(flag, metavar=metavar, type=type, action="append", default=[], help=help)
+    def add_repeatable(self, flag: str, metavar: str, help: str, **settings: Any) -> None:
+        self.add_flag(flag, metavar, help, action="append", default=[], **settings)
 
     def add_queries(self, help: str) -> None:
         self.set_defaults(has_queries=True)

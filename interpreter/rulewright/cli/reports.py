@@ -35,10 +35,6 @@ def _print_text(problems: Sequence[Diagnostic]) -> None:
         terminal.print_diagnostic(problem, sys.stdout)
 
 
-def _print_json(problems: Sequence[Diagnostic]) -> None:
-    terminal.print_json([_as_json(problem) for problem in problems])
-
-
 def _as_json(problem: Diagnostic) -> dict[str, object]:
     end_line, end_column = _end(problem)
     return {
@@ -132,7 +128,7 @@ def _sarif_result(problem: Diagnostic, rule_index: int) -> dict[str, object]:
 
 FORMATS: dict[str, Callable[[Sequence[Diagnostic]], None]] = {
     "text": _print_text,
-    "json": _print_json,
+    "json": lambda problems: terminal.print_json(list(map(_as_json, problems))),
     "github": _print_github,
     "sarif": _print_sarif,
 }

@@ -29,9 +29,9 @@ def add_paths(parser: Parser) -> None:
 
 def add_settings(parser: Parser) -> None:
     parser.add_repeatable(
-        "--set", "NAME=VALUE", "give one of the ruleset's options another value", assignment
+        "--set", "NAME=VALUE", "give one of the ruleset's options another value", type=assignment
     )
-    parser.add_argument("--root", metavar="FOLDER", help="the folder under which `use` may read")
+    parser.add_flag("--root", "FOLDER", "the folder under which `use` may read")
 
 
 def add_ruleset(parser: Parser, *, several: bool = False) -> None:
@@ -44,9 +44,7 @@ def add_ruleset(parser: Parser, *, several: bool = False) -> None:
 
 def add_sheets(parser: Parser, purpose: str) -> None:
     parser.add_repeatable("--sheet", "FILE", f"a JSON, TOML or CSV file of characters, {purpose}")
-    parser.add_argument(
-        "--kind", help="with --sheet, the kind of characters that do not say theirs"
-    )
+    parser.add_flag("--kind", "KIND", "with --sheet, the kind of characters that do not say theirs")
 
 
 def loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:

@@ -43,16 +43,14 @@ def configure(parser: Parser) -> None:
     vary = "try each value (or a,b,c) for an option, a field or a name in the query"
     then = 'measure this once the query has run, such as "Brute.health"'
     count = "measure how often a period starts, an action is done or an ability takes effect"
-    parser.add_repeatable("--vary", "NAME=1..5", vary, _variation)
+    parser.add_repeatable("--vary", "NAME=1..5", vary, type=_variation)
     parser.add_repeatable("--then", "VALUE", then)
     parser.add_repeatable("--count", "NAME", count)
     parser.add_switch("--at-least", "compare the chances of each outcome or more")
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print JSON")
     formats.add_argument("--csv", action="store_true", help="print a table for a spreadsheet")
-    parser.add_argument(
-        "--plot", metavar="FILE.svg", type=_plot_file, help="also draw a chart in this file"
-    )
+    parser.add_flag("--plot", "FILE.svg", "also draw a chart in this file", type=_plot_file)
 
 
 def _show(results: list[Distribution], arguments: argparse.Namespace) -> None:

@@ -24,21 +24,23 @@ _EVENT_STYLES: dict[str, Style] = {
     "start": "dim",
     "end": "dim",
 }
+#: A command may set this for its own run.
+no_colour = False
 
 
 def prepare_streams() -> None:
     """A name that the terminal's encoding lacks is spelt out, and stops nothing."""
+    global no_colour
+    no_colour = False
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
 
-def has_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
 def styled(text: str, style: Style, stream: TextIO | None = None) -> str:
-    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if has_colour(stream or sys.stdout) else text
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or no_colour
+    is_plain = is_plain or not (stream or sys.stdout).isatty()
+    return text if is_plain else f"\x1b[{_CODES[style]}m{text}\x1b[0m"
 
 
 def can_print(characters: str) -> bool:

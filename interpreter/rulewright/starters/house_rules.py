@@ -70,8 +70,9 @@ test "the higher die counts":
 
 def house_rule(title: str, ruleset: str, path: Path) -> Starter:
     """A file for `path` that uses a `.rules` file or a bundled ruleset."""
-    game = _checked(ruleset)
-    target, copies = _reach(ruleset, game, path.parent)
+    main, name = located(ruleset)
+    game = _checked(main, name)
+    target, copies = _reach(main.resolve(), game, path.parent)
     unwritten = {copy.resolve(): source for copy, source in copies.items()}
     opening = _OPENING.format(title=quoted(title), target=quoted(target))
     before = cache(partial(_statement, Ruleset(game, _LIMITS)))
@@ -106,8 +107,7 @@ def house_rule(title: str, ruleset: str, path: Path) -> Starter:
     return Starter(opening + _ADDITION.format(name=name), f"{name}()", copies)
 
 
-def _checked(game: str) -> Program:
-    path, name = located(game)
+def _checked(path: Path, name: str) -> Program:
     program, found = diagnose(read_source(path, name=name), path, DEFAULT_LIMITS)
     if errors := [problem for problem in found if problem.severity == "error"]:
         raise CheckError(errors)
@@ -117,9 +117,8 @@ def _checked(game: str) -> Program:
     return program
 
 
-def _reach(game: str, program: Program, folder: Path) -> tuple[str, dict[Path, Source]]:
+def _reach(main: Path, program: Program, folder: Path) -> tuple[str, dict[Path, Source]]:
     """What to write after `use`, and the files to copy: `use` reads only under one folder."""
-    main = located(game)[0].resolve()
     for name, bundled in resources.bundled_rulesets().items():
         if bundled.resolve() == main:
             return name, {}

@@ -18,8 +18,7 @@ class CaseCompiler:
     def __init__(self, rulesets: Mapping[str | None, Ruleset]) -> None:
         self._machines = {name: machine_of(rules) for name, rules in rulesets.items()}
         self.programs = [machine.program for machine in self._machines.values()]
-        #: Each once, by its text.
-        self.warnings: dict[str, Diagnostic] = {}
+        self.warnings: list[Diagnostic] = []
         self._limits = next(iter(self._machines.values())).limits
         self._trees: dict[tuple[str, str], nodes.Expression] = {}
         self._variants: dict[tuple[object, ...], Machine] = {}
@@ -27,11 +26,8 @@ class CaseCompiler:
     def _tree(self, text: str, source: str) -> nodes.Expression:
         if (text, source) not in self._trees:
             self._trees[text, source], warnings = parsed(text, source, self._limits)
-            self._warn(warnings)
+            self.warnings += warnings
         return self._trees[text, source]
-
-    def _warn(self, warnings: list[Diagnostic]) -> None:
-        self.warnings.update((str(warning), warning) for warning in warnings)
 
     def _machine(self, case: Case) -> Machine:
         machine = self._machines[case.ruleset]
@@ -74,7 +70,7 @@ class CaseCompiler:
                 if is_misfit and name in program.labels and not isinstance(value, nodes.Name):
                     _refuse_bare_field([program], name, trees.free_names(asked))
             raise
-        self._warn(query.warnings)
+        self.warnings += query.warnings
         return query
 
     def check_varied(
@@ -83,9 +79,8 @@ class CaseCompiler:
         """A name that nothing reads would give a table of equal rows."""
         programs, asked = self.programs, [self._tree(text, "<query>") for text in queries]
         measures = [self._tree(text, "<--then>") for text in then]
-        asked += measures + [
-            self._tree(name, "<--vary>") for name in varied if "[" in name or "." in name
-        ]
+        places = [self._tree(name, "<--vary>") for name in varied if "[" in name or "." in name]
+        asked += measures + places
         used = [name for tree in asked for name in trees.free_names(tree)]
         options = [name for p in programs for name in p.names if _is_option(p, name)]
         bound = {name for tree in asked for name in trees.bound_names(tree)}
@@ -121,9 +116,8 @@ def _is_field(program: Program, name: str) -> bool:
 def _setting(
     place: nodes.Expression, value: nodes.Expression, asked: nodes.Expression
 ) -> list[nodes.Statement]:
-    """Legend an entity here must not move it in the order of joining, which is the query's."""
-    mentions = trees.free_names(asked)
-    steps = trees.assignment(trees.with_mentions(place, mentions), value)
+    """Naming an entity here must not move it in the order of joining, which is the query's."""
+    steps = trees.assignment(trees.with_mentions(place, trees.free_names(asked)), value)
     for step in steps:
         step.span = asked.span
     return steps

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate, count
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from rulewright.checker.types import BOOL, INT, NOTHING, NUMBER, ROLL, Type, pre
 from rulewright.diagnostics import printable
 from rulewright.probability.estimates import Simulation
 from rulewright.probability.odds import Odds
-from rulewright.studies.cases import Case
+from rulewright.studies.cases import Case, Legend
 from rulewright.values.display import told_apart, written
 from rulewright.values.export import Exported
 from rulewright.values.order import in_order
@@ -43,6 +42,7 @@ class Distribution:
         self.is_numbers = self.type in (INT, NUMBER, ROLL)
         self.mean = answer.mean if self.is_numbers else None
         self.refused = self._share(answer.refused)
+        self._accepted = self._share((self.runs or 1) - answer.refused)
         self.chances = {value: self._share(weight) for value, weight in answer.outcomes.items()}
 
     def _share(self, weight: int | Fraction) -> float:
@@ -56,11 +56,7 @@ class Distribution:
             return self._accepted
         return _unsure(sum(found)) if found else 0.0
 
-    @cached_property
-    def _accepted(self) -> float:
-        return self._share((self.runs or 1) - self.answer.refused)
-
-    def column(self, rows: Sequence[Row], *, at_least: bool = False) -> list[float]:
+    def column(self, rows: Sequence[Row], at_least: bool = False) -> list[float]:
         """The chance of each row, or of that row or a later one."""
         chances = [self.chance(row) for row in rows]
         if not at_least or not self.answer.is_ordered or not any(chances):
@@ -81,13 +77,26 @@ class Distribution:
         return next(value for value, total in totals if total >= wanted)
 
 
-def comparable(results: Sequence[Distribution]) -> list[list[Distribution]]:
-    """The groups whose outcomes can share a table. Health and rounds taken cannot."""
+class Comparison(Legend):
+    """Results whose outcomes can share a table. Health and rounds taken cannot."""
+
+    def __init__(self, results: list[Distribution]) -> None:
+        super().__init__([result.case for result in results])
+        self.results, self.first = results, results[0]
+
+    def table(self, rows: list[Row], at_least: bool = False) -> tuple[list[str], list[list[float]]]:
+        """The rows' names, and each case's chances. Refusals, if there are any, come last."""
+        has_refusals = any(result.refused for result in self.results)
+        columns = [r.column(rows, at_least) + [r.refused] * has_refusals for r in self.results]
+        return [row.name for row in rows] + [REFUSED] * has_refusals, columns
+
+
+def comparisons(results: Sequence[Distribution]) -> list[Comparison]:
     groups: dict[tuple[str, str], list[Distribution]] = {}
     for result in results:
         sort = "numbers" if result.is_numbers else str(result.type)
         groups.setdefault((result.case.measure, sort), []).append(result)
-    return list(groups.values())
+    return list(map(Comparison, groups.values()))
 
 
 def rows_of(results: Sequence[Distribution], *, evenly: bool = False) -> list[Row]:

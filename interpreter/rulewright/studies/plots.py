@@ -1,72 +1,64 @@
 """Chooses the charts that show a question's answers, and draws them as SVG."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rulewright.charts import MOST_SERIES, Chart, Series, svg
 from rulewright.checker.types import BOOL
-from rulewright.studies.cases import Legend
-from rulewright.studies.distributions import REFUSED, Distribution, Row, comparable, rows_of
+from rulewright.studies.distributions import Comparison, Distribution, Row, comparisons, rows_of
 
 #: Several cases that would need more bars than this are drawn as lines.
 _MOST_BARS = 40
 _INVISIBLE = 1e-4
 
 
-def _drawn_rows(group: list[Distribution], at_least: bool) -> tuple[list[str], list[list[float]]]:
+def _drawn_rows(group: Comparison, at_least: bool) -> tuple[list[str], list[list[float]]]:
     """The labels, and each case's chances, without the ends that are too unlikely to see."""
-    rows = rows_of(group, evenly=True)
+    rows = rows_of(group.results, evenly=True)
+    names, columns = group.table(rows, at_least)
     shown = list(range(len(rows)))
     for end in (0, -1):
         is_tail = len(shown) > 1 and len(rows[end].values) > 1
-        if is_tail and all(result.chance(rows[end]) < _INVISIBLE for result in group):
+        if is_tail and all(result.chance(rows[end]) < _INVISIBLE for result in group.results):
             shown.pop(end)
-    columns = [result.column(rows, at_least=at_least) for result in group]
-    labels = [rows[n].name for n in shown]
-    columns = [[column[n] for n in shown] for column in columns]
-    if any(result.refused for result in group) and (not group[0].is_numbers or len(group) == 1):
-        labels.append(REFUSED)
-        columns = [[*column, result.refused] for column, result in zip(columns, group, strict=True)]
-    return labels, columns
+    if not group.first.is_numbers or len(columns) == 1:
+        shown += range(len(rows), len(names))
+    return [names[n] for n in shown], [[column[n] for n in shown] for column in columns]
 
 
-def _outcomes(group: list[Distribution], legend: Legend, title: str, at_least: bool) -> Chart:
-    labels, columns = _drawn_rows(group, at_least)
-    series = [Series(legend.name(s.case), c) for s, c in zip(group, columns, strict=True)]
-    is_crowded = group[0].is_numbers and len(group) > 1 and len(labels) * len(group) > _MOST_BARS
+def _outcomes(group: Comparison, part: Comparison, at_least: bool) -> Chart:
+    labels, columns = _drawn_rows(part, at_least)
+    series = [Series(group.name(r.case), c) for r, c in zip(part.results, columns, strict=True)]
+    is_crowded = part.first.is_numbers and series[1:] and len(labels) * len(series) > _MOST_BARS
     what = "chance of at least" if at_least else "chance"
-    return Chart(labels, series, "lines" if is_crowded else "bars", title, y_title=what)
+    return Chart(labels, series, "lines" if is_crowded else "bars", group.title, y_title=what)
 
 
-def _shares(group: list[Distribution], legend: Legend, title: str) -> Chart:
+def _shares(group: Comparison) -> Chart:
     """One bar for each case, cut into its outcomes."""
     labels, columns = _drawn_rows(group, at_least=False)
     series = [Series(*pair) for pair in zip(labels, zip(*columns, strict=True), strict=True)]
-    names = [", ".join(facet.of(result.case) for facet in legend.facets) for result in group]
-    x_title = ", ".join(facet.name for facet in legend.facets)
-    return Chart(names, series, "stacked", title, x_title, "chance")
+    names = [", ".join(facet.of(result.case) for facet in group.facets) for result in group.results]
+    x_title = ", ".join(facet.name for facet in group.facets)
+    return Chart(names, series, "stacked", group.title, x_title, "chance")
 
 
-def _trend(
-    group: list[Distribution],
-    legend: Legend,
-    title: str,
-    what: str,
-    of: Callable[[Distribution], float | None],
-) -> Chart:
+def _trend(group: Comparison, title: str) -> Chart:
     """One figure for each case, along the varied name that has the most values."""
-    along = max(legend.varied or legend.facets, key=lambda facet: len(facet.values))
-    labels = along.values
+    along = max(group.varied or group.facets, key=lambda facet: len(facet.values))
+    labels, is_chance = along.values, group.first.type is BOOL
     figures: dict[str, dict[str, float | None]] = {}
-    for result in group:
-        figures.setdefault(legend.name(result.case, along), {})[along.of(result.case)] = of(result)
+    for result in group.results:
+        figure = result.chance(Row("", [True])) if is_chance else _mean(result)
+        figures.setdefault(group.name(result.case, along), {})[along.of(result.case)] = figure
     series = [Series(name, [row.get(label) for label in labels]) for name, row in figures.items()]
     # A line through unevenly spaced numbers would have a false slope.
     numbers = [int(label) for label in labels if re.fullmatch(r"-?\d{1,100}", label)]
     is_scale = len(numbers) == len(labels) and len({b - a for a, b in pairwise(numbers)}) == 1
+    what = "chance of true" if is_chance else "mean"
     return Chart(
-        labels, series, "lines" if is_scale else "bars", title, along.name, what, what != "mean"
+        labels, series, "lines" if is_scale else "bars", title, along.name, what, is_chance
     )
 
 
@@ -74,27 +66,24 @@ def _mean(result: Distribution) -> float | None:
     return None if result.mean is None or abs(result.mean) > 1e300 else float(result.mean)
 
 
-def _charts(group: list[Distribution], at_least: bool) -> Iterator[Chart]:
-    legend, first = Legend([result.case for result in group]), group[0]
-    title, at_least = legend.title, at_least and first.answer.is_ordered
-    if len(group) == 1 or not legend.facets:
-        yield _outcomes(group, legend, title, at_least)
-    elif first.is_numbers:
-        if len(group) <= MOST_SERIES:
-            yield _outcomes(group, legend, title, at_least)
-            title = ""
-        if legend.varied or len(group) > MOST_SERIES:
-            yield _trend(group, legend, title, "mean", _mean)
-    elif first.type is BOOL:
-        yield _trend(group, legend, title, "chance of true", lambda s: s.chance(Row("", [True])))
-    elif legend.varied and not at_least and len(rows_of(group)) < MOST_SERIES:
-        yield _shares(group, legend, title)
+def _charts(group: Comparison, at_least: bool) -> Iterator[Chart]:
+    results, at_least = group.results, at_least and group.first.answer.is_ordered
+    if not group.facets:
+        yield _outcomes(group, group, at_least)
+    elif group.first.type is BOOL or (group.first.is_numbers and len(results) > MOST_SERIES):
+        yield _trend(group, group.title)
+    elif group.first.is_numbers:
+        yield _outcomes(group, group, at_least)
+        if group.varied:
+            yield _trend(group, "")
+    elif group.varied and not at_least and len(rows_of(results)) < MOST_SERIES:
+        yield _shares(group)
     else:
-        for start in range(0, len(group), MOST_SERIES):
-            yield _outcomes(group[start : start + MOST_SERIES], legend, title, at_least)
+        for start in range(0, len(results), MOST_SERIES):
+            yield _outcomes(group, Comparison(results[start : start + MOST_SERIES]), at_least)
 
 
 def plot(results: Sequence[Distribution], *, at_least: bool = False) -> str:
     """The text of an SVG file."""
-    charts = [chart for group in comparable(results) for chart in _charts(group, at_least)]
+    charts = [chart for group in comparisons(results) for chart in _charts(group, at_least)]
     return svg(*charts, standalone=True) + "\n"

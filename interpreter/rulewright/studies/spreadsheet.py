@@ -22,11 +22,6 @@ def _text(text: str) -> str:
     return _NOT_TEXT.sub("'", "\n".join(map(printable, re.split(r"\r?\n", text))))
 
 
-def _typed(text: str) -> str:
-    """A varied value, where a number is a number."""
-    return text if _NUMBER.fullmatch(text) else _text(text)
-
-
 def _value(value: object, text: str) -> str:
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         return decimal_text(Fraction(value), 15)
@@ -67,6 +62,6 @@ def csv_text(results: Sequence[Distribution]) -> str:
     for result in results:
         case = result.case
         names = [_text(case.query), _text(case.ruleset or "")]
-        names += [*(_typed(value) for _, value in case.vary), _text(case.measure)]
-        writer.writerows(names + line for line in _outcome_lines(result))
+        names += [value if _NUMBER.fullmatch(value) else _text(value) for _, value in case.vary]
+        writer.writerows([*names, _text(case.measure), *line] for line in _outcome_lines(result))
     return text.getvalue()

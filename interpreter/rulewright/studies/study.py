@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -18,6 +19,7 @@ from rulewright.studies.distributions import Distribution
 from rulewright.studies.variations import MOST_CASES, with_labels
 
 
+@dataclass
 class Study:
     """Each query, under each ruleset, for each value of each varied name.
 
@@ -25,17 +27,14 @@ class Study:
     to count. With neither, the query's own value is measured.
     """
 
-    def __init__(
-        self,
-        queries: Sequence[str],
-        rulesets: Mapping[str | None, Ruleset],
-        vary: Mapping[str, Sequence[str]] | None = None,
-        then: Sequence[str] = (),
-        count: Sequence[str] = (),
-    ) -> None:
-        self._queries, self._rulesets, self._vary = queries, list(rulesets), vary or {}
-        self._then, self._count = then, count
-        self._compiler = CaseCompiler(rulesets)
+    queries: Sequence[str]
+    rulesets: Mapping[str | None, Ruleset]
+    vary: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    then: Sequence[str] = ()
+    count: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        self._compiler = CaseCompiler(self.rulesets)
         self._answers: dict[int, Odds | Simulation] = {}
         #: The index of the case that is under way, or that the work stopped at.
         self.current = 0
@@ -43,21 +42,21 @@ class Study:
     @cached_property
     def cases(self) -> list[tuple[Case, Query]]:
         """All are checked before any is answered. The ruleset is what changes fastest."""
-        vary = self._vary
+        vary = self.vary
         for program in self._compiler.programs:
             vary = {name: with_labels(values, program) for name, values in vary.items()}
-        measures = [*product(self._then, [None]), *product([None], self._count)] or [(None, None)]
-        size = prod(map(len, (measures, self._queries, self._rulesets, *vary.values())))
+        measures = [*product(self.then, [None]), *product([None], self.count)] or [(None, None)]
+        size = prod(map(len, (measures, self.queries, self.rulesets, *vary.values())))
         if size > MOST_CASES:
             message = f"this asks for {size:,} cases, and the most is {MOST_CASES:,}"
             raise RulewrightError(message, "Vary fewer values.", code="limit")
-        combinations = product(measures, self._queries, product(*vary.values()), self._rulesets)
+        combinations = product(measures, self.queries, product(*vary.values()), self.rulesets)
         cases = [
             Case(query, ruleset, tuple(zip(vary, values, strict=True)), *measure)
             for measure, query, values, ruleset in combinations
         ]
         try:
-            self._compiler.check_varied(vary, self._queries, self._then)
+            self._compiler.check_varied(vary, self.queries, self.then)
             return [(case, self._compiler.query(case)) for case in cases]
         except RecursionError:
             message = "this query is nested too deeply to vary"
@@ -66,8 +65,8 @@ class Study:
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        """Those found while making `cases`."""
-        return list(self._compiler.warnings.values())
+        """Those found while making `cases`, each once."""
+        return list({str(warning): warning for warning in self._compiler.warnings}.values())
 
     @property
     def results(self) -> list[Distribution]:

@@ -53,13 +53,16 @@ class Session:
     def add(self, source: str, name: str | None = None) -> Outcome:
         return self.play(f"add {name or source}", lambda: self.game.add(source, name=name))
 
-    def answer(self, answer: Exported, line: str) -> Outcome:
-        """Gives what the reader made of `line`."""
-        reader = self.reader
+    def answer(self, line: str) -> Outcome:
+        """Answers the question that waits. An empty line takes its default."""
+        if not (reader := self.reader):
+            raise RulewrightError("no question is waiting", code="no-question")
+        if not (found := reader.read(line)):
+            raise reader.wrong(line)
         try:
-            return self.play(None, lambda: self.game.answer(answer))
+            return self.play(None, lambda: self.game.answer(found[0]))
         except RulewrightError as error:
-            raise reader.wrong(line) if reader and error.code == "wrong-answer" else error from None
+            raise (reader.wrong(line) if error.code == "wrong-answer" else error) from None
 
     def take_defaults(self, who: str | None = None) -> Outcome:
         """Until the action ends or, with `who`, until somebody else is asked."""

@@ -23,6 +23,9 @@ from rulewright.errors import RulewrightError
 from rulewright.table.terms import NO, YES, Term, Terms, key, unquoted
 from rulewright.values.display import Wording, record_words, written
 
+#: A part of `Game.view`, which is JSON data.
+Data = dict[str, Any]
+
 _RECORD_PARTS = 4
 _AS_TYPED = Wording("no", "yes", printable, records="words", no_items="none")
 
@@ -53,11 +56,11 @@ class Vocabulary:
         self._values: dict[Type, Terms] = {}
 
     @cached_property
-    def view(self) -> dict[str, Any]:
+    def view(self) -> Data:
         return self.game.view("gm")
 
     @cached_property
-    def sheets(self) -> dict[str, dict[str, Any]]:
+    def sheets(self) -> dict[str, Data]:
         """The view of each entity in play, by its spelling."""
         return {self.game.entity(s["name"]).spelling: s for s in self.view["entities"]}
 
@@ -75,7 +78,7 @@ class Vocabulary:
             raise RulewrightError(f"`{text}` is not in play", f"Type `add {text}` first.")
         return self.entities.require(text, "one in play")
 
-    def _entity(self, spelling: str, sheet: dict[str, Any]) -> Term:
+    def _entity(self, spelling: str, sheet: Data) -> Term:
         name: str = sheet["name"]
         stem = name.rstrip("0123456789").rstrip()
         origin = self.program.names.get(sheet["preset"] or sheet["kind"])

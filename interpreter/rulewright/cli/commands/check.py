@@ -24,7 +24,7 @@ def configure(parser: Parser) -> None:
     )
     parser.add_switch("--strict", "fail on warnings too")
     parser.add_argument("-r", "--ruleset", help="check the paths as this ruleset's sheets")
-    parser.add_argument("--kind", help="with -r, the kind of the characters that do not say theirs")
+    parser.add_flag("--kind", "KIND", "with -r, the kind of the characters that do not say theirs")
     rulesets.add_settings(parser)
 
 
@@ -36,10 +36,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.ruleset is None and any(map(_looks_like_sheets, arguments.paths)):
         arguments.usage_error("to check character sheets, name their ruleset with -r")
     files, found = _in_rules(arguments) if arguments.ruleset is None else _in_sheets(arguments)
-    place = inputs.Places()
     once: dict[object, Diagnostic] = {}
     for problem in found:
-        once.setdefault((place(problem.span), problem.code, problem.message), problem)
+        once.setdefault((inputs.place(problem.span), problem.code, problem.message), problem)
     problems = list(once.values())
     FORMATS[arguments.format](problems)
     sys.stdout.flush()

@@ -7,22 +7,19 @@ import shlex
 import unicodedata
 from pathlib import Path
 
+from rulewright.cli.parser import Parser
 from rulewright.cli.terminal import print_line
 from rulewright.diagnostics import folded, printable
 from rulewright.errors import RulewrightError
 from rulewright.starters import Starter, house_rule, new_game
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument(
         "name", metavar="NAME", help="the game's name and its folder's, in quotes if it has spaces"
     )
-    parser.add_argument(
-        "--from",
-        dest="game",
-        metavar="GAME",
-        help="start a house rule on this bundled ruleset or .rules file",
-    )
+    about = "start a house rule on this bundled ruleset or .rules file"
+    parser.add_flag("--from", "GAME", about, dest="game")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,34 +1,29 @@
 """`rulewright play`"""
 
 import argparse
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from rulewright.checker.program import Preset
-from rulewright.cli import rulesets
+from rulewright.cli import rulesets, terminal
 from rulewright.cli.parser import Parser
 from rulewright.cli.table import help
 from rulewright.cli.table.console import Console
+from rulewright.cli.table.lines import run_pipe
 from rulewright.cli.table.output import print_paragraph
-from rulewright.cli.table.pipe import run_pipe
 from rulewright.cli.table.save_file import SaveFile
 from rulewright.cli.terminal import print_line
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("ruleset", metavar="RULESET", help=rulesets.RULESET_HELP)
-    parser.add_argument(
-        "--save",
-        metavar="FILE",
-        help="resume from this file if it exists, and save each step to it",
+    parser.add_flag(
+        "--save", "FILE", "resume from this file if it exists, and save each step to it"
     )
     parser.add_switch(
         "--allow-loss", "with --save, resume even if part of the game no longer fits the rules"
     )
-    parser.add_argument("--seed", metavar="N", type=int, help="make a new game's dice repeatable")
+    parser.add_flag("--seed", "N", "make a new game's dice repeatable", type=int)
     rulesets.add_settings(parser)
     rulesets.add_sheets(parser, "who join a new game")
 
@@ -36,15 +31,13 @@ def configure(parser: Parser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.allow_loss and arguments.save is None:
         arguments.usage_error("--allow-loss is for a saved game: name its file with --save")
-    if not (sys.stdin and sys.stdin.isatty()):
-        with _no_colour():
-            console = _set_up(arguments)
-            console.ask()
-            return 0 if run_pipe(console) else 1
+    terminal.no_colour = is_piped = not (sys.stdin and sys.stdin.isatty())
+    console = _set_up(arguments)
+    if is_piped:
+        return 0 if run_pipe(console) else 1
 
     from rulewright.cli.table.prompt import run_prompt
 
-    console = _set_up(arguments)
     _greet(console, arguments.ruleset)
     run_prompt(console)
     return 0
@@ -80,16 +73,3 @@ def _greet(console: Console, name: str) -> None:
     elif console.vocabulary.sources.all:
         help.print_sources(console.vocabulary)
     console.ask()
-
-
-@contextmanager
-def _no_colour() -> Iterator[None]:
-    before = os.environ.get("NO_COLOR")
-    os.environ["NO_COLOR"] = "1"
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ["NO_COLOR"]
-        else:
-            os.environ["NO_COLOR"] = before

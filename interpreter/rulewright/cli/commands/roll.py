@@ -24,8 +24,8 @@ def faces(text: str) -> list[int]:
 def configure(parser: Parser) -> None:
     parser.add_queries('dice such as "4d6kh3", or an action to play')
     rulesets.add_ruleset(parser)
-    parser.add_argument("--seed", metavar="N", type=int, help="make the roll repeatable")
-    parser.add_argument("--dice", metavar="4,3", type=faces, help="the faces rolled at the table")
+    parser.add_flag("--seed", "N", "make the roll repeatable", type=int)
+    parser.add_flag("--dice", "4,3", "the faces rolled at the table", type=faces)
     parser.add_switch("--json", "print JSON")
 
 

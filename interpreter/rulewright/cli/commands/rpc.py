@@ -21,9 +21,9 @@ def limit(text: str) -> tuple[str, int]:
 
 def configure(parser: Parser) -> None:
     parser.add_repeatable(
-        "--limit", "NAME=N", "change one of the limits, such as steps=100000", limit
+        "--limit", "NAME=N", "change one of the limits, such as steps=100000", type=limit
     )
-    parser.add_argument("--root", metavar="FOLDER", help="the folder that `use` may read from")
+    parser.add_flag("--root", "FOLDER", "the folder that `use` may read from")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -22,17 +22,10 @@ def count(text: str) -> int:
 
 def configure(parser: Parser) -> None:
     studies.configure(parser)
-    parser.add_argument(
-        "-n",
-        "--runs",
-        type=count,
-        default=DEFAULT_RUNS,
-        help=f"how many times to play each case ({DEFAULT_RUNS:,} if left out)",
-    )
-    parser.add_argument("--seed", metavar="N", type=int, help="make the result repeatable")
-    parser.add_argument(
-        "--jobs", metavar="N", type=count, help="how many cores to use (all, if left out)"
-    )
+    about = f"how many times to play each case ({DEFAULT_RUNS:,} if left out)"
+    parser.add_argument("-n", "--runs", type=count, default=DEFAULT_RUNS, help=about)
+    parser.add_flag("--seed", "N", "make the result repeatable", type=int)
+    parser.add_flag("--jobs", "N", "how many cores to use (all, if left out)", type=count)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -25,14 +25,10 @@ _DICE_SHOWN = 60
 
 def configure(parser: Parser) -> None:
     rulesets.add_paths(parser)
-    parser.add_argument(
-        "-k",
-        metavar="TEXT",
-        dest="wanted",
-        action="append",
-        help="run only the tests whose title holds this text",
+    parser.add_repeatable(
+        "-k", "TEXT", "run only the tests whose title holds this text", dest="wanted"
     )
-    parser.add_argument("--junit", metavar="FILE", type=Path, help="write a JUnit XML report")
+    parser.add_flag("--junit", "FILE", "write a JUnit XML report", type=Path)
     parser.add_switch("--coverage", "list what no test reaches")
     parser.add_switch("--allow-no-tests", "pass even if no file has a test")
     rulesets.add_settings(parser)
@@ -67,7 +63,6 @@ class _Runner:
         self.cases: dict[str, list[Case]] = {}
         self._programs: list[Program] = []
         self._reached: set[Span] | None = set() if arguments.coverage else None
-        self._place = inputs.Places()
         self._printed: set[object] = set()
 
     def run(self, file: RuleFile | Unreadable, settings: Mapping[str, str]) -> None:
@@ -93,7 +88,7 @@ class _Runner:
         print(terminal.styled("FAILED", "red"), f"{printable(file.name)} cannot be loaded")
         for error in errors:
             # Several files may use the one that is broken.
-            if (key := (self._place(error.span), error.message)) not in self._printed:
+            if (key := (inputs.place(error.span), error.message)) not in self._printed:
                 self._printed.add(key)
                 terminal.print_diagnostic(error, sys.stdout)
         case = Case("the file loads", errors[0].line, 0, "error", errors[0].message, _text(errors))
@@ -101,9 +96,9 @@ class _Runner:
 
     def print_coverage(self) -> None:
         # A house rule's tests also reach the file that it uses.
-        reached = set(map(self._place, self._reached or ()))
+        reached = set(map(inputs.place, self._reached or ()))
         for program in self._programs:
-            found = coverage(program, lambda span: self._place(span) in reached)
+            found = coverage(program, lambda span: inputs.place(span) in reached)
             name = printable(program.span.source.path)
             share = 100 * found.reached // found.total if found.total else 100
             print(f"{name}: tests reach {found.reached} of {found.total} parts ({share}%)")

@@ -103,21 +103,13 @@ def _defaults(console: Console, text: str) -> None:
     return console.reply(lambda: console.take_defaults(who))
 
 
-def _only(command: str, text: str, *allowed: str) -> None:
-    if text and key(text) not in allowed:
-        hint = f"It is typed as `{COMMANDS[command].usage}`."
-        raise RulewrightError(f"`{command}` has no use for `{text}`", hint)
-
-
 def _undo(console: Console, text: str) -> None:
-    _only("undo", text)
     line = console.undo()
     console.save()
     print_line("Took back the last step." if line is None else f"Took back `{line}`.")
 
 
 def _reload(console: Console, text: str) -> None:
-    _only("reload", text, "anyway")
     game = console.game
     try:
         console.reload(console.load(), allow_loss=bool(text))
@@ -150,10 +142,8 @@ def _help(console: Console, text: str) -> None:
     if not text:
         print_pairs(_MOVES + [(command.usage, command.summary) for command in COMMANDS.values()])
         print_paragraph("Case and accents do not matter. Tab completes a word.", "")
-        if shared := [f"`/{name}`" for name in COMMANDS if vocabulary.moves.matches(name)]:
-            print_paragraph(
-                f"This ruleset has actions that hide commands: type {', '.join(shared)}.", ""
-            )
+        if shared := ", ".join(f"`/{name}`" for name in COMMANDS if vocabulary.moves.matches(name)):
+            print_paragraph(f"This ruleset has actions that hide commands: type {shared}.", "")
         return
     command = COMMANDS.get(key(text.removeprefix("/")))
     terms = help.topics(vocabulary, text)
@@ -168,7 +158,6 @@ def _help(console: Console, text: str) -> None:
 
 
 def _quit(console: Console, text: str) -> None:
-    _only("quit", text)
     console.is_over = True
 
 
@@ -177,61 +166,64 @@ class Command(NamedTuple):
     usage: str
     summary: str
     more: str = ""
-    needs_words: bool = False
 
 
-COMMANDS = {
-    "add": Command(
+_LISTED = (
+    Command(
         _add,
         "add [PRESET [as NAME]]",
         "bring someone in, or list who can be",
         "Name several at once, or put a number before a name to add that many.",
     ),
-    "remove": Command(_remove, "remove WHO", "take someone out of play", needs_words=True),
-    "sheet": Command(_sheet, "sheet [WHO]", "show a sheet, or everyone and the table"),
-    "can": Command(
+    Command(_remove, "remove WHO", "take someone out of play"),
+    Command(_sheet, "sheet [WHO]", "show a sheet, or everyone and the table"),
+    Command(
         _can,
         "can [WHO]",
         "list the actions, or what someone can do now and why not",
         "Followed by a whole move, it says whether that move is allowed.",
     ),
-    "start": Command(
-        partial(_period, "start"), "start PERIOD [of WHO]", "start a period", needs_words=True
-    ),
-    "end": Command(
-        partial(_period, "end"),
-        "end PERIOD [of WHO]",
-        "end a turn, a scene or the like",
-        needs_words=True,
-    ),
-    "odds": Command(
+    Command(partial(_period, "start"), "start PERIOD [of WHO]", "start a period"),
+    Command(partial(_period, "end"), "end PERIOD [of WHO]", "end a turn, a scene or the like"),
+    Command(
         _odds,
         "odds MOVE",
         "give the exact odds of an action or of dice, from here",
         "Questions are taken to get their default answers. The game does not change.",
-        needs_words=True,
     ),
-    "dice": Command(
+    Command(
         _dice,
         "dice 4 3",
         "use these real dice for the next action or answer",
         "Any further dice are rolled for you. `dice none` puts them away.",
-        needs_words=True,
     ),
-    "defaults": Command(
+    Command(
         _defaults,
         "defaults [WHO]",
         "take the default answers until the action ends",
         "With a name, it stops when somebody else is asked.",
     ),
-    "undo": Command(_undo, "undo", "take back the last step"),
-    "reload": Command(
+    Command(_undo, "undo", "take back the last step"),
+    Command(
         _reload,
         "reload [anyway]",
         "read the edited rules again, and keep the game",
         "If part of the game no longer fits, it takes `reload anyway` to drop that part.",
     ),
-    "save": Command(_save, "save FILE.json", "keep the game in a new file from now on"),
-    "help": Command(_help, "help [NAME]", "explain a command, or anything in the rules"),
-    "quit": Command(_quit, "quit", "leave the table"),
-}
+    Command(_save, "save FILE.json", "keep the game in a new file from now on"),
+    Command(_help, "help [NAME]", "explain a command, or anything in the rules"),
+    Command(_quit, "quit", "leave the table"),
+)
+COMMANDS = {command.usage.split()[0]: command for command in _LISTED}
+
+
+def run_command(console: Console, name: str, text: str) -> None:
+    """Its usage says what it takes: [brackets] mark the optional, and small letters a set word."""
+    command = COMMANDS[name]
+    takes, hint = command.usage.removeprefix(name).strip(), f"It is typed as `{command.usage}`."
+    # `save` needs no name once it has a file, and has its own advice until then.
+    if not text and takes[:1].isalnum() and name != "save":
+        raise RulewrightError(f"`{name}` needs more", hint)
+    if text and (not takes or (takes.islower() and takes != f"[{key(text)}]")):
+        raise RulewrightError(f"`{name}` has no use for `{text}`", hint)
+    command.run(console, text)

@@ -9,7 +9,7 @@ import sys
 import unicodedata
 
 from rulewright.cli import terminal
-from rulewright.cli.table.commands import COMMANDS
+from rulewright.cli.table.commands import COMMANDS, run_command
 from rulewright.cli.table.console import Console
 from rulewright.diagnostics import printable
 from rulewright.errors import Refused, RulewrightError
@@ -35,6 +35,27 @@ def run_line(console: Console, line: str, place: str = "") -> bool:
     return True
 
 
+def run_pipe(console: Console) -> bool:
+    """Runs each line of standard input, and tells whether all went well."""
+    is_fine = True
+    console.ask()
+    sys.stdout.flush()
+    for number, data in enumerate(sys.stdin.buffer if sys.stdin else (), 1):
+        place = f"line {number}: "
+        try:
+            is_fine &= run_line(console, data.decode("utf-8-sig"), place)
+        except UnicodeDecodeError:
+            report(RulewrightError("this line is not UTF-8 text", "Save the file as UTF-8."), place)
+            is_fine = False
+        if console.is_over:
+            return is_fine
+    if (question := console.game.question) and not console.file:
+        message = f'the lines ended before "{question.prompt}" was answered'
+        report(RulewrightError(message, "Add the answer, or `defaults`, on a line of its own."))
+        return False
+    return is_fine
+
+
 def report(error: RulewrightError, place: str = "") -> None:
     sys.stdout.flush()
     print(place, end="", file=sys.stderr)
@@ -53,18 +74,18 @@ def _carry_out(console: Console, line: str) -> None:
     is_command = name in COMMANDS and not _ASSIGNMENT.match(rest)
     if line.startswith("/"):
         commands = Terms(Term(command, command) for command in COMMANDS)
-        _command(console, commands.require(name, "command").meaning, rest)
+        run_command(console, commands.require(name, "command").meaning, rest)
     elif reader := console.reader:
-        if answer := reader.read(line):
-            console.reply(lambda: console.answer(answer[0], line))
+        if reader.read(line):
+            console.reply(lambda: console.answer(line))
         elif is_command:
-            _command(console, name, rest)
+            run_command(console, name, rest)
         else:
             raise reader.wrong(line)
     elif is_command and not _is_move(console, line, name):
-        _command(console, name, rest)
+        run_command(console, name, rest)
     elif console.vocabulary.entities.matches(line) and not console.vocabulary.moves.matches(line):
-        _command(console, "sheet", line)
+        run_command(console, "sheet", line)
     elif line:
         console.show(console.move(line, COMMANDS))
 
@@ -80,10 +101,3 @@ def _is_move(console: Console, line: str, command: str) -> bool:
             raise
         return False
     return True
-
-
-def _command(console: Console, name: str, text: str) -> None:
-    command = COMMANDS[name]
-    if command.needs_words and not text:
-        raise RulewrightError(f"`{name}` needs more", f"It is typed as `{command.usage}`.")
-    command.run(console, text)

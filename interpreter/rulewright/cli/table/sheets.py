@@ -1,17 +1,14 @@
 """Character sheets, with tracks as gauges, boxes and ladders."""
 
 from collections import Counter
-from typing import Any
 
 from rulewright.cli.table.output import print_flowing, print_pairs
 from rulewright.cli.terminal import can_print, print_line
-from rulewright.table.vocabulary import Vocabulary, as_typed
+from rulewright.table.vocabulary import Data, Vocabulary, as_typed
 
 _CELLS = 20
 _SHORT_VALUE = 16
 _TRACKS = ("counter", "boxes", "ladder")
-
-Data = dict[str, Any]
 
 
 def gauge(value: int, least: int, most: int) -> str:
