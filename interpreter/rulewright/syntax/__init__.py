@@ -2,7 +2,7 @@
 
 from rulewright.syntax.grammar import keywords, reserved_words
 from rulewright.syntax.parser import comments, parse_file, parse_query, parse_statement
-from rulewright.syntax.reading import decode_source, read_source, text_source
+from rulewright.syntax.sources import decode_source, read_source, text_source
 
 __all__ = [
     "comments",

@@ -13,12 +13,8 @@ from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
 from rulewright.files import write_whole
 from rulewright.limits import DEFAULT_LIMITS
-from rulewright.syntax import decode_source, read_source
 from rulewright.syntax.formatter import format_source
-
-_BOM = "\ufeff"
-# UTF-32 comes first, as one of its marks starts with one of UTF-16's.
-_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
+from rulewright.syntax.sources import check_size, decode, read_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -100,9 +96,6 @@ def _pipe(check: bool) -> bool:
 
 def _formatted(data: bytes, name: str) -> bytes:
     """Keeps the file's encoding, its byte order mark and its commoner line ending."""
-    text = format_source(decode_source(data, name))
-    marked = next((e for e in _ENCODINGS if data.startswith(_BOM.encode(e))), None)
-    original = data.decode(marked or "utf-8")
-    if 2 * original.count("\r\n") > original.count("\n"):
-        text = text.replace("\n", "\r\n")
-    return (_BOM + text).encode(marked) if marked else text.encode()
+    check_size(len(data), name, DEFAULT_LIMITS)
+    source, encoding, has_mark, newline = decode(data, name)
+    return ("\ufeff" * has_mark + format_source(source).replace("\n", newline)).encode(encoding)

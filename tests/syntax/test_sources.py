@@ -4,10 +4,13 @@ import re
 import unicodedata
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from rulewright.errors import CheckError, LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.syntax import decode_source, read_source, text_source
+from rulewright.syntax.sources import decode
 from syntax.trees import ROOT, declarations, query, shape
 
 TEXT = (ROOT / "tests/examples/lantern.rules").read_text(encoding="utf-8") + "stat Défense\n"
@@ -61,6 +64,33 @@ def test_typographic_signs(typed, plain):
 @pytest.mark.parametrize("name", ["शक्ति", "พลังน้ำ", "力", "Сила", "قوة", "dé", "d6é"])
 def test_names_in_any_script(name):
     assert query(unicodedata.normalize("NFD", name)).text == name
+
+
+quick = settings(derandomize=True, deadline=None, max_examples=200, database=None)
+ODD = ["coding: cp1252", "+/v8", "Ã©", "█▓▒░", "\x1b\x01\x7f", "§¤¶" * 900, "🎲", "\ufffd", "a"]
+texts = st.lists(
+    st.sampled_from(ODD) | st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"))
+).map("".join)
+
+
+@quick
+@given(texts, st.booleans())
+def test_valid_utf_8_is_always_utf_8(text, windows_1252):
+    source, *how = decode(text.encode(), "test", windows_1252=windows_1252)
+    assert (source.text, how) == (text, ["utf_8", False, "\n"])
+
+
+@quick
+@given(texts, st.sampled_from(["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]))
+def test_a_mark_is_always_believed(text, encoding):
+    source, *how = decode(f"\ufeff{text}".encode(encoding), "test", windows_1252=True)
+    assert (source.text, how) == (text, [encoding, True, "\n"])
+
+
+@pytest.mark.parametrize("text", ["é", "€", "Zoé;3", "¤§¶ " * 900, "a" * 9000 + "ß"], ids=len)
+def test_windows_1252_is_read_where_it_is_allowed(text):
+    source, encoding, _, _ = decode(text.encode("cp1252"), "test", windows_1252=True)
+    assert (source.text, encoding) == (text, "cp1252")
 
 
 def test_windows_1252_is_reported_at_its_line_and_byte():

@@ -1,23 +1,20 @@
 """Files as people save them, turned into a `Source`."""
 
-import codecs
+import math
 import os
+import re
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, LimitError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 
 _SAVE_AS = "Save it as plain text, in the UTF-8 encoding."
-# UTF-32 comes first, as one of its marks starts with one of UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32-LE"),
-    (codecs.BOM_UTF32_BE, "UTF-32-BE"),
-    (codecs.BOM_UTF8, "UTF-8"),
-    (codecs.BOM_UTF16_LE, "UTF-16-LE"),
-    (codecs.BOM_UTF16_BE, "UTF-16-BE"),
-)
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+WINDOWS_1252 = "cp1252"
+_UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 _FORMATS = {
     b"{\\rtf": "an RTF document",
     b"%PDF-": "a PDF document",
@@ -27,6 +24,16 @@ _FORMATS = {
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
 }
+
+
+class Decoded(NamedTuple):
+    """A file's text, and how it was saved."""
+
+    source: Source
+    encoding: str
+    has_mark: bool
+    #: The commoner line ending.
+    newline: str
 
 
 def read_source(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = None) -> Source:
@@ -41,7 +48,7 @@ def read_source(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = 
         if not stat.S_ISREG(status.st_mode):
             message = f"`{name}` is a pipe or a device, not an ordinary file"
             raise RulewrightError(message, "Save the rules in a `.rules` file.", code="file")
-        _check_size(status.st_size, name, limits)
+        check_size(status.st_size, name, limits)
         with open(path, "rb") as file:
             data = file.read(limits.file_bytes + 1)
     except (FileNotFoundError, NotADirectoryError):
@@ -54,36 +61,58 @@ def read_source(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = 
 
 
 def decode_source(data: bytes, name: str, limits: Limits = DEFAULT_LIMITS) -> Source:
-    """Decodes UTF-8, or what a byte order mark announces. Nothing is guessed."""
-    _check_size(len(data), name, limits)
+    check_size(len(data), name, limits)
+    return decode(data, name).source
+
+
+def decode(data: bytes, name: str, *, windows_1252: bool = False) -> Decoded:
+    """The one place where a file's bytes become text: UTF-8, or what a byte order mark says."""
+    from charset_normalizer import from_bytes
+
     for signature, description in _FORMATS.items():
         if data.startswith(signature):
             raise _unreadable(name, f"This is {description}, not plain text.")
-    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "UTF-8"))
+    # In a file that is partly UTF-8, either reading would garble some names.
+    windows_1252 = windows_1252 and b"\0" not in data and not _UTF8_LETTER.search(data)
+    encodings = [*_UNICODE, WINDOWS_1252] if windows_1252 else _UNICODE
+    # However odd a text looks, the first encoding that fits it is right, so a small sample will do.
+    matches = from_bytes(
+        data, 1, 16, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
     head = data[:200]
-    if not mark and max(head[::2].count(0), head[1::2].count(0)) > len(head) // 8:
-        raise _unreadable(name, "This looks like UTF-16 with no byte order mark (BOM).")
-    body = data[len(mark) :]
-    try:
-        return _source(body.decode(encoding), name)
-    except UnicodeDecodeError as error:
-        offset = len(_source(body[: error.start].decode(encoding), name).text)
-        source = _source(body.decode(encoding, "replace"), name)
-        span = Span(source, offset, offset + 1)
-        message = (
-            f"byte 0x{body[error.start]:02X} on line {span.line} "
-            f"(byte {len(mark) + error.start + 1} of the file) is not {encoding}"
-        )
-        if encoding == "UTF-8":
-            message += " The file may have been saved as Windows-1252 (ANSI)."
-        raise CheckError([Diagnostic("encoding", message, span, _SAVE_AS)]) from None
+    if not (match and match.bom) and max(head[::2].count(0), head[1::2].count(0)) > len(head) // 8:
+        message = "This looks like UTF-16 with no byte order mark (BOM), or with damaged bytes."
+        raise _unreadable(name, message)
+    if match is None:
+        raise _not_utf8(data, name)
+    text, encoding = str(match), match.encoding
+    if encoding in ("utf_16", "utf_32"):
+        encoding += "_le" if data[0] == 0xFF else "_be"  # The library leaves out the byte order.
+    return Decoded(_source(text, name), encoding, match.bom, commoner_newline(text))
+
+
+def commoner_newline(text: str) -> str:
+    return "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+
+
+def _not_utf8(data: bytes, name: str) -> CheckError:
+    """Points at the first byte that does not fit."""
+    sound = re.split("[\udc80-\udcff]", data.decode(errors="surrogateescape"), maxsplit=1)[0]
+    offset, place = len(_source(sound, name).text), len(sound.encode())
+    span = Span(_source(data.decode(errors="replace"), name), offset, offset + 1)
+    message = (
+        f"byte 0x{data[place]:02X} on line {span.line} (byte {place + 1} of the file) is not UTF-8"
+        " The file may have been saved as Windows-1252 (ANSI)."
+    )
+    return CheckError([Diagnostic("encoding", message, span, _SAVE_AS)])
 
 
 def text_source(text: str, name: str, limits: Limits = DEFAULT_LIMITS) -> Source:
     """Takes a text that is already decoded."""
-    _check_size(len(text), name, limits)
+    check_size(len(text), name, limits)
     try:
-        _check_size(len(text.encode()), name, limits)
+        check_size(len(text.encode()), name, limits)
     except UnicodeEncodeError as error:
         offset = len(_source(text[: error.start], name).text)
         source = _source(text.encode(errors="replace").decode(), name)
@@ -103,7 +132,7 @@ def _unreadable(name: str, message: str) -> CheckError:
     return CheckError([Diagnostic("encoding", message, Span(Source(name, ""), 0, 0), _SAVE_AS)])
 
 
-def _check_size(size: int, name: str, limits: Limits) -> None:
+def check_size(size: int, name: str, limits: Limits) -> None:
     if size > limits.file_bytes:
         message = f"`{name}` is larger than {limits.file_bytes:,} bytes"
         hint = "Split it into files, joined with `use`."
