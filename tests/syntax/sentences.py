@@ -4,9 +4,7 @@ import math
 from collections import defaultdict
 from functools import cache
 
-from lark.load_grammar import load_grammar
-
-from rulewright.resources import GRAMMAR
+from rulewright.syntax.grammar import grammar
 
 SPELLINGS = {
     "NAME": ["hero", "x", "Défense", "शक्ति", "d6_bonus", "FOR", "d"],
@@ -24,8 +22,7 @@ TOUCH_THE_NEXT = ("_TOUCHING", "DIE_OF", "MODIFIER_OF")
 
 @cache
 def _productions():
-    loaded, _ = load_grammar(GRAMMAR.read_text(encoding="utf-8"), "grammar", [], False)
-    terminals, rules, _ = loaded.compile(["file"], set())
+    terminals, rules = grammar().parser.terminals, grammar().parser.rules
     spellings = {t.name: [t.pattern.value] for t in terminals} | SPELLINGS
     choices = defaultdict(list)
     for rule in rules:

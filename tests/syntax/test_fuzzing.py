@@ -19,9 +19,9 @@ from rulewright.syntax import (
     reserved_words,
     text_source,
 )
-from rulewright.syntax.driver import Driver
 from rulewright.syntax.formatter import format_source
 from rulewright.syntax.lexer import Lexer
+from rulewright.syntax.parser import feed
 from syntax.sentences import random_file
 from syntax.trees import EXAMPLES, shape
 
@@ -56,8 +56,9 @@ def check_any_text(text):
 def check_derived(text):
     """The builders refuse a few things that the grammar lets by, so they are left out at first."""
     source = text_source(text, "test")
-    for tokens in Lexer(Span(source, 0, len(text)), DEFAULT_LIMITS, "file").runs:
-        assert not any(Driver(source, tokens, "declaration", lambda *_: None).failures())
+    lexer = Lexer(Span(source, 0, len(text)), DEFAULT_LIMITS, "file")
+    for tokens in lexer.runs:
+        assert not any(feed(lexer, tokens, "declaration").failures())
     check_any_text(text)
 
 

@@ -1,19 +1,35 @@
 import os
-import subprocess
-import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from lark import GrammarError
+from lark import GrammarError, Lark
+from lark.lexer import Lexer
 
 from rulewright.resources import GRAMMAR
-from rulewright.syntax import builders, generator, nodes
-from rulewright.syntax.grammar import grammar, load_table
+from rulewright.syntax import builders
+from rulewright.syntax.grammar import OPTIONS, Grammar, grammar, load_parser
 
 DEFINITION = GRAMMAR.read_text(encoding="utf-8")
+SMALL = 'declaration: "kind"\nstatement: "say"\nquery: "roll"\nreserved: "if"\n'
+
+
+class NoLexer(Lexer):
+    """Lark's own lexers need another package to be strict."""
+
+    def __init__(self, _):
+        pass
+
+    def lex(self, _):
+        raise NotImplementedError
+
+
+def strictly(definition):
+    starts = ["file", *OPTIONS["start"]]
+    return Lark(definition, parser="lalr", lexer=NoLexer, start=starts, strict=True)
 
 
 def test_the_grammar_has_no_conflict():
-    assert generator.generate(DEFINITION)["moves"]
+    assert strictly(DEFINITION).rules
 
 
 @pytest.mark.parametrize(
@@ -22,50 +38,41 @@ def test_the_grammar_has_no_conflict():
 )
 def test_a_conflict_would_be_noticed(addition, conflict):
     with pytest.raises(GrammarError, match=conflict):
-        generator.generate(f"{DEFINITION}\n{addition}\n")
+        strictly(f"{DEFINITION}\n{addition}\n")
 
 
-def test_every_rule_has_a_builder():
-    for rule in {rule[3] for rule in grammar().rules} - {"", "splice", "file"}:
-        assert rule in builders._WRITTEN or rule.replace("_", "") in builders._PLAIN
+def test_every_rule_has_a_builder_or_stands_for_one_thing():
+    for rule in grammar().parser.rules:
+        name = rule.alias or rule.options.template_source or rule.origin.name
+        if name[0] != "_" and name.replace("_", "") not in builders.BUILDERS:
+            parts = [symbol for symbol in rule.expansion if not symbol.is_term]
+            assert len(parts) < 2, rule
+            assert not rule.alias, rule
 
 
-def test_only_a_whole_file_can_be_empty():
-    """The driver takes a child off the stack for every rule, and is never given a whole file."""
-    assert [builder for _, length, _, builder in grammar().rules if not length] == ["file"]
-
-
-def test_a_warm_start_does_not_import_lark():
-    load_table()
-    program = (
-        "import sys; from rulewright.syntax import *;"
-        "print(parse_query(text_source('2d6', 'q'))[0], 'lark' in sys.modules)"
-    )
-    output = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert output.startswith(nodes.DiceTerm.__name__)
-    assert output.endswith("False\n")
-
-
-def table(number):
-    return {"number": number, "moves": b"\x00\n\xff\n"}
+def test_no_rule_is_empty():
+    """A rule takes its place in the text from its parts."""
+    assert all(rule.expansion for rule in grammar().parser.rules)
 
 
 @pytest.fixture
-def generated(monkeypatch, tmp_path):
-    """The tables generated so far, with the cache in a folder of the test's own."""
-    tables = []
-
-    def generate(_):
-        tables.append(table(len(tables)))
-        return tables[-1]
-
+def small(monkeypatch, tmp_path):
+    """A grammar that is quick to compile, with the cache in a folder of the test's own."""
+    path = tmp_path / "grammar.lark"
+    path.write_text(SMALL, encoding="utf-8")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(generator, "generate", generate)
-    return tables
+    monkeypatch.setattr("rulewright.syntax.grammar.GRAMMAR", path)
+    return path
 
 
-def test_the_table_is_generated_once(generated, tmp_path):
-    assert load_table() == load_table() == table(0)
+def loaded():
+    """The reserved words of a newly loaded parser, and whether it came from the cache."""
+    parser = load_parser()
+    return Grammar(parser).reserved, not hasattr(parser, "source_grammar")
+
+
+def test_the_parser_is_made_once(small, tmp_path):
+    assert [loaded(), loaded()] == [({"if"}, False), ({"if"}, True)]
     assert len(os.listdir(tmp_path / "rulewright")) == 1
 
 
@@ -74,25 +81,32 @@ def test_the_table_is_generated_once(generated, tmp_path):
     [
         lambda _: b"",
         lambda data: data[:-3],
-        lambda data: data.replace(b":0", b":7"),
-        lambda data: data.replace(b"\xff", b"\xfe"),
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:200] + bytes([data[200] ^ 1]) + data[201:],
     ],
 )
-def test_a_damaged_cache_is_replaced(generated, tmp_path, damage):
-    load_table()
+def test_a_damaged_cache_is_replaced(small, tmp_path, damage, capfd):
+    loaded()
     [path] = (tmp_path / "rulewright").iterdir()
     path.write_bytes(damage(path.read_bytes()))
-    assert load_table() == load_table() == table(1)
+    assert [loaded(), loaded()] == [({"if"}, False), ({"if"}, True)]
+    assert capfd.readouterr() == ("", "")
 
 
-def test_an_unwritable_cache_is_harmless(generated, tmp_path):
+def test_an_unwritable_cache_is_harmless(small, tmp_path, capfd):
     (tmp_path / "rulewright").write_text("a file in the folder's place")
-    assert load_table() == table(0)
+    assert loaded() == ({"if"}, False)
+    assert capfd.readouterr() == ("", "")
 
 
-def test_a_changed_grammar_gets_a_new_table(generated, tmp_path, monkeypatch):
-    load_table()
-    changed = tmp_path / "grammar.lark"
-    changed.write_text(DEFINITION + "\n", encoding="utf-8")
-    monkeypatch.setattr("rulewright.syntax.grammar.GRAMMAR", changed)
-    assert load_table() == table(1)
+def test_starting_together_leaves_one_whole_cache(small, tmp_path):
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(lambda _: loaded()[0], range(6))) == [{"if"}] * 6
+    assert loaded() == ({"if"}, True)
+    assert len(os.listdir(tmp_path / "rulewright")) == 1
+
+
+def test_a_changed_grammar_gets_a_new_parser(small):
+    loaded()
+    small.write_text(SMALL.replace('"if"', '"else"'), encoding="utf-8")
+    assert loaded() == ({"else"}, False)

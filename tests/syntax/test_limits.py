@@ -62,6 +62,7 @@ def test_a_host_can_allow_more_digits_than_python_converts():
         option("a" + " where b" * 1500),
         option("a if b else " * 1500 + "c"),
         option("-" * 100 + '"{' + "-" * 100 + 'a}"'),
+        option("all if all else " * 1500 + "c"),
         "stat a: " + "list of " * 1500 + "int",
     ],
     ids=lambda text: text[:24],

@@ -27,9 +27,9 @@ from rulewright.checker.program import (
 from rulewright.checker.types import DICE, NAMED_TYPES, ROLL, PresetOf, Type, present
 from rulewright.diagnostics import Source, Span
 from rulewright.limits import DEFAULT_LIMITS
-from rulewright.lsp import half_typed
+from rulewright.lsp import cursor
+from rulewright.lsp.cursor import CursorScope
 from rulewright.lsp.documents import Document, Documents
-from rulewright.lsp.half_typed import Sight
 from rulewright.lsp.hover import signature
 from rulewright.syntax import nodes
 from rulewright.syntax.tokens import continues_name, name_end
@@ -60,14 +60,14 @@ _WORDS = {
 _WANTED = {place: words for words, places in _WORDS.items() for place in places.split()}
 
 
-class Offer(NamedTuple):
+class Item(NamedTuple):
     text: str
     icon: Icon
     detail: str | None = None
     documentation: str | None = None
 
 
-def complete(documents: Documents, document: Document, offset: int) -> tuple[Span, list[Offer]]:
+def complete(documents: Documents, document: Document, offset: int) -> tuple[Span, list[Item]]:
     """The part of a word typed so far, and what could take its place."""
     source, text = document.source, document.source.text
     line = text[text.rfind("\n", 0, offset) + 1 : offset]
@@ -80,35 +80,35 @@ def complete(documents: Documents, document: Document, offset: int) -> tuple[Spa
     if document.refusal or typed.text[:1].isdigit():
         return typed, []
 
-    reading = half_typed.read(typed._replace(end=name_end(text, offset, len(text))))
-    offers: list[Offer] = []
-    if reading.takes_name or not reading.keywords:
-        files = documents.parsed(document, Source(source.path, reading.text))
-        if path := half_typed.path_to_stand_in(files[-1]):
-            offers += _names(files, path)
-        elif reading.takes_name and not line[: len(line) - len(typed.text)].endswith("."):
-            offers += _in_scope(_checked(files), None)
-    offers += [Offer(word, Icon.Keyword) for word in reading.keywords]
-    once: dict[str, Offer] = {}
-    for offer in offers:
-        once.setdefault(offer.text, offer)
-    return typed, [offer for offer in once.values() if offer.text != half_typed.STAND_IN]
+    repair = cursor.repair(typed._replace(end=name_end(text, offset, len(text))))
+    items: list[Item] = []
+    if repair.takes_name or not repair.keywords:
+        files = documents.parsed(document, Source(source.path, repair.text))
+        if path := cursor.path_to_placeholder(files[-1]):
+            items += _names(files, path)
+        elif repair.takes_name and not line[: len(line) - len(typed.text)].endswith("."):
+            items += _in_scope(_checked(files), None)
+    items += [Item(word, Icon.Keyword) for word in repair.keywords]
+    once: dict[str, Item] = {}
+    for item in items:
+        once.setdefault(item.text, item)
+    return typed, [item for item in once.values() if item.text != cursor.PLACEHOLDER]
 
 
-def _usable(document: Document) -> Iterator[Offer]:
+def _usable(document: Document) -> Iterator[Item]:
     if document.path:
         beside = sorted(set(document.path.parent.glob("*.rules")) - {document.path})
-        yield from (Offer(path.name, Icon.File) for path in beside)
-    yield from (Offer(name, Icon.Module, "bundled") for name in resources.bundled_rulesets())
+        yield from (Item(path.name, Icon.File) for path in beside)
+    yield from (Item(name, Icon.Module, "bundled") for name in resources.bundled_rulesets())
 
 
 def _checked(files: list[nodes.File]) -> Program:
     return check_files(files, {}, DEFAULT_LIMITS)[0]
 
 
-def _offers(declarations: Iterable[Declared]) -> list[Offer]:
+def _items(declarations: Iterable[Declared]) -> list[Item]:
     return [
-        Offer(d.name, _ICONS.get(type(d), Icon.Value), signature(d), d.documentation)
+        Item(d.name, _ICONS.get(type(d), Icon.Value), signature(d), d.documentation)
         for d in declarations
     ]
 
@@ -121,26 +121,26 @@ def _members(kind: Kind) -> list[Declared]:
     return [member for part in reversed(kind.lineage) for member in part.members.values()]
 
 
-def _names(files: list[nodes.File], path: list[nodes.Tree]) -> list[Offer]:
+def _names(files: list[nodes.File], path: list[nodes.Tree]) -> list[Item]:
     declaration, parent = path[1], path[-2]
-    field = half_typed.place_in(parent, path[-1])
+    field = cursor.field_holding(parent, path[-1])
     place = f"{type(parent).__name__}.{field}"
     if place in _WANTED:
         program = _checked(files)
         known = [*program.names.values(), *program.periods.values(), *_labels(program)]
-        offers = _offers(declared for declared in known if declared.word in _WANTED[place])
+        items = _items(declared for declared in known if declared.word in _WANTED[place])
         plain = NAMED_TYPES if place == "TypeName.name" else ()
-        return offers + [Offer(name, Icon.TypeParameter) for name in plain]
+        return items + [Item(name, Icon.TypeParameter) for name in plain]
     if isinstance(parent, nodes.Heading):
-        return _offers(_replaceable(files, path[-3])) if len(files) > 1 else []
+        return _items(_replaceable(files, path[-3])) if len(files) > 1 else []
     if place in ("Setting.field", "Modifies.field", "ChangeMoment.field"):
-        return _offers(_fields_for(_checked(files), declaration))
-    if place != "Attribute.name" and not half_typed.holds_expressions(parent, field):
+        return _items(_fields_for(_checked(files), declaration))
+    if place != "Attribute.name" and not cursor.holds_expressions(parent, field):
         return []  # The name is a new one.
-    program, sight = half_typed.look_from(files, path)
+    program, scope = cursor.scope_at(files, path)
     if place == "Attribute.name":
-        return _parts(program, sight.owner) if sight and sight.owner else []
-    return _in_scope(program, sight)
+        return _parts(program, scope.owner) if scope and scope.owner else []
+    return _in_scope(program, scope)
 
 
 def _replaceable(files: list[nodes.File], node: nodes.Tree) -> list[Declared]:
@@ -165,29 +165,29 @@ def _fields_for(program: Program, declaration: nodes.Tree) -> list[Declared]:
     return [*(member for kind in kinds for member in _members(kind)), *shared]
 
 
-def _parts(program: Program, owner: Deck | Type) -> list[Offer]:
+def _parts(program: Program, owner: Deck | Type) -> list[Item]:
     if isinstance(owner, Deck):
-        return [Offer("cards", Icon.Field), Offer("discards", Icon.Field)]
+        return [Item("cards", Icon.Field), Item("discards", Icon.Field)]
     owner = present(owner)
     owner = owner.item if isinstance(owner, PresetOf) else owner
     if isinstance(owner, Enum):
-        return _offers(owner.labels.values())
+        return _items(owner.labels.values())
     if isinstance(owner, Record):
-        return _offers(owner.parameters)
+        return _items(owner.parameters)
     if isinstance(owner, Kind):
         usable = [a for a in program.all(Ability) if a.routine and a.owner in owner.lineage]
-        return [*_offers([*_members(owner), *usable]), Offer("name", Icon.Field, "text")]
+        return [*_items([*_members(owner), *usable]), Item("name", Icon.Field, "text")]
     parts = PARTS.get(ROLL if owner is DICE else owner, {})
-    return [Offer(name, Icon.Field, str(part)) for name, part in parts.items()]
+    return [Item(name, Icon.Field, str(part)) for name, part in parts.items()]
 
 
-def _in_scope(program: Program, sight: Sight | None) -> list[Offer]:
-    offers: list[Offer] = []
-    if sight:
-        if sight.expected and isinstance(wanted := present(sight.expected), Enum):
-            offers += _offers(wanted.labels.values())
-        offers += [Offer(name, Icon.Variable, str(v.type)) for name, v in sight.locals.items()]
-        offers += _offers(_members(sight.kind) if sight.kind else ())
-    offers += _offers(d for d in [*program.names.values(), *_labels(program)] if d.word != "rule")
-    offers += [Offer(n, Icon.Function, f"{n}({b.parameters})") for n, b in BUILTINS.items()]
-    return [*offers, Offer("gm", Icon.Constant, "the game master")]
+def _in_scope(program: Program, scope: CursorScope | None) -> list[Item]:
+    items: list[Item] = []
+    if scope:
+        if scope.expected and isinstance(wanted := present(scope.expected), Enum):
+            items += _items(wanted.labels.values())
+        items += [Item(name, Icon.Variable, str(v.type)) for name, v in scope.locals.items()]
+        items += _items(_members(scope.kind) if scope.kind else ())
+    items += _items(d for d in [*program.names.values(), *_labels(program)] if d.word != "rule")
+    items += [Item(n, Icon.Function, f"{n}({b.parameters})") for n, b in BUILTINS.items()]
+    return [*items, Item("gm", Icon.Constant, "the game master")]

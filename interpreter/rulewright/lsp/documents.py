@@ -19,6 +19,7 @@ from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lints import diagnose, placed
 from rulewright.syntax import nodes, parse_file, text_source
+from rulewright.syntax.sources import commoner_newline
 
 
 class Analysis(NamedTuple):
@@ -34,10 +35,10 @@ class Document:
         self.version = version
         name = to_fs_path(uri) if uri.startswith("file:") else None
         self.path = Path(os.path.realpath(name)) if name else None
-        self.newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+        self.newline = commoner_newline(text)
         body = text.lstrip("\ufeff")
         self.mark = text[: len(text) - len(body)]
-        # Half an emoji could not be sent back; its stand-in is as wide.
+        # Half an emoji could not be sent back; its replacement is as wide.
         body = re.sub("[\ud800-\udfff]", "\ufffd", re.sub("\r\n?", "\n", body))
         self.source = Source(str(self.path or uri), body)
         self.analysis: Analysis | None = None

@@ -17,7 +17,7 @@ from rulewright.diagnostics import Source, Span, printable
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.lsp.documents import Analysis
-from rulewright.lsp.navigation import meaning_at, touches
+from rulewright.lsp.navigation import symbol_at, touches
 from rulewright.syntax import nodes
 from rulewright.syntax.tokens import brief
 
@@ -50,7 +50,7 @@ def rendered(paragraphs: Iterable[Paragraph], *, markdown: bool) -> str:
 
 def hover(analysis: Analysis, source: Source, offset: int) -> tuple[Span, list[Paragraph]] | None:
     program = analysis.program
-    found = meaning_at(program, source, offset)
+    found = symbol_at(program, source, offset)
     paragraphs = list(_described(found[1])) if found else _builtin(program, source, offset)
     for span, dice in _fixed_dice(analysis, source, offset):
         return found[0] if found else span, [*paragraphs, *_odds(dice)]
@@ -59,17 +59,17 @@ def hover(analysis: Analysis, source: Source, offset: int) -> tuple[Span, list[P
     return found[0] if found else Span(source, offset, offset), paragraphs
 
 
-def signature(meaning: Declared | Variable) -> str:
-    if isinstance(meaning, Variable):
-        return f"{meaning.name}: {meaning.type}"
-    span = meaning.span
-    if meaning.word in ("label", "period"):
-        label = f' "{meaning.label}"' if meaning.label else ""
-        return f"{meaning.word} {meaning.name}{label}"
-    if meaning.word == "parameter":
-        return " ".join(meaning.node.span.text.split())
+def signature(symbol: Declared | Variable) -> str:
+    if isinstance(symbol, Variable):
+        return f"{symbol.name}: {symbol.type}"
+    span = symbol.span
+    if symbol.word in ("label", "period"):
+        label = f' "{symbol.label}"' if symbol.label else ""
+        return f"{symbol.word} {symbol.name}{label}"
+    if symbol.word == "parameter":
+        return " ".join(symbol.node.span.text.split())
     start = span.start - span.column + 1
-    written = span.source.text[start : max(span.end, meaning.node.span.end)]
+    written = span.source.text[start : max(span.end, symbol.node.span.end)]
     # A heading goes on over several lines while a bracket is open.
     heading = ""
     for line in map(str.strip, written.split("\n")[:12]):
@@ -82,13 +82,13 @@ def signature(meaning: Declared | Variable) -> str:
     return heading.removesuffix(":")
 
 
-def _described(meaning: Declared | Variable) -> Iterator[Paragraph]:
-    yield Paragraph(signature(meaning), "rulewright")
-    if isinstance(meaning, Declared):
-        if meaning.documentation:
-            yield Paragraph(meaning.documentation)
-        if meaning.assumed:
-            yield Paragraph(f"Assumed: {meaning.assumed}")
+def _described(symbol: Declared | Variable) -> Iterator[Paragraph]:
+    yield Paragraph(signature(symbol), "rulewright")
+    if isinstance(symbol, Declared):
+        if symbol.documentation:
+            yield Paragraph(symbol.documentation)
+        if symbol.assumed:
+            yield Paragraph(f"Assumed: {symbol.assumed}")
 
 
 def _builtin(program: Program, source: Source, offset: int) -> list[Paragraph]:
@@ -110,11 +110,11 @@ def _fixed_dice(
     program = analysis.program
     around = [(s, e) for s, e in program.expressions.items() if touches(s, source, offset)]
     for span, expression in sorted(around, key=lambda pair: pair[0].start - pair[0].end):
-        sorts = {type(part) for part in nodes.walk(expression)}
-        needs_options = checked.Shared in sorts
+        parts = list(nodes.walk(expression))
+        needs_options = any(isinstance(part, checked.Shared) for part in parts)
         if (
             expression.type is DICE
-            and sorts <= {checked.Constant, checked.Operation, checked.Shared}
+            and not any(map(_depends_on_play, parts))
             and not (needs_options and has_errors(analysis.problems))
         ):
             try:
@@ -122,6 +122,12 @@ def _fixed_dice(
                 yield span, machine.evaluate(expression)
             except RulewrightError:
                 continue
+
+
+def _depends_on_play(node: nodes.Tree) -> bool:
+    """Each side of a conditional shows its own odds, so one counts even if it is fixed."""
+    has_effects = checked.does(node, ~checked.Effect.NONE)
+    return has_effects or isinstance(node, checked.Local | checked.Conditional)
 
 
 def _odds(dice: rolling.Dice) -> list[Paragraph]:

@@ -30,7 +30,7 @@ def touches(span: Span, source: Source, offset: int) -> bool:
     return span.source is source and span.start <= offset <= span.end
 
 
-def meaning_at(
+def symbol_at(
     program: Program, source: Source, offset: int
 ) -> tuple[Span, Declared | Variable] | None:
     """The name at a place, whether it is used or declared there, and what it names."""
@@ -40,11 +40,11 @@ def meaning_at(
         *((v.span, v) for v in program.references.values() if isinstance(v, Variable)),
     ]
     found = (
-        (span, meaning)
-        for span, meaning in places
+        (span, symbol)
+        for span, symbol in places
         if touches(span, source, offset)
         # `self` and `it` are declared by no name of their own.
-        and (span in program.references or span.text == meaning.name)
+        and (span in program.references or span.text == symbol.name)
     )
     return next(found, None)
 
@@ -67,15 +67,15 @@ def definition(program: Program, source: Source, offset: int) -> Span | None:
         if isinstance(node, nodes.Use) and touches(node.span, source, offset):
             used = _file_used(program, node)
             return Span(used.span.source, 0, 0) if used else None
-    if not (found := meaning_at(program, source, offset)):
+    if not (found := symbol_at(program, source, offset)):
         return None
-    span, meaning = found
-    if span == meaning.span and program.names.get(meaning.name) is meaning:
+    span, symbol = found
+    if span == symbol.span and program.names.get(symbol.name) is symbol:
         for file in reversed(program.files[:-1]):
             for node in file.declarations:
-                if isinstance(node, nodes.Named) and node.heading.name.text == meaning.name:
+                if isinstance(node, nodes.Named) and node.heading.name.text == symbol.name:
                     return node.heading.name.span
-    return meaning.span
+    return symbol.span
 
 
 def _file_used(program: Program, use: nodes.Use) -> nodes.File | None:

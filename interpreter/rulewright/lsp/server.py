@@ -24,7 +24,7 @@ class Server(LanguageServer):
         self.was_shut_down = False
         self._waiting: dict[str, asyncio.TimerHandle] = {}
 
-    def take(self, document: Document, pause: float) -> None:
+    def update(self, document: Document, pause: float) -> None:
         self.documents.open[document.uri] = document
         self.check_after(pause, document.uri)
         self.check_users(document.path)
@@ -52,15 +52,15 @@ def serve() -> int:
     server = Server()
     _follow_workspace(server)
     _follow_documents(server)
-    _answer_about_places(server)
-    _answer_about_documents(server)
+    _serve_positions(server)
+    _serve_documents(server)
     server.start_io()
     return 0 if server.was_shut_down else 1
 
 
 def _follow_workspace(server: Server) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
-    def take_folders(_: object) -> None:
+    def update_folders(_: object) -> None:
         workspace = server.workspace
         server.documents.set_folders(filter(None, [*workspace.folders, workspace.root_uri]))
         for document in server.documents.open.values():
@@ -70,17 +70,17 @@ def _follow_workspace(server: Server) -> None:
     @server.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
         server.documents.codec = server.workspace.position_codec
-        take_folders(None)
-        abilities = server.client_capabilities.workspace
-        watching = abilities.did_change_watched_files if abilities else None
+        update_folders(None)
+        capabilities = server.client_capabilities.workspace
+        watching = capabilities.did_change_watched_files if capabilities else None
         if watching and watching.dynamic_registration:
             watched = {"watchers": [{"globPattern": "**/*.rules"}]}
-            wish = types.Registration("rules", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watched)
-            server.client_register_capability(types.RegistrationParams([wish]))
+            watch = types.Registration("rules", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watched)
+            server.client_register_capability(types.RegistrationParams([watch]))
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-    def changed_on_disk(asked: types.DidChangeWatchedFilesParams) -> None:
-        for name in filter(None, (to_fs_path(change.uri) for change in asked.changes)):
+    def changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
+        for name in filter(None, (to_fs_path(change.uri) for change in params.changes)):
             server.check_users(Path(os.path.realpath(name)))
 
     @server.feature(types.SHUTDOWN)
@@ -90,85 +90,85 @@ def _follow_workspace(server: Server) -> None:
 
 def _follow_documents(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-    def opened(asked: types.DidOpenTextDocumentParams) -> None:
-        item = asked.text_document
-        server.take(Document(item.uri, item.text, item.version), 0)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        server.update(Document(item.uri, item.text, item.version), 0)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-    def changed(asked: types.DidChangeTextDocumentParams) -> None:
-        item = asked.text_document
-        for change in asked.content_changes[-1:]:
-            server.take(Document(item.uri, change.text, item.version), _PAUSE_SECONDS)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        item = params.text_document
+        for change in params.content_changes[-1:]:
+            server.update(Document(item.uri, change.text, item.version), _PAUSE_SECONDS)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
-    def closed(asked: types.DidCloseTextDocumentParams) -> None:
-        if document := server.documents.open.pop(asked.text_document.uri, None):
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        if document := server.documents.open.pop(params.text_document.uri, None):
             server.check_after(0, document.uri)
             server.check_users(document.path)
 
 
-def _answer_about_places(server: Server) -> None:
+def _serve_positions(server: Server) -> None:
     documents = server.documents
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["."]))
-    def complete(asked: types.CompletionParams) -> list[types.CompletionItem]:
-        if not (document := documents.open.get(asked.text_document.uri)):
+    def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
+        if not (document := documents.open.get(params.text_document.uri)):
             return []
-        offset = documents.offset(document, asked.position)
-        typed, offers = completion.complete(documents, document, offset)
+        offset = documents.offset(document, params.position)
+        typed, items = completion.complete(documents, document, offset)
         place = documents.range(typed)
         return [
             types.CompletionItem(
-                printable(offer.text),
-                kind=offer.icon,
-                detail=offer.detail and printable(offer.detail),
-                documentation=offer.documentation
-                and hover.rendered([hover.Paragraph(offer.documentation)], markdown=False),
+                printable(item.text),
+                kind=item.icon,
+                detail=item.detail and printable(item.detail),
+                documentation=item.documentation
+                and hover.rendered([hover.Paragraph(item.documentation)], markdown=False),
                 sort_text=f"{rank:05}",
-                text_edit=types.TextEdit(place, offer.text),
+                text_edit=types.TextEdit(place, item.text),
             )
-            for rank, offer in enumerate(offers)
+            for rank, item in enumerate(items)
         ]
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
-    def define(asked: types.DefinitionParams) -> types.Location | None:
-        if not (document := documents.open.get(asked.text_document.uri)):
+    def define(params: types.DefinitionParams) -> types.Location | None:
+        if not (document := documents.open.get(params.text_document.uri)):
             return None
-        offset = documents.offset(document, asked.position)
+        offset = documents.offset(document, params.position)
         span = navigation.definition(documents.analysis(document).program, document.source, offset)
         return documents.location(span) if span else None
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
-    def describe(asked: types.HoverParams) -> types.Hover | None:
-        if not (document := documents.open.get(asked.text_document.uri)):
+    def describe(params: types.HoverParams) -> types.Hover | None:
+        if not (document := documents.open.get(params.text_document.uri)):
             return None
-        offset = documents.offset(document, asked.position)
+        offset = documents.offset(document, params.position)
         if not (found := hover.hover(documents.analysis(document), document.source, offset)):
             return None
-        abilities = server.client_capabilities.text_document
-        formats = abilities.hover.content_format if abilities and abilities.hover else None
+        capabilities = server.client_capabilities.text_document
+        formats = capabilities.hover.content_format if capabilities and capabilities.hover else None
         markdown = types.MarkupKind.Markdown in (formats or ())
         kind = types.MarkupKind.Markdown if markdown else types.MarkupKind.PlainText
         content = types.MarkupContent(kind, hover.rendered(found[1], markdown=markdown))
         return types.Hover(content, documents.range(found[0]))
 
 
-def _answer_about_documents(server: Server) -> None:
+def _serve_documents(server: Server) -> None:
     documents = server.documents
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-    def outline(asked: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-        document = documents.open.get(asked.text_document.uri)
+    def outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+        document = documents.open.get(params.text_document.uri)
         return navigation.outline(documents, document) if document else []
 
     @server.feature(types.TEXT_DOCUMENT_FORMATTING)
-    def tidy(asked: types.DocumentFormattingParams) -> list[types.TextEdit]:
-        document = documents.open.get(asked.text_document.uri)
+    def formatting(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+        document = documents.open.get(params.text_document.uri)
         return problems.formatting(documents, document) if document else []
 
     @server.feature(
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
     )
-    def mend(asked: types.CodeActionParams) -> list[types.CodeAction]:
-        document = documents.open.get(asked.text_document.uri)
-        return problems.quick_fixes(documents, document, asked.range) if document else []
+    def quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
+        document = documents.open.get(params.text_document.uri)
+        return problems.quick_fixes(documents, document, params.range) if document else []

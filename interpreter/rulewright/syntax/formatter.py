@@ -40,7 +40,7 @@ class _Line:
 def format_source(source: Source, limits: Limits = DEFAULT_LIMITS) -> str:
     """The file in its canonical layout. Raises `CheckError` if it has syntax errors."""
     lexer = Lexer(Span(source, 0, len(source.text)), limits, "file")
-    _, problems = parse_tokens(lexer, limits)
+    _, problems = parse_tokens(lexer)
     if errors := [problem for problem in problems if problem.severity == "error"]:
         raise CheckError(errors)
 

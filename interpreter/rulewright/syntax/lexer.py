@@ -79,7 +79,7 @@ class Lexer:
 
         self._text = span.source.text
         self._end = span.end
-        self._limits = limits
+        self.limits = limits
         self._mode = mode
         self._keywords = grammar().keywords
         self._tokens: list[Token] = []
@@ -207,12 +207,12 @@ class Lexer:
         if sign in CLOSERS:
             in_dice = sign == "{" or self._follows("DIE_OF", "MODIFIER_OF")
             self._brackets.append(_Bracket(token, in_dice, self._errors))
-            if len(self._brackets) == (most := self._limits.nested_brackets) + 1:
+            if len(self._brackets) == (most := self.limits.nested_brackets) + 1:
                 message = f"brackets are nested more than {most} deep here"
                 hint = "Work out a part first, with `let`."
                 self._fail(over_limit("nested_brackets", message, hint, self._span(start, end)))
                 return self._line_end(start)
-        if self._lengthens_sum(sign) >= (most := self._limits.terms):
+        if self._lengthens_sum(sign) >= (most := self.limits.terms):
             message, hint = f"this has more than {most:,} terms", "Work it out in parts."
             self._fail(over_limit("terms", message, hint, self._span(start, end)))
             return self._line_end(start)
@@ -365,7 +365,7 @@ class Lexer:
             indents.append(width)
             self._layout("_INDENT")
             # A declaration's own body is not nested in anything.
-            if len(indents) - 2 == (most := self._limits.nested_blocks) + 1:
+            if len(indents) - 2 == (most := self.limits.nested_blocks) + 1:
                 message = f"blocks are nested more than {most} deep here"
                 hint = "Move the inner part to a function or an action."
                 self._fail(over_limit("nested_blocks", message, hint, margin))

@@ -1,32 +1,32 @@
 """Text to tree. Nothing here raises: a mistake gives a diagnostic."""
 
 import re
-from functools import partial
-from typing import Any
+from typing import TypeVar
 
 from rulewright.diagnostics import Diagnostic, Source, Span, closest
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.syntax import nodes
-from rulewright.syntax.builders import build
 from rulewright.syntax.builders.context import Context
-from rulewright.syntax.driver import Driver
+from rulewright.syntax.feed import Feed
 from rulewright.syntax.grammar import grammar
 from rulewright.syntax.lexer import Lexer, Mode
-from rulewright.syntax.tokens import LAYOUT, Token, over_limit, too_many_mistakes
+from rulewright.syntax.tokens import LAYOUT, Token, deepest, over_limit, too_deep, too_many_mistakes
 
 #: A file with more is not a ruleset with slips in it, and explaining each would be slow.
 _MOST_MISTAKES = 200
 _PREFIXES = ("override", "secret", "extend")
+
+Root = TypeVar("Root", bound=nodes.Node)
 
 
 def parse_file(
     source: Source, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[nodes.File, list[Diagnostic]]:
     """Every declaration of a file; one with a mistake in it is a `Broken`."""
-    return parse_tokens(Lexer(_whole(source), limits, "file"), limits)
+    return parse_tokens(Lexer(_whole(source), limits, "file"))
 
 
-def parse_tokens(lexer: Lexer, limits: Limits) -> tuple[nodes.File, list[Diagnostic]]:
+def parse_tokens(lexer: Lexer) -> tuple[nodes.File, list[Diagnostic]]:
     source = lexer.source
     declarations: list[nodes.Declaration] = []
     problems = list(lexer.problems)
@@ -39,7 +39,7 @@ def parse_tokens(lexer: Lexer, limits: Limits) -> tuple[nodes.File, list[Diagnos
         if mistakes >= _MOST_MISTAKES:
             problems.append(too_many_mistakes(span))
             break
-        declaration, found = _parse(lexer, tokens, "declaration", limits)
+        declaration, found = _parse(lexer, tokens, "declaration", nodes.Declaration)
         mistakes += 0 if declaration else len(found)
         problems += found
         declarations.append(declaration or _broken(span, tokens))
@@ -50,14 +50,14 @@ def parse_query(
     source: Source, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[nodes.Expression | None, list[Diagnostic]]:
     """One expression, which may start with `/r` and label its dice as chat bots do."""
-    return _parse_typed(source, limits, "query")
+    return _parse_typed(source, limits, "query", nodes.Expression)
 
 
 def parse_statement(
     source: Source, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[nodes.Statement | None, list[Diagnostic]]:
     """One statement typed at a table, with the liberties of a query."""
-    return _parse_typed(source, limits, "statement")
+    return _parse_typed(source, limits, "statement", nodes.Statement)
 
 
 def comments(source: Source) -> list[Span]:
@@ -69,14 +69,16 @@ def _whole(source: Source) -> Span:
     return Span(source, 0, len(source.text))
 
 
-def _parse_typed(source: Source, limits: Limits, mode: Mode) -> tuple[Any, list[Diagnostic]]:
+def _parse_typed(
+    source: Source, limits: Limits, mode: Mode, root: type[Root]
+) -> tuple[Root | None, list[Diagnostic]]:
     if len(source.text) > (most := limits.query_characters):
         message = f"this is longer than {most:,} characters"
         hint = "Put the long part in a rule file."
         return None, [over_limit("query_characters", message, hint, _whole(source))]
     command = "/" in source.text and re.match(r"(?i)\s*/r(oll)?(?![a-z])", source.text)
     lexer = Lexer(Span(source, command.end() if command else 0, len(source.text)), limits, mode)
-    tree, problems = _parse(lexer, lexer.runs[0], mode, limits)
+    tree, problems = _parse(lexer, lexer.runs[0], mode, root)
     return tree, _in_order(problems)
 
 
@@ -86,49 +88,53 @@ def _parse_hole(span: Span, limits: Limits) -> tuple[nodes.Expression | None, li
     if lexer.comments or len(lexer.runs[0]) == 1:
         hint = "Put a value between them. To show braces, double them: `{{` and `}}`."
         return None, [Diagnostic("bad-text", "these braces do not hold a value", braces, hint)]
-    return _parse(lexer, lexer.runs[0], "query", limits)
+    return _parse(lexer, lexer.runs[0], "query", nodes.Expression)
+
+
+def feed(lexer: Lexer, tokens: list[Token], start: str) -> Feed:
+    return Feed(
+        Context(lexer.source, lexer.limits, lexer.documentation, _parse_hole), tokens, start
+    )
 
 
 def _parse(
-    lexer: Lexer, tokens: list[Token], start: str, limits: Limits
-) -> tuple[Any, list[Diagnostic]]:
-    context = Context(limits, lexer.documentation, _parse_hole)
-    driver = Driver(lexer.source, tokens, start, partial(build, context))
-    failures = list(driver.failures())
-    problems = context.problems
+    lexer: Lexer, tokens: list[Token], start: str, root: type[Root]
+) -> tuple[Root | None, list[Diagnostic]]:
+    run = feed(lexer, tokens, start)
+    failures = list(run.failures())
+    problems = list(run.context.problems)
     if failures:
         from rulewright.syntax.mistakes import explain
 
-        problems += [explain(lexer.source, failure) for failure in failures]
-    else:
-        problems += _too_deep(driver.value, tokens, limits)
+        return None, problems + [explain(lexer.source, failure) for failure in failures]
+    assert isinstance(run.tree, root)
+    problems += _depth_problems(run.tree, tokens, lexer.limits)
     sound = all(problem.severity == "warning" for problem in problems)
-    return driver.value if sound else None, problems
+    return run.tree if sound else None, problems
 
 
-def _too_deep(root: nodes.Node, tokens: list[Token], limits: Limits) -> list[Diagnostic]:
+def _depth_problems(root: nodes.Node, tokens: list[Token], limits: Limits) -> list[Diagnostic]:
     """Later passes recurse, so chains such as `not not x` and `a.b.c` are bounded like brackets."""
-    # Each pair of brackets may hold a sum of products.
-    most = 2 * limits.nested_brackets + 10
+    most = deepest(limits)
     # Each level takes a token at least, unless it lies in the braces of a text.
     if len(tokens) <= most and "{" not in root.span.text:
         return []
-    pending: list[tuple[Any, int]] = [(root, 0)]
+    pending: list[tuple[nodes.Node, int]] = [(root, 0)]
     while pending:
         node, depth = pending.pop()
         depth += isinstance(node, nodes.Expression | nodes.ListType | nodes.OptionalType)
         if depth > most:
-            message = f"this is nested or chained more than {most} deep"
-            hint = "Work out a part first, with `let`."
-            return [over_limit("nested_brackets", message, hint, node.span)]
+            return [too_deep(node.span, limits)]
         # Each level takes a character at least, so short nodes need no visit.
         if depth + node.span.end - node.span.start > most:
-            pending += [(child, depth) for child in node.children()]
+            pending += [
+                (child, depth) for child in node.children() if isinstance(child, nodes.Node)
+            ]
     return []
 
 
 def _in_order(problems: list[Diagnostic]) -> list[Diagnostic]:
-    """Rereading a line reports its problems again."""
+    """A line that is read twice reports its problems twice."""
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.span.start)
 
 

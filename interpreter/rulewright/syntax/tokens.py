@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.errors import LimitError
+from rulewright.limits import Limits
 
 SPACES = " \t\f\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
 PLAIN_SIGNS = {"−": "-", "–": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "…": ".."}
@@ -22,6 +24,7 @@ _INVISIBLE = frozenset("\u034f\u115f\u1160\u3164\uffa0\u200c\u200d").union(
 )
 
 
+@dataclass(slots=True, eq=False)
 class Token:
     """`kind` is a terminal of the grammar: a keyword or sign as spelt, or a name in capitals.
 
@@ -29,17 +32,12 @@ class Token:
     that it read as a name.
     """
 
-    __slots__ = ("end", "is_name", "kind", "problem", "start", "text")
-
-    def __init__(
-        self, kind: str, text: str, start: int, end: int, problem: Diagnostic | None = None
-    ) -> None:
-        self.kind = kind
-        self.text = text
-        self.start = start
-        self.end = end
-        self.problem = problem
-        self.is_name = False
+    kind: str
+    text: str
+    start: int
+    end: int
+    problem: Diagnostic | None = None
+    is_name: bool = False
 
 
 def continues_name(character: str) -> bool:
@@ -73,6 +71,16 @@ def brief(text: str) -> str:
 
 def over_limit(limit: str, message: str, hint: str, span: Span) -> Diagnostic:
     return LimitError(limit, message, hint, span).diagnostics[0]
+
+
+def deepest(limits: Limits) -> int:
+    """How deep a tree may be. Each pair of brackets may hold a sum of products."""
+    return 2 * limits.nested_brackets + 10
+
+
+def too_deep(span: Span, limits: Limits) -> Diagnostic:
+    message = f"this is nested or chained more than {deepest(limits)} deep"
+    return over_limit("nested_brackets", message, "Work out a part first, with `let`.", span)
 
 
 def too_many_mistakes(span: Span) -> Diagnostic:

@@ -1,27 +1,26 @@
 """What the builders share during one parse."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from decimal import Decimal
 
-from rulewright.diagnostics import Diagnostic, Span
+from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.limits import Limits
 from rulewright.syntax.nodes import Expression
 from rulewright.syntax.tokens import over_limit
 
 
+@dataclass
 class Context:
     """A builder reports a problem and still gives a node; the parser then discards the tree."""
 
-    def __init__(
-        self,
-        limits: Limits,
-        documentation: dict[int, str],
-        parse_hole: Callable[[Span, Limits], tuple[Expression | None, list[Diagnostic]]],
-    ) -> None:
-        self.limits = limits
-        self.documentation = documentation
-        self.parse_hole = parse_hole
-        self.problems: list[Diagnostic] = []
+    source: Source
+    limits: Limits
+    documentation: dict[int, str]
+    parse_hole: Callable[[Span, Limits], tuple[Expression | None, list[Diagnostic]]]
+    problems: list[Diagnostic] = field(default_factory=list)
+    #: How many terminals and phrases lie on the parser's stack.
+    height: int = 0
 
     def error(
         self, code: str, message: str, span: Span, hint: str, replacement: str | None = None

@@ -4,13 +4,16 @@ import operator
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Literal, get_args
 
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 from rulewright.syntax.builders.context import Context
 from rulewright.syntax.nodes import DiceModifier, Expression, Number
-from rulewright.syntax.tokens import SPACES, TO_PLAIN_SIGNS, Token, brief
+from rulewright.syntax.tokens import SPACES, TO_PLAIN_SIGNS, brief
+
+Comparison = Literal["=", "<", "<=", ">", ">="]
+Faces = Expression | Literal["%", "F"]
 
 _KINDS = {
     word: kind
@@ -38,14 +41,15 @@ _BOUNDS = ("minimum", "maximum")
 _EXPLOSIONS = ("explode", "explode_once", "compound", "penetrate")
 _REROLLS = ("reroll_once", "reroll")
 _COUNTS = ("count_successes", "deduct_failures")
+_COMPARISONS: dict[str, Comparison] = {sign: sign for sign in get_args(Comparison)}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 def build_dice_term(
-    context: Context, span: Span, count: Expression | None, die: Token, *modifiers: DiceModifier
+    context: Context, span: Span, count: Expression | None, die: Span, *modifiers: DiceModifier
 ) -> nodes.DiceTerm:
     sides = die.text.lower().partition("d")[2]
-    faces: Any = sides.upper()
+    faces: Faces = "%" if sides == "%" else "F"
     if sides.isdigit():
         faces = _number(context, sides, Span(span.source, die.end - len(sides), die.end))
     if sides in ("66", "666"):
@@ -60,8 +64,8 @@ def build_computed_dice_term(
     context: Context,
     span: Span,
     count: Expression | None,
-    die: Token,
-    faces: Any,
+    die: Span,
+    faces: Faces,
     *modifiers: DiceModifier,
 ) -> nodes.DiceTerm:
     if digits := die.text.lower().partition("d")[0]:
@@ -101,13 +105,13 @@ def build_dice_modified(
 
 
 def build_modifier(
-    context: Context, span: Span, token: Token, amount: Expression | None = None
+    context: Context, span: Span, token: Span, amount: Expression | None = None
 ) -> DiceModifier:
     word, sign, digits = _pieces(token.text)
     if digits:
         amount = _number(context, digits, Span(span.source, token.end - len(digits), token.end))
     kind = _KINDS[word]
-    comparison: Any = sign or None
+    comparison = _COMPARISONS.get(sign)
     if amount and not sign and kind not in (*_KEEPS, *_DROPS, *_BOUNDS):
         comparison = "="
     return DiceModifier(span, kind, comparison, amount)
@@ -205,7 +209,7 @@ def _comparison_after(span: Span) -> tuple[str, str, str] | None:
     return (found[1], found[2], found[3] or "(n)") if found else None
 
 
-def _faces_shown(faces: Any) -> Sequence[int] | None:
+def _faces_shown(faces: Faces) -> Sequence[int] | None:
     """A die's faces in rising order, where the text alone tells."""
     if isinstance(faces, str):
         return range(1, 101) if faces == "%" else range(-1, 2)

@@ -1,38 +1,30 @@
 """Builds expressions and types, and the plain values that larger rules are made of."""
 
+import unicodedata
 from fractions import Fraction
-from typing import Any
 
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 from rulewright.syntax.builders.context import Context
 from rulewright.syntax.nodes import Expression, Name
-from rulewright.syntax.tokens import Token, brief
+from rulewright.syntax.tokens import brief
 
 _SPLIT_IT = "Work it out in parts, or put the values in a list."
 _AMOUNTS = (nodes.Number, nodes.Arithmetic, nodes.DiceTerm, nodes.DiceGroup, nodes.DiceModified)
 
 
-def build_several(_: Context, span: Span, *items: Any) -> tuple[Any, ...]:
+def build_several(_: Context, span: Span, *items: object) -> tuple[object, ...]:
     return items
 
 
-def build_spelling(_: Context, span: Span, *words: Token) -> str:
-    return words[-1].kind
+def build_name(_: Context, span: Span) -> Name:
+    return Name(span, unicodedata.normalize("NFC", span.text))
 
 
-def build_query(_: Context, span: Span, value: Expression) -> Expression:
-    return value
-
-
-def build_name(_: Context, span: Span, word: Token) -> Name:
-    return Name(span, word.text)
-
-
-def build_number(context: Context, span: Span, token: Token) -> nodes.Number:
-    whole, _, decimals = token.text.removesuffix("%").partition(".")
+def build_number(context: Context, span: Span) -> nodes.Number:
+    whole, _, decimals = span.text.removesuffix("%").partition(".")
     value = context.whole_number(whole + decimals, span)
-    places = min(len(decimals), context.limits.digits) + 2 * token.text.endswith("%")
+    places = min(len(decimals), context.limits.digits) + 2 * span.text.endswith("%")
     if not places:
         return nodes.Number(span, value, 1)
     return nodes.Number(span, Fraction(value, 10**places), Fraction(1, 10**places))
@@ -42,32 +34,19 @@ def build_negative_number(_: Context, span: Span, number: nodes.Number) -> nodes
     return nodes.Number(span, -number.value, number.precision)
 
 
-def build_truth(_: Context, span: Span, word: Token) -> nodes.Constant:
-    return nodes.Constant(span, word.kind == "true")
-
-
-def build_nothing(_: Context, span: Span) -> nodes.Constant:
-    return nodes.Constant(span, None)
-
-
-def build_labelled(_: Context, span: Span, value: Expression, label: Token) -> nodes.Labelled:
+def build_labelled(_: Context, span: Span, value: Expression, label: Span) -> nodes.Labelled:
     return nodes.Labelled(span, value, label.text[1:-1].strip())
 
 
-def build_list_of(_: Context, span: Span, *items: Expression) -> nodes.ListOf:
-    return nodes.ListOf(span, items)
-
-
-def build_list_for(context: Context, span: Span, item: Expression, *rest: Any) -> nodes.ListFor:
-    *sources, condition = rest
+def build_list_for(
+    context: Context,
+    span: Span,
+    item: Expression,
+    sources: tuple[nodes.Source, ...],
+    test: Expression | None,
+) -> nodes.ListFor:
     context.within("nested_blocks", len(sources), "`for` parts", span, "Build the list in steps.")
-    return nodes.ListFor(span, item, tuple(sources), condition)
-
-
-def build_new(
-    _: Context, span: Span, name: Name, arguments: tuple[nodes.Argument, ...] = ()
-) -> nodes.New:
-    return nodes.New(span, name, arguments)
+    return nodes.ListFor(span, item, sources, test)
 
 
 def build_call(
@@ -93,19 +72,14 @@ def build_argument(
     return nodes.Argument(span, None, value, None)
 
 
-def build_arithmetic(context: Context, span: Span, *parts: Any) -> nodes.Arithmetic:
+def build_arithmetic(context: Context, span: Span, *parts: Expression | str) -> nodes.Arithmetic:
     context.within("terms", len(parts) // 2 + 1, "terms", span, _SPLIT_IT)
-    return nodes.Arithmetic(span, parts[::2], parts[1::2])
+    terms = tuple(part for part in parts if isinstance(part, Expression))
+    return nodes.Arithmetic(span, terms, tuple(map(str, parts[1::2])))
 
 
-def build_not_in(_: Context, span: Span, *words: Token) -> str:
+def build_not_in(_: Context, span: Span) -> str:
     return "not in"
-
-
-def build_is_kind(
-    _: Context, span: Span, value: Expression, negated: str | None, kind: Name | None = None
-) -> nodes.Is:
-    return nodes.Is(span, value, kind, bool(negated))
 
 
 def build_both(context: Context, span: Span, *operands: Expression) -> nodes.Logic:
@@ -116,12 +90,6 @@ def build_both(context: Context, span: Span, *operands: Expression) -> nodes.Log
 def build_either(context: Context, span: Span, *operands: Expression) -> nodes.Logic:
     context.within("terms", len(operands), "terms", span, _SPLIT_IT)
     return nodes.Logic(span, "or", operands)
-
-
-def build_sorted_by(
-    _: Context, span: Span, values: Expression, key: Expression, descending: str | None
-) -> nodes.SortedBy:
-    return nodes.SortedBy(span, values, key, bool(descending))
 
 
 def build_roll_type(_: Context, span: Span) -> nodes.TypeName:

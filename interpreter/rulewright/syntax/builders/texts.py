@@ -6,7 +6,7 @@ import unicodedata
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 from rulewright.syntax.builders.context import Context
-from rulewright.syntax.tokens import SPACES, Token, brief
+from rulewright.syntax.tokens import SPACES, brief
 
 _ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n", "{{": "{", "}}": "}"}
 
@@ -20,11 +20,11 @@ def inside_quotes(span: Span) -> Span:
     return Span(span.source, start, end)
 
 
-def build_plain_text(context: Context, span: Span, _: Token) -> str:
+def build_plain_text(context: Context, span: Span) -> str:
     return "".join(map(str, _parts(context, inside_quotes(span), r"\\.")))
 
 
-def build_text(context: Context, span: Span, _: Token) -> nodes.Text:
+def build_text(context: Context, span: Span) -> nodes.Text:
     return nodes.Text(span, _parts(context, inside_quotes(span), r"\\.|\{\{?|\}\}?"))
 
 

@@ -3,38 +3,38 @@
 from rulewright.diagnostics import Diagnostic
 from rulewright.syntax.grammar import grammar
 from rulewright.syntax.mistakes.samples import SAMPLES
-from rulewright.syntax.mistakes.scene import COMPARISONS, Scene
+from rulewright.syntax.mistakes.site import COMPARISONS, Site
 from rulewright.syntax.tokens import brief
 
 _ARITHMETIC = ("+", "-", "*", "/", "mod")
 
 
-def misplaced_line(scene: Scene) -> Diagnostic | None:
-    word = scene.first
-    is_declaration = word.kind in grammar().declaration_words and len(scene.before) < 2
-    if is_declaration and not scene.line_expects(word.kind) and len(scene.line) > 1:
+def misplaced_line(site: Site) -> Diagnostic | None:
+    word = site.first
+    is_declaration = word.kind in grammar().declaration_words and len(site.before) < 2
+    if is_declaration and not site.line_expects(word.kind) and len(site.line) > 1:
         hint = "Declare it in a rule file, at the start of a line with no indentation."
-        return scene.report(f"`{word.text}` cannot be declared here", hint, scene.span(word))
-    if scene.before or scene.at_end or scene.line_expects("NUMBER"):
+        return site.report(f"`{word.text}` cannot be declared here", hint, site.span(word))
+    if site.before or site.at_end or site.line_expects("NUMBER"):
         return None
-    message = f"a line here cannot start with `{brief(scene.span().text)}`"
-    words = ", ".join(f"`{w}`" for w in sorted(filter(scene.line_expects, grammar().keywords)))
-    if scene.line_expects("ruleset"):
+    message = f"a line here cannot start with `{brief(site.span().text)}`"
+    words = ", ".join(f"`{w}`" for w in sorted(filter(site.line_expects, grammar().keywords)))
+    if site.line_expects("ruleset"):
         hint = (
             "At the margin, a line declares something: `kind`, `action`, `ability`, `option`, "
             "`table`, `test`... Indent a line that belongs to a block, and start a note with `#`."
         )
-    elif scene.line_expects("effect"):
+    elif site.line_expects("effect"):
         hint = f"What an ability does goes under `effect:`. Its own lines start with {words}."
-    elif scene.line_expects("stat"):
+    elif site.line_expects("stat"):
         hint = f"Write it like `{SAMPLES['stat']}`. A kind's lines start with {words}."
     else:
         hint = "Start it with a name."
-    return scene.report(message, hint)
+    return site.report(message, hint)
 
 
-def what_was_expected(scene: Scene) -> Diagnostic:
-    expects = scene.expects
+def what_was_expected(site: Site) -> Diagnostic:
+    expects = site.expects
     if expects("NUMBER"):
         wanted = ["a value" if expects("(") else "a number"]
     elif expects("list") and expects("preset"):
@@ -47,22 +47,22 @@ def what_was_expected(scene: Scene) -> Diagnostic:
         wanted = ["a name"] * expects("NAME") + [f"`{sign}`" for sign in signs]
         wanted += ["a text in quotes"] * expects("TEXT")
         if expects("_NEWLINE") or expects("$END"):
-            wanted.append("a new line" if scene.previous.kind == ":" else "the end of the line")
+            wanted.append("a new line" if site.previous.kind == ":" else "the end of the line")
     choices = " or ".join(filter(None, [", ".join(wanted[:-1]), *wanted[-1:]])) or "something else"
 
-    if not scene.line:
+    if not site.line:
         message = "there is nothing here" if expects("NUMBER") else f"expected {choices} next"
-    elif scene.at_end:
+    elif site.at_end:
         message = f"the line stops too soon: expected {choices}"
     else:
-        message = f"`{brief(scene.span().text)}` does not fit here: expected {choices}"
+        message = f"`{brief(site.span().text)}` does not fit here: expected {choices}"
 
-    words = [] if scene.first.is_name and scene.has("=") else [t.kind for t in scene.before[:2]]
-    if scene.has("choose"):
+    words = [] if site.first.is_name and site.has("=") else [t.kind for t in site.before[:2]]
+    if site.has("choose"):
         words.insert(0, "choose")
-    if scene.at_end and scene.previous.kind in (*_ARITHMETIC, *COMPARISONS, "and", "or"):
+    if site.at_end and site.previous.kind in (*_ARITHMETIC, *COMPARISONS, "and", "or"):
         hint = "To go on to the next line, put the whole value in brackets."
-    elif scene.token.kind == "or" and scene.has("until"):
+    elif site.token.kind == "or" and site.has("until"):
         hint = "Put a comma before it: `until end of round, or after attack`."
     elif sample := next((SAMPLES[word] for word in words if word in SAMPLES), None):
         hint = f"Write it like `{sample}`."
@@ -70,4 +70,4 @@ def what_was_expected(scene: Scene) -> Diagnostic:
         hint = "Put a sign or a comma between two values, `_` in a name, and quotes round a text."
     else:
         hint = "A value is a number, dice, a name or a text in quotes, such as `2d6 + might`."
-    return scene.report(message, hint)
+    return site.report(message, hint)

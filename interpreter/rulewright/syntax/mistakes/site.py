@@ -1,33 +1,33 @@
 """What stands around the place where a parse stopped."""
 
 from rulewright.diagnostics import Diagnostic, Source, Span
-from rulewright.syntax.driver import Failure
+from rulewright.syntax.feed import Failure
 from rulewright.syntax.tokens import LAYOUT, Token, brief
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _NOTHING = Token("", "", 0, 0)
 
 
-class Scene:
+class Site:
     """The token that does not fit, and what stands around it."""
 
     def __init__(self, source: Source, failure: Failure) -> None:
-        tokens, position = failure.tokens, failure.position
+        tokens, position, line = failure.tokens, failure.position, failure.line.position
         self.source = source
         self.expects = failure.expects
         self.line_expects = failure.line_expects
         self.token = tokens[position]
-        self.before = tokens[failure.line : position]
+        self.before = tokens[line:position]
         self.previous = tokens[position - 1] if position else _NOTHING
         self.following = tokens[min(position + 1, len(tokens) - 1)]
-        self.first = tokens[failure.line]
-        self.on_second_line = sum(t.kind == "_NEWLINE" for t in tokens[: failure.line]) == 1
+        self.first = tokens[line]
+        self.on_second_line = sum(t.kind == "_NEWLINE" for t in tokens[:line]) == 1
         end = position
         while tokens[end].kind not in LAYOUT:
             end += 1
-        self.line = tokens[failure.line : end]
+        self.line = tokens[line:end]
         self.opens_block = [token.kind for token in tokens[end : end + 2]][1:] == ["_INDENT"]
-        self.above = tokens[max(0, failure.line - 2) : failure.line]
+        self.above = tokens[max(0, line - 2) : line]
         self.opening = tokens[tokens[0].kind == "override"].kind
         self.at_end = self.token.kind in LAYOUT
         self.in_rows = self.line_expects("otherwise") and not self.has(":")
