@@ -4,19 +4,19 @@ Each public name is imported when it is first used, so that a command loads only
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulewright.api.asking import Question as Question
     from rulewright.api.entity import Entity as Entity
-    from rulewright.api.game import Game as Game
     from rulewright.api.moves import Move as Move
     from rulewright.api.plain_dice import dice as dice
     from rulewright.api.plain_dice import odds as odds
     from rulewright.api.plain_dice import roll as roll
     from rulewright.api.plain_dice import simulate as simulate
     from rulewright.api.queries import Query as Query
+    from rulewright.api.results import Question as Question
     from rulewright.api.results import Result as Result
+    from rulewright.api.ruleset import Game as Game
     from rulewright.api.ruleset import Ruleset as Ruleset
     from rulewright.api.ruleset import load as load
     from rulewright.api.ruleset import loads as loads
@@ -32,14 +32,12 @@ if TYPE_CHECKING:
     from rulewright.runtime.events import Event as Event
 
 _HOMES = {
-    "api.asking": ("Question",),
     "api.entity": ("Entity",),
-    "api.game": ("Game",),
     "api.moves": ("Move",),
     "api.plain_dice": ("dice", "odds", "roll", "simulate"),
     "api.queries": ("Query",),
-    "api.results": ("Result",),
-    "api.ruleset": ("Ruleset", "load", "loads"),
+    "api.results": ("Question", "Result"),
+    "api.ruleset": ("Game", "Ruleset", "load", "loads"),
     "api.saves": ("LossError",),
     "diagnostics": ("Diagnostic",),
     "errors": ("CheckError", "LimitError", "Refused", "RulewrightError"),
@@ -53,7 +51,7 @@ __all__ = sorted(name for names in _HOMES.values() for name in names)
 
 if not TYPE_CHECKING:
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():
             if name in names:
                 globals()[name] = getattr(import_module(f"rulewright.{module}"), name)

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import rulewright
-from rulewright.sheets.checking import SheetChecker
+from rulewright.sheets.checker import SheetChecker
 
 GUILD = Path(__file__).parent / "guild.rules"
 

@@ -9,8 +9,8 @@ import rulewright
 from rulewright import resources
 from rulewright.api.sheet_files import check_sheet_files
 from rulewright.checker.program import Kind, Preset
-from rulewright.sheets import maker_arguments
 from rulewright.sheets.schema import sheet_schema
+from rulewright.sheets.trial import maker_arguments
 
 AWKWARD = """
 kind Item:

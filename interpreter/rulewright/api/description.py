@@ -27,9 +27,11 @@ from rulewright.checker.program import (
 )
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Span
-from rulewright.sheets.fixed import VARIES, fixed_value, written
+from rulewright.sheets.fixed import VARIES, fixed_json, fixed_value
 from rulewright.sheets.keys import members
 from rulewright.syntax import nodes
+from rulewright.values.entities import fields_in
+from rulewright.values.export import Exported
 
 Data = dict[str, Any]
 
@@ -89,11 +91,11 @@ class _Describer:
     def formula(self, expression: checked.Expression | None) -> Data | None:
         if expression is None:
             return None
-        value = written(self._machine, expression.type, fixed_value(self._machine, expression))
+        value = fixed_json(self._machine, expression.type, fixed_value(self._machine, expression))
         return {"text": _text(expression.span)} | ({} if value is VARIES else {"value": value})
 
-    def _value(self, option: Option) -> Any:
-        value = written(self._machine, option.type, self._machine.constants[option])
+    def _value(self, option: Option) -> Exported:
+        value = fixed_json(self._machine, option.type, self._machine.constants[option])
         return _text(option.value.span) if value is VARIES else value
 
     def option(self, option: Option) -> Data:
@@ -126,7 +128,7 @@ class _Describer:
         ]
 
     def field(self, member: Field | Family) -> Data:
-        fields = list(member.fields.values()) if isinstance(member, Family) else [member]
+        fields = fields_in(member)
         field = fields[0]
 
         def shared(formulas: Iterable[checked.Expression | None]) -> Data | None:

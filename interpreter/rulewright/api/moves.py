@@ -5,14 +5,13 @@ still to be chosen, each entity, label and truth value is tried for them, and li
 other sort of value, or that leave something to chance, are taken to pass.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import islice, product
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.api.queries import measure
+from rulewright.api.session import Session
 from rulewright.api.steps import Step
 from rulewright.api.views import held_by
 from rulewright.checker import checked
@@ -25,10 +24,7 @@ from rulewright.ir import lower
 from rulewright.ir.nodes import Procedure
 from rulewright.runtime.play import Play
 from rulewright.syntax.nodes import walk
-from rulewright.values.state import KIND, PRESENT
-
-if TYPE_CHECKING:
-    from rulewright.api.game import Game
+from rulewright.values.state import KIND, PRESENT, Value
 
 _MOST_TRIALS = 2000
 _WAITING = "a question is waiting for its answer"
@@ -48,30 +44,30 @@ class Move(NamedTuple):
     reason: str | None
 
 
-def why_not(game: Game, step: Step) -> str | None:
+def why_not(session: Session, step: Step) -> str | None:
     assert step.call.routine
-    guards = game._machine.procedure(lower.guards_of, step.call.routine)
-    return _WAITING if game._pending else _refusal(game, guards, step.arguments, Random(0))
+    guards = session.machine.procedure(lower.guards_of, step.call.routine)
+    return _WAITING if session.pending else _refusal(session, guards, step.arguments, Random(0))
 
 
 def _refusal(
-    game: Game, guards: Procedure, arguments: Sequence[Any], generator: Random | None
+    session: Session, guards: Procedure, arguments: Sequence[Value], generator: Random | None
 ) -> str | None:
     try:
-        Play(game._machine, generator, measure).run(guards, game._state[:], arguments)
+        Play(session.machine, generator, measure).run(guards, session.state[:], arguments)
     except Refused as refusal:
         return refusal.message
     return None
 
 
-def moves(game: Game, entity: int) -> list[Move]:
-    row = game._visible[entity]
-    held = [slots.ability.routine for slots in held_by(game._machine, row)]
+def moves(session: Session, entity: int) -> list[Move]:
+    row = session.visible[entity]
+    held = [slots.ability.routine for slots in held_by(session.machine, row)]
     found = []
-    for routine in [*game._machine.program.actions, *filter(None, held)]:
+    for routine in [*session.machine.program.actions, *filter(None, held)]:
         role = next((p for p in routine.parameters if takes_entity(p.type)), None)
-        if role and entity in _candidates(game, role.type, [entity]):
-            reason = _WAITING if game._pending else _reason(game, routine, role, entity)
+        if role and entity in _candidates(session, role.type, [entity]):
+            reason = _WAITING if session.pending else _reason(session, routine, role, entity)
             others = tuple(p.name for p in routine.parameters if p is not role)
             label = (routine.ability or routine).label
             found.append(Move(routine.name, label, role.name, others, reason is None, reason))
@@ -82,15 +78,15 @@ def _can_be_listed(of: Type) -> bool:
     return takes_entity(of) or isinstance(present(of), Enum) or present(of) is BOOL
 
 
-def _candidates(game: Game, of: Type, entities: Sequence[int]) -> list[Any]:
+def _candidates(session: Session, of: Type, entities: Sequence[int]) -> list[Value]:
     if isinstance(of, Maybe):
-        return [*_candidates(game, of.item, entities), None]
+        return [*_candidates(session, of.item, entities), None]
     if isinstance(of, Kind):
-        kinds, state = game._machine.layout.families[of], game._visible
+        kinds, state = session.machine.layout.families[of], session.visible
         return [e for e in entities if state[e][KIND] in kinds and state[e][PRESENT]]
     if isinstance(of, Enum):
         return list(of.labels)
-    return [True, False] if of is BOOL else [e for e in entities if game._visible[e][PRESENT]]
+    return [True, False] if of is BOOL else [e for e in entities if session.visible[e][PRESENT]]
 
 
 def _parameters_read(routine: Routine, *lines: checked.Statement) -> set[Parameter]:
@@ -108,25 +104,25 @@ def _sure_guards(machine: Machine, routine: Routine) -> Procedure:
     return machine.procedure(lower.guards_among, routine, tuple(filter(is_sure, routine.guards)))
 
 
-def _reason(game: Game, routine: Routine, role: Parameter, entity: int) -> str | None:
+def _reason(session: Session, routine: Routine, role: Parameter, entity: int) -> str | None:
     read = _parameters_read(routine, *routine.guards)
     # The entity itself comes last: "cannot attack itself" is seldom the reason that matters.
-    everyone = [*range(1, entity), *range(entity + 1, len(game._state)), *sorted({0, entity})]
-    choices: list[list[Any]] = []
+    everyone = [*range(1, entity), *range(entity + 1, len(session.state)), *sorted({0, entity})]
+    choices: list[list[Value]] = []
     for parameter in routine.parameters:
         if parameter is role:
             choices.append([entity])
         elif not _can_be_listed(parameter.type):
             choices.append([None])
-        elif candidates := _candidates(game, parameter.type, everyone):
+        elif candidates := _candidates(session, parameter.type, everyone):
             choices.append(candidates if parameter in read else candidates[:1])
         else:
             return f"there is no `{parameter.type}` in play to be its `{parameter}`"
-    guards, trials = _sure_guards(game._machine, routine), product(*choices)
+    guards, trials = _sure_guards(session.machine, routine), product(*choices)
     first = None
     for arguments in islice(trials, _MOST_TRIALS):
         try:
-            reason = _refusal(game, guards, arguments, None)
+            reason = _refusal(session, guards, arguments, None)
         except RulewrightError as error:
             if error.code == "limit":
                 return error.message

@@ -6,16 +6,15 @@ from functools import lru_cache
 from typing import TypeVar
 
 from rulewright.checker.program import Ability, Family, Field, Kind, Preset, Program
-from rulewright.diagnostics import suggestion
+from rulewright.diagnostics import printable, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.syntax import nodes, parse_query, text_source
-from rulewright.values.state import KIND, NAME, PRESENT, Row
+from rulewright.values.entities import LONGEST_NAME, fields_of, kind_of
+from rulewright.values.state import NAME, PRESENT, Row
 from rulewright.values.text import brief, normal
 
 T = TypeVar("T")
-
-LONGEST_NAME = 200
 
 
 def as_name(name: object, noun: str) -> str:
@@ -23,6 +22,14 @@ def as_name(name: object, noun: str) -> str:
         message = f"the {noun} must be given by name, not as {brief(name)}"
         raise RulewrightError(message, code="wrong-arguments")
     return normal(name)
+
+
+def fit_name(name: object) -> str:
+    fitted = normal(name).strip() if isinstance(name, str) else ""
+    if not 0 < len(fitted) <= LONGEST_NAME or fitted == "gm" or printable(fitted) != fitted:
+        hint = f"A name is one line of up to {LONGEST_NAME} characters, and is not `gm`."
+        raise RulewrightError(f"{brief(name)} cannot be a name", hint, code="wrong-arguments")
+    return fitted
 
 
 def named(known: Mapping[str, T], name: object, noun: str) -> T:
@@ -36,17 +43,6 @@ def named(known: Mapping[str, T], name: object, noun: str) -> T:
 
 def ability_named(program: Program, name: object) -> Ability:
     return named({ability.name: ability for ability in program.all(Ability)}, name, "ability")
-
-
-def kind_of(program: Program, row: Row) -> Kind | None:
-    """None for the table."""
-    kind = program.names.get(row[KIND])
-    return kind if isinstance(kind, Kind) else None
-
-
-def fields_of(program: Program, row: Row) -> list[Field]:
-    kind = kind_of(program, row)
-    return kind.fields if kind else program.table_fields
 
 
 def member_named(program: Program, row: Row, name: object) -> Field | Family:

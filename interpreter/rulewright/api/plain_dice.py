@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from rulewright.api.arguments import fit_limits
 from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Ruleset, fit_limits
+from rulewright.api.ruleset import Ruleset
 from rulewright.checker.program import Program
 from rulewright.limits import DEFAULT_LIMITS, Limits
 

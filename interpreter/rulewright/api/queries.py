@@ -6,7 +6,7 @@ import os
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rulewright.api.results import Result
 from rulewright.checker import check_query, has_errors
@@ -23,7 +23,7 @@ from rulewright.runtime.importer import recipe_of
 from rulewright.runtime.play import Play, Tape
 from rulewright.syntax import nodes, parse_query, text_source
 from rulewright.values.export import exported
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 from rulewright.values.text import brief, is_writable
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def measure(
     machine: Machine,
     procedure: Procedure,
     state: State,
-    arguments: tuple[Any, ...],
+    arguments: tuple[Value, ...],
     is_chance: bool,
 ) -> Fraction:
     from rulewright.probability import solver
@@ -186,9 +186,7 @@ class Query:
             if self._recipe is not None:
                 return Odds._of_dice(self._recipe, within, budget)
             start = state or [machine.layout.blank_table]
-            call = machine.sole_call(self._routine, fresh=state is None)
-            procedure, arguments, caller = call or (self._procedure(fresh=state is None), (), None)
-            ends = solve(machine, procedure, start, arguments, budget, within, caller)
+            ends = solve(machine, self._procedure(fresh=state is None), start, (), budget, within)
             return Odds(self._routine.returns, ends, budget)
         except RulewrightError as error:
             error.span = error.span or self._routine.span
@@ -219,3 +217,11 @@ class Query:
 
 def result_type(query: Query) -> Type:
     return query._routine.returns
+
+
+def code_of(query: Query) -> tuple[Machine, Routine]:
+    return query._machine, query._routine
+
+
+def odds_from(state: State, query: Query) -> Odds:
+    return query._odds(state, None, None)

@@ -1,23 +1,109 @@
-"""What a roll or an action gives back."""
+"""What a roll or an action gives back, and the question that it may wait on."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
+from rulewright.checker.types import ANYONE
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
+from rulewright.ir.host import Choice
 from rulewright.runtime.events import Event, Story
 from rulewright.runtime.flows import Owners
 from rulewright.runtime.play import Note
+from rulewright.runtime.questions import allowed, answer_type
 from rulewright.runtime.secrecy import Origin, may_see
-from rulewright.values.export import Handle, as_json
-from rulewright.values.state import NAME, Row
+from rulewright.values.display import show
+from rulewright.values.export import Exported, Handle, as_json, exported
+from rulewright.values.state import NAME, Row, Value
 from rulewright.values.text import brief, key_text, normal
 
-if TYPE_CHECKING:
-    from rulewright.api.asking import Question
-    from rulewright.api.entity import Entity
+_NUMBERS_LISTED = 1000
+
+
+class Question:
+    """A choice that an action waits for. It stays readable after the game has moved on.
+
+    "confirm" takes true or false, and "one" an option. "several" takes a list of `least` to `most`
+    options; "boxes" takes a list of options that add up to `least` or more.
+    """
+
+    __slots__ = ("_choice", "_default", "_state")
+
+    def __init__(self, state: Sequence[Row], choice: Choice, default: Value) -> None:
+        self._state = state
+        self._choice = choice
+        self._default = default
+
+    @property
+    def form(self) -> Literal["confirm", "one", "several", "boxes"]:
+        return self._choice.form
+
+    @property
+    def who(self) -> str:
+        """The name of the entity that is asked, or "gm"."""
+        return show(self._state, ANYONE, self._choice.who)
+
+    @property
+    def prompt(self) -> str:
+        return self._choice.prompt
+
+    @property
+    def options(self) -> Sequence[Exported]:
+        """A list or, for a choice among the numbers between two, a `range`."""
+        options = self._choice.options
+        if isinstance(options, range):
+            return options
+        return [exported(self._state, self._choice.type, option) for option in options]
+
+    @property
+    def default(self) -> Exported:
+        return exported(self._state, answer_type(self._choice), self._default)
+
+    @property
+    def least(self) -> int:
+        return self._choice.least
+
+    @property
+    def most(self) -> int:
+        return self._choice.most
+
+    @property
+    def text(self) -> str:
+        """The whole question in words, with what may be answered."""
+        return f"{self.who}: {self.prompt} ({allowed(self._state, self._choice)})"
+
+    def _with_plain_default(self) -> Question:
+        """For when the rule's own default would give a secret away."""
+        options = self._choice.options
+        plain = {"one": options[0], "several": tuple(options[: max(0, self.least)])}
+        return Question(self._state, self._choice, plain.get(self.form, self._default))
+
+    def to_json(self) -> dict[str, Any]:
+        options = self.options
+        between = [options.start, options.stop - 1] if isinstance(options, range) else None
+        listed = () if between and between[1] - between[0] >= _NUMBERS_LISTED else options
+        return {
+            **{part: getattr(self, part) for part in ("form", "who", "prompt", "text")},
+            "options": as_json(list(listed)),
+            "between": between,
+            "default": as_json(self.default),
+            "least": self.least,
+            "most": self.most,
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Question) and self.to_json() == other.to_json()
+
+    def __hash__(self) -> int:
+        return hash(self.prompt)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Question {self.text}>"
 
 
 class Result:
@@ -27,7 +113,7 @@ class Result:
 
     def __init__(
         self,
-        value: Any,
+        value: Exported,
         notes: Sequence[Note],
         state: Sequence[Row] = (),
         start: int = 0,
@@ -55,23 +141,21 @@ class Result:
             self._events = self._told().events(self._start)
         return self._events
 
-    def seen_by(self, *viewers: Entity | str) -> Result:
+    def seen_by(self, *viewers: Handle | str) -> Result:
         """A copy without what is secret from these entities' player. "gm" sees everything.
 
         With no viewers, it holds what the whole table may see. Only whoever is asked gets the
         question.
         """
-        return self._seen_by(_indexes(self._state, viewers))
-
-    def _seen_by(self, viewers: Owners) -> Result:
+        indexes = _indexes(self._state, viewers)
         story, question = self._told(), self.question
-        if question and not may_see(viewers, frozenset({question._choice.who})):
+        if question and not may_see(indexes, frozenset({question._choice.who})):
             question = None
-        if question and not may_see(viewers, story.secrecy.default):
+        if question and not may_see(indexes, story.secrecy.default):
             question = question._with_plain_default()
-        value = self.value if may_see(viewers, story.secrecy.value) else None
+        value = self.value if may_see(indexes, story.secrecy.value) else None
         seen = _Seen(value, (), question=question)
-        seen._events = story.events(self._start, viewers)
+        seen._events = story.events(self._start, indexes)
         return seen
 
     def to_json(self) -> dict[str, Any]:
@@ -85,12 +169,12 @@ class Result:
 class _Seen(Result):
     __slots__ = ()
 
-    def seen_by(self, *viewers: Entity | str) -> Result:
+    def seen_by(self, *viewers: Handle | str) -> Result:
         message = "this result is already one player's"
         raise RulewrightError(message, "Call `seen_by` on the whole one.", code="wrong-arguments")
 
 
-def _indexes(state: Sequence[Row], viewers: Iterable[Entity | str]) -> Owners:
+def _indexes(state: Sequence[Row], viewers: Iterable[Handle | str]) -> Owners:
     known = {"gm": 0} | {row[NAME]: index for index, row in enumerate(state)}
     found = set()
     for viewer in viewers:

@@ -1,75 +1,75 @@
-"""A loaded ruleset: immutable, and safe to share between threads."""
+"""`Ruleset` and `Game`: the public faces of an engine and a session. Each names the other."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
-from rulewright import resources
-from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
-from rulewright.api.results import Result
+from rulewright.api import steps
+from rulewright.api.arguments import fit_limits, root_folder
+from rulewright.api.arguments import literal_of as literal_of
+from rulewright.api.arguments import located as located
+from rulewright.api.engine import Engine
+from rulewright.api.entity import Entity
+from rulewright.api.moves import Move, moves, why_not
+from rulewright.api.names import ability_named, as_name, names_in_play
+from rulewright.api.queries import (
+    DEFAULT_RUNS,
+    Query,
+    Seed,
+    code_of,
+    fit_faces,
+    generator_for,
+    odds_from,
+)
+from rulewright.api.results import Question, Result
+from rulewright.api.session import Session
+from rulewright.api.views import view
 from rulewright.checker import check_ruleset, has_errors
 from rulewright.checker.program import Program
-from rulewright.checker.settings import Setting
 from rulewright.codegen.machine import Machine
-from rulewright.diagnostics import Diagnostic, Source, Span, suggestion
-from rulewright.errors import CheckError, LimitError, RulewrightError
-from rulewright.limits import DEFAULT_LIMITS, Limits, fault_in
-from rulewright.runtime.flows import Flows
+from rulewright.diagnostics import Diagnostic, Source
+from rulewright.errors import CheckError, RulewrightError
+from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.syntax import nodes, read_source, text_source
-from rulewright.values.text import brief, is_writable, normal
+from rulewright.values.state import NAME, RUNNING, State, store
+from rulewright.values.text import normal
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from rulewright.api.game import Game
-    from rulewright.api.steps import Call
     from rulewright.probability.odds import Odds
     from rulewright.probability.simulation import Simulation
 
-#: Compiled queries stay in their machine, so a long-lived host gets a new one after this many.
-_QUERIES_KEPT = 512
-
 
 class Ruleset:
-    """Made by `load` or `loads`."""
+    """Made by `load` or `loads`. It is immutable, and safe to share between threads."""
 
     def __init__(
         self, program: Program, limits: Limits, warnings: Iterable[Diagnostic] = ()
     ) -> None:
         self._program = program
-        self._machine = self._query_machine = Machine(program, limits)
-        self._queries: dict[Hashable, Query] = {}
-        self._calls: dict[str, Call] = {}
-        self._flows = Flows(self._machine.layout)
-        self._compiled = 0
+        self._machine = Machine(program, limits)
+        self._engine = Engine(self._machine)
         self._warnings = tuple(warnings)
 
     @property
     def title(self) -> str | None:
         return self._program.title
 
-    def _machine_for_query(self) -> Machine:
-        self._compiled += 1
-        if self._compiled % _QUERIES_KEPT == 0:
-            self._query_machine, self._queries = Machine(self._program, self._machine.limits), {}
-        return self._query_machine
-
     def query(self, text: str) -> Query:
         """Compiles a query, in which each preset named is one entity."""
-        known = self._queries.get(text) if isinstance(text, str) else None
-        if known is None:
-            known = Query(self._machine_for_query(), [text])
-            self._queries[text] = known
-        return known
+        return self._engine.query(text)
 
     def roll(self, query: str, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
         compiled = self.query(query)
         result = compiled.roll(seed=seed, dice=dice)
-        result._origin = (self._flows, compiled._routine, ())
+        result._origin = (self._engine.flows, code_of(compiled)[1], ())
         return result
 
     def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
@@ -98,9 +98,13 @@ class Ruleset:
 
     def new_game(self, *, seed: Seed = None, log: bool = False) -> Game:
         """A game with nobody in it. With `log`, it keeps every step, for `replay`."""
-        from rulewright.api.game import new_game
-
-        return new_game(self, seed, log=log)
+        generator = generator_for(seed)
+        # Games with one seed have one identity, so that their saves are equal too.
+        identity = crc32(repr(generator.getstate()[1][:8]).encode())
+        session = Session(self._engine, generator, f"{identity:08x}", Entity)
+        session.log = [] if log else None
+        session.play(steps.begin(self._machine), patient=False)
+        return Game(self, session)
 
     def restore(self, save: str | bytes, *, allow_loss: bool = False) -> Game:
         """Opens what `Game.save` gave, even if the rules have been edited since.
@@ -108,86 +112,179 @@ class Ruleset:
         Raises `LossError` if part of the game no longer fits. With `allow_loss` that part is
         dropped, and listed in `Game.losses`.
         """
-        from rulewright.api.saves.opening import restored
+        from rulewright.api.saves.reader import restored
 
-        return restored(self, save, allow_loss=allow_loss)
+        return Game(self, *restored(self._engine, save, allow_loss=allow_loss))
 
     def replay(self, log: str | bytes) -> Game:
         """Plays what `Game.log` gave again, with the same draws and answers."""
-        from rulewright.api.saves.opening import replayed
+        from rulewright.api.saves.reader import replayed
 
-        return replayed(self, log)
+        return Game(self, replayed(self._engine, log))
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.title or self._program.span.source.path}>"
 
 
-def located(ruleset: str | os.PathLike[str]) -> tuple[Path, str]:
-    """The file that a path or a bundled name means, and its name in messages."""
-    name = os.fspath(ruleset) if isinstance(ruleset, os.PathLike) else ruleset
-    if not isinstance(name, str):
-        message = f"a ruleset is a path or a bundled name, not {type(ruleset).__name__}"
-        raise RulewrightError(message, code="wrong-arguments")
-    if os.path.isfile(name) or name.endswith(".rules"):
-        return Path(name), name
-    bundled = resources.bundled_rulesets()
-    if name in bundled:
-        return bundled[name], name
-    if os.path.lexists(name):
-        return Path(name), name
-    hint = f"Did you mean `{name}.rules`?"
-    if not os.path.isfile(f"{name}.rules"):
-        hint = suggestion(name, bundled)
-    message = f"there is no file or bundled ruleset called `{name}`"
-    raise RulewrightError(message, hint, code="missing-file")
+class Game:
+    """Made by `Ruleset.new_game`, `restore` or `replay`. One thread at a time may use it."""
 
+    def __init__(self, ruleset: Ruleset, session: Session, losses: Iterable[str] = ()) -> None:
+        self.ruleset = ruleset
+        #: What `restore` had to drop, where the host allowed it.
+        self.losses = tuple(losses)
+        self._session = session
 
-def fit_limits(limits: Limits) -> Limits:
-    if limits is not DEFAULT_LIMITS and (fault := fault_in(limits)):
-        raise RulewrightError(fault, "Leave it out for the default.", code="wrong-arguments")
-    return limits
+    # Entities
 
+    def add(self, source: str | Mapping[str, Any], /, *, name: str | None = None) -> Entity:
+        """Brings in an entity from a preset's name, a kind's name or a character sheet."""
+        step = steps.add_from(self._session.next_step(), source, name)
+        entity: Entity = self._session.play(step, patient=False).value
+        return entity
 
-def _root_folder(root: object) -> Path | None:
-    name = os.fspath(root) if isinstance(root, os.PathLike) else root
-    if name is not None and not (isinstance(name, str) and _is_path(name)):
-        message = f"`root` must be a folder's path, not {brief(root)}"
-        raise RulewrightError(message, code="wrong-arguments")
-    return Path(name) if name else None
+    def remove(self, entity: Entity | str, /) -> Result:
+        """Takes an entity out of play."""
+        return self.run(f"remove {self.entity(entity).spelling}")
 
+    def entity(self, name: Entity | str, /) -> Entity:
+        return Entity(self._session, self._session.visible[self._session.index(name)][NAME])
 
-def _is_path(name: str) -> bool:
-    try:
-        return b"\0" not in os.fsencode(name)
-    except UnicodeEncodeError:
-        return False
+    @property
+    def entities(self) -> list[Entity]:
+        """Those in play, in the order they joined."""
+        return [Entity(self._session, name) for name in names_in_play(self._session.visible)]
 
+    @property
+    def table(self) -> Entity:
+        """The holder of the fields that belong to no kind. Its name is "gm"."""
+        return Entity(self._session, "gm")
 
-def literal_of(
-    name: str, value: Any, limits: Limits = DEFAULT_LIMITS, depth: int = 0
-) -> nodes.Expression:
-    """A host's value for an option, as if the ruleset had it written there."""
-    if isinstance(value, nodes.Expression):
-        return value
-    text = repr(value) if isinstance(value, str) else brief(value)
-    span = Span(Source(f"<option {name}>", text), 0, len(text))
-    if value is None or isinstance(value, bool):
-        return nodes.Constant(span, value)
-    if isinstance(value, int | Fraction):
-        if max(abs(value.numerator), value.denominator) >= 10**limits.digits:
-            raise LimitError("digits", f"the option `{name}` has over {limits.digits:,} digits")
-        return nodes.Number(span, value)
-    if isinstance(value, list | tuple):
-        if depth >= limits.nested_brackets:
-            message = f"the option `{name}` has lists more than {limits.nested_brackets} deep"
-            raise LimitError("nested_brackets", message, "See that no list holds itself.")
-        items = (literal_of(name, item, limits, depth + 1) for item in value)
-        return nodes.ListOf(span, tuple(items))
-    if isinstance(value, str) and is_writable(value):
-        return Setting(span, value)
-    message = f"the option `{name}` cannot be set to {text}"
-    hint = "Give a whole number, a Fraction, a bool, a text or a list of those."
-    raise RulewrightError(message, hint, code="wrong-arguments")
+    # Steps
+
+    def do(self, action: str, /, **arguments: Any) -> Result:
+        """Plays an action, up to its first question. Raises `Refused` if the rules forbid it."""
+        session = self._session
+        return session.play(steps.do(session.next_step(), session.engine.call(action), arguments))
+
+    def use(self, entity: Entity | str, ability: str, /, **arguments: Any) -> Result:
+        """Has an entity use an ability on purpose."""
+        name = ability_named(self._session.machine.program, ability).name
+        if "self" in arguments:
+            message = "`self` is the entity that uses the ability, which is given first"
+            raise RulewrightError(message, "Leave it out.", code="wrong-arguments")
+        return self.do(name, self=entity, **arguments)
+
+    def run(self, statement: str, /) -> Result:
+        """Plays a typed statement or expression, such as `Ada.grit += 1`. It may do anything."""
+        query = self._session.engine.typed_query(self._session.next_step().state, statement)
+        return self._session.play(steps.run(query, statement))
+
+    def correct(self, entity: Entity | str, field: str, value: Any, /) -> Result:
+        """Writes a field as a rule would: it keeps to its range, and triggers hear of it."""
+        return self._session.play(steps.correct(self._session.next_step(), entity, field, value))
+
+    def start(self, period: str, /, *, of: Entity | str | None = None) -> Result:
+        return self._session.play(steps.pass_time(self._session.next_step(), "start", period, of))
+
+    def end(self, period: str, /, *, of: Entity | str | None = None) -> Result:
+        return self._session.play(steps.pass_time(self._session.next_step(), "end", period, of))
+
+    def answer(self, answer: Any, /) -> Result:
+        """Goes on with the step that waits. After a wrong answer, the question is still open."""
+        return self._session.resume(answer)
+
+    def finish(self) -> Result:
+        """Plays the step that waits to its end, with the default answer to every question."""
+        return self._session.resume()
+
+    @contextmanager
+    def dice(self, faces: Iterable[int], /) -> Iterator[None]:
+        """Gives the next step in the block the faces rolled at the table.
+
+        They must all be used by the time the action ends. Any further dice are rolled as usual.
+        """
+        self._session.faces = fit_faces(faces)
+        try:
+            yield
+        finally:
+            self._session.faces = ()
+
+    def undo(self) -> None:
+        """Takes back the step that waits, else the last one. Dice will fall anew."""
+        self._session.undo()
+
+    # Reading, which changes nothing
+
+    @property
+    def question(self) -> Question | None:
+        return self._session.pending.question if self._session.pending else None
+
+    @property
+    def latest(self) -> Result:
+        """The result of the latest step or answer, which is where the events of `add` are.
+
+        After `undo` or `restore` it has no events, as each is given only once.
+        """
+        return self._session.latest()
+
+    def view(self, *viewers: Entity | str) -> dict[str, Any]:
+        """The game as JSON data, as these entities' player may see it. "gm" sees everything."""
+        return view(self._session, viewers)
+
+    def moves(self, entity: Entity | str, /) -> list[Move]:
+        """The actions that it can be first in and the abilities it can use, allowed now or not."""
+        return moves(self._session, self._session.index(entity))
+
+    def why_not(self, action: str, /, **arguments: Any) -> str | None:
+        """Why `do` would be refused at once, or None. An ability takes its user as `self`."""
+        call = self._session.engine.call(action)
+        return why_not(self._session, steps.do(self._session.importer(), call, arguments))
+
+    def odds(self, query: str, /, **arguments: Any) -> Odds:
+        """The exact odds from here: of a typed query, or of an action given as for `do`."""
+        from rulewright.probability.odds import Odds
+        from rulewright.probability.solver import TOLERANCE, solve
+        from rulewright.rolling import Budget
+
+        session, engine = self._session, self._session.engine
+        state = session.visible[:]
+        store(state, 0, RUNNING, ())
+        routine = steps.routine_named(engine.machine, as_name(query, "query"))
+        if not arguments and (not routine or routine.dice):
+            return odds_from(state, engine.typed_query(state, query))
+        call = engine.call(query)
+        values = steps.do(session.importer(), call, arguments).arguments
+        budget = Budget(call.machine.limits, None)
+        ends = solve(call.machine, call.procedure, state, values, budget, TOLERANCE)
+        return Odds(call.returns, ends)
+
+    def save(self) -> str:
+        """The whole game as JSON text, secrets included, for `Ruleset.restore`."""
+        from rulewright.api.saves.writer import save_text
+
+        return save_text(self._session)
+
+    def log(self) -> str:
+        """Every step so far with its draws and answers, as JSON text for `Ruleset.replay`."""
+        from rulewright.api.saves.writer import log_text
+
+        return log_text(self._session)
+
+    def __repr__(self) -> str:
+        return f"<Game of {self.ruleset!r}>"
+
+    @property
+    def _state(self) -> State:
+        return self._session.state
+
+    @property
+    def _earlier(self) -> list[State]:
+        return self._session.earlier
+
+    @property
+    def _visible(self) -> State:
+        return self._session.visible
 
 
 def compiled(
@@ -204,7 +301,7 @@ def compiled(
         raise RulewrightError("`options` must map names to values", code="wrong-arguments")
     settings = {normal(name): literal_of(name, v, limits) for name, v in (options or {}).items()}
     program, found = check_ruleset(
-        source, path, limits, root=_root_folder(root), options=settings, extra=extra
+        source, path, limits, root=root_folder(root), options=settings, extra=extra
     )
     if has_errors(found):
         raise CheckError(found)

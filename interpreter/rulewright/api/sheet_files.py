@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 
 from rulewright.api.names import as_word
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.diagnostics import Diagnostic
-from rulewright.sheets.checking import SheetChecker
+from rulewright.sheets.checker import SheetChecker
 from rulewright.sheets.files import SUFFIXES
 from rulewright.sheets.presets import preset_nodes
 from rulewright.syntax import nodes
@@ -18,7 +18,7 @@ Paths = Iterable[str | os.PathLike[str]]
 
 def check_sheet_files(ruleset: Ruleset, paths: Paths, kind: str | None = None) -> list[Diagnostic]:
     """Every problem in the files. `kind` names the kind of the sheets that give none."""
-    checker = SheetChecker(ruleset._machine, kind)
+    checker = SheetChecker(machine_of(ruleset), kind)
     for path in dict.fromkeys(os.fspath(path) for path in paths):
         checker.characters(path)
     return checker.found
@@ -28,8 +28,8 @@ def sheet_presets(
     ruleset: Ruleset, paths: Paths, kind: str | None = None
 ) -> tuple[list[nodes.Preset], list[Diagnostic]]:
     """The files' characters as declarations to add to the ruleset, and the files' problems."""
-    checker = SheetChecker(ruleset._machine, kind)
+    checker = SheetChecker(machine_of(ruleset), kind)
     files = dict.fromkeys(os.fspath(path) for path in paths)
     characters = [character for path in files for character in checker.characters(path)]
-    presets = preset_nodes(ruleset._machine.program, characters, as_word, checker.found)
+    presets = preset_nodes(machine_of(ruleset).program, characters, as_word, checker.found)
     return presets, checker.found

@@ -1,28 +1,22 @@
 """Each thing that a host can make happen in a game, as a procedure and its arguments."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from rulewright.api.names import as_name, kind_of, member_named, named, spellings
-from rulewright.api.queries import Query
-from rulewright.checker import checked, has_errors
-from rulewright.checker.program import Ability, Family, Field, Kind, Routine
+from rulewright.api.names import fit_name, member_named, named
+from rulewright.api.queries import Query, code_of
+from rulewright.checker import checked
+from rulewright.checker.program import Ability, Family, Kind, Preset, Routine
 from rulewright.checker.types import ANYONE, BOXES, NOTHING, Type
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import suggestion
-from rulewright.errors import CheckError, RulewrightError
+from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.nodes import Procedure
 from rulewright.runtime.importer import Importer, other_boxes
-from rulewright.syntax import parse_statement, text_source
-from rulewright.values.state import NAME, PRESENT, Row
-from rulewright.values.text import brief, normal
-
-if TYPE_CHECKING:
-    from rulewright.api.ruleset import Ruleset
+from rulewright.values.state import Value
+from rulewright.values.text import normal
 
 Word = Literal["begin", "add", "do", "correct", "start", "end", "run"]
 _NO_CONSTANT = object()
@@ -41,25 +35,41 @@ class Call(NamedTuple):
     #: For "do": each parameter's place, type and name in messages; the constant defaults; and the
     #: places that have none.
     places: Mapping[str, tuple[int, Type, str]] = {}
-    defaults: tuple[Any, ...] = ()
+    defaults: tuple[Value, ...] = ()
     open_places: tuple[int, ...] = ()
 
 
 @dataclass(slots=True)
 class Step:
     call: Call
-    arguments: tuple[Any, ...]
+    arguments: tuple[Value, ...]
 
 
-def beginning(machine: Machine) -> Step:
+def begin(machine: Machine) -> Step:
     return Step(Call("begin", "", machine, machine.procedure(lower.table_setting), {}), ((),))
 
 
-def adding(machine: Machine, kind: Kind, arguments: tuple[Any, ...]) -> Step:
+def add(machine: Machine, kind: Kind, arguments: tuple[Value, ...]) -> Step:
     """`arguments` are those of `lower.maker`."""
     inner = machine.procedure(lower.maker_for, kind, arguments[3])
     maker = machine.procedure(lower.checked_after, inner, len(arguments))
     return Step(Call("add", kind.name, machine, maker, {}, kind), arguments)
+
+
+def add_from(importer: Importer, source: object, name: object) -> Step:
+    """`source` is a character sheet, or the name of a preset or of a kind."""
+    machine, program = importer.machine, importer.machine.program
+    if isinstance(source, Mapping):
+        from rulewright.sheets.trial import maker_arguments
+
+        kind, arguments = maker_arguments(machine, importer.state, source)
+    else:
+        sources: list[Preset | Kind] = [*program.all(Preset), *program.all(Kind)]
+        found = named({each.name: each for each in sources}, source, "preset or kind")
+        kind, preset = (found, None) if isinstance(found, Kind) else (found.kind, found.name)
+        arguments = (preset, (), (), (), None)
+    name = arguments[-1] if name is None else name
+    return add(machine, kind, (*arguments[:-1], None if name is None else fit_name(name)))
 
 
 def routine_named(machine: Machine, name: str) -> Routine | None:
@@ -68,12 +78,9 @@ def routine_named(machine: Machine, name: str) -> Routine | None:
     return routine if isinstance(routine, Routine) else None
 
 
-def call_named(ruleset: Ruleset, name: object) -> Call:
+def call_named(machine: Machine, name: str) -> Call:
     """An action, a function, a table, or an ability that is used on purpose."""
-    if type(name) is str and (call := ruleset._calls.get(name)):
-        return call
-    name = as_name(name, "action")
-    machine, program = ruleset._machine, ruleset._program
+    program = machine.program
     if isinstance(ability := program.names.get(name), Ability) and not ability.routine:
         message = f"`{name}` is not used on purpose"
         hint = "It takes effect by itself, when its trigger is heard."
@@ -86,18 +93,16 @@ def call_named(ruleset: Ruleset, name: object) -> Call:
         p.default.value if isinstance(p.default, checked.Constant) else _NO_CONSTANT
         for p in routine.parameters
     )
-    call = Call("do", name, machine, procedure, parameters, routine.returns, routine)._replace(
-        places={
-            parameter: (place, of, f"`{parameter}` of `{name}`")
-            for place, (parameter, of) in enumerate(parameters.items())
-        },
-        defaults=defaults,
-        open_places=tuple(n for n, default in enumerate(defaults) if default is _NO_CONSTANT),
-    )
-    return ruleset._calls.setdefault(name, call)
+    places = {
+        parameter: (place, of, f"`{parameter}` of `{name}`")
+        for place, (parameter, of) in enumerate(parameters.items())
+    }
+    open_places = tuple(n for n, default in enumerate(defaults) if default is _NO_CONSTANT)
+    call = Call("do", name, machine, procedure, parameters, routine.returns, routine)
+    return call._replace(places=places, defaults=defaults, open_places=open_places)
 
 
-def doing(call: Call, importer: Importer, given: Mapping[str, Any]) -> Step:
+def do(importer: Importer, call: Call, given: Mapping[str, object]) -> Step:
     values, places = list(call.defaults), call.places
     for name, value in given.items():
         place, of, what = places.get(name) or _place_of(call, name)
@@ -122,7 +127,7 @@ def _place_of(call: Call, name: str) -> tuple[int, Type, str]:
     return call.places[name]
 
 
-def correcting(importer: Importer, entity: Any, name: object, value: Any) -> Step:
+def correct(importer: Importer, entity: object, name: object, value: object) -> Step:
     machine = importer.machine
     index = importer.value(ANYONE, entity, "the entity to correct")
     field = member_named(machine.program, importer.state[index], name)
@@ -137,15 +142,14 @@ def correcting(importer: Importer, entity: Any, name: object, value: Any) -> Ste
     held = importer.state[index][machine.layout.fields[field]]
     if field.type is BOXES and (fault := other_boxes(value, held, f"`{field}`")):
         raise RulewrightError(*fault, code="wrong-arguments")
-    return Step(_correction(machine, field), (index, value))
-
-
-def _correction(machine: Machine, field: Field) -> Call:
     procedure = machine.procedure(lower.correction, field)
-    return Call("correct", field.name, machine, procedure, {"entity": ANYONE, "value": field.type})
+    call = Call("correct", field.name, machine, procedure, {"entity": ANYONE, "value": field.type})
+    return Step(call, (index, value))
 
 
-def passing(importer: Importer, timing: Literal["start", "end"], name: object, of: Any) -> Step:
+def pass_time(
+    importer: Importer, timing: Literal["start", "end"], name: object, of: object
+) -> Step:
     machine = importer.machine
     period = named(machine.program.periods, name, "period")
     index = 0 if of is None else importer.value(ANYONE, of, "`of`")
@@ -158,55 +162,7 @@ def passing(importer: Importer, timing: Literal["start", "end"], name: object, o
     return Step(Call(timing, period.name, machine, procedure, who), (index,) if index else ())
 
 
-def typed_query(ruleset: Ruleset, state: Sequence[Row], text: object) -> Query:
-    """A statement or an expression, in which the entities in play go by their spellings."""
-    if not isinstance(text, str):
-        message = f'a statement is a text, such as "2d6", not {brief(text)}'
-        raise RulewrightError(message, code="wrong-arguments")
-    program, limits = ruleset._program, ruleset._machine.limits
-    entities = {
-        word: (kind, index)
-        for word, index in spellings(program, state).items()
-        if state[index][PRESENT] and (kind := kind_of(program, state[index]))
-    }
-    written = normal(text)
-    key = (text, *((word, entity) for word, entity in entities.items() if word in written))
-    if (query := ruleset._queries.get(key)) is None:
-        tree, found = parse_statement(text_source(text, "<typed>", limits), limits)
-        if tree is None or has_errors(found):
-            raise _with_spelling(CheckError(found), text, entities)
-        query = Query(ruleset._machine_for_query(), [tree], entities=entities)
-        query.warnings[:0] = found
-        ruleset._queries[key] = query
-    _require_no_stranger(query._routine, state)
-    return query
-
-
-def _require_no_stranger(query: Routine, state: Sequence[Row]) -> None:
-    """A query would make an entity of a preset that it names. In a game, that is a slip."""
-    first = query.body[0]
-    if isinstance(first, checked.Set) and first.variable.span == first.value.span:
-        name = first.variable.name
-        has_left = any(row[NAME] == name and not row[PRESENT] for row in state[1:])
-        message = (
-            f"{name} has left the game" if has_left else f"nobody in this game is called `{name}`"
-        )
-        hint = f"Add `{name}` first, or write `new {name}`."
-        if has_left:
-            hint = f"For another like it, write `new {name}`."
-        raise RulewrightError(message, hint, first.span, code="unknown-name")
-
-
-def _with_spelling(error: CheckError, text: str, words: Mapping[str, Any]) -> RulewrightError:
-    for word in words:
-        if "_" in word and (name := word.replace("_", " ").strip()) != word and name in text:
-            message = f"the name `{name}` cannot be typed as it stands"
-            return RulewrightError(message, f"Write `{word}`.", error.span, code=error.code)
-    return error
-
-
-def running(ruleset: Ruleset, state: Sequence[Row], text: str) -> Step:
-    query = typed_query(ruleset, state, text)
-    routine = query._routine
-    procedure = query._machine.procedure(lower.procedure_of, routine)
-    return Step(Call("run", text, query._machine, procedure, {}, routine.returns, routine), ())
+def run(query: Query, text: str) -> Step:
+    machine, routine = code_of(query)
+    procedure = machine.procedure(lower.procedure_of, routine)
+    return Step(Call("run", text, machine, procedure, {}, routine.returns, routine), ())

@@ -1,24 +1,28 @@
 """The game as JSON data, with what is secret from the viewers left out."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from functools import partial
 
-from typing import TYPE_CHECKING, Any
-
-from rulewright.api.names import fields_of
+from rulewright.api.session import Reference, Session
 from rulewright.checker.checked import Aspect
 from rulewright.checker.program import Field
-from rulewright.checker.types import INT, ListOf, Type
+from rulewright.checker.types import INT, ListOf
 from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.layout import AbilitySlots
 from rulewright.runtime.flows import Owners
 from rulewright.values.display import show
-from rulewright.values.export import as_json, exported
-from rulewright.values.state import KIND, NAME, PRESENT, PRESET, Ending, Grant, Row
+from rulewright.values.entities import fields_of
+from rulewright.values.export import Exported, json_form
+from rulewright.values.state import KIND, NAME, PRESENT, PRESET, Ending, Grant, Row, State, Value
 
-if TYPE_CHECKING:
-    from rulewright.api.game import Game
+
+def read_field(
+    machine: Machine, state: State, entity: int, field: Field, aspect: Aspect = "value"
+) -> Value:
+    """As a rule would read it."""
+    return machine.inspect(machine.procedure(lower.reader, field, aspect), state, entity)
 
 
 def slots_of(machine: Machine, row: Row) -> list[AbilitySlots]:
@@ -35,10 +39,10 @@ def held_by(machine: Machine, row: Row) -> list[AbilitySlots]:
     return [slots for slots in slots_of(machine, row) if row[slots.grants]]
 
 
-def view(game: Game, viewers: Owners) -> dict[str, Any]:
-    viewer, state = _Viewer(game, viewers), game._visible
-    pending = game._pending
-    question = pending and pending.result._seen_by(viewers).question
+def view(session: Session, viewers: Iterable[Reference | str]) -> dict[str, object]:
+    indexes = frozenset(session.index(viewer, absent_too=True) for viewer in viewers)
+    viewer, state, pending = _Viewer(session, indexes), session.visible, session.pending
+    question = pending and session.latest().seen_by(*(state[n][NAME] for n in indexes)).question
     return {
         "table": viewer.entity(0),
         "entities": [viewer.entity(n) for n in range(1, len(state)) if state[n][PRESENT]],
@@ -49,19 +53,17 @@ def view(game: Game, viewers: Owners) -> dict[str, Any]:
 
 
 class _Viewer:
-    def __init__(self, game: Game, viewers: Owners) -> None:
-        self._machine = game._machine
-        self._state = game._visible
+    def __init__(self, session: Session, viewers: Owners) -> None:
+        self._machine = session.machine
+        self._state = session.visible
         self._viewers = viewers
-        self._flows = game.ruleset._flows
+        self._json = partial(json_form, self._state)
+        self._flows = session.engine.flows
 
     def knows(self, entity: int) -> bool:
         return 0 in self._viewers or entity in self._viewers
 
-    def _json(self, of: Type, value: Any) -> Any:
-        return as_json(exported(self._state, of, value))
-
-    def entity(self, entity: int) -> dict[str, Any]:
+    def entity(self, entity: int) -> dict[str, object]:
         row = self._state[entity]
         fields = fields_of(self._machine.program, row)
         held = [
@@ -81,20 +83,17 @@ class _Viewer:
             ],
         }
 
-    def _read(self, field: Field, entity: int, aspect: Aspect) -> Any:
-        reader = self._machine.procedure(lower.reader, field, aspect)
-        return self._machine.inspect(reader, self._state, entity)
-
-    def _field(self, field: Field, entity: int) -> dict[str, Any]:
-        data: dict[str, Any] = {"form": field.form, "label": field.label, "secret": field.secret}
+    def _field(self, field: Field, entity: int) -> dict[str, object]:
+        data: dict[str, object] = {"form": field.form, "label": field.label, "secret": field.secret}
+        read = partial(read_field, self._machine, self._state, entity, field)
         aspects: list[Aspect] = ["minimum", "maximum"] if field.low else []
         try:
-            value = self._read(field, entity, "value")
+            value = read("value")
             data.update(value=self._json(field.type, value))
             data.update(text=show(self._state, field.type, value))
-            data.update({end: self._json(INT, self._read(field, entity, end)) for end in aspects})
+            data.update({end: self._json(INT, read(end)) for end in aspects})
             if field.modifiers:
-                data["unmodified"] = self._json(field.type, self._read(field, entity, "unmodified"))
+                data["unmodified"] = self._json(field.type, read("unmodified"))
         except RulewrightError as error:
             # One formula that fails must not take the whole sheet with it.
             reason = error.message if self.knows(0) else "it cannot be worked out"
@@ -103,7 +102,7 @@ class _Viewer:
             data["rungs"] = self._json(ListOf(field.type), self._machine.constants[field.rungs])
         return data
 
-    def _grant(self, slots: AbilitySlots, grant: Grant, entity: int) -> dict[str, Any]:
+    def _grant(self, slots: AbilitySlots, grant: Grant, entity: int) -> dict[str, object]:
         ability = slots.ability
         given = list(zip(ability.parameters, grant.arguments, strict=True))
         if given and not self.knows(0) and ability in self._flows.secret_grants:
@@ -117,7 +116,7 @@ class _Viewer:
             "uses": self._uses(slots, entity),
         }
 
-    def _uses(self, slots: AbilitySlots, entity: int) -> dict[str, Any] | None:
+    def _uses(self, slots: AbilitySlots, entity: int) -> dict[str, object] | None:
         ability, machine = slots.ability, self._machine
         if not ability.uses:
             return None
@@ -138,7 +137,7 @@ class _Viewer:
         whose = "" if ending.data is None else f" of {self._state[ending.data][NAME]}"
         return f"{ending.timing} of {'next ' if ending.stage else ''}{ending.subject}{whose}"
 
-    def decks(self) -> dict[str, Any]:
+    def decks(self) -> dict[str, dict[str, Exported]]:
         """Players get only the sizes: from the piles, they could tell who holds what."""
         decks = {}
         for name, slots in self._machine.layout.decks.items():

@@ -1,8 +1,8 @@
 """The entries of kinds and their fields, and the stat blocks of presets."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from rulewright.api.entity import Entity, held_value
 from rulewright.api.ruleset import Ruleset
 from rulewright.book import rolls
 from rulewright.book.abilities import uses
@@ -10,19 +10,16 @@ from rulewright.book.markup import capitalised, facts, items, sentence, series, 
 from rulewright.book.naming import words
 from rulewright.book.steps import Steps
 from rulewright.checker import checked, types
-from rulewright.checker.program import Ability, Family, Field, Kind, Preset
+from rulewright.checker.program import Family, Field, Kind, Preset
 from rulewright.errors import RulewrightError
-from rulewright.ir import lower
 from rulewright.sheets.fixed import VARIES
 from rulewright.sheets.keys import members
 from rulewright.syntax import nodes
+from rulewright.values.entities import born_with, fields_in
+from rulewright.values.state import Value
 
 #: A value of more characters than this takes a whole line of a stat block.
 _LONGEST_STAT = 60
-
-
-def fields_in(member: Field | Family) -> list[Field]:
-    return list(member.fields.values()) if isinstance(member, Family) else [member]
 
 
 def written(member: Field | Family) -> nodes.Field:
@@ -31,24 +28,16 @@ def written(member: Field | Family) -> nodes.Field:
     return node
 
 
-def held_by(source: Kind | Preset) -> list[Ability]:
-    kind, own = (source.kind, source.abilities) if isinstance(source, Preset) else (source, [])
-    return list(dict.fromkeys([*(a for k in kind.lineage for a in k.abilities), *own]))
-
-
 class Newcomer:
     """An entity as it enters a new game. Whatever dice or choices decide about it `VARIES`."""
 
     def __init__(self, rules: Ruleset, source: Kind | Preset) -> None:
-        self._machine = rules._machine
         self._values = source.values if isinstance(source, Preset) else {}
-        self._held = held_by(source)
+        self._held = born_with(source)
         try:
-            game = rules.new_game(seed=0)
-            entity = game.add(source.name)
-            self._place = (game._visible, entity._index) if entity else None
+            self._entity: Entity | None = rules.new_game(seed=0).add(source.name)
         except RulewrightError:
-            self._place = None  # `rulewright check` says why it cannot be made.
+            self._entity = None  # `rulewright check` says why it cannot be made.
 
     def _formulas(self, field: Field) -> Iterator[checked.Expression | None]:
         yield from (self._values.get(field, field.value), field.low, field.high)
@@ -56,14 +45,13 @@ class Newcomer:
             if modifier.ability in self._held or modifier.ability.word == "rule":
                 yield from (modifier.value, modifier.condition)
 
-    def read(self, field: Field, aspect: checked.Aspect = "value") -> Any:
+    def read(self, field: Field, aspect: checked.Aspect = "value") -> Value:
         formulas = filter(None, self._formulas(field))
         is_rolled = any(rolls.is_chancy(rolls.reached(f, self._formulas)) for f in formulas)
-        if is_rolled or not self._place:
+        if is_rolled or not self._entity:
             return VARIES
         try:
-            reader = self._machine.procedure(lower.reader, field, aspect)
-            return self._machine.inspect(reader, *self._place)
+            return held_value(self._entity, field, aspect)
         except RulewrightError:
             return VARIES
 
@@ -169,14 +157,14 @@ def stat_block(say: Steps, rules: Ruleset, preset: Preset) -> str:
             (long if is_wide else short).append((term, shown))
     abilities = [
         names.title(a, linked=True) + (f" ({limit})" if (limit := uses(say, a)) else "")
-        for a in held_by(preset)
+        for a in born_with(preset)
         if a.word != "rule"
     ]
     long += [("Abilities", ", ".join(abilities)), ("Exception", names.inline(preset.exempt))]
     return facts(short, "stats") + facts(long)
 
 
-def _goes_without_saying(preset: Preset, field: Field, value: Any) -> bool:
+def _goes_without_saying(preset: Preset, field: Field, value: Value) -> bool:
     """Empty lists, and the marks that are kept only while a turn or a scene lasts."""
     if field in preset.values or value is VARIES:
         return False

@@ -2,14 +2,14 @@
 
 import re
 from fractions import Fraction
-from typing import Any
 
 from rulewright.book.markup import capitalised, escaped, quoted, series, tag, with_breaks
 from rulewright.checker import types
 from rulewright.checker.program import Declared, Enum, Family, Kind, Option, Record
 from rulewright.codegen.machine import Machine
-from rulewright.values.display import fraction_text
-from rulewright.values.order import is_run
+from rulewright.values.display import fraction_text, show
+from rulewright.values.order import is_run, size
+from rulewright.values.state import Value
 
 #: A longer list is cut short, with a count of the rest.
 _LONGEST_LIST = 24
@@ -35,11 +35,6 @@ def words(name: str) -> str:
 
 def number(value: int | Fraction, *, signed: bool = False) -> str:
     return ("−" if value < 0 else "+" if signed else "") + fraction_text(abs(value))
-
-
-def size_of(values: Any) -> int:
-    """Unlike `len`, it can measure any range."""
-    return max(0, values.stop - values.start) if isinstance(values, range) else len(values)
 
 
 def _plural(name: str) -> str:
@@ -113,7 +108,7 @@ class Names:
             return "a list of numbers"
         return f"a list, each {self.noun(item)}" if self.noun(item) else "a list"
 
-    def value(self, of: types.Type, value: Any) -> str:
+    def value(self, of: types.Type, value: Value) -> str:
         """A value as a game holds it."""
         of = types.present(of)
         if value is None:
@@ -136,20 +131,20 @@ class Names:
             return self._list(types.INT, sorted((*value.free, *value.ticked)))
         if of is types.TEXT:
             return quoted(with_breaks(value)) if value else "blank"
-        return escaped(str(value.total if of is types.ROLL else value))
+        return escaped(show((), of, value))
 
-    def _list(self, item: types.Type, values: Any) -> str:
-        size = size_of(values)
-        if size > _LONGEST_RUN and item is types.INT and is_run(values):
+    def _list(self, item: types.Type, values: Value) -> str:
+        count = size(values)
+        if count > _LONGEST_RUN and item is types.INT and is_run(values):
             return f"{number(values[0])} to {number(values[-1])}"
         shown = [self.value(item, value) for value in values[:_LONGEST_LIST]]
         if isinstance(item, types.ListOf):
             shown = [f"({part})" for part in shown]
-        if size > _LONGEST_LIST:
-            return series([*shown, f"{size - _LONGEST_LIST:,} more"])
+        if count > _LONGEST_LIST:
+            return series([*shown, f"{count - _LONGEST_LIST:,} more"])
         return ("; " if isinstance(item, Record) else ", ").join(shown) or "none"
 
-    def _record(self, record: Record, values: Any) -> str:
+    def _record(self, record: Record, values: Value) -> str:
         name, details = self.link(record), []
         for part, value in zip(record.parameters, values, strict=True):
             if part.name == "name" and part.type is types.TEXT:

@@ -5,16 +5,14 @@ something less plain, the rule that does so is played out for named example valu
 """
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from html import unescape
 from itertools import accumulate, islice, pairwise
 from math import ceil, floor, inf
 from time import monotonic
-from typing import Any
 
 from rulewright.api.queries import Query
 from rulewright.book import rolls
@@ -42,6 +40,8 @@ _NO_ROW = "no result"
 
 #: The chance of each row, by its position. None stands for totals that no row covers.
 Shares = dict[int | None, Fraction]
+#: A row's lowest and highest total. None leaves that end open.
+Bounds = tuple[int | Fraction | None, int | Fraction | None]
 
 
 def percent(chance: Fraction) -> str:
@@ -90,13 +90,14 @@ class Charts:
         limits = self._machine.limits
         return parse_query(text_source(text, "<book>", limits), limits)[0]
 
-    def _ranges(self, routine: Routine) -> list[tuple[Any, Any]] | None:
+    def _ranges(self, routine: Routine) -> list[Bounds] | None:
         """Each row's lowest and highest total, unless they move during a game."""
         keys = [parameter.type for parameter in routine.parameters]
         if keys not in ([types.INT], [types.NUMBER]) or len(routine.rows) > _MOST_ROWS:
             return None
+        fixed = partial(fixed_value, self._machine)
         ranges = [
-            (low and fixed_value(self._machine, low), high and fixed_value(self._machine, high))
+            (fixed(low) if low else None, fixed(high) if high else None)
             for ((low, high),) in (row.bounds for row in routine.rows)
         ]
         return None if any(end is VARIES for ends in ranges for end in ends) else ranges
@@ -108,7 +109,7 @@ class Charts:
         if not ranges or rolls.reads_game(routine.dice):
             return None
         odds = self._odds(nodes.Roll(routine.node.dice.span, routine.node.dice))
-        return _shares(odds, ranges, 0) if odds else None
+        return _shares(odds, ranges, [0])[0] if odds else None
 
     def of_lookups(self, looked_up: Declared, routine: Routine, results: Sequence[str]) -> str:
         """A figure for each roll that is looked up. `results` names the rows, in plain text."""
@@ -141,7 +142,7 @@ class Charts:
         spelling = self._odds(nodes.Text(total.span, (total,)))
         return str(*spelling.outcomes) if spelling else None
 
-    def _reach(self, terms: Sequence[rolls.Term]) -> tuple[Any, Any]:
+    def _reach(self, terms: Sequence[rolls.Term]) -> tuple[Fraction | float, Fraction | float]:
         """The least and the most that these can add up to, as far as the stats' ranges tell."""
         total = reaching(0, 0)
         for sign, node in terms:
@@ -155,7 +156,7 @@ class Charts:
         return Estimator(Survey(self._program, self._machine))
 
     def _of_roll(
-        self, lookup: rolls.Lookup, ranges: list[tuple[Any, Any]], results: Sequence[str]
+        self, lookup: rolls.Lookup, ranges: list[Bounds], results: Sequence[str]
     ) -> tuple[str, str] | None:
         """The dice, and their figure."""
         say = self._say
@@ -179,11 +180,11 @@ class Charts:
             caption += f" and adds a modifier: {modifier}"
         if is_flat:
             title = f"{modifier} − {dice}" if is_under else dice
-            columns = {dice: _shares(odds, ranges, 0)}
+            columns = {dice: _shares(odds, ranges, [0])[0]}
         else:
             title = f"modifier − {dice}" if is_under else f"{dice} + modifier"
             tried = _kept_within(_telling(ranges, odds), *self._reach(modifiers))
-            columns = {number(n, signed=True): _shares(odds, ranges, n) for n in tried}
+            columns = {number(n, signed=True): s for n, s in _shares(odds, ranges, tried).items()}
         usual = series(
             f"the {tag('var', words(name))} is {say.phrase(value)}"
             for name, value in lookup.defaults.items()
@@ -193,7 +194,9 @@ class Charts:
         heading = "Roll" if is_flat else "Modifier"
         return title, _figure(caption, heading, columns, results, title)
 
-    def _played_out(self, user: Routine, example: Example, labels: list[Any]) -> dict[str, Shares]:
+    def _played_out(
+        self, user: Routine, example: Example, labels: list[str | bool]
+    ) -> dict[str, Shares]:
         """Values for which the rule may be refused are passed over."""
         columns: dict[str, Shares] = {}
         for value in example.values:
@@ -207,7 +210,7 @@ class Charts:
 
     def _of_example(self, user: Routine) -> str:
         of = user.returns
-        labels: list[Any] = list(of.labels) if isinstance(of, Enum) else [True, False]
+        labels: list[str | bool] = list(of.labels) if isinstance(of, Enum) else [True, False]
         if len(labels) > _MOST_LABELS or not rolls.is_rolled(user):
             return ""
         found = None
@@ -228,7 +231,7 @@ class Charts:
         caption += f", with {others}" if others else ""
         caption += ". It counts abilities in, and takes the usual values and choices for all else."
         heading = capitalised(words(varied or "roll"))
-        names = labels if isinstance(of, Enum) else ["yes", "no"]
+        names = list(of.labels) if isinstance(of, Enum) else ["yes", "no"]
         results = [unescape(capitalised(words(name))) for name in names]
         return _figure(caption, heading, columns, results, f"Odds of {_example_text(user.name)}")
 
@@ -264,7 +267,7 @@ def _sum(terms: Sequence[rolls.Term]) -> nodes.Expression:
     return nodes.Arithmetic(first.span, parts, signs) if others else first
 
 
-def _telling(ranges: Sequence[tuple[Any, Any]], odds: Odds) -> range:
+def _telling(ranges: Sequence[Bounds], odds: Odds) -> range:
     """The modifiers that take an average roll from below the first threshold to past the last."""
     mean, spread = odds.mean or 0, max(odds.outcomes) - min(odds.outcomes)
     # A threshold lies between two rows, so the far ends of the outermost rows are not among them.
@@ -280,7 +283,7 @@ def _telling(ranges: Sequence[tuple[Any, Any]], odds: Odds) -> range:
     return range(low - low % step, high + 1, step)
 
 
-def _kept_within(telling: range, low: Any, high: Any) -> range:
+def _kept_within(telling: range, low: Fraction | float, high: Fraction | float) -> range:
     """Every modifier that can come up or, if they are many, those nearest the telling ones."""
     if high < low + _MOST_MODIFIERS:
         return range(floor(low), ceil(high) + 1)
@@ -292,21 +295,23 @@ def _kept_within(telling: range, low: Any, high: Any) -> range:
     return range(first, last + 1, max(1, ceil(Fraction(last - first, _MOST_MODIFIERS - 1))))
 
 
-def _shares(odds: Odds, ranges: Sequence[tuple[Any, Any]], modifier: int) -> Shares:
+def _shares(odds: Odds, ranges: Sequence[Bounds], modifiers: Iterable[int]) -> dict[int, Shares]:
     # `otherwise` takes what is left wherever it stands.
     rows = sorted(enumerate(ranges), key=lambda row: row[1] == (None, None))
     # Between two of these cuts, every total falls in the same row.
     cuts = {ceil(low) for low, _ in ranges if low is not None}
     cuts |= {floor(high) + 1 for _, high in ranges if high is not None}
-    totals, sums = list(odds._weights), [0, *accumulate(odds._weights.values())]
-    places = sorted({0, len(totals), *(bisect_left(totals, cut - modifier) for cut in cuts)})
-    weights: Counter[int | None] = Counter()
-    for start, end in pairwise(places):
-        weights[next(_fitting(rows, totals[start] + modifier), None)] += sums[end] - sums[start]
-    return {row: Fraction(weight, odds._denominator) for row, weight in weights.items()}
+    totals, sums = list(odds.outcomes), [Fraction(0), *accumulate(odds.outcomes.values())]
+    found: dict[int, Shares] = {modifier: {} for modifier in modifiers}
+    for modifier, shares in found.items():
+        places = sorted({0, len(totals), *(bisect_left(totals, cut - modifier) for cut in cuts)})
+        for start, end in pairwise(places):
+            row = next(_fitting(rows, totals[start] + modifier), None)
+            shares[row] = shares.get(row, 0) + sums[end] - sums[start]
+    return found
 
 
-def _fitting(rows: Sequence[tuple[int, tuple[Any, Any]]], total: int) -> Iterator[int]:
+def _fitting(rows: Sequence[tuple[int, Bounds]], total: int) -> Iterator[int]:
     for position, (low, high) in rows:
         if (low is None or low <= total) and (high is None or total <= high):
             yield position

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import PurePath
 
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.book import characters, sheets, tables
 from rulewright.book.abilities import ability_card, routine_card
 from rulewright.book.markup import capitalised, escaped, facts, items, series, table, tag
@@ -54,8 +54,8 @@ def page(rules: Ruleset) -> str:
 
 class _Book:
     def __init__(self, rules: Ruleset) -> None:
-        self._rules, self._program = rules, rules._program
-        self._names = Names(rules._machine)
+        self._rules, self._program = rules, machine_of(rules).program
+        self._names = Names(machine_of(rules))
         self._say = Steps(self._names)
         self._charts = Charts(self._say)
         self._headers = [

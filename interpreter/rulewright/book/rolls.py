@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from rulewright.checker import checked, types
+from rulewright.checker.checked import Effect, does
 from rulewright.checker.program import Ability, Declared, Field, Program, Routine
 from rulewright.syntax import nodes
 
-_CHANCE = checked.Throw | checked.Pick | checked.DrawCard | checked.Ask | checked.Absorb
-_STATE = checked.Read | checked.Members | checked.Holding | checked.Pile
 _MOST_WORK = 2_000
 
 Term = tuple[int, nodes.Expression]
@@ -51,17 +50,16 @@ def reached(
 
 
 def is_chancy(code: Iterable[nodes.Tree]) -> bool:
-    return any(isinstance(node, _CHANCE) for node in code)
+    return any(does(node, Effect.CHANCE | Effect.ASKS) for node in code)
 
 
 def is_rolled(routine: Routine) -> bool:
     """Whether dice or cards may come into it, and not only choices."""
-    luck = checked.Throw | checked.Pick | checked.DrawCard
-    return any(isinstance(node, luck) for line in routine.body for node in reached(line))
+    return any(does(node, Effect.CHANCE) for line in routine.body for node in reached(line))
 
 
 def reads_game(code: nodes.Tree) -> bool:
-    return any(isinstance(node, _STATE) for node in reached(code))
+    return any(does(node, Effect.READS) for node in reached(code))
 
 
 def calls(program: Program, looked_up: Declared) -> Iterator[tuple[Declared, nodes.Call]]:

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Sequence
 
 from rulewright.api.ruleset import Ruleset
 from rulewright.book.abilities import uses
-from rulewright.book.characters import Newcomer, fields_in, formula, held_by, written
+from rulewright.book.characters import Newcomer, formula, written
 from rulewright.book.markup import capitalised, items, tag
-from rulewright.book.naming import number, size_of
+from rulewright.book.naming import number
 from rulewright.book.steps import Steps
 from rulewright.checker import types
 from rulewright.checker.program import Ability, Enum, Family, Field, Kind
 from rulewright.sheets.fixed import VARIES, fixed_bounds, fixed_value
 from rulewright.sheets.keys import members
+from rulewright.values import order
+from rulewright.values.entities import born_with, fields_in
 
 #: Past this many, boxes give way to a space to write in.
 _MOST_BOXES, _MOST_CHOICES = 24, 8
@@ -30,7 +32,7 @@ def kind_sheet(say: Steps, rules: Ruleset, kind: Kind) -> str:
     parts += _slots(say, members(kind), newcomer)
     sheet = tag("div", "".join(parts), "slots")
     abilities = [a for a in names.program.all(Ability) if a.owner in kind.lineage]
-    innate = held_by(kind)
+    innate = born_with(kind)
     for word, title in (("ability", "Abilities"), ("condition", "Conditions")):
         lines = [_ability(say, a, a in innate) for a in abilities if a.word == word]
         sheet += tag("h4", title) + items(lines, css="ticks") if lines else ""
@@ -89,7 +91,7 @@ def _space(say: Steps, field: Field, newcomer: Newcomer | None) -> tuple[str, st
     names, of = say.names, types.present(field.type)
     if field.rungs:
         rungs = names.machine.constants[field.rungs]
-        if size_of(rungs) <= _MOST_BOXES:
+        if order.size(rungs) <= _MOST_BOXES:
             return _marks((names.value(field.type, rung) for rung in rungs), "ladder"), "half"
     elif field.form == "boxes":
         sizes = fixed_value(names.machine, field.value)
@@ -98,7 +100,7 @@ def _space(say: Steps, field: Field, newcomer: Newcomer | None) -> tuple[str, st
             spare = _SPARE
         else:
             spare = []
-        is_known = sizes is not VARIES and size_of(sizes) <= _MOST_BOXES
+        is_known = sizes is not VARIES and order.size(sizes) <= _MOST_BOXES
         return _marks(
             [*map(number, sizes), *spare] if is_known else ["&nbsp;"] * 6, "boxes"
         ), "half"

@@ -4,16 +4,17 @@ import re
 from collections import Counter
 from fractions import Fraction
 from html import unescape
-from typing import Any
 
 from rulewright.book.markup import capitalised, facts, items, series, table, tag, with_breaks
-from rulewright.book.naming import Names, size_of, words
+from rulewright.book.naming import Names, words
 from rulewright.book.odds import Charts, bar
 from rulewright.book.steps import Steps
 from rulewright.checker import types
 from rulewright.checker.program import Deck, Enum, Option, Record, Routine
 from rulewright.sheets.fixed import VARIES, fixed_value
 from rulewright.syntax import nodes
+from rulewright.values.order import size
+from rulewright.values.state import Value
 
 _MOST_CARDS_COUNTED, _MOST_CARDS_LISTED = 10_000, 120
 #: A table with longer results than this names its rows in a chart by their keys.
@@ -92,7 +93,7 @@ def _columns(names: Names, record: types.Type) -> list[str]:
     return [names.title(part) for part in record.parameters]
 
 
-def _cells(names: Names, record: types.Type, values: Any) -> list[str]:
+def _cells(names: Names, record: types.Type, values: Value) -> list[str]:
     assert isinstance(record, Record)
     return [
         with_breaks(value) if part.type is types.TEXT else names.value(part.type, value)
@@ -109,14 +110,14 @@ def record_entry(say: Steps, record: Record) -> str:
     return table(["Has", "Which is", "Usually", "Notes"], rows)
 
 
-def _card(names: Names, of: types.Type, card: Any) -> str:
+def _card(names: Names, of: types.Type, card: Value) -> str:
     return " · ".join(_cells(names, of, card)) if isinstance(of, Record) else names.value(of, card)
 
 
 def deck_entry(names: Names, deck: Deck) -> str:
     cards = names.machine.constants[deck.cards]
-    size = size_of(cards)
-    counts = Counter(cards) if size <= _MOST_CARDS_COUNTED else None
+    total = size(cards)
+    counts = Counter(cards) if total <= _MOST_CARDS_COUNTED else None
     if counts is None or len(counts) > _MOST_CARDS_LISTED:
         listed = tag("p", names.setting(deck.cards))
     else:
@@ -131,7 +132,9 @@ def deck_entry(names: Names, deck: Deck) -> str:
                 tag("p", f"Each is {names.noun(deck.card_type)}, shown by its {parts}.") + listed
             )
     fate = "Each card drawn goes to the discards. " if deck.discards_itself else ""
-    about = f"{size:,} card{'s' * (size != 1)}. {fate}An empty deck is refilled from its discards."
+    about = (
+        f"{total:,} card{'s' * (total != 1)}. {fate}An empty deck is refilled from its discards."
+    )
     return tag("p", about) + listed
 
 

@@ -1,6 +1,6 @@
 """What happens in a game, what it asks, and how it looks to a player."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -251,4 +251,4 @@ class View(Document):
     """Given only to whoever is asked, and to the game master."""
 
 
-DOCUMENTS: dict[str, Any] = {"event": Event, "view": View}
+DOCUMENTS = {"event": Event, "view": View}

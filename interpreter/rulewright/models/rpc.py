@@ -153,7 +153,7 @@ class Move(Document):
 #: A document that the command of the same name prints, or a character sheet.
 Printed = dict[str, Any]
 
-METHODS: dict[str, tuple[type[Document], Any]] = {
+METHODS: dict[str, tuple[type[Document], object]] = {
     "roll": (Roll, Result),
     "odds": (Query, Printed),
     "simulate": (Simulate, Printed),
@@ -213,18 +213,18 @@ def _title(method: str, noun: str) -> str:
     return "".join(word.title() for word in method.replace("_", ".").split(".")) + noun
 
 
-def _request(method: str, parameters: type[Document]) -> Any:
+def _request(method: str, parameters: type[Document]) -> type[_Message]:
     name: Any = Literal[method]
     fields: dict[str, Any] = {"id": (Id, None), "method": (name, ...), "params": (parameters, ...)}
     return create_model(_title(method, "Request"), __base__=_Message, **fields)
 
 
-def _response(method: str, result: Any) -> Any:
+def _response(method: str, result: object) -> type[_Message]:
     fields: dict[str, Any] = {"id": (Id, ...), "result": (result, ...)}
     return create_model(_title(method, "Response"), __base__=_Message, **fields)
 
 
-def __getattr__(name: str) -> dict[str, Any]:
+def __getattr__(name: str) -> dict[str, object]:
     """`DOCUMENTS` is built on demand: a server has no need of its fifty models."""
     if name != "DOCUMENTS":
         raise AttributeError(name)

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from rulewright.api.game import Game
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Ruleset, load, loads
+from rulewright.api.ruleset import Game, Ruleset, load, loads, warnings_of
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.models import rpc
 
 T = TypeVar("T")
+Reply = dict[str, object]
 
 
 class Session:
@@ -34,29 +34,29 @@ class Session:
     def _game(self, given: rpc.OfGame) -> Game:
         return _held(self._games, given.game, "game")
 
-    def _opened(self, game: Game) -> Any:
+    def _opened(self, game: Game) -> Reply:
         self._games[number := next(self._numbers)] = game
         question = game.question and game.question.to_json()
         return {"game": number, "losses": list(game.losses), "question": question}
 
-    def _step(self, given: rpc.Step, step: Callable[[Game], object]) -> Any:
+    def _step(self, given: rpc.Step, step: Callable[[Game], object]) -> Reply:
         game = self._game(given)
         with game.dice(given.dice):
             step(game)
         return _result(game.latest)
 
-    def roll(self, given: rpc.Roll) -> Any:
+    def roll(self, given: rpc.Roll) -> Reply:
         rules = self._rules(given.ruleset)
         return _result(rules.roll(given.query, seed=given.seed, dice=given.dice))
 
-    def odds(self, given: rpc.Query) -> Any:
+    def odds(self, given: rpc.Query) -> Reply:
         return self._rules(given.ruleset).odds(given.query).to_json()
 
-    def simulate(self, given: rpc.Simulate) -> Any:
+    def simulate(self, given: rpc.Simulate) -> Reply:
         rules = self._rules(given.ruleset)
         return rules.simulate(given.query, given.runs, seed=given.seed, jobs=1).to_json()
 
-    def ruleset_load(self, given: rpc.Load) -> Any:
+    def ruleset_load(self, given: rpc.Load) -> Reply:
         if given.name is not None and given.text is None:
             rules = load(given.name, options=given.options, limits=self._limits, root=self._root)
         elif given.text is not None and given.name is None:
@@ -64,92 +64,92 @@ class Session:
         else:
             raise RulewrightError("give either `name` or `text`", code="wrong-arguments")
         self._rulesets[number := next(self._numbers)] = rules
-        return {"ruleset": number, "title": rules.title, "warnings": problems(rules._warnings)}
+        return {"ruleset": number, "title": rules.title, "warnings": problems(warnings_of(rules))}
 
-    def ruleset_describe(self, given: rpc.OfRuleset) -> Any:
+    def ruleset_describe(self, given: rpc.OfRuleset) -> Reply:
         return self._rules(given.ruleset).describe()
 
     def ruleset_close(self, given: rpc.OfRuleset) -> None:
         self._rules(given.ruleset)
         del self._rulesets[given.ruleset]
 
-    def game_new(self, given: rpc.New) -> Any:
+    def game_new(self, given: rpc.New) -> Reply:
         return self._opened(self._rules(given.ruleset).new_game(seed=given.seed, log=given.log))
 
-    def game_restore(self, given: rpc.Restore) -> Any:
+    def game_restore(self, given: rpc.Restore) -> Reply:
         rules = self._rules(given.ruleset)
         return self._opened(rules.restore(given.save, allow_loss=given.allow_loss))
 
-    def game_replay(self, given: rpc.Replay) -> Any:
+    def game_replay(self, given: rpc.Replay) -> Reply:
         return self._opened(self._rules(given.ruleset).replay(given.log))
 
     def game_close(self, given: rpc.OfGame) -> None:
         self._game(given)
         del self._games[given.game]
 
-    def game_add(self, given: rpc.Add) -> Any:
+    def game_add(self, given: rpc.Add) -> Reply:
         return self._step(given, lambda game: game.add(given.source, name=given.name))
 
-    def game_remove(self, given: rpc.OfEntity) -> Any:
+    def game_remove(self, given: rpc.OfEntity) -> Reply:
         return _result(self._game(given).remove(given.entity))
 
-    def game_do(self, given: rpc.Do) -> Any:
+    def game_do(self, given: rpc.Do) -> Reply:
         return self._step(given, lambda game: game.do(given.action, **given.arguments))
 
-    def game_use(self, given: rpc.Use) -> Any:
+    def game_use(self, given: rpc.Use) -> Reply:
         return self._step(given, lambda g: g.use(given.entity, given.ability, **given.arguments))
 
-    def game_run(self, given: rpc.Run) -> Any:
+    def game_run(self, given: rpc.Run) -> Reply:
         return self._step(given, lambda game: game.run(given.statement))
 
-    def game_correct(self, given: rpc.Correct) -> Any:
+    def game_correct(self, given: rpc.Correct) -> Reply:
         return self._step(given, lambda game: game.correct(given.entity, given.field, given.value))
 
-    def game_start(self, given: rpc.Pass) -> Any:
+    def game_start(self, given: rpc.Pass) -> Reply:
         return self._step(given, lambda game: game.start(given.period, of=given.of))
 
-    def game_end(self, given: rpc.Pass) -> Any:
+    def game_end(self, given: rpc.Pass) -> Reply:
         return self._step(given, lambda game: game.end(given.period, of=given.of))
 
-    def game_answer(self, given: rpc.Answer) -> Any:
+    def game_answer(self, given: rpc.Answer) -> Reply:
         return self._step(given, lambda game: game.answer(given.answer))
 
-    def game_finish(self, given: rpc.Step) -> Any:
+    def game_finish(self, given: rpc.Step) -> Reply:
         return self._step(given, Game.finish)
 
     def game_undo(self, given: rpc.OfGame) -> None:
         self._game(given).undo()
 
-    def game_latest(self, given: rpc.Look) -> Any:
+    def game_latest(self, given: rpc.Look) -> Reply:
         return _result(self._game(given).latest.seen_by(*given.viewers))
 
-    def game_view(self, given: rpc.Look) -> Any:
+    def game_view(self, given: rpc.Look) -> Reply:
         return self._game(given).view(*given.viewers)
 
-    def game_moves(self, given: rpc.OfEntity) -> Any:
+    def game_moves(self, given: rpc.OfEntity) -> list[Reply]:
         return [move._asdict() for move in self._game(given).moves(given.entity)]
 
-    def game_why_not(self, given: rpc.WhyNot) -> Any:
+    def game_why_not(self, given: rpc.WhyNot) -> str | None:
         return self._game(given).why_not(given.action, **given.arguments)
 
-    def game_odds(self, given: rpc.GameOdds) -> Any:
+    def game_odds(self, given: rpc.GameOdds) -> Reply:
         return self._game(given).odds(given.query, **given.arguments).to_json()
 
-    def game_sheet(self, given: rpc.OfEntity) -> Any:
+    def game_sheet(self, given: rpc.OfEntity) -> Reply:
         return self._game(given).entity(given.entity).sheet()
 
-    def game_save(self, given: rpc.OfGame) -> Any:
+    def game_save(self, given: rpc.OfGame) -> str:
         return self._game(given).save()
 
-    def game_log(self, given: rpc.OfGame) -> Any:
+    def game_log(self, given: rpc.OfGame) -> str:
         return self._game(given).log()
 
 
-def problems(diagnostics: Iterable[Diagnostic]) -> list[dict[str, Any]]:
+def problems(diagnostics: Iterable[Diagnostic]) -> list[Reply]:
     return [{key: getattr(each, key) for key in rpc.Problem.model_fields} for each in diagnostics]
 
 
-def _result(result: Result) -> Any:
+def _result(result: Result) -> Reply:
     return {"question": None} | result.to_json()
 
 

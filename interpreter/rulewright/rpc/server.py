@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn
 
 from pydantic import ValidationError
 
@@ -18,15 +18,15 @@ INTERNAL_ERROR = -32603
 #: Any `RulewrightError`. Its own code is in the error's `data`.
 RULEWRIGHT_ERROR = 1
 
-Message = dict[str, Any]
+Message = dict[str, object]
 
 
-def replies(session: Session, stream: IO[Any], limits: Limits) -> Iterator[str]:
+def replies(session: Session, stream: IO[str] | IO[bytes], limits: Limits) -> Iterator[str]:
     """A line of ASCII for each line that calls for one."""
     # Escaping can double a save or a ruleset's text.
     longest = 2 * max(limits.document_bytes, limits.file_bytes) + 65_536
     while line := stream.readline(longest):
-        reply: Any
+        reply: Message | list[Message] | None
         if len(line) == longest and not _is_whole(line):
             while line and not _is_whole(line):
                 line = stream.readline(longest)
@@ -57,7 +57,7 @@ def _reply(session: Session, line: str | bytes) -> Message | list[Message] | Non
     return _answer(session, request)
 
 
-def _answer(session: Session, request: Any) -> Message | None:
+def _answer(session: Session, request: object) -> Message | None:
     if not isinstance(request, dict):
         return _error(None, INVALID_REQUEST, "a request is an object")
     number = request.get("id")
@@ -70,7 +70,7 @@ def _answer(session: Session, request: Any) -> Message | None:
     return reply if "id" in request else None
 
 
-def _call(session: Session, number: Any, method: str, parameters: Any) -> Message:
+def _call(session: Session, number: object, method: str, parameters: object) -> Message:
     if method not in METHODS:
         message = f"there is no method `{method[:100]}`. {suggestion(method[:100], METHODS)}"
         return _error(number, NO_METHOD, message)
@@ -100,5 +100,5 @@ def _call(session: Session, number: Any, method: str, parameters: Any) -> Messag
     return {"jsonrpc": "2.0", "id": number, "result": result}
 
 
-def _error(number: Any, code: int, message: str, **more: Any) -> Message:
+def _error(number: object, code: int, message: str, **more: object) -> Message:
     return {"jsonrpc": "2.0", "id": number, "error": {"code": code, "message": message, **more}}

@@ -1,20 +1,16 @@
 """Values that are the same for every entity and every game, and so can be written down."""
 
-from typing import Any
-
 from rulewright.checker import checked
 from rulewright.checker.program import Enum, Field
 from rulewright.checker.types import Maybe, Type
 from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.syntax.nodes import walk
-from rulewright.values.export import as_json, exported
-from rulewright.values.state import blank_value
+from rulewright.values.export import Exported, json_form
+from rulewright.values.state import Value, blank_value
 
 #: Stands for a value that depends on the game or on dice, as `None` is a value too.
-VARIES: Any = object()
-
-_PLAIN = checked.Constant | checked.Shared | checked.Operation | checked.Logic | checked.Conditional
+VARIES: Value = object()
 
 
 def _is_fixed(expression: checked.Expression) -> bool:
@@ -24,15 +20,13 @@ def _is_fixed(expression: checked.Expression) -> bool:
             bound.add(node.variable)
         elif isinstance(node, checked.Bind):
             bound.update(node.variables)
-        elif isinstance(node, checked.Local):
-            if node.variable not in bound:
-                return False
-        elif not isinstance(node, _PLAIN):
+        is_free = isinstance(node, checked.Local) and node.variable not in bound
+        if is_free or checked.does(node, ~checked.Effect.NONE):
             return False
     return True
 
 
-def fixed_value(machine: Machine, expression: checked.Expression | None) -> Any:
+def fixed_value(machine: Machine, expression: checked.Expression | None) -> Value:
     """The value as a game holds it, or `VARIES`."""
     if expression is None or not _is_fixed(expression):
         return VARIES
@@ -48,7 +42,7 @@ def fixed_bounds(machine: Machine, field: Field) -> tuple[int | None, int | None
     return None if low is VARIES else low, None if high is VARIES else high
 
 
-def usual_start(machine: Machine, field: Field) -> Any:
+def usual_start(machine: Machine, field: Field) -> Value:
     """What a field with no written starting value begins as, or `VARIES`."""
     if field.rungs:
         return machine.constants[field.rungs][0]
@@ -67,14 +61,14 @@ def needs_value(field: Field) -> bool:
     return blank_value(field.type) is None
 
 
-def written(machine: Machine, of: Type, value: Any) -> Any:
+def fixed_json(machine: Machine, of: Type, value: Value) -> Exported:
     """A fixed value as JSON data, or `VARIES` if it is a range too long to write out."""
     if value is VARIES or _is_vast(value, machine.limits.list_items):
         return VARIES
-    return as_json(exported([machine.layout.blank_table], of, value))
+    return json_form([machine.layout.blank_table], of, value)
 
 
-def _is_vast(value: Any, most: int) -> bool:
+def _is_vast(value: Value, most: int) -> bool:
     if isinstance(value, range):
         return bool(value[most:])
     return isinstance(value, tuple) and any(_is_vast(item, most) for item in value)

@@ -4,7 +4,7 @@ Each such key has two spellings: `name`, and `$name` for a kind that has a field
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.checker.program import Family, Field, Kind, Preset, Program
 from rulewright.diagnostics import shortened, suggestion
@@ -70,7 +70,7 @@ def kind_named(program: Program, name: str) -> Kind:
     raise RulewrightError(f"there is no kind called `{name}`", hint, code="unknown-name")
 
 
-def kind_of(program: Program, sheet: Mapping[str, Any], default: Kind | None) -> Kind | Fault:
+def kind_of(program: Program, sheet: Mapping[str, object], default: Kind | None) -> Kind | Fault:
     """The kind that the sheet or its preset names, else the default, else the one that fits."""
 
     def knows(kind: Kind, key: str) -> bool:
@@ -79,7 +79,7 @@ def kind_of(program: Program, sheet: Mapping[str, Any], default: Kind | None) ->
     return named_kind(program, sheet) or default or only_fit(program, sheet, knows)
 
 
-def named_kind(program: Program, sheet: Mapping[str, Any]) -> Kind | Fault | None:
+def named_kind(program: Program, sheet: Mapping[str, object]) -> Kind | Fault | None:
     kinds = program.all(Kind)
     for word, sort in (("kind", Kind), ("preset", Preset)):
         key = f"${word}" if f"${word}" in sheet else word
@@ -124,7 +124,7 @@ def either(words: Iterable[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def brief(value: Any) -> str:
+def brief(value: object) -> str:
     """A value from a sheet, for a message."""
     if isinstance(value, Mapping):
         return "a table of values"

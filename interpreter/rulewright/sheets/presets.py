@@ -6,21 +6,21 @@ the lines of the one it names, which may be the very one that it replaces.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 from rulewright.checker.checked import Expression
 from rulewright.checker.program import Family, Field, Preset, Program
 from rulewright.checker.scope import Scope, checks, literal
 from rulewright.checker.types import BOXES, Type
 from rulewright.diagnostics import Diagnostic
-from rulewright.sheets.checking import Character
+from rulewright.sheets.checker import Character
 from rulewright.syntax import nodes
+from rulewright.values.state import Value
 
 
 class Held(nodes.Expression):
     """A sheet's value, already checked, as a game holds it."""
 
-    value: Any
+    value: Value
 
 
 @checks(Held)

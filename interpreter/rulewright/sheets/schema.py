@@ -27,12 +27,12 @@ from rulewright.sheets import keys
 from rulewright.sheets.fixed import (
     VARIES,
     fixed_bounds,
+    fixed_json,
     fixed_value,
     needs_value,
     usual_start,
-    written,
 )
-from rulewright.sheets.importing import LONGEST_NAME
+from rulewright.values.entities import LONGEST_NAME
 
 Schema = dict[str, Any]
 
@@ -157,13 +157,13 @@ class _Builder:
         if field.low and field.high and None in (low, high):
             schema = _described(schema, f"From {field.low.span.text} to {field.high.span.text}.")
         start = fixed_value(machine, field.value) if field.value else usual_start(machine, field)
-        default = written(machine, field.value.type if field.value else field.type, start)
+        default = fixed_json(machine, field.value.type if field.value else field.type, start)
         return schema | ({"default": default} if starting and default is not VARIES else {})
 
     def _ladder(self, field: Field) -> Schema | None:
         if not field.rungs or field.type is NUMBER or isinstance(field.type, Record):
             return None  # Numbers and records can be spelt in too many ways to list.
-        rungs = written(self._machine, field.rungs.type, self._machine.constants[field.rungs])
+        rungs = fixed_json(self._machine, field.rungs.type, self._machine.constants[field.rungs])
         if rungs is VARIES:
             return None
         if field.type is DICE:

@@ -4,11 +4,12 @@ Making an entity stops at its first refusal, but by then its row is filled in. S
 and each `require` and `advise` line is then tried on that row, and all faults show in one run.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
+from typing import NoReturn
 
 from rulewright.checker import checked
-from rulewright.checker.program import Field
+from rulewright.checker.program import Field, Kind
 from rulewright.checker.types import BOXES
 from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
@@ -16,16 +17,50 @@ from rulewright.ir import lower
 from rulewright.runtime.importer import other_boxes
 from rulewright.runtime.play import Play
 from rulewright.sheets.fixed import fixed_bounds
-from rulewright.sheets.importing import Entry, Sheet, range_fault
-from rulewright.sheets.keys import Fault
+from rulewright.sheets.keys import Fault, brief, kind_of
+from rulewright.sheets.reader import Entry, Sheet, SheetReader, range_fault
 from rulewright.syntax.nodes import walk
-from rulewright.values.state import Row, State
+from rulewright.values.state import Row, State, Value
 
 #: Where a sheet leaves values to the dice, a fault counts only if it shows on this many throws.
 _THROWS = 20
 
 
-def has_moving_range(machine: Machine, field: Field) -> bool:
+def maker_arguments(
+    machine: Machine, state: Sequence[Row], mapping: Mapping[str, object]
+) -> tuple[Kind, tuple[Value, ...]]:
+    """The sheet's kind, and the arguments of that kind's `lower.maker`, or its first fault.
+
+    The maker checks `require` lines.
+    """
+    if not isinstance(mapping, Mapping) or not all(isinstance(key, str) for key in mapping):
+        message = f"a sheet gives a value to each field's name, and this is {brief(mapping)}"
+        raise RulewrightError(message, 'Write it like {"might": 2}.', code="sheet-value")
+    found = kind_of(machine.program, mapping, None)
+    if isinstance(found, Fault):
+        _raise(found)
+    reader = SheetReader(machine, state, found)
+    reader.read(mapping)
+    sheet = reader.sheet
+    for fault in reader.faults:
+        _raise(fault)
+    # The maker would clamp such a counter, or take other boxes, without a word.
+    given = [*sheet.starts, *sheet.current]
+    may_clamp = any(
+        field.form == "counter" and _has_moving_range(machine, field) for field in given
+    )
+    if may_clamp or any(field.type is BOXES for field in sheet.current):
+        for fault in trial_faults(machine, state, sheet):
+            if fault.code == "sheet-range":
+                _raise(fault)
+    return found, sheet.arguments()
+
+
+def _raise(fault: Fault) -> NoReturn:
+    raise RulewrightError(fault.message, fault.hint, code=fault.code)
+
+
+def _has_moving_range(machine: Machine, field: Field) -> bool:
     return field.low is not None and None in fixed_bounds(machine, field)
 
 
@@ -102,15 +137,15 @@ class _Trial:
             self.left_to_chance |= any(play.tape)
         return state, None
 
+    def _read(self, state: State, field: Field, aspect: checked.Aspect) -> Value:
+        reader = self._machine.procedure(lower.reader, field, aspect)
+        return self._machine.inspect(reader, state, self._entity)
+
     def _ranges(self, state: State | None, entries: dict[Field, Entry]) -> Iterator[Fault]:
-        machine = self._machine
         for field, entry in entries.items():
-            if state and has_moving_range(machine, field):
-                readers = (
-                    machine.procedure(lower.reader, field, "minimum"),
-                    machine.procedure(lower.reader, field, "maximum"),
-                )
-                low, high = (machine.inspect(reader, state, self._entity) for reader in readers)
+            if state and _has_moving_range(self._machine, field):
+                low = self._read(state, field, "minimum")
+                high = self._read(state, field, "maximum")
                 if fault := range_fault(field, entry, low, high):
                     yield fault
 
@@ -121,8 +156,8 @@ class _Trial:
             is_rolled = field in machine.layout.rolled_starts and field not in sheet.starts
             if field.type is not BOXES or is_rolled:
                 continue
-            initial = machine.procedure(lower.reader, field, "initial")
-            rows = [machine.inspect(initial, s, self._entity) for s in (self._started, state) if s]
+            states = filter(None, (self._started, state))
+            rows = [self._read(each, field, "initial") for each in states]
             faults = [other_boxes(entry.value, row, f"`{field}`") for row in rows]
             if faults and all(faults) and (fault := faults[0]):
                 yield Fault(entry.trail, "sheet-range", *fault)

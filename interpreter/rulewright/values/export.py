@@ -1,19 +1,42 @@
-"""Values on their way out of a game, as plain Python and as JSON data."""
+"""Values on their way out of a game: as plain Python, as JSON data, and as a rule writes them."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from rulewright.checker.program import Enum, Kind, Record
-from rulewright.checker.types import ANYONE, BOXES, DICE, INT, NUMBER, ROLL, ListOf, Type, present
-from rulewright.values.display import fraction_text
-from rulewright.values.state import NAME, Row
+from rulewright.checker.types import (
+    ANYONE,
+    BOXES,
+    DICE,
+    INT,
+    NUMBER,
+    ROLL,
+    TEXT,
+    ListOf,
+    Type,
+    present,
+)
+from rulewright.values.display import fraction_text, show
+from rulewright.values.order import is_run
+from rulewright.values.state import NAME, Row, Value
 
 #: A value as a host sees it: a number, a truth value, a text, a list, `Fields`, a `Handle` or None.
 Exported = Any
 
+#: What a save keeps of a roll, in the order that `Roll` takes.
+ROLL_PARTS: dict[str, Type] = {
+    "total": INT,
+    "dice": ListOf(INT),
+    "all_dice": ListOf(INT),
+    "natural": INT,
+}
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "{": "{{", "}": "}}"})
+#: A longer run of numbers is written by its ends.
+_LONGEST_RUN = 20
 
-class Fields(dict[str, Any]):
+
+class Fields(dict[str, Exported]):
     """A record's fields by name. It is hashable, so that it can be an outcome."""
 
     def __hash__(self) -> int:  # type: ignore[override]
@@ -30,18 +53,21 @@ class Handle:
 def exported(
     state: Sequence[Row],
     of: Type,
-    value: Any,
+    value: Value,
     *,
-    sequence: Callable[[Any], Sequence[Any]] = list,
-    entity: Callable[[int], Any] | None = None,
-) -> Any:
+    sequence: Callable[[Sequence[Exported]], Sequence[Exported]] = list,
+    entity: Callable[[int], Handle] | None = None,
+    whole_rolls: bool = False,
+) -> Exported:
     """Labels, dice and presets become text, and so do entities unless `entity` says otherwise."""
     of = present(of)
     if value is None or of is INT or type(of) is Enum:
         return value
 
-    def inner(part_type: Type, part: Any) -> Any:
-        return exported(state, part_type, part, sequence=sequence, entity=entity)
+    def inner(part_type: Type, part: Value) -> Exported:
+        return exported(
+            state, part_type, part, sequence=sequence, entity=entity, whole_rolls=whole_rolls
+        )
 
     if isinstance(of, Kind) or of is ANYONE:
         if value >= len(state):
@@ -55,10 +81,12 @@ def exported(
         return Fields(free=sequence(value.free), ticked=sequence(value.ticked))
     if of is NUMBER:
         return value.numerator if value.denominator == 1 else value
+    if of is ROLL and whole_rolls:
+        return Fields({name: getattr(value, name) for name in ROLL_PARTS})
     return value.total if of is ROLL else str(value) if of is DICE else value
 
 
-def as_json(value: Any) -> Any:
+def as_json(value: Exported) -> Exported:
     """An exported value as JSON data. A fraction becomes text, such as "7/2"."""
     if isinstance(value, Fraction):
         return fraction_text(value)
@@ -69,3 +97,29 @@ def as_json(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [as_json(item) for item in value]
     return value
+
+
+def json_form(state: Sequence[Row], of: Type, value: Value) -> Exported:
+    return as_json(exported(state, of, value))
+
+
+def saved_form(state: Sequence[Row], of: Type, value: Value) -> Exported:
+    """As `json_form`, except that a roll keeps its dice."""
+    return as_json(exported(state, of, value, whole_rolls=True))
+
+
+def literal_form(of: Type, value: Value) -> str:
+    """As a ruleset, or `--set`, would write it."""
+    of = present(of)
+    if value is None:
+        return "none"
+    if of is TEXT:
+        return f'"{value.translate(_ESCAPES)}"'
+    if isinstance(of, ListOf):
+        if of.item is INT and value[_LONGEST_RUN:] and is_run(value):
+            return f"{value[0]}..{value[-1]}"
+        return f"[{', '.join(literal_form(of.item, item) for item in value)}]"
+    if isinstance(of, Record):
+        parts = zip(of.parameters, value, strict=True)
+        return f"{of.name}({', '.join(literal_form(part.type, item) for part, item in parts)})"
+    return show((), of, value)

@@ -1,20 +1,14 @@
 """The options that a game was played under, each written as `--set` would take it."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
 from rulewright.checker import check_files, has_errors
-from rulewright.checker.program import Option, Record
-from rulewright.checker.types import INT, TEXT, ListOf, Type, present
+from rulewright.checker.program import Option
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import shortened
 from rulewright.errors import RulewrightError
-from rulewright.values.display import show
-from rulewright.values.order import is_run
+from rulewright.values.export import literal_form
 
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "{": "{{", "}": "}}"})
-#: A longer run of numbers is written by its ends.
-_LONGEST_RUN = 20
 _LONGEST_SHOWN = 80
 
 
@@ -54,23 +48,11 @@ def _own_values(machine: Machine, names: Collection[str]) -> dict[str, str]:
 
 def _values(machine: Machine, names: Collection[str]) -> dict[str, str]:
     declared = (machine.program.names.get(name) for name in sorted(names))
-    return {o.name: _typed(o.type, machine.constants[o]) for o in declared if isinstance(o, Option)}
-
-
-def _typed(of: Type, value: Any) -> str:
-    of = present(of)
-    if value is None:
-        return "none"
-    if of is TEXT:
-        return f'"{value.translate(_ESCAPES)}"'
-    if isinstance(of, ListOf):
-        if of.item is INT and value[_LONGEST_RUN:] and is_run(value):
-            return f"{_typed(of.item, value[0])}..{_typed(of.item, value[-1])}"
-        return f"[{', '.join(_typed(of.item, item) for item in value)}]"
-    if isinstance(of, Record):
-        parts = zip(of.parameters, value, strict=True)
-        return f"{of.name}({', '.join(_typed(part.type, item) for part, item in parts)})"
-    return show((), of, value)
+    return {
+        o.name: literal_form(o.type, machine.constants[o])
+        for o in declared
+        if isinstance(o, Option)
+    }
 
 
 def _cut(text: str) -> str:

@@ -10,14 +10,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from random import Random
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from rulewright.api.names import LONGEST_NAME, fields_of
 from rulewright.api.queries import measure
 from rulewright.api.saves import damaged
-from rulewright.api.saves.values import Reader
-from rulewright.api.saves.writing import born_with, clauses_of
-from rulewright.api.views import slots_of
+from rulewright.api.saves.writer import clauses_of, inborn_of
+from rulewright.api.tapes import SaveImporter
+from rulewright.api.views import read_field, slots_of
+from rulewright.checker.checked import Aspect
 from rulewright.checker.dependencies import Dependencies
 from rulewright.checker.program import Ability, Field, Kind, Preset
 from rulewright.checker.types import ANYONE
@@ -26,9 +26,11 @@ from rulewright.diagnostics import printable
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.graphs import components
 from rulewright.ir import lower
+from rulewright.ir.lower.watchers import Watchers
 from rulewright.models import saves
 from rulewright.runtime.play import Play
 from rulewright.values.display import owned
+from rulewright.values.entities import LONGEST_NAME, fields_of
 from rulewright.values.state import (
     FOR_GOOD,
     KIND,
@@ -40,14 +42,16 @@ from rulewright.values.state import (
     Ending,
     Grant,
     State,
+    Value,
     store,
 )
 from rulewright.values.text import brief, normal
 
 T = TypeVar("T")
+_ENDS: tuple[Aspect, ...] = ("maximum", "minimum")
 
 
-class Fitting:
+class Fitter:
     """Leaves the result in `state` and `losses`. New fields roll with the generator, if given."""
 
     def __init__(
@@ -56,15 +60,15 @@ class Fitting:
         generator: Random | None,
         position: saves.Position,
         entities: Sequence[saves.Entity],
-        later: "Fitting | None" = None,
+        later: "Fitter | None" = None,
     ) -> None:
         self._machine, self._program, self._layout = machine, machine.program, machine.layout
-        self._dependencies = machine._lowering.dependencies
+        self._dependencies = machine.dependencies
         self._play = Play(machine, generator, measure)
         self.state: State = [machine.layout.blank_table]
         self.losses: list[str] = []
         kept = self._make_rows(entities)
-        self._reader = Reader(machine, self.state)
+        self._reader = SaveImporter(machine, self.state)
         self._count_names(position.made)
         self._decks(position.decks)
         self._saved: list[saves.Holder] = [position.table, *kept]
@@ -81,7 +85,7 @@ class Fitting:
         self._keep_in_bounds(lacking)
         self._hold_to_requirements(lacking)
 
-    def _reuse(self, later: "Fitting") -> set[int]:
+    def _reuse(self, later: "Fitter") -> set[int]:
         """Takes the rows of entities that have not changed, if all whom they name are here too."""
         size = len(self.state)
         names, later_names = ([row[NAME] for row in s[:size]] for s in (self.state, later.state))
@@ -158,7 +162,7 @@ class Fitting:
                 self._lose(f"what was drawn from {name}", "there is no such deck")
         for name, (deck, pile, discards) in self._layout.decks.items():
             whole = self._machine.constants[deck.cards]
-            left, discarded = Counter(whole), Counter[Any]()
+            left, discarded = Counter(whole), Counter[Value]()
             piles = saved.get(name) or saves.Deck()
             for number, data in enumerate([*piles.discards, *piles.drawn]):
                 with self._or_lose(f"the card {brief(data)} of {name}"):
@@ -202,7 +206,7 @@ class Fitting:
         self.state[index] = tuple(row)
         return list(lacking.values())
 
-    def _held(self, field: Field, value: Any, equal_below: int = 0) -> Any:
+    def _held(self, field: Field, value: Value, equal_below: int = 0) -> Value:
         if not field.rungs:
             return value
         places = [n for n, rung in enumerate(self._machine.constants[field.rungs]) if rung == value]
@@ -214,7 +218,7 @@ class Fitting:
         if not saved.in_play:
             return
         room = {slots.ability.name: slots for slots in slots_of(self._machine, self.state[index])}
-        for ability in born_with(self._program, self.state[index]):
+        for ability in inborn_of(self._program, self.state[index]):
             if ability.name not in saved.has and ability.name not in saved.revoked:
                 store(self.state, index, room[ability.name].grants, FOR_GOOD)
         for name, grants in saved.has.items():
@@ -281,7 +285,7 @@ class Fitting:
 
     def _hold_to_requirements(self, changed: Iterable[int]) -> None:
         """Nothing says which value to change, so an entity that breaks a line stays as it is."""
-        machine, watchers = self._machine, self._machine._lowering.watchers
+        machine, watchers = self._machine, Watchers(self._program, self._dependencies)
         for index in range(len(self.state)) if watchers.check_everyone else changed:
             row = self.state[index]
             for kind, lines in watchers.invariants.items():
@@ -297,10 +301,10 @@ class Fitting:
     def _clamp(self, index: int, field: Field, *, is_new: bool) -> None:
         machine, slot = self._machine, self._layout.fields[field]
         value = fitted = self.state[index][slot]
-        for aspect, bound, within in (("maximum", field.high, min), ("minimum", field.low, max)):
+        for aspect in _ENDS:
+            bound, within = (field.high, min) if aspect == "maximum" else (field.low, max)
             assert bound
-            reader = machine.procedure(lower.reader, field, aspect)  # type: ignore[arg-type]
-            moved = within(fitted, machine.inspect(reader, self.state, index))
+            moved = within(fitted, read_field(machine, self.state, index, field, aspect))
             if moved != fitted and (
                 is_new or field.form == "counter" or not any(self._dependencies.footprint([bound]))
             ):

@@ -6,7 +6,6 @@ A text that does not fit its type is passed on as it is, to be refused like one 
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 from rulewright.checker.program import Declared, Enum, Preset, Record
 from rulewright.checker.types import (
@@ -60,7 +59,7 @@ class CellReader:
         self._vocabularies: dict[object, Vocabulary[str]] = {}
         self._dice: dict[str, str] = {}
 
-    def value(self, text: str, of: Type) -> Any:
+    def value(self, text: str, of: Type) -> object:
         if isinstance(of, Maybe):
             return None if text == "none" else self.value(text, of.item)
         if of in (INT, NUMBER, ROLL):
@@ -89,7 +88,7 @@ class CellReader:
             raise Unclear(problem, "Write its exact name.")
         return names[0] if names else text
 
-    def _number(self, text: str, of: Type) -> Any:
+    def _number(self, text: str, of: Type) -> object:
         plain = text.translate(_SIGNS).removeprefix("'")
         if mark := _THOUSANDS_OR_DECIMALS.fullmatch(plain):
             # A file that parts its cells with commas was saved with points for decimals.
@@ -122,7 +121,7 @@ class CellReader:
             self._dice[text] = text if dice is None else str(dice)
         return self._dice[text]
 
-    def _list(self, text: str, item: Type) -> Any:
+    def _list(self, text: str, item: Type) -> object:
         if isinstance(present(item), Record | ListOf) or text.startswith('["'):
             return self._json(text)
         if present(item) is NUMBER and re.search(r"\d,\d", text) and not re.search("[;|\n]", text):
@@ -130,7 +129,7 @@ class CellReader:
             raise Unclear(problem, "Put `;` after each number.")
         return [self.value(part, item) for part in items(text)]
 
-    def _json(self, text: str) -> Any:
+    def _json(self, text: str) -> object:
         limits = self._machine.limits
         try:
             return json_value(text, limits)

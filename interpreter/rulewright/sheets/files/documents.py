@@ -5,7 +5,6 @@ import re
 import tomllib
 from decimal import Decimal, InvalidOperation
 from functools import partial
-from typing import Any
 
 from rulewright.checker.program import Kind
 from rulewright.codegen.machine import Machine
@@ -20,7 +19,7 @@ from rulewright.values.text import normal
 _TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 
 
-class _Pairs(tuple[tuple[str, Any], ...]):
+class _Pairs(tuple[tuple[str, object], ...]):
     """A JSON object, with any key that it repeats."""
 
 
@@ -32,7 +31,7 @@ def document_sheets(
         raise _mistake(Span(source, 0, 0), "this file is empty", "Write a sheet in it.")
     data = _parsed(source, places, limits, is_json)
 
-    def sheet(item: Any, trail: Trail, position: str | None) -> Written:
+    def sheet(item: object, trail: Trail, position: str | None) -> Written:
         if not isinstance(item, dict):
             message = f"a sheet gives a value to each field's name, and this is {brief(item)}"
             raise _mistake(places.span(trail), message, 'Write it like {"name": "Ada"}.')
@@ -63,12 +62,12 @@ def document_sheets(
     return [sheet(item, (*at, n), f"character {n + 1}") for n, item in enumerate(data)]
 
 
-def json_value(text: str, limits: Limits) -> Any:
+def json_value(text: str, limits: Limits) -> object:
     source = Source("<cell>", text)
     return _parsed(source, Places(source, is_json=True), limits, True)
 
 
-def _parsed(source: Source, places: Places, limits: Limits, is_json: bool) -> Any:
+def _parsed(source: Source, places: Places, limits: Limits, is_json: bool) -> object:
     try:
         data = _json(source, limits) if is_json else _toml(source, limits)
         return _tidied(data, (), places, limits)
@@ -101,7 +100,7 @@ def exact_number(text: str, limits: Limits) -> int | float | str:
     return float(near) if "e" not in near and Decimal(near) == number else f"{number:f}"
 
 
-def _json(source: Source, limits: Limits) -> Any:
+def _json(source: Source, limits: Limits) -> object:
     number = partial(exact_number, limits=limits)
     try:
         return json.loads(
@@ -129,7 +128,7 @@ def _json(source: Source, limits: Limits) -> Any:
         raise _mistake(Span(source, at, at + 1), f"this is not JSON: {problem}", hint) from None
 
 
-def _toml(source: Source, limits: Limits) -> Any:
+def _toml(source: Source, limits: Limits) -> object:
     # The parser's work grows with the square of a dotted key's length.
     bare = re.sub(TOML_PROSE, lambda prose: "_" * len(prose[0]), source.text)
     if deep := re.search(rf"(?:\.[^.\n=,]*+){{{limits.document_nesting}}}", bare):
@@ -162,7 +161,7 @@ def _toml(source: Source, limits: Limits) -> Any:
     raise _mistake(span, f"this is not TOML: {problem[0].lower()}{problem[1:]}", hint)
 
 
-def _tidied(value: Any, trail: Trail, places: Places, limits: Limits) -> Any:
+def _tidied(value: object, trail: Trail, places: Places, limits: Limits) -> object:
     """The value with its texts in NFC, once it is known to repeat no key and pass no limit."""
     if isinstance(value, str):
         return normal(value)
@@ -175,7 +174,7 @@ def _tidied(value: Any, trail: Trail, places: Places, limits: Limits) -> Any:
         raise LimitError("list_items", message, "Give fewer.", places.span(trail))
     if isinstance(value, list):
         return [_tidied(item, (*trail, n), places, limits) for n, item in enumerate(value)]
-    tidy: dict[str, Any] = {}
+    tidy: dict[str, object] = {}
     for key, item in value.items() if isinstance(value, dict) else value:
         if (key := normal(key)) in tidy and not key.startswith("#"):
             span = places.span((*trail, key), True)

@@ -8,7 +8,6 @@ import re
 from contextlib import suppress
 from functools import cache
 from itertools import islice
-from typing import Any
 
 from rulewright.checker.program import Ability, Field, Kind, Preset
 from rulewright.checker.types import TEXT, ListOf
@@ -160,7 +159,7 @@ class _Spreadsheet:
     def _sheet(self, line: Line) -> Written:
         filled = [(self._titles[n], cell) for n, cell in line.cells.items() if n in self._titles]
         kind, at = self._kind(filled)
-        data: dict[str, Any] = {}
+        data: dict[str, object] = {}
         places: dict[Trail, tuple[Span, Span]] = {}
         faults = []
 
@@ -201,12 +200,13 @@ class _Spreadsheet:
             raise RulewrightError(message, "Write its exact name.", title.span, code="sheet-field")
         return columns[0] if columns else Column((title.text,), "")
 
-    def _value(self, text: str, subject: Field | str) -> Any:
+    def _value(self, text: str, subject: Field | str) -> object:
         program, reader = self._machine.program, self._reader
         if isinstance(subject, Field):
             return reader.value(text, subject.type)
         if subject == "has":
             names = reader.value(text, ListOf(TEXT))
+            assert isinstance(names, list)
             return [reader.name(str(name), Ability, program.all(Ability)) for name in names]
         if sort := {"kind": Kind, "preset": Preset}.get(subject):
             return reader.name(text, sort, program.all(sort))

@@ -1,7 +1,7 @@
 """A sheet as it stands in a file."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.checker.program import Kind
 from rulewright.diagnostics import Span
@@ -11,7 +11,7 @@ from rulewright.sheets.keys import Fault, Trail
 
 
 class Written(NamedTuple):
-    data: dict[str, Any]
+    data: dict[str, object]
     kind: Kind | Fault
     #: The place of the key (if true) or of the value that a trail leads to, or the nearest one.
     place: Callable[[Trail, bool], Span]

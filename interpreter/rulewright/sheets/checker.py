@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from jsonschema import Draft202012Validator
 
@@ -19,10 +19,11 @@ from rulewright.runtime.play import Play
 from rulewright.sheets import keys
 from rulewright.sheets.files import sheets_in
 from rulewright.sheets.files.written import Written
-from rulewright.sheets.importing import MOST_FAULTS, Sheet, SheetReader
 from rulewright.sheets.keys import Fault, Trail, brief
+from rulewright.sheets.reader import MOST_FAULTS, Sheet, SheetReader
 from rulewright.sheets.schema import sheet_schema
 from rulewright.sheets.trial import trial_faults
+from rulewright.values.entities import fields_in
 from rulewright.values.text import normal
 
 _MOST_PER_FILE = 1000
@@ -112,7 +113,7 @@ class SheetChecker:
                 faults.append(Fault((), "sheet-value", "this character has no name", hint))
         return sheet, faults
 
-    def _schema_faults(self, kind: Kind, data: dict[str, Any]) -> Iterator[Fault]:
+    def _schema_faults(self, kind: Kind, data: dict[str, object]) -> Iterator[Fault]:
         if kind not in self._validators:
             self._validators[kind] = Draft202012Validator(sheet_schema(self._machine, kind))
         for error in islice(self._validators[kind].iter_errors(data), MOST_FAULTS):
@@ -132,13 +133,13 @@ def _diagnostic(fault: Fault, message: str, span: Span) -> Diagnostic:
 
 
 def _without_entities(
-    kind: Kind, data: dict[str, Any], trail: Trail, faults: list[Fault]
-) -> dict[str, Any]:
+    kind: Kind, data: dict[str, object], trail: Trail, faults: list[Fault]
+) -> dict[str, object]:
     """Leaves out the fields that name other characters, who exist only in a game."""
-    kept = {}
+    kept: dict[str, object] = {}
     for key, value in data.items():
         member = keys.member_for(kind, key)
-        field = next(iter(member.fields.values())) if isinstance(member, Family) else member
+        field = member and fields_in(member)[0]
         if not trail and keys.own_word(kind, key) == "current" and isinstance(value, dict):
             kept[key] = _without_entities(kind, value, (key,), faults)
         elif field and _names_entity(field.type, value, isinstance(member, Family)):
@@ -150,8 +151,8 @@ def _without_entities(
     return kept
 
 
-def _names_entity(of: Type, value: Any, is_family: bool = False) -> bool:
-    parts: Iterable[tuple[Type, Any]] = ()
+def _names_entity(of: Type, value: object, is_family: bool = False) -> bool:
+    parts: Iterable[tuple[Type, object]] = ()
     if is_family:
         parts = ((of, item) for item in value.values()) if isinstance(value, dict) else ()
     elif isinstance(of, Maybe):

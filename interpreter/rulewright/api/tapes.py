@@ -7,32 +7,85 @@ run again to write them down, and they are read as it asks for them.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, assert_never
 
 from rulewright.api import steps
-from rulewright.api.names import named
+from rulewright.api.engine import Engine
+from rulewright.api.names import fit_name, named
 from rulewright.api.queries import measure
-from rulewright.api.saves.values import Reader, all_written, written
 from rulewright.api.steps import Step
 from rulewright.checker.program import Kind, Record
-from rulewright.checker.types import ANYONE, TEXT, ListOf, Maybe, PresetOf, Type, Wrapper
+from rulewright.checker.types import (
+    ANYONE,
+    NONE,
+    ROLL,
+    TEXT,
+    ListOf,
+    Maybe,
+    PresetOf,
+    Type,
+    Wrapper,
+)
 from rulewright.codegen.machine import Machine
+from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
+from rulewright.rolling import Roll
+from rulewright.runtime.importer import Importer
 from rulewright.runtime.play import Play, Tape, Waiting
 from rulewright.runtime.questions import answer_type, check_answer
+from rulewright.values.export import ROLL_PARTS, saved_form
 from rulewright.values.order import size
-from rulewright.values.state import NAME, PLAYED, State
+from rulewright.values.state import NAME, PLAYED, Row, State, Value
 
 if TYPE_CHECKING:
-    from rulewright.api.game import Game
     from rulewright.models import saves
 
 
-def filled(**parts: Any) -> dict[str, Any]:
+def filled(**parts: object) -> dict[str, object]:
     """Leaves out what is empty."""
     return {name: part for name, part in parts.items() if part}
+
+
+def saved_forms(
+    state: Sequence[Row], parts: Iterable[tuple[str, Type]], values: Sequence[Value]
+) -> dict[str, object]:
+    return {name: saved_form(state, of, v) for (name, of), v in zip(parts, values, strict=True)}
+
+
+class SaveImporter(Importer):
+    """Reads what `saved_form` gave. Entities that have left can be named too."""
+
+    def __init__(self, machine: Machine, state: Sequence[Row]) -> None:
+        super().__init__(machine, state, self._named)
+        self._indexes = {row[NAME]: index for index, row in enumerate(state)}
+        #: The last entity to have joined, of those that a value has named.
+        self.furthest = 0
+
+    def _named(self, name: object) -> int | None:
+        index = self._indexes.get(name) if isinstance(name, str) else None
+        self.furthest = max(self.furthest, index or 0)
+        return index
+
+    def value(self, of: Type, given: object, what: str) -> Value:
+        if of is NONE and given is None:
+            return None
+        if of is ROLL and isinstance(given, Mapping) and given.keys() == ROLL_PARTS.keys():
+            return Roll(*(self.value(part, given[name], what) for name, part in ROLL_PARTS.items()))
+        value = super().value(of, given, what)
+        # Joining two texts can leave one that is not in normal form.
+        return given if of is TEXT else value
+
+    def values(
+        self, parts: Iterable[tuple[str, Type]], given: Mapping[str, object]
+    ) -> tuple[Value, ...]:
+        values = []
+        for name, of in parts:
+            if name not in given:
+                raise RulewrightError(f"`{name}` has no saved value")
+            values.append(self.value(of, given[name], f"`{name}`"))
+        return tuple(values)
 
 
 def _holds_entities(of: Type, seen: frozenset[Type] = frozenset()) -> bool:
@@ -43,30 +96,30 @@ def _holds_entities(of: Type, seen: frozenset[Type] = frozenset()) -> bool:
     return isinstance(of, Kind) or of is ANYONE
 
 
-def _asked(state: State, choice: Choice) -> dict[str, Any]:
+def _asked(state: State, choice: Choice) -> dict[str, object]:
     return {"who": state[choice.who][NAME], "prompt": choice.prompt}
 
 
 class _Recorder(Play):
     def __init__(self, machine: Machine, tape: Tape) -> None:
         super().__init__(machine, None, measure, tape, patient=True)
-        self.draws: list[dict[str, Any]] = []
-        self.answers: list[dict[str, Any]] = []
+        self.draws: list[dict[str, object]] = []
+        self.answers: list[dict[str, object]] = []
 
-    def pick(self, items: Sequence[Any], of: Type) -> Any:
+    def pick(self, items: Sequence[Value], of: Type) -> Value:
         item = super().pick(items, of)
-        value = None if _holds_entities(of) else written((), of, item)
+        value = None if _holds_entities(of) else saved_form((), of, item)
         self.draws.append({"value": value, "place": self._picks[-1]})
         return item
 
-    def answer(self, state: State, choice: Choice, default: Any) -> Any:
+    def answer(self, state: State, choice: Choice, default: Value) -> Value:
         answer = super().answer(state, choice, default)
-        value = written(state, answer_type(choice), answer)
+        value = saved_form(state, answer_type(choice), answer)
         self.answers.append({**_asked(state, choice), "value": value})
         return answer
 
 
-def written_step(state: State, step: Step, tape: Tape) -> dict[str, Any]:
+def written_step(state: State, step: Step, tape: Tape) -> dict[str, object]:
     """`state` is the one that the step began from."""
     call, asked = step.call, None
     recorder = _Recorder(call.machine, tape)
@@ -86,17 +139,17 @@ def written_step(state: State, step: Step, tape: Tape) -> dict[str, Any]:
     )
 
 
-def _written_arguments(state: State, step: Step) -> dict[str, Any]:
+def _written_arguments(state: State, step: Step) -> dict[str, object]:
     call = step.call
     if call.word == "begin":
         return {}
     if call.word != "add":
-        return all_written(state, call.parameters.items(), step.arguments)
+        return saved_forms(state, call.parameters.items(), step.arguments)
     assert isinstance(call.returns, Kind)
     types = {field.name: field.type for field in call.returns.fields}
     preset, *values, has, name = step.arguments
     current, starts = (
-        {field: written(state, types[field], value) for field, value in pairs if field in types}
+        {field: saved_form(state, types[field], value) for field, value in pairs if field in types}
         for pairs in values
     )
     played = PLAYED in values[0]
@@ -112,13 +165,13 @@ class _Replayer(Play):
         self._draws = deque(saved.draws)
         self._replies = deque(saved.answers)
 
-    def pick(self, items: Sequence[Any], of: Type) -> Any:
+    def pick(self, items: Sequence[Value], of: Type) -> Value:
         if not self._draws:
             raise RulewrightError("it draws more than it did")
         draw = self._draws.popleft()
         place = draw.place
         if not _holds_entities(of):
-            item = Reader(self.machine, ()).value(of, draw.value, "what it drew")
+            item = SaveImporter(self.machine, ()).value(of, draw.value, "what it drew")
             if place >= size(items) or items[place] != item:
                 place = items.index(item) if item in items else size(items)
         if place >= size(items):
@@ -126,7 +179,7 @@ class _Replayer(Play):
         self._picks.append(place)
         return items[place]
 
-    def answer(self, state: State, choice: Choice, default: Any) -> Any:
+    def answer(self, state: State, choice: Choice, default: Value) -> Value:
         reply = self._replies.popleft() if self._replies else None
         asked = reply or self._saved.asked
         if not asked or _asked(state, choice) != {"who": asked.who, "prompt": asked.prompt}:
@@ -134,11 +187,13 @@ class _Replayer(Play):
         if not reply:
             self._check_all_is_used()
             raise Waiting(state[:], choice, default)
-        answer = Reader(self.machine, state).value(answer_type(choice), reply.value, "an answer")
+        answer = SaveImporter(self.machine, state).value(
+            answer_type(choice), reply.value, "an answer"
+        )
         check_answer(state, choice, answer)
         return answer
 
-    def check_dice_are_used(self, span: Any = None) -> None:
+    def check_dice_are_used(self, span: Span | None = None) -> None:
         if self._replies or self._saved.asked:
             raise RulewrightError("it no longer asks the same questions")
         self._check_all_is_used()
@@ -148,37 +203,33 @@ class _Replayer(Play):
             raise RulewrightError("it no longer rolls and draws as it did")
 
 
-def play_again(game: Game, saved: saves.Step) -> None:
-    """Raises, and leaves the game as it was, unless the step goes just as it did."""
-    step = _step_from(game, saved)
-    game._carry_out(step, _Replayer(step.call.machine, saved))
-    game._latest = None
-
-
-def _step_from(game: Game, saved: saves.Step) -> Step:
-    machine, given = game._machine, saved.arguments
-    reader = Reader(machine, game._state)
+def replay(engine: Engine, state: State, saved: saves.Step) -> tuple[Step, Play]:
+    """The step, and a play of it that raises unless it goes just as it did."""
+    machine, given = engine.machine, saved.arguments
+    reader = SaveImporter(machine, state)
     match saved.step:
         case "begin":
-            return steps.beginning(machine)
+            step = steps.begin(machine)
         case "add":
             kinds = {kind.name: kind for kind in machine.program.all(Kind)}
-            return _adding(reader, named(kinds, saved.name, "kind"), given)
+            step = _addition(reader, named(kinds, saved.name, "kind"), given)
         case "do":
-            return steps.doing(steps.call_named(game.ruleset, saved.name), reader, given)
+            step = steps.do(reader, engine.call(saved.name), given)
         case "correct":
-            return steps.correcting(reader, given.get("entity"), saved.name, given.get("value"))
+            step = steps.correct(reader, given.get("entity"), saved.name, given.get("value"))
         case "run":
-            return steps.running(game.ruleset, game._state, saved.name)
-    return steps.passing(reader, saved.step, saved.name, given.get("of"))
+            step = steps.run(engine.typed_query(state, saved.name), saved.name)
+        case "start" | "end":
+            step = steps.pass_time(reader, saved.step, saved.name, given.get("of"))
+        case _:
+            assert_never(saved.step)
+    return step, _Replayer(step.call.machine, saved)
 
 
-def _adding(reader: Reader, kind: Kind, given: Mapping[str, Any]) -> Step:
-    from rulewright.api.game import fit_name
-
+def _addition(reader: SaveImporter, kind: Kind, given: Mapping[str, object]) -> Step:
     fields = {field.name: field.type for field in kind.fields if field.form != "derived"}
 
-    def pairs(key: str) -> tuple[tuple[str, Any], ...]:
+    def pairs(key: str) -> tuple[tuple[str, Value], ...]:
         if not isinstance(values := given.get(key, {}), dict):
             raise RulewrightError(f"`{key}` must give fields their values")
         return tuple(
@@ -196,4 +247,4 @@ def _adding(reader: Reader, kind: Kind, given: Mapping[str, Any]) -> Step:
     held = tuple(named(holdable, name, "ability") for name in has)
     name = fit_name(given["name"]) if "name" in given else None
     current = pairs("current") + ((PLAYED,) if given.get("played") else ())
-    return steps.adding(reader.machine, kind, (preset, current, pairs("starts"), held, name))
+    return steps.add(reader.machine, kind, (preset, current, pairs("starts"), held, name))

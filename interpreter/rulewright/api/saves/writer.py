@@ -1,24 +1,22 @@
 """Writes a game as JSON text."""
 
-from __future__ import annotations
-
 import json
 import struct
 from base64 import b64encode
 from collections import Counter
-from typing import TYPE_CHECKING, Any
 
-from rulewright.api.names import fields_of, kind_of
 from rulewright.api.saves import VERSION
 from rulewright.api.saves.options import set_options
-from rulewright.api.saves.tapes import filled, written_step
-from rulewright.api.saves.values import all_written, written
+from rulewright.api.session import Session
+from rulewright.api.tapes import filled, saved_forms, written_step
 from rulewright.api.views import slots_of
 from rulewright.checker.checked import ActionEnding
 from rulewright.checker.program import Ability, Kind, Preset, Program
 from rulewright.checker.types import ListOf
 from rulewright.codegen.machine import Machine
 from rulewright.errors import LimitError, RulewrightError
+from rulewright.values.entities import born_with, fields_of
+from rulewright.values.export import saved_form
 from rulewright.values.state import (
     FOR_GOOD,
     KIND,
@@ -33,43 +31,40 @@ from rulewright.values.state import (
     State,
 )
 
-if TYPE_CHECKING:
-    from rulewright.api.game import Game
-
 #: The Mersenne Twister's 624 words, and its place among them.
 GENERATOR = struct.Struct(">625I")
 
 
-def save_text(game: Game) -> str:
-    later, undo = game._state, []
-    for state in reversed(game._earlier):
-        undo.append(_Writer(game._machine, state).position(later))
+def save_text(session: Session) -> str:
+    later, undo = session.state, []
+    for state in reversed(session.earlier):
+        undo.append(_Writer(session.machine, state).position(later))
         later = state
-    position = _Writer(game._machine, game._state).position([])
-    return _document(game, "save", {"position": position, **filled(undo=undo, log=game._log)})
+    position = _Writer(session.machine, session.state).position([])
+    return _document(session, "save", {"position": position, **filled(undo=undo, log=session.log)})
 
 
-def log_text(game: Game) -> str:
-    if game._log is None:
+def log_text(session: Session) -> str:
+    if session.log is None:
         hint = "Start it with `new_game(log=True)`."
         raise RulewrightError("this game keeps no log", hint, code="wrong-arguments")
-    return _document(game, "log", {"steps": game._log})
+    return _document(session, "log", {"steps": session.log})
 
 
-def _document(game: Game, noun: str, parts: dict[str, Any]) -> str:
-    pending = game._pending
+def _document(session: Session, noun: str, parts: dict[str, object]) -> str:
+    pending = session.pending
     document = {
         "format": f"rulewright-{noun}",
         "version": VERSION,
-        "ruleset": game.ruleset.title,
-        **filled(options=set_options(game._machine)),
-        "game": game._identity,
+        "ruleset": session.machine.program.title,
+        **filled(options=set_options(session.machine)),
+        "game": session.identity,
         **parts,
-        **filled(waiting=pending and written_step(game._state, pending.step, pending.tape)),
-        "generator": b64encode(GENERATOR.pack(*game._generator.getstate()[1])).decode(),
+        **filled(waiting=pending and written_step(session.state, pending.step, pending.tape)),
+        "generator": b64encode(GENERATOR.pack(*session.generator.getstate()[1])).decode(),
     }
     text = json.dumps(document, separators=(",", ":"))
-    if len(text) > (most := game._machine.limits.document_bytes):
+    if len(text) > (most := session.machine.limits.document_bytes):
         message = f"this {noun} would take more than {most:,} bytes, and could not be opened again"
         raise LimitError("document_bytes", message, "Keep less in one game.")
     return text
@@ -79,11 +74,10 @@ def clauses_of(program: Program) -> dict[str, ActionEnding]:
     return {ending.name: ending for action in program.actions for ending in action.endings}
 
 
-def born_with(program: Program, row: Row) -> list[Ability]:
-    kind, preset = kind_of(program, row), program.names.get(row[PRESET])
-    assert isinstance(kind, Kind)
-    inborn = [ability for ancestor in kind.lineage for ability in ancestor.abilities]
-    return list(dict.fromkeys(inborn + (preset.abilities if isinstance(preset, Preset) else [])))
+def inborn_of(program: Program, row: Row) -> list[Ability]:
+    source = program.names[row[PRESET] or row[KIND]]
+    assert isinstance(source, Kind | Preset)
+    return born_with(source)
 
 
 class _Writer:
@@ -91,7 +85,7 @@ class _Writer:
         self._machine = machine
         self._state = state
 
-    def position(self, later: State) -> dict[str, Any]:
+    def position(self, later: State) -> dict[str, object]:
         """An entity that is the same in the later state is only named."""
         state = self._state
         entities = [
@@ -102,19 +96,19 @@ class _Writer:
         rest = filled(decks=self._decks(), made=dict(state[0][MADE]))
         return {"table": self._holder(state[0]), "entities": entities, **rest}
 
-    def _decks(self) -> dict[str, Any]:
+    def _decks(self) -> dict[str, object]:
         table, decks = self._state[0], {}
         for name, (deck, pile, discards) in self._machine.layout.decks.items():
             drawn = Counter(self._machine.constants[deck.cards])
             drawn.subtract(table[pile] + table[discards])
             of = ListOf(deck.card_type)
             decks[name] = filled(
-                drawn=written(self._state, of, list(drawn.elements())),
-                discards=written(self._state, of, table[discards]),
+                drawn=saved_form(self._state, of, list(drawn.elements())),
+                discards=saved_form(self._state, of, table[discards]),
             )
         return filled(**decks)
 
-    def _holder(self, row: Row) -> dict[str, Any]:
+    def _holder(self, row: Row) -> dict[str, object]:
         layout = self._machine.layout
         fields, rolled, repeats = {}, {}, {}
         for field in fields_of(self._machine.program, row):
@@ -126,24 +120,24 @@ class _Writer:
                 if equal_below := rungs[:value].count(rungs[value]):
                     repeats[field.name] = equal_below
                 value = rungs[value]
-            fields[field.name] = written(self._state, field.type, value)
+            fields[field.name] = saved_form(self._state, field.type, value)
             if field in layout.rolled_starts:
                 start = row[layout.rolled_starts[field]]
-                rolled[field.name] = written(self._state, field.type, start)
+                rolled[field.name] = saved_form(self._state, field.type, start)
         spent = {s.ability.name: row[s.spent] for s in slots_of(self._machine, row) if row[s.spent]}
         return {"fields": fields, **filled(rolled=rolled, repeats=repeats, spent=spent)}
 
-    def _entity(self, row: Row) -> dict[str, Any]:
+    def _entity(self, row: Row) -> dict[str, object]:
         program, layout = self._machine.program, self._machine.layout
         types = {field.name: field.type for field in fields_of(program, row)} if row[STARTS] else {}
-        starts = {name: written(self._state, types[name], value) for name, value in row[STARTS]}
+        starts = {name: saved_form(self._state, types[name], value) for name, value in row[STARTS]}
         # A rule is no part of a game: it holds for as long as the ruleset has it.
         has = {
             ability.name: [self._grant(ability, grant) for grant in row[grants]]
             for ability, grants, _, _ in slots_of(self._machine, row)
             if row[grants] and (ability.word != "rule" or row[grants] != FOR_GOOD)
         }
-        inborn = born_with(program, row) if row[PRESENT] else []
+        inborn = inborn_of(program, row) if row[PRESENT] else []
         revoked = [a.name for a in inborn if not row[layout.abilities[a.name].grants]]
         return {
             "name": row[NAME],
@@ -154,15 +148,15 @@ class _Writer:
             **filled(starts=starts, has=has, revoked=revoked),
         }
 
-    def _grant(self, ability: Ability, grant: Grant) -> dict[str, Any]:
+    def _grant(self, ability: Ability, grant: Grant) -> dict[str, object]:
         parameters = ((parameter.name, parameter.type) for parameter in ability.parameters)
-        arguments = all_written(self._state, parameters, grant.arguments)
+        arguments = saved_forms(self._state, parameters, grant.arguments)
         return filled(arguments=arguments, until=[self._ending(e) for e in grant.endings])
 
-    def _ending(self, ending: Ending) -> dict[str, Any]:
+    def _ending(self, ending: Ending) -> dict[str, object]:
         if ending.timing in ("start", "end"):
             of = None if ending.data is None else self._state[ending.data][NAME]
             return filled(timing=ending.timing, period=ending.subject, of=of, next=ending.stage > 0)
         captured = clauses_of(self._machine.program)[ending.subject].captured
-        values = all_written(self._state, ((v.name, v.type) for v in captured), ending.data)
+        values = saved_forms(self._state, ((v.name, v.type) for v in captured), ending.data)
         return filled(clause=ending.subject, values=values)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.checker.program import Family, Field, Kind, Preset
 from rulewright.checker.types import BOOL, BOXES, INT, TEXT, present
@@ -14,16 +14,16 @@ from rulewright.sheets import keys
 from rulewright.sheets.fixed import fixed_bounds, needs_value
 from rulewright.sheets.keys import Fault, Trail, brief
 from rulewright.values.display import show
-from rulewright.values.state import PLAYED, Row
+from rulewright.values.entities import LONGEST_NAME
+from rulewright.values.state import PLAYED, Row, Value
 from rulewright.values.text import key_text, normal
 
-LONGEST_NAME = 200
 #: A sheet with this many faults is read no further.
 MOST_FAULTS = 50
 
 
 class Entry(NamedTuple):
-    value: Any
+    value: Value
     trail: Trail
 
 
@@ -37,8 +37,8 @@ class Sheet:
     abilities: tuple[str, ...] = ()
     exempt: str | None = None
 
-    def arguments(self, *, with_current: bool = True) -> tuple[Any, ...]:
-        """What `lowering.maker` takes."""
+    def arguments(self, *, with_current: bool = True) -> tuple[Value, ...]:
+        """What `lower.maker` takes."""
         current, starts = (
             tuple((field.name, part[field].value) for field in self.kind.fields if field in part)
             for part in (self.current if with_current else {}, self.starts)
@@ -58,7 +58,7 @@ class SheetReader:
         self.sheet = Sheet(kind, {}, {})
         self.faults: list[Fault] = []
 
-    def read(self, mapping: Mapping[Any, Any]) -> None:
+    def read(self, mapping: Mapping[str, object]) -> None:
         seen: set[str] = set()
         for key, value, trail in self._entries(mapping, ()):
             word = keys.own_word(self._kind, key)
@@ -77,8 +77,8 @@ class SheetReader:
             self._fault((), message, "Give it on the sheet, or name a preset that does.")
 
     def _entries(
-        self, mapping: Mapping[Any, Any], trail: Trail
-    ) -> Iterator[tuple[str, Any, Trail]]:
+        self, mapping: Mapping[str, object], trail: Trail
+    ) -> Iterator[tuple[str, object, Trail]]:
         for key, value in mapping.items():
             if len(self.faults) < MOST_FAULTS and not keys.is_remark(name := normal(key_text(key))):
                 yield name, value, (*trail, key_text(key))
@@ -94,7 +94,7 @@ class SheetReader:
     def _twice(self, name: str, trail: Trail) -> None:
         self._key_fault(trail, f"`{name}` is given twice", "Keep one of them.", "duplicate-name")
 
-    def _own(self, word: str, value: Any, trail: Trail) -> None:
+    def _own(self, word: str, value: object, trail: Trail) -> None:
         if word == "has":
             self._abilities(value, trail)
         elif word == "current":
@@ -132,7 +132,7 @@ class SheetReader:
         else:
             self.sheet.name = name
 
-    def _abilities(self, names: Any, trail: Trail) -> None:
+    def _abilities(self, names: object, trail: Trail) -> None:
         if not isinstance(names, list | tuple):
             example = f'["{names}"]' if isinstance(names, str) and len(names) < 40 else "a list"
             self._fault(trail, f"`has` must be a list, not {brief(names)}", f"Write {example}.")
@@ -148,7 +148,7 @@ class SheetReader:
                 self._fault((*trail, position), message, hint, "unknown-name")
         self.sheet.abilities = tuple(name for name, times in held.items() for _ in range(times))
 
-    def _member(self, into: dict[Field, Entry], key: str, value: Any, trail: Trail) -> None:
+    def _member(self, into: dict[Field, Entry], key: str, value: object, trail: Trail) -> None:
         member = keys.member_for(self._kind, key)
         if member is None:
             self._key_fault(trail, f"`{self._kind}` has no field {brief(key)}", self._nearest(key))
@@ -181,7 +181,7 @@ class SheetReader:
         names = suggestion("", (member.name for member in keys.members(self._kind)))
         return f"To keep it as a remark, put `#` before its name. {names}"
 
-    def _field(self, into: dict[Field, Entry], field: Field, given: Any, trail: Trail) -> None:
+    def _field(self, into: dict[Field, Entry], field: Field, given: object, trail: Trail) -> None:
         if field.form == "derived":
             hint = "Leave it out or, to keep it as a remark, put `#` before its name."
             self._key_fault(trail, f"`{field}` is worked out from other fields", hint)
@@ -193,7 +193,8 @@ class SheetReader:
             value = self._importer.value(field.type, given, f"`{field}`")
         except RulewrightError as error:
             message, hint = error.message, error.hint or self._advice(field, given)
-            if present(field.type) in (INT, BOOL, TEXT) and " must be " in message:
+            # For these types the importer has a hint only where the value is too large.
+            if present(field.type) in (INT, BOOL, TEXT) and not error.hint:
                 message = f"`{field}` must be {field.type.phrase()}, not {brief(given)}"
             self._fault(trail, message, hint)
             return
@@ -205,7 +206,7 @@ class SheetReader:
         else:
             into[field] = Entry(value, trail)
 
-    def _advice(self, field: Field, given: Any) -> str:
+    def _advice(self, field: Field, given: object) -> str:
         if field.name in keys.OWN_WORDS:
             return f"`{field}` is a field of `{self._kind}`. The sheet's own is `${field}`."
         if present(field.type) is TEXT:

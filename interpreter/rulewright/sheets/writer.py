@@ -6,7 +6,6 @@ goes under `current`.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 from rulewright.checker.program import Field, Kind, Preset
 from rulewright.checker.types import BOXES
@@ -14,26 +13,25 @@ from rulewright.codegen.machine import Machine
 from rulewright.ir import lower
 from rulewright.sheets import keys
 from rulewright.sheets.fixed import VARIES, fixed_bounds, fixed_value, needs_value, usual_start
-from rulewright.sheets.importing import Entry, Sheet
+from rulewright.sheets.reader import Entry, Sheet
 from rulewright.sheets.trial import trial_faults
-from rulewright.values.export import as_json, exported
-from rulewright.values.state import FOR_GOOD, KIND, NAME, PRESET, STARTS, Boxes, Row
+from rulewright.values.entities import born_with
+from rulewright.values.export import Exported, json_form
+from rulewright.values.state import FOR_GOOD, KIND, NAME, PRESET, STARTS, Boxes, Row, Value
 
 
-def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[str, Any]:
+def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[str, Exported]:
     """JSON data. Grants that end, spent uses and modifiers belong to a game, not to a sheet."""
-    row, names = state[entity], machine.program.names
+    rows, row, names = list(state), state[entity], machine.program.names
     kind, preset = names[row[KIND]], names.get(row[PRESET])
     assert isinstance(kind, Kind) and (preset is None or isinstance(preset, Preset))
     values = {
-        field: machine.inspect(
-            machine.procedure(lower.reader, field, "unmodified"), list(state), entity
-        )
+        field: machine.inspect(machine.procedure(lower.reader, field, "unmodified"), rows, entity)
         for field in kind.fields
         if field.form != "derived"
     }
     first = {field: _start(machine, row, preset, field, value) for field, value in values.items()}
-    inborn = {ability for ancestor in kind.lineage for ability in ancestor.abilities}
+    inborn = born_with(kind)
     held: list[str] = []
     for ability in machine.program.holdable(kind):
         times = row[machine.layout.abilities[ability.name].grants].count(FOR_GOOD[0])
@@ -45,15 +43,15 @@ def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[
         first |= {field: value for field, value in values.items() if field.form == "stat"}
     for field in _resized(machine, state, blank, first, values):
         first[field] = Boxes(tuple(sorted(values[field].free + values[field].ticked)), ())
-    starts: dict[str, Any] = {}
-    current: dict[str, Any] = {}
+    starts: dict[str, Exported] = {}
+    current: dict[str, Exported] = {}
     for field, value in values.items():
         if first[field] is not VARIES:
             _put(starts, state, field, first[field])
         if first[field] != value:
             _put(current, state, field, value)
 
-    def own(**values: Any) -> dict[str, Any]:
+    def own(**values: object) -> dict[str, Exported]:
         return {keys.key_for(kind, word): value for word, value in values.items() if value}
 
     heading = own(name=row[NAME], kind=kind.name, preset=row[PRESET])
@@ -61,7 +59,7 @@ def exported_sheet(machine: Machine, state: Sequence[Row], entity: int) -> dict[
 
 
 def _could_start(
-    machine: Machine, state: Sequence[Row], sheet: Sheet, starts: dict[Field, Any]
+    machine: Machine, state: Sequence[Row], sheet: Sheet, starts: dict[Field, Value]
 ) -> bool:
     sheet.starts = {field: Entry(v, ()) for field, v in starts.items() if v is not VARIES}
     return all(fault.is_warning for fault in trial_faults(machine, state, sheet))
@@ -71,8 +69,8 @@ def _resized(
     machine: Machine,
     state: Sequence[Row],
     sheet: Sheet,
-    starts: dict[Field, Any],
-    values: dict[Field, Any],
+    starts: dict[Field, Value],
+    values: dict[Field, Value],
 ) -> list[Field]:
     """The rows of boxes that these starting values would not give, as after `new` with others."""
     sheet.starts = {field: Entry(v, ()) for field, v in starts.items() if v is not VARIES}
@@ -83,7 +81,7 @@ def _resized(
     return [field for field in rows if (field.name,) in at_fault]
 
 
-def _start(machine: Machine, row: Row, preset: Preset | None, field: Field, value: Any) -> Any:
+def _start(machine: Machine, row: Row, preset: Preset | None, field: Field, value: Value) -> Value:
     if field.name in (own := dict(row[STARTS])):
         return own[field.name]
     formula = preset.values.get(field, field.value) if preset else field.value
@@ -103,8 +101,8 @@ def _start(machine: Machine, row: Row, preset: Preset | None, field: Field, valu
     return min(max(start, low), high)
 
 
-def _put(part: dict[str, Any], state: Sequence[Row], field: Field, value: Any) -> None:
-    data = as_json(exported(state, field.type, value))
+def _put(part: dict[str, Exported], state: Sequence[Row], field: Field, value: Value) -> None:
+    data = json_form(state, field.type, value)
     if field.type is BOXES and not value.ticked:
         data = data["free"]
     if field.family:

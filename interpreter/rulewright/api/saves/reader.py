@@ -1,96 +1,98 @@
 """Opens saves and logs, which may come from anyone."""
 
-from __future__ import annotations
-
 import binascii
 import json
 import struct
 from base64 import b64decode
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 from pydantic import ValidationError
 
-from rulewright.api.game import UNDO_LEVELS, Game
+from rulewright.api.engine import Engine
+from rulewright.api.entity import Entity
 from rulewright.api.saves import VERSION, LossError, damaged
 from rulewright.api.saves.options import option_losses
-from rulewright.api.saves.positions import Fitting
-from rulewright.api.saves.tapes import play_again
-from rulewright.api.saves.writing import GENERATOR
+from rulewright.api.saves.positions import Fitter
+from rulewright.api.saves.writer import GENERATOR
+from rulewright.api.session import UNDO_LEVELS, Session
+from rulewright.api.tapes import replay
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.models import saves
 from rulewright.values.state import State
 from rulewright.values.text import brief
 
-if TYPE_CHECKING:
-    from rulewright.api.ruleset import Ruleset
-
 D = TypeVar("D", saves.Save, saves.Log)
 
 
-def restored(ruleset: Ruleset, text: str | bytes, *, allow_loss: bool) -> Game:
-    machine = ruleset._machine
+def restored(engine: Engine, text: str | bytes, *, allow_loss: bool) -> tuple[Session, list[str]]:
+    """The game, and what it has lost."""
+    machine = engine.machine
     save = _document(text, saves.Save, "save", machine.limits)
-    game = Game(ruleset, _generator(save.generator), save.game)
+    session = Session(engine, _generator(save.generator), save.game, Entity)
     entities = _entities(save.position, [])
-    fitting = Fitting(machine, game._generator, save.position, entities)
-    game._state, losses = fitting.state, option_losses(machine, save.options) + fitting.losses
+    fitter = Fitter(machine, session.generator, save.position, entities)
+    session.state, losses = fitter.state, option_losses(machine, save.options) + fitter.losses
     if save.waiting:
         try:
-            _wait(game, save.waiting)
+            _wait(session, save.waiting)
         except RulewrightError as error:
             what = f"the question that waits in {brief(save.waiting.name)}"
             losses.append(f"{what} ({error.message})")
     if losses and not allow_loss:
         raise LossError(losses)
-    game.losses = tuple(losses)
-    game._earlier = _earlier_states(game, save, entities, fitting)
+    session.earlier = _earlier_states(session, save, entities, fitter)
     if save.log is not None:
-        game._log = [step.model_dump(exclude_unset=True) for step in save.log]
-    return game
+        session.log = [step.model_dump(exclude_unset=True) for step in save.log]
+    return session, losses
 
 
-def replayed(ruleset: Ruleset, text: str | bytes) -> Game:
-    log = _document(text, saves.Log, "log", ruleset._machine.limits)
-    if changes := option_losses(ruleset._machine, log.options):
+def replayed(engine: Engine, text: str | bytes) -> Session:
+    log = _document(text, saves.Log, "log", engine.machine.limits)
+    if changes := option_losses(engine.machine, log.options):
         message = f"this log was played under other options, and would lose {changes[0]}"
         raise RulewrightError(message, "Load the rules with those it names.", code="bad-save")
-    game = Game(ruleset, _generator(log.generator), log.game)
-    game._log = []
+    session = Session(engine, _generator(log.generator), log.game, Entity)
+    session.log = []
     for number, step in enumerate(log.steps):
         if (step.step == "begin") != (number == 0) or step.asked or step.spare_dice:
             raise damaged(f"step {number + 1} is out of place", "log")
     for number, step in enumerate([*log.steps, *filter(None, [log.waiting])], 1):
         try:
-            (_wait if step is log.waiting else play_again)(game, step)
+            (_wait if step is log.waiting else _play_again)(session, step)
         except RulewrightError as error:
             message = f"step {number} of the log does not go as it did: {error.message}"
             hint = "Replay it with the rules that it was played under."
             raise RulewrightError(message, hint, code="bad-save") from None
-    return game
+    return session
 
 
-def _wait(game: Game, step: saves.Step) -> None:
+def _play_again(session: Session, step: saves.Step) -> None:
+    session.carry_out(*replay(session.engine, session.state, step))
+    session.result = None
+
+
+def _wait(session: Session, step: saves.Step) -> None:
     if not step.asked or step.step in ("begin", "add"):
         raise damaged("it does not say what was asked")
-    play_again(game, step)
+    _play_again(session, step)
 
 
 def _earlier_states(
-    game: Game, save: saves.Save, entities: list[saves.Entity], fitting: Fitting
+    session: Session, save: saves.Save, entities: list[saves.Entity], fitter: Fitter
 ) -> list[State]:
     """Undoing stops short of a position that does not fit these rules whole."""
     states = []
     for position in save.undo[:UNDO_LEVELS]:
         entities = _entities(position, entities)
         try:
-            fitting = Fitting(game._machine, None, position, entities, fitting)
+            fitter = Fitter(session.machine, None, position, entities, fitter)
         except RulewrightError:
             break
-        if fitting.losses:
+        if fitter.losses:
             break
-        states.append(fitting.state)
+        states.append(fitter.state)
     return states[::-1]
 
 
@@ -135,7 +137,7 @@ def _document(text: str | bytes, model: type[D], noun: str, limits: Limits) -> D
         raise damaged(f"at `{place}`, {fault['msg'][0].lower()}{fault['msg'][1:]}", noun) from None
 
 
-def _parsed(text: str | bytes, noun: str, limits: Limits) -> Any:
+def _parsed(text: str | bytes, noun: str, limits: Limits) -> object:
     if len(text) > limits.document_bytes:
         message = f"this {noun} is larger than {limits.document_bytes:,} bytes"
         raise LimitError("document_bytes", message, "Open a smaller one.")

@@ -1,0 +1,93 @@
+"""What all the games of one ruleset share: its machine, and the code compiled for hosts so far."""
+
+from collections.abc import Hashable, Iterable, Sequence
+
+from rulewright.api.names import as_name, spellings
+from rulewright.api.queries import Query, code_of
+from rulewright.api.steps import Call, call_named
+from rulewright.checker import checked, has_errors
+from rulewright.checker.program import Routine
+from rulewright.codegen.machine import Machine
+from rulewright.errors import CheckError, RulewrightError
+from rulewright.runtime.flows import Flows
+from rulewright.syntax import parse_statement, text_source
+from rulewright.values.entities import kind_of
+from rulewright.values.state import NAME, PRESENT, Row
+from rulewright.values.text import brief, normal
+
+#: Compiled queries stay in their machine, so a long-lived host gets a new one after this many.
+_QUERIES_KEPT = 512
+
+
+class Engine:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = self._query_machine = machine
+        self.flows = Flows(machine.layout)
+        self._calls: dict[str, Call] = {}
+        self._queries: dict[Hashable, Query] = {}
+        self._compiled = 0
+
+    def call(self, name: object) -> Call:
+        if type(name) is str and (call := self._calls.get(name)):
+            return call
+        name = as_name(name, "action")
+        return self._calls.setdefault(name, call_named(self.machine, name))
+
+    def _machine_for_query(self) -> Machine:
+        self._compiled += 1
+        if self._compiled % _QUERIES_KEPT == 0:
+            self._query_machine = Machine(self.machine.program, self.machine.limits)
+            self._queries = {}
+        return self._query_machine
+
+    def query(self, text: str) -> Query:
+        known = self._queries.get(text) if isinstance(text, str) else None
+        if known is None:
+            known = self._queries[text] = Query(self._machine_for_query(), [text])
+        return known
+
+    def typed_query(self, state: Sequence[Row], text: object) -> Query:
+        """A statement or an expression, in which the entities in play go by their spellings."""
+        if not isinstance(text, str):
+            message = f'a statement is a text, such as "2d6", not {brief(text)}'
+            raise RulewrightError(message, code="wrong-arguments")
+        program, limits = self.machine.program, self.machine.limits
+        entities = {
+            word: (kind, index)
+            for word, index in spellings(program, state).items()
+            if state[index][PRESENT] and (kind := kind_of(program, state[index]))
+        }
+        written = normal(text)
+        key = (text, *((word, entity) for word, entity in entities.items() if word in written))
+        if (query := self._queries.get(key)) is None:
+            tree, found = parse_statement(text_source(text, "<typed>", limits), limits)
+            if tree is None or has_errors(found):
+                raise _with_spelling(CheckError(found), text, entities)
+            query = Query(self._machine_for_query(), [tree], entities=entities)
+            query.warnings[:0] = found
+            self._queries[key] = query
+        _require_no_stranger(code_of(query)[1], state)
+        return query
+
+
+def _require_no_stranger(query: Routine, state: Sequence[Row]) -> None:
+    """A query would make an entity of a preset that it names. In a game, that is a slip."""
+    first = query.body[0]
+    if isinstance(first, checked.Set) and first.variable.span == first.value.span:
+        name = first.variable.name
+        has_left = any(row[NAME] == name and not row[PRESENT] for row in state[1:])
+        message = (
+            f"{name} has left the game" if has_left else f"nobody in this game is called `{name}`"
+        )
+        hint = f"Add `{name}` first, or write `new {name}`."
+        if has_left:
+            hint = f"For another like it, write `new {name}`."
+        raise RulewrightError(message, hint, first.span, code="unknown-name")
+
+
+def _with_spelling(error: CheckError, text: str, words: Iterable[str]) -> RulewrightError:
+    for word in words:
+        if "_" in word and (name := word.replace("_", " ").strip()) != word and name in text:
+            message = f"the name `{name}` cannot be typed as it stands"
+            return RulewrightError(message, f"Write `{word}`.", error.span, code=error.code)
+    return error

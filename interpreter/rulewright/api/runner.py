@@ -1,0 +1,50 @@
+"""Runs the tests that a ruleset's own file holds."""
+
+from typing import NamedTuple
+
+from rulewright.api.queries import measure
+from rulewright.checker import with_test_options
+from rulewright.checker.program import Routine
+from rulewright.codegen.machine import Machine
+from rulewright.diagnostics import Diagnostic, Span
+from rulewright.errors import RulewrightError
+from rulewright.ir.lower import in_fresh_game
+from rulewright.runtime.events import Event, events_of
+from rulewright.runtime.scripts import ScriptedPlay
+
+
+class TestOutcome(NamedTuple):
+    title: str
+    span: Span
+    #: None if it passed.
+    failure: RulewrightError | None
+    events: list[Event]
+    #: Every face thrown before it failed, in order.
+    dice: tuple[int, ...] = ()
+
+    @property
+    def problems(self) -> tuple[Diagnostic, ...]:
+        """Why it failed. A failure with no place of its own stands at the test's title."""
+        if (failure := self.failure) is None:
+            return ()
+        unplaced = Diagnostic(failure.code, failure.message, self.span, failure.hint)
+        return failure.diagnostics or (unplaced,)
+
+
+def run_test(machine: Machine, test: Routine, reached: set[Span] | None = None) -> TestOutcome:
+    """`reached` is the machine's own, for a test whose options call for another machine."""
+    try:
+        program, test = with_test_options(machine.program, test, machine.limits)
+        if program is not machine.program:
+            machine = Machine(program, machine.limits, reached)
+    except RulewrightError as failure:
+        return TestOutcome(test.name, test.span, failure, [])
+    play, state = ScriptedPlay(machine, measure), [machine.layout.blank_table]
+    try:
+        play.run(machine.procedure(in_fresh_game, test), state)
+        play.check_nothing_is_left()
+    except RulewrightError as failure:
+        events = list(events_of(play.notes, state))
+        faces = tuple(face for note in play.notes if note[0] == "roll" for face in note[1].faces)
+        return TestOutcome(test.name, test.span, failure, events, faces)
+    return TestOutcome(test.name, test.span, None, [])
