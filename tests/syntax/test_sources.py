@@ -107,7 +107,7 @@ def test_windows_1252_is_reported_at_its_line_and_byte():
     [
         (TEXT.encode("utf-16-le"), "UTF-16"),
         (TEXT.encode("utf-16-be"), "UTF-16"),
-        (TEXT.encode("utf-16")[:-1], "UTF-16"),
+        (TEXT.encode("utf-16")[:-1], "is not UTF-16-[LB]E"),
         (b"{\\rtf1\\ansi kind Hero}", "RTF"),
         (b"PK\x03\x04\x14\x00", "docx"),
         (b"%PDF-1.7", "PDF"),

@@ -5,11 +5,14 @@ import os
 import re
 import stat
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, LimitError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 _SAVE_AS = "Save it as plain text, in the UTF-8 encoding."
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
@@ -67,44 +70,51 @@ def decode_source(data: bytes, name: str, limits: Limits = DEFAULT_LIMITS) -> So
 
 def decode(data: bytes, name: str, *, windows_1252: bool = False) -> Decoded:
     """The one place where a file's bytes become text: UTF-8, or what a byte order mark says."""
-    from charset_normalizer import from_bytes
-
     for signature, description in _FORMATS.items():
         if data.startswith(signature):
             raise _unreadable(name, f"This is {description}, not plain text.")
     # In a file that is partly UTF-8, either reading would garble some names.
     windows_1252 = windows_1252 and b"\0" not in data and not _UTF8_LETTER.search(data)
-    encodings = [*_UNICODE, WINDOWS_1252] if windows_1252 else _UNICODE
-    # However odd a text looks, the first encoding that fits it is right, so a small sample will do.
-    matches = from_bytes(
-        data, 1, 16, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
-    )
-    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
-    head = data[:200]
-    if not (match and match.bom) and max(head[::2].count(0), head[1::2].count(0)) > len(head) // 8:
-        message = "This looks like UTF-16 with no byte order mark (BOM), or with damaged bytes."
-        raise _unreadable(name, message)
-    if match is None:
-        raise _not_utf8(data, name)
-    text, encoding = str(match), match.encoding
+    match = _match(data, [*_UNICODE, WINDOWS_1252] if windows_1252 else _UNICODE)
+    # The start of a damaged file still shows what its message should call it.
+    start = match or _match(data[:4], _UNICODE)
+    encoding, has_mark = (start.encoding, start.bom) if start else ("utf_8", False)
     if encoding in ("utf_16", "utf_32"):
         encoding += "_le" if data[0] == 0xFF else "_be"  # The library leaves out the byte order.
-    return Decoded(_source(text, name), encoding, match.bom, commoner_newline(text))
+    head = data[:200]
+    if not has_mark and max(head[::2].count(0), head[1::2].count(0)) > len(head) // 8:
+        raise _unreadable(name, "This looks like UTF-16 with no byte order mark (BOM).")
+    if match is None:
+        raise _bad_byte(data, name, encoding.upper().replace("_", "-"))
+    return Decoded(_source(str(match), name), encoding, has_mark, commoner_newline(str(match)))
+
+
+def _match(data: bytes, encodings: list[str]) -> "CharsetMatch | None":
+    """The first encoding that fits. It is right however odd the text looks, so none is judged."""
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(
+        data, chunk_size=4, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    return min(matches, key=lambda match: encodings.index(match.encoding), default=None)
 
 
 def commoner_newline(text: str) -> str:
     return "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
 
 
-def _not_utf8(data: bytes, name: str) -> CheckError:
-    """Points at the first byte that does not fit."""
-    sound = re.split("[\udc80-\udcff]", data.decode(errors="surrogateescape"), maxsplit=1)[0]
-    offset, place = len(_source(sound, name).text), len(sound.encode())
-    span = Span(_source(data.decode(errors="replace"), name), offset, offset + 1)
-    message = (
-        f"byte 0x{data[place]:02X} on line {span.line} (byte {place + 1} of the file) is not UTF-8"
-        " The file may have been saved as Windows-1252 (ANSI)."
-    )
+def _bad_byte(data: bytes, name: str, encoding: str) -> CheckError:
+    place = 0
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        place = error.start
+    offset = len(_source(data[:place].decode(encoding), name).text)
+    span = Span(_source(data.decode(encoding, "replace"), name), offset, offset + 1)
+    message = f"byte 0x{data[place]:02X} on line {span.line} (byte {place + 1} of the file)"
+    message += f" is not {encoding}"
+    if encoding == "UTF-8":
+        message += " The file may have been saved as Windows-1252 (ANSI)."
     return CheckError([Diagnostic("encoding", message, span, _SAVE_AS)])
 
 
