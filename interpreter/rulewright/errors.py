@@ -1,7 +1,6 @@
 """Everything that the library raises."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from rulewright.diagnostics import Diagnostic, Span, printable
 
@@ -44,9 +43,14 @@ class RulewrightError(Exception):
         hint = f"\n  hint: {printable(self.hint)}" if self.hint else ""
         return printable(self.message) + hint
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Subclasses have their own signatures, and simulations send errors between processes.
-        return Exception.__new__, (type(self), *self.args), self.__dict__
+    def __reduce__(self) -> tuple[object, ...]:
+        # Pickle would call the class with `args`, but subclasses have signatures of their own.
+        return _unpickled, (type(self), self.args), vars(self)
+
+
+def _unpickled(kind: type[RulewrightError], args: tuple[object, ...]) -> RulewrightError:
+    """An error whose attributes pickle has yet to restore."""
+    return kind.__new__(kind, *args)
 
 
 class CheckError(RulewrightError):

@@ -208,3 +208,15 @@ def test_outcomes_too_large_for_a_float():
 def test_wrong_arguments_are_named(arguments):
     with pytest.raises(rulewright.RulewrightError, match=next(iter(arguments))):
         rulewright.dice("2d6").simulate(**arguments)
+
+
+def test_errors_survive_pickling_whatever_their_signatures():
+    with pytest.raises(rulewright.CheckError) as caught:
+        rulewright.loads("stat a = b")
+    limit = rulewright.LimitError("steps", "too long", "Do less.")
+    limit.chain = ("in `go`",)
+    for error in (caught.value, limit, rulewright.LossError(["a"]), rulewright.Refused("no")):
+        copy = pickle.loads(pickle.dumps(error))
+        assert (type(copy), copy.args, str(copy)) == (type(error), error.args, str(error))
+        assert vars(copy).keys() == vars(error).keys()
+        assert (copy.code, copy.hint, copy.chain) == (error.code, error.hint, error.chain)
