@@ -1,5 +1,6 @@
 import pickle
 from fractions import Fraction
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from rulewright.limits import DEFAULT_LIMITS as LIMITS
 from rulewright.limits import Limits
 from rulewright.rolling import (
     Roll,
+    Thrower,
     add,
     dice_only,
     group,
@@ -60,6 +62,14 @@ def test_a_recipe_survives_printing_and_pickling(dice):
     assert parsed(str(dice)) == dice
     assert {problem.code for problem in problems(str(dice))} <= {"no-face-matches"}
     assert pickle.loads(pickle.dumps(dice)) == dice
+
+
+def test_a_thrown_recipe_is_pickled_without_its_caches():
+    dice = parsed("4d6kh3 [fire] + 1")
+    Thrower(Random(1), LIMITS).throw(dice)
+    copy = pickle.loads(pickle.dumps(dice))
+    assert copy.plan is None
+    assert {dice: "found"}[copy] == "found"
 
 
 def test_a_roll_is_a_value():

@@ -174,9 +174,9 @@ def test_a_test_sees_only_values_that_a_kept_die_can_take(text):
 
 
 def test_six_thousand_dice():
-    odds = as_fractions(totals(parsed("6000d6"), TINY, Budget(LIMITS)))
+    odds, denominator = totals(parsed("6000d6"), TINY, Budget(LIMITS))
     assert len(odds) == 30_001
-    assert odds[6001] == odds[35_999] == Fraction(6000, 6**6000)
+    assert odds[6001] == odds[35_999] == Fraction(6000, 6**6000) * denominator
 
 
 @pytest.mark.parametrize(

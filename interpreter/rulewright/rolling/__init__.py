@@ -1,6 +1,5 @@
 """Dice: recipes as values, throwing them, and their exact odds."""
 
-from rulewright.rolling.account import Die, Member, Term
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.building import (
     add,
@@ -26,12 +25,9 @@ __all__ = [
     "Budget",
     "Comparison",
     "Dice",
-    "Die",
-    "Member",
     "ModifierKind",
     "Reading",
     "Roll",
-    "Term",
     "Throw",
     "Thrower",
     "Weights",

@@ -7,17 +7,10 @@ end. Of two equal dice, the earlier ranks higher.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal, assert_never
 
-from rulewright.rolling.modifiers import (
-    CLAMPING,
-    REPEATING,
-    REROLLING,
-    SELECTING,
-    Modifier,
-    kept_ranks,
-    score,
-)
+from rulewright.rolling.modifiers import CLAMPING, REPEATING, REROLLING, Modifier, kept_ranks, score
 from rulewright.rolling.recipes import Dice, Group, Pool, as_sum, join_terms
 from rulewright.rolling.roll import Roll
 
@@ -47,7 +40,7 @@ class Die(_Entry):
         self.exploded = False
         self.added: list[int] = []
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "sides": self.sides,
             "face": self.face,
@@ -76,7 +69,7 @@ class Member(_Entry):
         self.total = total_of(terms)
         super().__init__(self.total)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "total": self.total,
             "value": self.value,
@@ -91,42 +84,32 @@ class Member(_Entry):
         return text if self.status == "kept" else f"({text})"
 
 
+@dataclass(slots=True)
 class Term:
     """A pool with its `dice`, a group with its `members`, or a flat bonus with neither.
 
     It adds `factor * total` to the roll.
     """
 
-    __slots__ = ("_recipe", "dice", "factor", "label", "members", "total")
-
-    def __init__(
-        self,
-        recipe: Pool | Group | None,
-        label: str | None,
-        factor: int,
-        total: int,
-        dice: tuple[Die, ...] = (),
-        members: tuple[Member, ...] = (),
-    ) -> None:
-        self._recipe = recipe
-        self.label = label
-        self.factor = factor
-        self.total = total
-        self.dice = dice
-        self.members = members
+    recipe: Pool | Group | None
+    label: str | None
+    factor: int
+    total: int
+    dice: tuple[Die, ...] = ()
+    members: tuple[Member, ...] = ()
 
     @property
     def notation(self) -> str:
-        return str(self.total) if self._recipe is None else self._recipe.notation
+        return str(self.total) if self.recipe is None else self.recipe.notation
 
     @property
     def natural(self) -> int:
-        if isinstance(self._recipe, Group) and self._recipe.only_selects:
+        if isinstance(self.recipe, Group) and self.recipe.only_selects:
             kept = (member for member in self.members if member.status == "kept")
             return sum(term.factor * term.natural for member in kept for term in member.terms)
-        return 0 if self._recipe is None else self.total
+        return 0 if self.recipe is None else self.total
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "notation": self.notation,
             "label": self.label,
@@ -137,10 +120,10 @@ class Term:
         }
 
     def explain(self) -> str:
-        if isinstance(self._recipe, Group):
+        if isinstance(self.recipe, Group):
             members = ", ".join(member.explain() for member in self.members)
-            text = f"{{{members}}}{''.join(map(str, self._recipe.modifiers))}"
-        elif self._recipe is None:
+            text = f"{{{members}}}{''.join(map(str, self.recipe.modifiers))}"
+        elif self.recipe is None:
             text = self.notation
         else:
             text = f"{self.notation} [{', '.join(die.explain() for die in self.dice)}]"
@@ -158,7 +141,7 @@ def throw_terms(dice: Dice, draw: Draw) -> tuple[Term, ...]:
         else:
             members = tuple([Member(throw_terms(member, draw)) for member in recipe.members])
             for modifier in recipe.steps:
-                _select_or_clamp(members, modifier)
+                (_clamp if modifier.kind in CLAMPING else _select)(members, modifier)
         kept = (entry for entry in thrown or members if entry.status == "kept")
         total = sum(score(recipe.counting, entry.value) for entry in kept)
         terms.append(Term(recipe, recipe.label, factor, total, thrown, members))
@@ -186,45 +169,55 @@ def explain_terms(terms: Sequence[Term]) -> str:
 
 
 def _throw_pool(pool: Pool, draw: Draw) -> tuple[Die, ...]:
-    def new_die() -> Die:
-        return Die(len(pool.faces), draw(pool))
-
     # Each place holds a die, after those that it replaced.
-    places = [[new_die()] for _ in range(pool.count)]
-    for modifier in pool.steps:
-        kind = modifier.kind
-        if kind in SELECTING or kind in CLAMPING:
-            _select_or_clamp([place[-1] for place in places], modifier)
-            continue
-        wave = [p for p in places if p[-1].status == "kept" and modifier.matches(p[-1].value)]
-        while wave:
-            again = []
-            for place in wave:
-                die, new = place[-1], new_die()
-                if kind in REROLLING:
-                    die.status = "rerolled"
-                    place.append(new)
-                elif kind == "compound":
-                    die.exploded = True
-                    die.added.append(new.face)
-                    die.value += new.face
-                else:
-                    die.exploded = True
-                    new.value -= kind == "penetrate"
-                    place = [new]
-                    places.append(place)
-                if kind in REPEATING and modifier.matches(new.face):
-                    again.append(place)
-            wave = again
+    places = [[Die(len(pool.faces), draw(pool))] for _ in range(pool.count)]
+    for modifier in pool.modifiers:
+        match modifier.kind:
+            case "keep_highest" | "keep_lowest" | "drop_highest" | "drop_lowest":
+                _select([place[-1] for place in places], modifier)
+            case "minimum" | "maximum":
+                _clamp([place[-1] for place in places], modifier)
+            case "reroll" | "reroll_once" | "compound" | "explode" | "explode_once" | "penetrate":
+                _draw_more(places, modifier, lambda: Die(len(pool.faces), draw(pool)))
+            case "count_successes" | "deduct_failures":
+                pass  # These change no die, only its score.
+            case _:
+                assert_never(modifier.kind)
     return tuple(die for place in places for die in place)
 
 
-def _select_or_clamp(entries: Sequence[_Entry], modifier: Modifier) -> None:
-    kept = [entry for entry in entries if entry.status == "kept"]
-    if modifier.kind in CLAMPING:
-        for entry in kept:
+def _draw_more(places: list[list[Die]], modifier: Modifier, new_die: Callable[[], Die]) -> None:
+    kind = modifier.kind
+    wave = [p for p in places if p[-1].status == "kept" and modifier.matches(p[-1].value)]
+    while wave:
+        again = []
+        for place in wave:
+            die, new = place[-1], new_die()
+            if kind in REROLLING:
+                die.status = "rerolled"
+                place.append(new)
+            elif kind == "compound":
+                die.exploded = True
+                die.added.append(new.face)
+                die.value += new.face
+            else:
+                die.exploded = True
+                new.value -= kind == "penetrate"
+                place = [new]
+                places.append(place)
+            if kind in REPEATING and modifier.matches(new.face):
+                again.append(place)
+        wave = again
+
+
+def _clamp(entries: Sequence[_Entry], modifier: Modifier) -> None:
+    for entry in entries:
+        if entry.status == "kept":
             entry.value = modifier.clamp(entry.value)
-        return
+
+
+def _select(entries: Sequence[_Entry], modifier: Modifier) -> None:
+    kept = [entry for entry in entries if entry.status == "kept"]
     kept.sort(key=lambda entry: -entry.value)
     start, stop = kept_ranks((modifier,), len(kept))
     for entry in kept[:start] + kept[stop:]:

@@ -4,6 +4,7 @@ Rules call them while they run, so results are cached. Limits are checked outsid
 because hashing a `Limits` costs more than everything else here.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
@@ -97,7 +98,7 @@ def labelled(dice: Dice, text: str) -> Dice:
     if not whole.terms:
         named = tuple((amount, text if label is None else label) for amount, label in whole.flats)
         return Sum((), (), whole.bonus, named)
-    terms = tuple(term.with_label(text) if term.label is None else term for term in whole.terms)
+    terms = tuple(replace(term, label=text) if term.label is None else term for term in whole.terms)
     return _simplest(Sum(terms, whole.factors, whole.bonus, whole.named))
 
 
@@ -106,7 +107,7 @@ def dice_only(dice: Dice) -> Dice:
     """Drop the flat bonuses, except inside a group that counts or clamps its members."""
     whole = as_sum(dice)
     terms = tuple(
-        Group(tuple(map(dice_only, term.members)), term.modifiers, term.label)
+        replace(term, members=tuple(map(dice_only, term.members)))
         if isinstance(term, Group) and term.only_selects
         else term
         for term in whole.terms
@@ -193,7 +194,7 @@ def _modified(
             _check_group(term, modifier)
         elif kind in REPEATING:
             _check_ends(term, modifier)
-        terms.append(term.with_modifiers((*term.modifiers, modifier)))
+        terms.append(replace(term, modifiers=(*term.modifiers, modifier)))
     made = _simplest(Sum(tuple(terms), whole.factors, whole.bonus, whole.named))
     return made, max(len(term.modifiers) for term in terms)
 
@@ -245,7 +246,7 @@ def _check_order(term: Pool | Group, modifier: Modifier) -> None:
                 "Use one `cs`, and at most one `df` after it, as in `5d10cs>=6df=1`.",
             )
     elif term.counting:
-        working = term.with_modifiers((*term.steps, modifier, *term.counting))
+        working = replace(term, modifiers=(*term.steps, modifier, *term.counting))
         raise _bad(
             f"`{modifier}` comes after the dice of `{term.notation}` have been counted",
             f"Modifiers apply left to right, so count last: `{working.notation}`.",
@@ -263,7 +264,7 @@ def _check_order(term: Pool | Group, modifier: Modifier) -> None:
             if modifier.kind in REROLLING
             else modifier._replace(comparison=">=", amount=low)
         )
-        working = term.with_modifiers((*term.steps[:-1], merged))
+        working = replace(term, modifiers=(*term.steps[:-1], merged))
         raise _bad(
             f"`{last}{modifier}` could mean both at once, or one after the other",
             f"Use one `{SPELLING[modifier.kind]}` with a comparison, such as `{working.notation}`.",
@@ -284,7 +285,7 @@ def _check_group(term: Group, modifier: Modifier) -> None:
 def _check_ends(term: Pool, modifier: Modifier) -> None:
     if modifier.matches(term.lowest) and modifier.matches(term.highest):
         verb, once = ("be rerolled", "ro") if modifier.kind == "reroll" else ("explode", "xo")
-        endless = term.with_modifiers((*term.modifiers, modifier))
+        endless = replace(term, modifiers=(*term.modifiers, modifier))
         raise _bad(
             f"`{endless.notation}` would never stop: every face of a {term.die} would {verb}",
             f"Leave at least one face out, or use `{once}` to do it only once.",

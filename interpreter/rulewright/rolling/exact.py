@@ -45,10 +45,8 @@ def _within(tolerance: Fraction, dice: Dice, solve: Callable[[Fraction], Weights
     slack = tolerance / max(1, dice.size)
     while True:
         weights = solve(slack)
-        lost, allowed = (
-            missing(weights) * tolerance.denominator,
-            weights.denominator * tolerance.numerator,
-        )
+        lost = missing(weights) * tolerance.denominator
+        allowed = weights.denominator * tolerance.numerator
         if lost <= allowed:
             return weights
         slack /= 2 * (lost // allowed + 1)

@@ -1,7 +1,9 @@
 """The lowest and highest totals of a recipe, with its explosions left out."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from typing import assert_never
 
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.rolling.budget import Budget
@@ -21,26 +23,29 @@ def max_roll(dice: Dice) -> int:
 
 @lru_cache(1024)
 def _extremes(dice: Dice) -> tuple[int, int]:
-    if isinstance(dice, Pool):
-        start, stop = kept_ranks(dice.steps, dice.count)
-        scores = [score(dice.counting, value) for value in _telling_values(dice)]
-        return (stop - start) * min(scores), (stop - start) * max(scores)
-    if isinstance(dice, Group):
-        if dice.counting:
-            # A count need not rise with the members' totals, so their ends do not settle it.
-            found = totals(_unexploded(dice), Fraction(0), Budget(DEFAULT_LIMITS)).outcomes
-            return min(found), max(found)
-        lows, highs = zip(*map(_extremes, dice.members), strict=True)
-        return _group_total(dice, lows), _group_total(dice, highs)
-    whole = as_sum(dice)
-    low = high = whole.bonus
-    for factor, term in zip(whole.factors, whole.terms, strict=True):
-        ends = [factor * end for end in _extremes(term)]
-        low, high = low + min(ends), high + max(ends)
-    return low, high
+    match dice:
+        case Pool():
+            start, stop = kept_ranks(dice.steps, dice.count)
+            scores = [score(dice.counting, value) for value in _critical_values(dice)]
+            return (stop - start) * min(scores), (stop - start) * max(scores)
+        case Group():
+            if dice.counting:
+                # A count need not rise with the members' totals, so their ends do not settle it.
+                found = totals(_unexploded(dice), Fraction(0), Budget(DEFAULT_LIMITS)).outcomes
+                return min(found), max(found)
+            lows, highs = zip(*map(_extremes, dice.members), strict=True)
+            return _group_total(dice, lows), _group_total(dice, highs)
+        case Sum():
+            low = high = dice.bonus
+            for factor, term in zip(dice.factors, dice.terms, strict=True):
+                ends = [factor * end for end in _extremes(term)]
+                low, high = low + min(ends), high + max(ends)
+            return low, high
+        case _:
+            assert_never(dice)
 
 
-def _telling_values(pool: Pool) -> set[int]:
+def _critical_values(pool: Pool) -> set[int]:
     """Values that a kept die can have. Nothing changes between them, so they hold its extremes."""
     near = {modifier.amount + offset for modifier in pool.modifiers for offset in (-1, 0, 1)}
     if isinstance(pool.faces, tuple):
@@ -72,7 +77,7 @@ def _unexploded(dice: Dice) -> Sum:
     terms = tuple(
         Group(tuple(map(_unexploded, term.members)), term.modifiers)
         if isinstance(term, Group)
-        else term.with_modifiers(m for m in term.modifiers if m.kind not in EXPLODING)
+        else replace(term, modifiers=tuple(m for m in term.modifiers if m.kind not in EXPLODING))
         for term in whole.terms
     )
     return Sum(terms, whole.factors, whole.bonus)

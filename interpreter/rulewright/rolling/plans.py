@@ -6,16 +6,10 @@ Every draw rejects bit patterns past the last face, so each face is exactly as l
 """
 
 from collections.abc import Callable
+from typing import assert_never
 
 from rulewright.rolling.account import throw_terms, total_of
-from rulewright.rolling.modifiers import (
-    CLAMPING,
-    REPEATING,
-    REROLLING,
-    SELECTING,
-    Modifier,
-    kept_ranks,
-)
+from rulewright.rolling.modifiers import REPEATING, REROLLING, SELECTING, Modifier, kept_ranks
 from rulewright.rolling.recipes import Dice, Group, Plan, Pool, Sum, as_sum
 
 Bits = Callable[[int], int]
@@ -194,16 +188,21 @@ def _drawer(pool: Pool) -> Callable[[int, Bits, list[int], int], list[int]]:
 
 
 def _step(term: Pool | Group, modifier: Modifier) -> _Step:
-    if modifier.kind in CLAMPING:
-        return lambda values, bits, faces, allowed: list(map(modifier.clamp, values))
-    if modifier.kind not in SELECTING:
-        assert isinstance(term, Pool)
-        return _drawing_step(term, modifier)
-    highest_first = modifier.kind.endswith("highest")
-    kept = (
-        slice(modifier.amount) if modifier.kind.startswith("keep") else slice(modifier.amount, None)
-    )
-    return lambda values, bits, faces, allowed: sorted(values, reverse=highest_first)[kept]
+    kind, _, amount = modifier
+    match kind:
+        case "minimum" | "maximum":
+            return lambda values, *_: list(map(modifier.clamp, values))
+        case "keep_highest" | "keep_lowest":
+            return lambda values, *_: sorted(values, reverse=kind == "keep_highest")[:amount]
+        case "drop_highest" | "drop_lowest":
+            return lambda values, *_: sorted(values, reverse=kind == "drop_highest")[amount:]
+        case "reroll" | "reroll_once" | "compound" | "explode" | "explode_once" | "penetrate":
+            assert isinstance(term, Pool)
+            return _drawing_step(term, modifier)
+        case "count_successes" | "deduct_failures":
+            raise AssertionError("counting is not a step")
+        case _:
+            assert_never(kind)
 
 
 def _drawing_step(pool: Pool, modifier: Modifier) -> _Step:

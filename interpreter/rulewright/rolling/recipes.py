@@ -5,8 +5,8 @@ one plain term is that term. So two spellings of the same recipe are equal, and 
 """
 
 from collections.abc import Callable, Iterable
-from operator import attrgetter
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
 from rulewright.rolling.modifiers import COUNTING, EXPLODING, SELECTING, SPELLING, Modifier
 
@@ -16,65 +16,39 @@ FUDGE = range(-1, 2)
 #: A recipe specialised for speed: (getrandbits, faces drawn so far, draws allowed) -> total.
 Plan = Callable[[Callable[[int], int], list[int], int], int]
 
-_hash_of, _size_of = attrgetter("_hash"), attrgetter("size")
-_parts_of, _depth_of = attrgetter("parts"), attrgetter("depth")
 
+class _Recipe:
+    """Never change one: equal recipes are shared."""
 
-class Dice:
-    """A recipe for a roll. Never change one: equal recipes are shared."""
-
-    __slots__ = ("_fields", "_hash", "depth", "parts", "plan", "size")
-
-    _fields: tuple[Any, ...]
-    _hash: int
     #: How many dice the first throw takes.
     size: int
     #: How many terms it has, counted through groups, and how deeply those nest.
     parts: int
     depth: int
     #: A cache that the first throw fills.
-    plan: Plan | None
+    plan: Plan | None = None
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(self.__getstate__().values()))
 
     def __hash__(self) -> int:
         return self._hash
 
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Dice) and self._hash == other._hash and self._fields == other._fields
-        )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._fields
-
-    def __repr__(self) -> str:
-        return f"<Dice {self}>"
+    def __getstate__(self) -> dict[str, object]:
+        """All but the caches, which hold only in this process."""
+        return {name: value for name, value in vars(self).items() if name not in ("_hash", "plan")}
 
 
-class Modifiable(Dice):
+class _Term(_Recipe):
     """One term of a sum. `modifiers` is `steps`, which change the dice, and then `counting`."""
 
-    __slots__ = ("counting", "label", "modifiers", "steps")
+    modifiers: tuple[Modifier, ...]
+    label: str | None
 
-    def __init__(
-        self, fields: tuple[Any, ...], modifiers: tuple[Modifier, ...], label: str | None
-    ) -> None:
-        self.modifiers = modifiers
-        self.steps = tuple(m for m in modifiers if m.kind not in COUNTING)
-        self.counting = modifiers[len(self.steps) :]
-        self.label = label
-        self._fields = (*fields, modifiers, label)
-        self._hash = hash(self._fields)
-        self.plan = None
-
-    def with_modifiers(self, modifiers: Iterable[Modifier]) -> "Pool | Group":
-        changed: Pool | Group = self.__reduce__()[0](
-            *self._fields[:-2], tuple(modifiers), self.label
-        )
-        return changed
-
-    def with_label(self, label: str) -> "Pool | Group":
-        changed: Pool | Group = self.__reduce__()[0](*self._fields[:-1], label)
-        return changed
+    def __post_init__(self) -> None:
+        self.steps = tuple(m for m in self.modifiers if m.kind not in COUNTING)
+        self.counting = self.modifiers[len(self.steps) :]
 
     @property
     def notation(self) -> str:
@@ -85,24 +59,22 @@ class Modifiable(Dice):
         return self.notation if self.label is None else f"{self.notation} [{self.label}]"
 
 
-class Pool(Modifiable):
+@dataclass
+class Pool(_Term):
     """Some dice of one sort, such as `4d6kh3`."""
 
-    __slots__ = ("count", "faces", "highest", "lowest")
+    count: int
+    faces: Faces
+    modifiers: tuple[Modifier, ...] = ()
+    label: str | None = None
 
-    def __init__(
-        self,
-        count: int,
-        faces: Faces,
-        modifiers: tuple[Modifier, ...] = (),
-        label: str | None = None,
-    ) -> None:
-        super().__init__((count, faces), modifiers, label)
-        self.count = self.size = count
-        self.faces = faces
-        ends = (faces[0], faces[-1]) if isinstance(faces, range) else faces
+    __hash__ = _Recipe.__hash__
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        ends = (self.faces[0], self.faces[-1]) if isinstance(self.faces, range) else self.faces
         self.lowest, self.highest = min(ends), max(ends)
-        self.parts, self.depth = 1, 0
+        self.size, self.parts, self.depth = self.count, 1, 0
 
     @property
     def die(self) -> str:
@@ -124,22 +96,21 @@ class Pool(Modifiable):
         return f"{'' if self.count == 1 else self.count}{self.die}{suffix}"
 
 
-class Group(Modifiable):
+@dataclass
+class Group(_Term):
     """Rolls whose totals are treated as dice, such as `{d8!, d6!}kh1`."""
 
-    __slots__ = ("members",)
+    members: tuple["Dice", ...]
+    modifiers: tuple[Modifier, ...] = ()
+    label: str | None = None
 
-    def __init__(
-        self,
-        members: tuple[Dice, ...],
-        modifiers: tuple[Modifier, ...] = (),
-        label: str | None = None,
-    ) -> None:
-        super().__init__((members,), modifiers, label)
-        self.members = members
-        self.size = sum(map(_size_of, members))
-        self.parts = 1 + sum(member.parts or 1 for member in members)
-        self.depth = 1 + max(map(_depth_of, members))
+    __hash__ = _Recipe.__hash__
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.size = sum(member.size for member in self.members)
+        self.parts = 1 + sum(member.parts or 1 for member in self.members)
+        self.depth = 1 + max(member.depth for member in self.members)
 
     @property
     def only_selects(self) -> bool:
@@ -151,25 +122,23 @@ class Group(Modifiable):
         return f"{{{', '.join(map(str, self.members))}}}{''.join(map(str, self.modifiers))}"
 
 
-class Sum(Dice):
+@dataclass
+class Sum(_Recipe):
     """Terms, each times its factor, and a flat bonus. `named` are the labelled parts of that."""
 
-    __slots__ = ("bonus", "factors", "named", "terms")
+    terms: tuple[Pool | Group, ...]
+    factors: tuple[int, ...]
+    bonus: int = 0
+    named: tuple[tuple[int, str], ...] = ()
 
-    def __init__(
-        self,
-        terms: tuple[Pool | Group, ...],
-        factors: tuple[int, ...],
-        bonus: int = 0,
-        named: tuple[tuple[int, str], ...] = (),
-    ) -> None:
-        self.terms, self.factors, self.bonus, self.named = terms, factors, bonus, named
-        self._fields = (terms, factors, bonus, named)
-        self._hash = hash((tuple(map(_hash_of, terms)), factors, bonus, named))
-        self.size = sum(map(_size_of, terms))
-        self.parts = sum(map(_parts_of, terms)) + len(named)
-        self.depth = max(map(_depth_of, terms), default=0)
-        self.plan = None
+    __hash__ = _Recipe.__hash__
+
+    def __post_init__(self) -> None:
+        self.size, self.parts, self.depth = 0, len(self.named), 0
+        for term in self.terms:
+            self.size += term.size
+            self.parts += term.parts
+            self.depth = max(self.depth, term.depth)
 
     @property
     def flats(self) -> tuple[tuple[int, str | None], ...]:
@@ -185,11 +154,12 @@ class Sum(Dice):
         return join_terms(pieces)
 
 
+#: A recipe for a roll.
+Dice = Pool | Group | Sum
+
+
 def as_sum(dice: Dice) -> Sum:
-    if isinstance(dice, Pool | Group):
-        return Sum((dice,), (1,))
-    assert isinstance(dice, Sum)
-    return dice
+    return dice if isinstance(dice, Sum) else Sum((dice,), (1,))
 
 
 def join_terms(pieces: Iterable[tuple[int, str]]) -> str:

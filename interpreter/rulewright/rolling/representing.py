@@ -5,9 +5,7 @@ from itertools import repeat
 
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.building import dice_only
-from rulewright.rolling.modifiers import (
-    kept_ranks,
-)
+from rulewright.rolling.modifiers import kept_ranks
 from rulewright.rolling.reading import Reader, Reading
 from rulewright.rolling.recipes import Dice, Group, Sum, as_sum
 from rulewright.rolling.roll import Roll
@@ -17,12 +15,7 @@ from rulewright.rolling.stream import streamed
 from rulewright.rolling.sweep import swept
 from rulewright.rolling.tallies import tallied
 from rulewright.rolling.totalling import member_totals, solve_totals, source_of
-from rulewright.rolling.weights import (
-    Weights,
-    entry_bytes,
-    mapped,
-    merged,
-)
+from rulewright.rolling.weights import Weights, entry_bytes, mapped, merged
 
 
 def solve_rolls(dice: Dice, reading: Reading, slack: Fraction, budget: Budget) -> Weights[Roll]:

@@ -14,7 +14,6 @@ is summed exactly; otherwise it is followed until its chance is negligible.
 
 from collections.abc import Callable, Iterable
 from sys import maxsize
-from typing import Any
 
 from rulewright.rolling.modifiers import ADDING, KEEPING, REROLLING, SELECTING, score
 from rulewright.rolling.roll import Roll
@@ -37,6 +36,8 @@ _Read = tuple[int, _Values, _Values]
 #: What each step holds, what is read, and the dice thrown away.
 _State = tuple[tuple[_Values, ...], _Read, _Values]
 _States = Weights[_State]
+#: Dice as a linked list of (earlier dice, value).
+_Witness = tuple["_Witness", int] | None
 
 
 def streamed(question: Question, dice: Iterable[Weights[int]]) -> Weights[Roll]:
@@ -55,8 +56,8 @@ class _Stream:
         self.steps = question.term.steps
         self.reader = question.reader
         self.keeps_discards = self.reader.reading.all_dice
-        # For each thing read, some dice that read so, as a linked list.
-        self.witnesses: dict[_Read, Any] = {(0, (), ()): None}
+        # For each thing read, some dice that read so.
+        self.witnesses: dict[_Read, _Witness] = {(0, (), ()): None}
         self.dice_fed = 0
 
     def run(self, dice: Iterable[Weights[int]]) -> Weights[Roll]:

@@ -120,15 +120,13 @@ def _fair_power(sides: int, count: int, budget: Budget) -> list[int]:
     padded = [0] * sides + [1]
     weight, far = 1, 0
     near_factor, far_factor = -sides * (count + 1), last + sides + 1
-    for start in range(1, last // 2 + 1, 1024):
-        budget.check()
-        for m in range(start, min(start + 1024, last // 2 + 1)):
-            near = padded[m]
-            weight = (
-                (m + count - 1) * weight + (m + near_factor) * near + (far_factor - m) * far
-            ) // m
-            padded.append(weight)
-            far = near
+    for m in range(1, last // 2 + 1):
+        if m % 1024 == 1:
+            budget.check()
+        near = padded[m]
+        weight = ((m + count - 1) * weight + (m + near_factor) * near + (far_factor - m) * far) // m
+        padded.append(weight)
+        far = near
     half = padded[sides:]
     return half + half[: (last + 1) // 2][::-1]
 
@@ -141,8 +139,7 @@ def _power(terms: list[tuple[int, int]], count: int, wanted: int, budget: Budget
     for m in range(1, count * terms[-1][0] + 1):
         if found >= wanted:
             break
-        if m % 8 == 1:
-            budget.hold(m + 1, size)
+        budget.hold(m + 1, size)
         total = 0
         for degree, weight in rest:
             if degree > m:

@@ -7,9 +7,9 @@ state carries one witness: some dice that lead to it, which become its represent
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from math import factorial, perm, prod
 from sys import maxsize
-from typing import Any
 
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.listing import listed
@@ -23,8 +23,17 @@ _Values = tuple[int, ...]
 #: The dice left in each source, the tally, the values read, the sizes of the finished sets, the
 #: size of the set being made, and the dice dropped.
 _State = tuple[_Values, int, _Values, _Values, int, _Values]
-#: For each state, its weight and its witness: a linked list of (earlier, value, how many).
-_States = dict[_State, list[Any]]
+#: Dice as a linked list of (earlier dice, value, how many).
+_Witness = tuple["_Witness", int, int] | None
+
+
+@dataclass(slots=True)
+class _Mass:
+    weight: int
+    witness: _Witness
+
+
+_States = dict[_State, _Mass]
 
 
 def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[Roll]:
@@ -84,7 +93,7 @@ class _Sweep:
         sources = self.sources
         faces = [self._faces(source) for source in sources]
         unseen = [sum(weights.values()) for weights in faces]
-        states: _States = {(tuple(s.size for s in sources), 0, (), (), 0, ()): [1, None]}
+        states: _States = {(tuple(s.size for s in sources), 0, (), (), 0, ()): _Mass(1, None)}
         for value in sorted(set().union(*faces), reverse=not self.ascending):
             showing = [index for index, weights in enumerate(faces) if value in weights]
             for index in showing:
@@ -94,7 +103,7 @@ class _Sweep:
                 states = self._step(states, index, value, weight, unseen[index], closing)
         self.budget.hold(len(self.finished), self.roll_bytes)
         rolls = Weights(
-            {self._roll(state, link): weight for state, (weight, link) in self.finished.items()},
+            {self._roll(state, m.witness): m.weight for state, m in self.finished.items()},
             prod(source.die.denominator**source.size for source in sources),
         )
         return merged(rolls, self.reader.key) if self.reader.reading.all_dice else rolls
@@ -140,12 +149,8 @@ class _Sweep:
         """Decide how many dice of one source show `value`. `closing` ends the set of that value."""
         source, finished, reading = self.sources[index], self.finished, self.reader.reading
         points = self._tally(source, value)
-        reads_values, reads_sets, reads_dropped = (
-            self.first or self.last,
-            reading.sets,
-            reading.all_dice,
-        )
-        by_left: dict[_Values, list[tuple[_State, list[Any]]]] = {}
+        reads_values, reads_sets = self.first or self.last, reading.sets
+        by_left: dict[_Values, list[tuple[_State, _Mass]]] = {}
         for item in states.items():
             by_left.setdefault(item[0][0], []).append(item)
         moved: _States = {}
@@ -158,17 +163,18 @@ class _Sweep:
                 target = moved if going_on else finished
                 gain = points * kept
                 read = (value,) * self._read_among(rank, kept) if reads_values else ()
-                lost = (value,) * (shown - kept) if reads_dropped else ()
-                for (_, tally, values, sets, run, dropped), (weight, link) in items:
+                lost = (value,) * (shown - kept) if reading.all_dice else ()
+                for (_, tally, values, sets, run, dropped), mass in items:
                     if reads_sets:
                         run += kept
                         if run and (closing or not going_on):
                             sets, run = tuple(sorted((*sets, run))), 0
                     state = (new_lefts, tally + gain, values + read, sets, run, dropped + lost)
                     if known := target.get(state):
-                        known[0] += weight * ways
+                        known.weight += mass.weight * ways
                     else:
-                        target[state] = [weight * ways, (link, value, kept) if kept else link]
+                        witness = (mass.witness, value, kept) if kept else mass.witness
+                        target[state] = _Mass(mass.weight * ways, witness)
         return moved
 
     def _kept_so_far(self, lefts: _Values) -> int:
@@ -180,7 +186,7 @@ class _Sweep:
         unread = min(rank + kept, self.kept - self.last) - max(rank, self.first)
         return kept - max(0, unread)
 
-    def _roll(self, state: _State, link: Any) -> Roll:
+    def _roll(self, state: _State, link: _Witness) -> Roll:
         dice: _Values = ()
         while link:
             link, value, count = link

@@ -6,7 +6,6 @@ which dice give a tally, so the dice are shared among the classes, with multinom
 """
 
 from operator import itemgetter
-from typing import Any
 
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.modifiers import score
@@ -18,6 +17,8 @@ from rulewright.rolling.weights import Weights, merged
 
 #: A face that stands for its class, the class's weight, and its tally.
 _Class = tuple[int, int, int]
+#: For each tally, its weight, and some dice that give it.
+_Tallies = tuple[Weights[int], dict[int, tuple[int, ...]]]
 
 
 def tallied(source: Source, reader: Reader, budget: Budget) -> Weights[Roll]:
@@ -25,46 +26,42 @@ def tallied(source: Source, reader: Reader, budget: Budget) -> Weights[Roll]:
     for value in source.die.outcomes:
         budget.check()
         tallies[value] = reader.tally(value, score(source.counting, value))
-    die, count = merged(source.die, tallies.__getitem__), source.size
+    die = merged(source.die, tallies.__getitem__)
     classes = [(v, die.outcomes[v], tallies[v]) for v in sorted(die.outcomes, reverse=True)]
-    size = 400 + 8 * count + source.weight_bits // 8
-    if len(classes) == length(spacing(tallies.values())) > 1:
-        return _in_even_steps(classes, source, reader, size, budget)
-    method = _by_shares if 1 < len(classes) <= 4 else _die_by_die
+    size = 400 + 8 * source.size + source.weight_bits // 8
+    if len(classes) == length(spacing(tallies.values())):
+        method = _in_even_steps
+    else:
+        method = _by_shares if len(classes) <= 4 else _die_by_die
+    (weights, denominator), witnesses = method(classes, source, size, budget)
     outcomes = {}
-    for tally, (weight, dice) in method(classes, count, size, budget).items():
-        total = reader.total(tally)
+    for tally, weight in weights.items():
+        budget.check()
+        total, dice = reader.total(tally), tuple(sorted(witnesses.pop(tally), reverse=True))
         outcomes[Roll(total, dice, dice, total)] = weight
-    return Weights(outcomes, die.denominator**count)
+    return Weights(outcomes, denominator)
 
 
-def _in_even_steps(
-    classes: list[_Class], source: Source, reader: Reader, size: int, budget: Budget
-) -> Weights[Roll]:
+def _in_even_steps(classes: list[_Class], source: Source, size: int, budget: Budget) -> _Tallies:
     """Each tally is reached by dice of the best class, of the worst, and one other at most."""
     count, steps = source.size, len(classes) - 1
     budget.hold(count * steps + 1, size)
     die = Weights({tally: weight for _, weight, tally in classes}, source.die.denominator)
-    sums, denominator = repeated(die, count, None, budget)
+    sums = repeated(die, count, None, budget)
     faces = [value for value, _, _ in sorted(classes, key=itemgetter(2))]
-    outcomes = {}
-    for number, tally in enumerate(sorted(sums)):
-        best, between = divmod(number, steps)
-        if not number % 64:
-            budget.check()
-        bests, worsts = (faces[-1],) * best, (faces[0],) * (count - best)
-        dice = bests + worsts if faces[-1] > faces[0] else worsts + bests
-        if between:
-            dice = tuple(sorted((*bests, faces[between], *worsts[1:]), reverse=True))
-        total = reader.total(tally)
-        outcomes[Roll(total, dice, dice, total)] = sums[tally]
-    return Weights(outcomes, denominator)
+    witnesses = {}
+    for number, tally in enumerate(sorted(sums.outcomes)):
+        budget.check()
+        best, between = divmod(number, steps or 1)
+        dice = (faces[-1],) * best + (faces[between],) + (faces[0],) * (count - best - 1)
+        witnesses[tally] = dice[:count]
+    return sums, witnesses
 
 
-def _by_shares(classes: list[_Class], count: int, size: int, budget: Budget) -> dict[int, Any]:
-    """For each tally, its weight and some dice that give it."""
+def _by_shares(classes: list[_Class], source: Source, size: int, budget: Budget) -> _Tallies:
     *others, (high, high_weight, high_tally), (low, low_weight, low_tally) = classes
-    found: dict[int, Any] = {}
+    weights: dict[int, int] = {}
+    witnesses: dict[int, tuple[int, ...]] = {}
 
     def share(index: int, left: int, weight: int, tally: int, dice: tuple[int, ...]) -> None:
         if index < len(others):
@@ -74,41 +71,31 @@ def _by_shares(classes: list[_Class], count: int, size: int, budget: Budget) -> 
                 weight = weight * each * (left - shown) // (shown + 1)
                 dice += (value,)
             return
-        budget.hold(max(len(found), left), size)
+        budget.hold(max(len(weights), left), size)
         weight *= low_weight**left
         tally += low_tally * left
-        # Each window on this row has one more high die than the one before.
-        row = (high,) * left + (low,) * left
         for lows in range(left, -1, -1):
-            if tally in found:
-                found[tally][0] += weight
-            else:
-                found[tally] = [weight, dice + row[lows : lows + left]]
+            if tally not in weights:
+                witnesses[tally] = dice + (high,) * (left - lows) + (low,) * lows
+            weights[tally] = weights.get(tally, 0) + weight
             weight = weight * (high_weight * lows) // (low_weight * (left - lows + 1))
             tally += high_tally - low_tally
 
-    share(0, count, 1, 0, ())
-    return found
+    share(0, source.size, 1, 0, ())
+    return Weights(weights, source.die.denominator**source.size), witnesses
 
 
-def _die_by_die(classes: list[_Class], count: int, size: int, budget: Budget) -> dict[int, Any]:
-    # A tally's witness is a linked list of (earlier dice, value).
-    states: dict[int, Any] = {0: [1, None]}
-    for _ in range(count):
-        moved: dict[int, Any] = {}
+def _die_by_die(classes: list[_Class], source: Source, size: int, budget: Budget) -> _Tallies:
+    weights = {0: 1}
+    witnesses: dict[int, tuple[int, ...]] = {0: ()}
+    for _ in range(source.size):
+        before, shorter = weights, witnesses
+        weights, witnesses = {}, {}
         for value, each, gain in classes:
-            budget.hold(len(moved), size)
-            for tally, (weight, link) in states.items():
-                if known := moved.get(tally + gain):
-                    known[0] += weight * each
+            budget.hold(len(weights), size)
+            for tally, weight in before.items():
+                if (new := tally + gain) in weights:
+                    weights[new] += weight * each
                 else:
-                    moved[tally + gain] = [weight * each, (link, value)]
-        states = moved
-    for state in states.values():
-        budget.hold(len(states), size)
-        dice, link = [], state[1]
-        while link:
-            link, value = link
-            dice.append(value)
-        state[1] = tuple(sorted(dice, reverse=True))
-    return states
+                    weights[new], witnesses[new] = weight * each, (*shorter[tally], value)
+    return Weights(weights, source.die.denominator**source.size), witnesses

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from random import Random
+from typing import Any
 
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
@@ -12,25 +13,22 @@ from rulewright.rolling.plans import OutOfDraws, below, plan_for
 from rulewright.rolling.recipes import Dice, Pool, Sum
 from rulewright.rolling.roll import Roll
 
-if TYPE_CHECKING:
-    from random import Random
-
 
 class Throw:
     """One throw of a recipe. All but the total is worked out from the faces, when asked for."""
 
-    # There is no __init__: filling the slots from outside saves a call on the hottest path.
     __slots__ = ("_terms", "dice", "faces", "total")
 
-    _terms: tuple[Term, ...]
-    dice: Dice
-    #: The faces in the order that they were drawn.
-    faces: list[int]
-    total: int
+    def __init__(self, dice: Dice, faces: list[int], total: int) -> None:
+        self.dice = dice
+        #: The faces in the order that they were drawn.
+        self.faces = faces
+        self.total = total
+        self._terms: tuple[Term, ...] | None = None
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        if not hasattr(self, "_terms"):
+        if self._terms is None:
             faces = iter(self.faces)
             self._terms = throw_terms(self.dice, lambda _: next(faces))
         return self._terms
@@ -75,7 +73,7 @@ class Thrower:
     __slots__ = ("_bits", "draws_left", "faces", "limits", "script")
 
     def __init__(
-        self, generator: "Random | None", limits: Limits, script: Iterable[int] = ()
+        self, generator: Random | None, limits: Limits, script: Iterable[int] = ()
     ) -> None:
         self._bits = None if generator is None else generator.getrandbits
         self.limits = limits
@@ -87,26 +85,15 @@ class Thrower:
 
     def throw(self, dice: Dice) -> Throw:
         faces: list[int] = []
-        throw = Throw()
-        throw.dice = dice
-        throw.faces = faces
-        bits = self._bits
-        if self.script or bits is None:
-            throw.total = self._follow_script(dice, faces)
-        else:
-            try:
-                throw.total = (dice.plan or plan_for(dice))(bits, faces, self.draws_left)
-            except OutOfDraws:
-                raise out_of_draws(self.limits) from None
-            self.draws_left = left = self.draws_left - len(faces)
-            if left < 0:
-                raise out_of_draws(self.limits)
+        throw = Throw(dice, faces, self._draw(dice, faces))
         self.faces += faces
         return throw
 
     def total(self, dice: Dice) -> int:
         """The total that `throw` would give, with no record kept."""
-        faces: list[int] = []
+        return self._draw(dice, [])
+
+    def _draw(self, dice: Dice, faces: list[int]) -> int:
         bits = self._bits
         if self.script or bits is None:
             return self._follow_script(dice, faces)
@@ -156,22 +143,19 @@ class Thrower:
             raise out_of_draws(self.limits)
 
 
-def repeater(dice: Dice, generator: "Random", limits: Limits) -> Callable[[], Throw]:
+def repeater(dice: Dice, generator: Random, limits: Limits) -> Callable[[], Throw]:
     """Each call does what a new `Thrower` would, without the cost of making one."""
     plan, bits, allowed = plan_for(dice), generator.getrandbits, limits.draws
 
     def throw_again() -> Throw:
         faces: list[int] = []
-        throw = Throw()
-        throw.dice = dice
-        throw.faces = faces
         try:
-            throw.total = plan(bits, faces, allowed)
+            total = plan(bits, faces, allowed)
         except OutOfDraws:
             raise out_of_draws(limits) from None
         if len(faces) > allowed:
             raise out_of_draws(limits)
-        return throw
+        return Throw(dice, faces, total)
 
     return throw_again
 

@@ -27,14 +27,7 @@ from rulewright.rolling.sources import Source
 from rulewright.rolling.stream import streamed
 from rulewright.rolling.sums import added, length, repeated, spacing
 from rulewright.rolling.sweep import swept
-from rulewright.rolling.weights import (
-    Weights,
-    entry_bytes,
-    mapped,
-    mix,
-    reduced,
-    split,
-)
+from rulewright.rolling.weights import Weights, entry_bytes, mapped, mix, reduced, split
 
 _UNBOUNDED = REPEATING & EXPLODING
 _TOTAL = Reader(Reading(total=True))
@@ -44,7 +37,7 @@ _total_of: Callable[[Roll], int] = attrgetter("total")
 def has_step(dice: Dice, kinds: frozenset[str]) -> bool:
     if isinstance(dice, Pool):
         return any(step.kind in kinds for step in dice.steps)
-    parts = dice.members if isinstance(dice, Group) else as_sum(dice).terms
+    parts = dice.members if isinstance(dice, Group) else dice.terms
     return any(has_step(part, kinds) for part in parts)
 
 
@@ -52,7 +45,6 @@ def _never_negative(dice: Dice) -> bool:
     """Whether no part of it can lower a total."""
     if isinstance(dice, Sum):
         return min((dice.bonus, *dice.factors)) >= 0 and all(map(_never_negative, dice.terms))
-    assert isinstance(dice, Pool | Group)
     if dice.counting:
         return len(dice.counting) == 1
     if any(step.kind == "maximum" and step.amount < 0 for step in dice.steps):
@@ -69,7 +61,6 @@ def solve_totals(
     if isinstance(dice, Pool | Group):
         ceiling = max(0, ceiling) if ceiling is not None and _never_negative(dice) else None
         return _term_totals(Question(dice, _TOTAL, slack, budget, ceiling))
-    assert isinstance(dice, Sum)
     total = Weights({dice.bonus: 1}, 1)
     terms = Counter(pair for pair in zip(dice.terms, dice.factors, strict=True) if pair[1])
     unbounded = {pair for pair in terms if ceiling is not None and has_step(pair[0], _UNBOUNDED)}

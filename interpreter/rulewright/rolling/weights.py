@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from math import gcd, lcm, prod
-from typing import Any, Generic, NamedTuple, TypeVar
+from math import gcd, lcm
+from typing import Generic, NamedTuple, TypeVar
 
 from rulewright.rolling.budget import Budget
 
 K = TypeVar("K", bound=Hashable)
 L = TypeVar("L", bound=Hashable)
-
-#: A denominator is a product of the sizes of dice, so its prime factors are nearly always these.
-_SMALL_PRIMES = prod(n for n in range(2, 102) if n in (2, 3, 5, 7) or gcd(n, 210) == 1)
 
 
 class Weights(NamedTuple, Generic[K]):
@@ -88,62 +85,10 @@ def trimmed(weights: Weights[K], mass: Fraction) -> Weights[K]:
 
 
 def as_fractions(weights: Weights[K], budget: Budget | None = None) -> dict[K, Fraction]:
-    """Each outcome's probability, in lowest terms.
-
-    A gcd of two huge numbers takes quadratic time. But the denominator has a few small primes, and
-    a weight seldom holds a high power of one. So the gcd with a small `probe` of their powers is
-    the whole gcd, unless it uses up some prime of the probe, and then a larger probe is tried.
-    """
-    outcomes, denominator = weights
-    wanted = list(outcomes.values())
-    # Sums of fair dice are symmetric, so half of their fractions serve twice.
-    mirrored = len(wanted) // 2 if wanted == wanted[::-1] else 0
-    del wanted[len(wanted) - mirrored :]
-    probes = _probes(denominator) if denominator.bit_length() > 128 else [(denominator,) * 2]
-    probe, sure = probes[0]
-    between_checks = 1 + 100_000 // denominator.bit_length()
-    new: Any = object.__new__
-    quotients: dict[int, int] = {}
-    fractions: list[Fraction] = []
-    for first in range(0, len(wanted), between_checks):
+    """Each outcome's probability. Reducing one takes long, so equal weights share theirs."""
+    fractions: dict[int, Fraction] = {}
+    for weight in set(weights.outcomes.values()):
         if budget:
             budget.check()
-        for weight in wanted[first : first + between_checks]:
-            common = gcd(weight, probe)
-            if sure % common:
-                common = _large_gcd(weight, denominator, probes)
-            if common not in quotients:
-                quotients[common] = denominator // common
-            # Fraction() is slow, would take the gcd again, and has no public way to skip that.
-            fraction = new(Fraction)
-            fraction._numerator = weight // common if common > 1 else weight
-            fraction._denominator = quotients[common]
-            fractions.append(fraction)
-    return dict(zip(outcomes, fractions + fractions[:mirrored][::-1], strict=True))
-
-
-def _large_gcd(weight: int, denominator: int, probes: list[tuple[int, int]]) -> int:
-    if denominator.bit_length() <= 512:
-        return gcd(weight, denominator)
-    twos = weight & -weight
-    odd = weight >> twos.bit_length() - 1
-    common = next(found for probe, sure in probes if not sure % (found := gcd(odd, probe)))
-    return common << min(twos, denominator & -denominator).bit_length() - 1
-
-
-def _probes(denominator: int) -> list[tuple[int, int]]:
-    """Growing divisors (probe, sure): a gcd with `probe` that divides `sure` is the whole gcd."""
-    probes = []
-    primes = gcd(denominator, _SMALL_PRIMES)
-    if primes > 1:
-        large_part, stripping = denominator, primes
-        while (common := gcd(large_part, stripping)) > 1:
-            large_part //= common
-            stripping = common * common
-        # Division is quickest by one of Python's 30-bit digits, so the first probe tries to fit.
-        power = max(2, 30 // primes.bit_length() - 1)
-        while (bound := primes**power).bit_length() * 4 < denominator.bit_length():
-            sure = gcd(denominator, bound) * large_part
-            probes.append((gcd(denominator, bound * primes) * large_part, sure))
-            power *= 6
-    return [*probes, (denominator, denominator)]
+        fractions[weight] = Fraction(weight, weights.denominator)
+    return {outcome: fractions[weight] for outcome, weight in weights.outcomes.items()}
