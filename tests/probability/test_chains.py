@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import Limits
-from rulewright.probability.chains import exact_ends, rough_ends
+from rulewright.probability.chains import absorption_probabilities, approximate_absorption
 from rulewright.rolling import Budget, Weights
 
 MOVING, ABSORBING = 7, 3
@@ -43,8 +43,10 @@ def chance_of_reaching(edges, goal):
 def test_the_ends_equal_a_dense_solution(edges):
     budget, goals = Budget(Limits()), range(MOVING, MOVING + ABSORBING)
     expected = {goal: chance for goal in goals if (chance := chance_of_reaching(edges, goal))}
-    absorbed, trapped = exact_ends(edges, MOVING, budget)
+    absorbed, trapped = absorption_probabilities(edges, MOVING, budget)
     assert {goal: Fraction(*ratio) for goal, ratio in absorbed.items()} == expected
     assert sum(Fraction(*ratio) for ratio in trapped.values()) == 1 - sum(expected.values())
-    rough = {goal: mass for goal, mass in rough_ends(edges, MOVING, budget).items() if mass}
+    rough = {
+        goal: mass for goal, mass in approximate_absorption(edges, MOVING, budget).items() if mass
+    }
     assert rough == pytest.approx({goal: float(chance) for goal, chance in expected.items()})

@@ -9,10 +9,10 @@ Exact work is done on whole numbers, with one gcd for an equation where `Fractio
 two for each term.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sized
 from heapq import heapify, heappop, heappush
 from math import gcd, lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.graphs import components
 from rulewright.rolling import Budget, Weights
@@ -27,13 +27,13 @@ _BYTES_A_TERM = 130
 _BYTES_SEARCHED, _BYTES_SOLVED = 300, 900
 
 
-class Ends(NamedTuple):
+class Absorption(NamedTuple):
     absorbed: dict[int, Ratio]
     #: The mass caught in each component with no way out, by one of its states.
     trapped: dict[int, Ratio]
 
 
-def _ordered(edges: Edges, limit: int, budget: Budget) -> list[list[int]]:
+def _components_in_order(edges: Edges, limit: int, budget: Budget) -> list[list[int]]:
     def onward(state: int) -> dict[int, int]:
         if not state % 256:
             budget.check()
@@ -46,9 +46,7 @@ def _ordered(edges: Edges, limit: int, budget: Budget) -> list[list[int]]:
 def _sum(parts: dict[int, int]) -> Ratio:
     """Adds numerators keyed by their denominators."""
     denominator = lcm(*parts)
-    numerator = 0
-    for below, above in parts.items():
-        numerator += above * (denominator // below)
+    numerator = sum(above * (denominator // below) for below, above in parts.items())
     shared = gcd(numerator, denominator)
     return numerator // shared, denominator // shared
 
@@ -61,17 +59,17 @@ def _is_closed(edges: Edges, component: list[int]) -> bool:
 def has_cycle(edges: Edges, limit: int, budget: Budget) -> bool:
     return any(
         others or (first < limit and first in edges and first in edges[first].outcomes)
-        for first, *others in _ordered(edges, limit, budget)
+        for first, *others in _components_in_order(edges, limit, budget)
     )
 
 
-def exact_ends(edges: Edges, limit: int, budget: Budget) -> Ends:
+def absorption_probabilities(edges: Edges, limit: int, budget: Budget) -> Absorption:
     """States numbered `limit` or more absorb, even if they have been expanded."""
     inflow: dict[int, dict[int, int]] = {0: {1: 1}}
-    ends = Ends({}, {})
+    ends = Absorption({}, {})
     # How many numerators are held, and the size of the longest.
     terms, bits = 1, 0
-    for component in _ordered(edges, limit, budget):
+    for component in _components_in_order(edges, limit, budget):
         budget.hold(1, terms * (_BYTES_A_TERM + bits // 7))
         first = component[0]
         if first >= limit or first not in edges:
@@ -107,7 +105,7 @@ def exact_ends(edges: Edges, limit: int, budget: Budget) -> Ends:
     return ends
 
 
-def _cheapest_first(sources: dict[int, Any], targets: dict[int, Any]) -> Iterator[int]:
+def _cheapest_first(sources: Mapping[int, Sized], targets: Mapping[int, Sized]) -> Iterator[int]:
     """Each state once, by the terms that eliminating it would add, as the caller changes them."""
     queue = [(len(sources[state]) * len(targets[state]), state) for state in sources]
     heapify(queue)
@@ -181,18 +179,18 @@ def _exact_flows(
     return {state: (above, below * unit) for state, (above, below) in flows.items()}
 
 
-def rough_ends(edges: Edges, limit: int, budget: Budget) -> dict[int, float]:
+def approximate_absorption(edges: Edges, limit: int, budget: Budget) -> dict[int, float]:
     """The absorbed mass, in floating point: enough to decide where to stop exploring."""
     mass = {0: 1.0}
     absorbed = {}
-    for component in _ordered(edges, limit, budget):
+    for component in _components_in_order(edges, limit, budget):
         visits = {state: mass.pop(state, 0.0) for state in component}
         first = component[0]
         if first >= limit or first not in edges:
             absorbed[first] = visits[first]
             continue
         if len(component) > 1 or first in edges[first].outcomes:
-            visits = _rough_visits(edges, visits, budget)
+            visits = _approximate_visits(edges, visits, budget)
         for state, count in visits.items():
             outcomes, denominator = edges[state]
             for target, weight in outcomes.items():
@@ -202,7 +200,9 @@ def rough_ends(edges: Edges, limit: int, budget: Budget) -> dict[int, float]:
     return absorbed
 
 
-def _rough_visits(edges: Edges, entering: dict[int, float], budget: Budget) -> dict[int, float]:
+def _approximate_visits(
+    edges: Edges, entering: dict[int, float], budget: Budget
+) -> dict[int, float]:
     """The expected visits to each state of one component, or none if it has no way out.
 
     Unlike `_exact_flows` it never subtracts, which would round badly where the way out is narrow.
@@ -246,3 +246,6 @@ def _rough_visits(edges: Edges, entering: dict[int, float], budget: Budget) -> d
         arriving = (visits[source] * chance for source, chance in arrivals.items())
         visits[state] = sum(arriving, entering[state]) / moves
     return visits
+
+
+exact_ends, rough_ends = absorption_probabilities, approximate_absorption

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from math import isqrt, sqrt
-from typing import Any
 
 from rulewright.checker.program import Enum, Record
 from rulewright.checker.types import (
@@ -24,7 +23,7 @@ from rulewright.checker.types import (
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.values.display import digits
-from rulewright.values.export import Fields, as_json
+from rulewright.values.export import Exported, Fields, as_json
 from rulewright.values.order import in_order
 from rulewright.values.text import brief, key_text, normal
 
@@ -56,7 +55,7 @@ def _json_number(number: Fraction) -> float | str:
         return digits(round(number))
 
 
-def _outcome(of: Type, given: Any) -> Any:
+def _outcome(of: Type, given: object) -> Exported:
     """A host's value as it is counted. One that the query could never give is a slip."""
     if given is None and (isinstance(of, Maybe) or of in (NONE, NOTHING)):
         return None
@@ -86,7 +85,11 @@ class Simulation:
     """The counts of `outcomes` and `refused` add up to `runs`. Its `seed` gives it again."""
 
     def __init__(
-        self, of: Type, outcomes: Mapping[Any, int], refusals: Mapping[str, int], seed: int | str
+        self,
+        of: Type,
+        outcomes: Mapping[Exported, int],
+        refusals: Mapping[str, int],
+        seed: int | str,
     ) -> None:
         self._type = of
         self._counts = dict(outcomes)
@@ -97,7 +100,7 @@ class Simulation:
         self.refusals = sorted(refusals, key=lambda reason: (-refusals[reason], reason))
 
     @cached_property
-    def outcomes(self) -> dict[Any, int]:
+    def outcomes(self) -> dict[Exported, int]:
         """How often each value came up, from the least value to the greatest."""
         return {value: self._counts[value] for value in in_order(self._type, self._counts)}
 
@@ -114,7 +117,7 @@ class Simulation:
         total = sum(value * count for value, count in self._counts.items())
         return Fraction(total, self.runs - self.refused)
 
-    def interval(self, value: Any, confidence: float = CONFIDENCE) -> tuple[float, float]:
+    def interval(self, value: object, confidence: float = CONFIDENCE) -> tuple[float, float]:
         """The range in which the true chance of one outcome is likely to lie."""
         return wilson(self._counts.get(_outcome(self._type, value), 0), self.runs, confidence)
 
@@ -133,7 +136,7 @@ class Simulation:
         reach = error * Fraction(_deviations(confidence))
         return mean - reach, mean + reach
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, Exported]:
         around = self.mean_interval()
         return {
             "runs": self.runs,

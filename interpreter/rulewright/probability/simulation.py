@@ -16,7 +16,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulewright.checker import check_files, check_query
 from rulewright.checker.program import Routine
@@ -52,32 +52,32 @@ class Subject(NamedTuple):
     values: Mapping[str, nodes.Expression] | None
 
 
-class _Plan(NamedTuple):
+class _Schedule(NamedTuple):
     runs: int
     batch: int
     key: int
 
 
-class _Played(NamedTuple):
+class _TaskResult(NamedTuple):
     tally: Tally
     batches: int
     seconds: float
 
 
-def _play(machine: Machine, routine: Routine, plan: _Plan, batches: range) -> _Played:
+def _play(machine: Machine, routine: Routine, schedule: _Schedule, batches: range) -> _TaskResult:
     procedure = machine.procedure(lower.in_fresh_game, routine)
     total, began = Tally(Counter(), Counter()), perf_counter()
     for batch in batches:
-        generator = Random(plan.key + batch)
-        runs = min(plan.batch, plan.runs - batch * plan.batch)
+        generator = Random(schedule.key + batch)
+        runs = min(schedule.batch, schedule.runs - batch * schedule.batch)
         state = [machine.layout.blank_table]
         tally = playouts(machine, procedure, routine.returns, state, generator, runs)
         total.outcomes.update(tally.outcomes)
         total.refusals.update(tally.refusals)
-    return _Played(total, len(batches), perf_counter() - began)
+    return _TaskResult(total, len(batches), perf_counter() - began)
 
 
-def _packed(subject: Subject) -> bytes | None:
+def _pickle_query(subject: Subject) -> bytes | None:
     """None where the trees are too deep to pickle."""
     import pickle
 
@@ -90,17 +90,17 @@ def _packed(subject: Subject) -> bytes | None:
 
 
 @lru_cache(maxsize=4)
-def _unpacked(packed: bytes) -> tuple[Machine, Routine]:
+def _unpickle_query(pickled: bytes) -> tuple[Machine, Routine]:
     import pickle
 
-    files, settings, limits, steps, values = pickle.loads(packed)
+    files, settings, limits, steps, values = pickle.loads(pickled)
     program, _ = check_files(files, settings, limits)
     routine, _ = check_query(program, steps, limits, values=values)
     return Machine(program, limits), routine
 
 
-def _play_packed(packed: bytes, plan: _Plan, batches: range) -> _Played:
-    return _play(*_unpacked(packed), plan, batches)
+def _play_pickled(pickled: bytes, schedule: _Schedule, batches: range) -> _TaskResult:
+    return _play(*_unpickle_query(pickled), schedule, batches)
 
 
 class _Run:
@@ -113,7 +113,7 @@ class _Run:
         self._subject = subject
         self._seed = seed
         self._progress = progress
-        self._plan = _Plan(runs, batch, key)
+        self._schedule = _Schedule(runs, batch, key)
         self._tally = Tally(Counter(), Counter())
         self._handed_out, self._batches = 0, -(-runs // batch)
         self._batch_seconds = _TASK_SECONDS
@@ -131,7 +131,7 @@ class _Run:
         self._handed_out = min(start + self._task_batches, self._batches)
         return range(start, self._handed_out)
 
-    def _gather(self, played: _Played) -> None:
+    def _gather(self, played: _TaskResult) -> None:
         self._tally.outcomes.update(played.tally.outcomes)
         self._tally.refusals.update(played.tally.refusals)
         most = self._subject.machine.limits.odds_states
@@ -150,7 +150,7 @@ class _Run:
         timed = False
         while self.has_work:
             machine, routine, _, _ = self._subject
-            self._gather(_play(machine, routine, self._plan, self._next_task()))
+            self._gather(_play(machine, routine, self._schedule, self._next_task()))
             seconds_left = (self._batches - self._handed_out) * self._batch_seconds
             if only_if_short and timed and seconds_left > _POOL_SECONDS:
                 return
@@ -158,13 +158,13 @@ class _Run:
 
     def play_on(self, executor: Executor, jobs: int) -> None:
         """Leaves the work undone if the query cannot be sent."""
-        packed = _packed(self._subject)
-        flying: deque[Future[_Played]] = deque()
+        pickled = _pickle_query(self._subject)
+        flying: deque[Future[_TaskResult]] = deque()
         try:
-            while packed and (self.has_work or flying):
+            while pickled and (self.has_work or flying):
                 while self.has_work and len(flying) < _TASKS_PER_JOB * jobs:
                     task = self._next_task()
-                    flying.append(executor.submit(_play_packed, packed, self._plan, task))
+                    flying.append(executor.submit(_play_pickled, pickled, self._schedule, task))
                 self._gather(flying[0].result())
                 flying.popleft()
         finally:
@@ -176,7 +176,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _check_count(name: str, value: Any) -> None:
+def _check_count(name: str, value: object) -> None:
     if isinstance(value, bool) or not isinstance(value, int) or not 0 < value <= sys.maxsize:
         message = f"`{name}` must be a whole number from 1 to {sys.maxsize:,}"
         raise RulewrightError(message, code="wrong-arguments")

@@ -14,10 +14,11 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import ParamSpec, TypeVar, cast
 
 from rulewright.errors import RulewrightError
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -39,7 +40,7 @@ def serve() -> None:
         while True:
             call, arguments, named = pickle.load(sys.stdin.buffer)
             try:
-                reply: tuple[Any, Exception | None] = (call(*arguments, **named), None)
+                reply: tuple[object, Exception | None] = (call(*arguments, **named), None)
             except Exception as error:
                 reply = (None, error)
             sys.stdout.buffer.write(pickle.dumps(reply))
@@ -77,10 +78,11 @@ class Workers(Executor):
         self._processes.append(process)
         self._idle.put(process)
 
-    def submit(self, call: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
-        return self._threads.submit(self._ask, pickle.dumps((call, arguments, named)))
+    def submit(self, call: Callable[P, T], /, *arguments: P.args, **named: P.kwargs) -> Future[T]:
+        request = pickle.dumps((call, arguments, named))
+        return cast(Future[T], self._threads.submit(self._ask, request))
 
-    def _ask(self, request: bytes) -> Any:
+    def _ask(self, request: bytes) -> object:
         process = self._idle.get()
         assert process.stdin and process.stdout
         try:
