@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from rolling.brute_force import seeded
 from rulewright.limits import DEFAULT_LIMITS as LIMITS
-from rulewright.rolling import Budget, Weights, as_fractions, keeping, sums
-from rulewright.rolling.keeping import highest_sum
+from rulewright.rolling import Budget, Weights, as_fractions, convolution, order_statistics
+from rulewright.rolling.order_statistics import highest_sum
 
 
 @st.composite
@@ -40,21 +40,25 @@ def pair_by_pair(a, b):
 
 @seeded(80)
 @given(dice(most_faces=40), st.integers(0, 7))
-def test_repeated(die, count):
+def test_convolution_power(die, count):
     expected = reduce(pair_by_pair, [die] * count, Weights({0: 1}, 1))
-    assert chances(sums.repeated(die, count, None, Budget(LIMITS))) == chances(expected)
+    assert chances(convolution.convolution_power(die, count, None, Budget(LIMITS))) == chances(
+        expected
+    )
 
 
 def test_faces_far_apart():
     die = Weights({1: 1, 3: 1, 10**30: 2}, 4)
-    assert sums.repeated(die, 3, None, Budget(LIMITS)) == reduce(pair_by_pair, [die] * 3)
+    assert convolution.convolution_power(die, 3, None, Budget(LIMITS)) == reduce(
+        pair_by_pair, [die] * 3
+    )
 
 
 @seeded(80)
 @given(dice(60, 10), dice(60, 10), st.sampled_from([20, 100_000]))
-def test_added(a, b, block_bytes):
-    with patch.object(sums, "_BLOCK_BYTES", block_bytes):
-        assert chances(sums.added(a, b, Budget(LIMITS))) == chances(pair_by_pair(a, b))
+def test_convolve(a, b, block_bytes):
+    with patch.object(convolution, "_BLOCK_BYTES", block_bytes):
+        assert chances(convolution.convolve(a, b, Budget(LIMITS))) == chances(pair_by_pair(a, b))
 
 
 @seeded(80)
@@ -65,7 +69,7 @@ def test_highest_sum(die, keep, drop, many):
     for roll in combinations_with_replacement(sorted(die.outcomes), count):
         orders = factorial(count) // prod(map(factorial, Counter(roll).values()))
         expected[sum(roll[drop:])] += orders * prod(die.outcomes[face] for face in roll)
-    with patch.object(keeping, "_MANY", many):
+    with patch.object(order_statistics, "_MANY", many):
         found = highest_sum(die, count, keep, Budget(LIMITS))
     assert chances(found) == chances(Weights(expected, die.denominator**count))
 
@@ -81,7 +85,7 @@ def test_highest_sum_of_a_die_with_runs_of_equal_faces(some_runs, keep, drop):
     die = Weights({face: w for face, w in enumerate(weights) if w}, sum(weights))
     found = []
     for many in (1, 10**6):
-        with patch.object(keeping, "_MANY", many):
+        with patch.object(order_statistics, "_MANY", many):
             found.append(highest_sum(die, keep + drop, keep, Budget(LIMITS)))
     assert found[0] == found[1]
 

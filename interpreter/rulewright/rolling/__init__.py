@@ -1,7 +1,7 @@
 """Dice: recipes as values, throwing them, and their exact odds."""
 
 from rulewright.rolling.budget import Budget
-from rulewright.rolling.building import (
+from rulewright.rolling.constructors import (
     add,
     constant,
     dice_only,

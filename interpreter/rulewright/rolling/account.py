@@ -1,6 +1,6 @@
 """Throwing dice one at a time and writing down what became of each.
 
-This is the definition of what a recipe means: `plans` and the exact odds are tested against it.
+This is the definition of what a recipe means: `samplers` and the exact odds are tested against it.
 Dice are drawn term by term: the first pool, then each modifier's extra dice in waves, in pool
 order. A reroll takes the place of the die that it replaces, and an explosion adds a die at the
 end. Of two equal dice, the earlier ranks higher.

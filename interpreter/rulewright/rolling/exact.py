@@ -7,9 +7,9 @@ from rulewright.rolling.budget import Budget
 from rulewright.rolling.modifiers import REPEATING
 from rulewright.rolling.reading import Reading
 from rulewright.rolling.recipes import Dice
-from rulewright.rolling.representing import solve_rolls
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.totalling import has_step, solve_totals
+from rulewright.rolling.roll_odds import solve_rolls
+from rulewright.rolling.total_odds import has_step, solve_totals
 from rulewright.rolling.weights import K, Weights, mapped, missing
 
 

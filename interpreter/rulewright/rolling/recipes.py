@@ -1,4 +1,4 @@
-"""Dice as values: pools, groups and sums. `building` makes and checks them.
+"""Dice as values: pools, groups and sums. `constructors` makes and checks them.
 
 A recipe has one form. A sum never holds another sum, its flat bonuses are added up, and a sum of
 one plain term is that term. So two spellings of the same recipe are equal, and print alike.
@@ -14,7 +14,7 @@ Faces = range | tuple[int, ...]
 FUDGE = range(-1, 2)
 
 #: A recipe specialised for speed: (getrandbits, faces drawn so far, draws allowed) -> total.
-Plan = Callable[[Callable[[int], int], list[int], int], int]
+Sampler = Callable[[Callable[[int], int], list[int], int], int]
 
 
 class _Recipe:
@@ -26,7 +26,7 @@ class _Recipe:
     parts: int
     depth: int
     #: A cache that the first throw fills.
-    plan: Plan | None = None
+    sampler: Sampler | None = None
 
     @cached_property
     def _hash(self) -> int:
@@ -37,7 +37,9 @@ class _Recipe:
 
     def __getstate__(self) -> dict[str, object]:
         """All but the caches, which hold only in this process."""
-        return {name: value for name, value in vars(self).items() if name not in ("_hash", "plan")}
+        return {
+            name: value for name, value in vars(self).items() if name not in ("_hash", "sampler")
+        }
 
 
 class _Term(_Recipe):

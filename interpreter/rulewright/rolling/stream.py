@@ -17,7 +17,7 @@ from sys import maxsize
 
 from rulewright.rolling.modifiers import ADDING, KEEPING, REROLLING, SELECTING, score
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.single import Question
+from rulewright.rolling.subproblems import Subproblem
 from rulewright.rolling.weights import (
     Weights,
     entry_bytes,
@@ -40,9 +40,9 @@ _States = Weights[_State]
 _Witness = tuple["_Witness", int] | None
 
 
-def streamed(question: Question, dice: Iterable[Weights[int]]) -> Weights[Roll]:
+def stream_rolls(problem: Subproblem, dice: Iterable[Weights[int]]) -> Weights[Roll]:
     """The rolls of a term, given the odds of each die or member that it starts with."""
-    return _Stream(question).run(dice)
+    return _Stream(problem).run(dice)
 
 
 def _with(values: _Values, value: int) -> _Values:
@@ -50,11 +50,11 @@ def _with(values: _Values, value: int) -> _Values:
 
 
 class _Stream:
-    def __init__(self, question: Question) -> None:
-        self.question = question
-        self.budget = question.budget
-        self.steps = question.term.steps
-        self.reader = question.reader
+    def __init__(self, problem: Subproblem) -> None:
+        self.problem = problem
+        self.budget = problem.budget
+        self.steps = problem.term.steps
+        self.reader = problem.reader
         self.keeps_discards = self.reader.reading.all_dice
         # For each thing read, some dice that read so.
         self.witnesses: dict[_Read, _Witness] = {(0, (), ()): None}
@@ -74,7 +74,7 @@ class _Stream:
 
     def _tidy(self, states: _States) -> _States:
         if len(states.outcomes) > 500 and missing(states):
-            states = trimmed(states, self.question.slack / 4)
+            states = trimmed(states, self.problem.slack / 4)
         return reduced(states)
 
     def _roll(self, state: _State) -> Roll:
@@ -106,7 +106,7 @@ class _Stream:
             return self._select(index, states, die)
         if kind in ADDING or (kind in REROLLING and self.keeps_discards):
             return self._draw_more(index, states, die)
-        return self._feed(index + 1, states, self.question.after(index, die))
+        return self._feed(index + 1, states, self.problem.after(index, die))
 
     def _cross(
         self, states: _States, die: Weights[int], move: Callable[[_State, int], _State]
@@ -122,7 +122,7 @@ class _Stream:
         return Weights(moved, states.denominator * die.denominator)
 
     def _read(self, states: _States, die: Weights[int]) -> _States:
-        reader, counting, ceiling = self.reader, self.question.term.counting, self.question.ceiling
+        reader, counting, ceiling = self.reader, self.problem.term.counting, self.problem.ceiling
         tallies = {value: reader.tally(value, score(counting, value)) for value in die.outcomes}
         if reader.tally_is_enough:
             die = merged(die, tallies.__getitem__)
@@ -213,7 +213,7 @@ class _Stream:
                 return self._feed(index + 1, states, die)
             return self._cross(states, die, lambda s, value: (s[0], s[1], _with(s[2], value)))
 
-        states, last = use(states, matching), self.question.fresh
+        states, last = use(states, matching), self.problem.fresh
         if step.kind not in ("explode_once", "reroll_once"):
             again, last = split(last, step.matches)
             if step.kind == "penetrate":
@@ -235,12 +235,12 @@ class _Stream:
             if step.kind in ADDING:
                 if any(map(step.matches, values)):
                     less = step.kind == "penetrate"
-                    values.update(face - less for face in self.question.fresh.outcomes)
+                    values.update(face - less for face in self.problem.fresh.outcomes)
             elif step.kind not in SELECTING:
                 even = Weights(dict.fromkeys(values, 1), len(values))
-                values = set(self.question.after(index, even).outcomes)
-        counting = self.question.term.counting
-        return self.question.ceiling is not None or not (
+                values = set(self.problem.after(index, even).outcomes)
+        counting = self.problem.term.counting
+        return self.problem.ceiling is not None or not (
             self.reader.reads_whole
             or any(self.reader.tally(value, score(counting, value)) for value in values)
         )
@@ -277,7 +277,7 @@ class _Stream:
         going_on = sum(again.outcomes.values())
         weight = sum(first.outcomes.values()) * going_on
         denominator = first.denominator * again.denominator
-        while states.outcomes and not self.question.is_negligible(weight, denominator):
+        while states.outcomes and not self.problem.is_negligible(weight, denominator):
             count += len(states.outcomes)
             self.budget.hold(count, self._state_bytes(states) // 2)
             visits.append(states := use(states, again))

@@ -12,15 +12,14 @@ from math import factorial, perm, prod
 from sys import maxsize
 
 from rulewright.rolling.budget import Budget
-from rulewright.rolling.listing import listed
 from rulewright.rolling.modifiers import score
+from rulewright.rolling.ranked_pools import RankedPool, shares, sorted_rolls
 from rulewright.rolling.reading import Reader
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.sources import Source, shares
 from rulewright.rolling.weights import Weights, merged
 
 _Values = tuple[int, ...]
-#: The dice left in each source, the tally, the values read, the sizes of the finished sets, the
+#: The dice left in each pool, the tally, the values read, the sizes of the finished sets, the
 #: size of the set being made, and the dice dropped.
 _State = tuple[_Values, int, _Values, _Values, int, _Values]
 #: Dice as a linked list of (earlier dice, value, how many).
@@ -36,64 +35,64 @@ class _Mass:
 _States = dict[_State, _Mass]
 
 
-def swept(sources: Sequence[Source], reader: Reader, budget: Budget) -> Weights[Roll]:
-    """The rolls of a sum of sources."""
+def sweep_rolls(pools: Sequence[RankedPool], reader: Reader, budget: Budget) -> Weights[Roll]:
+    """The rolls of a sum of pools."""
     reading = reader.reading
-    if len(sources) > 1 or reading.all_dice:
-        return _Sweep(sources, reader, budget).run()
-    source = sources[0]
-    kept = source.stop - source.start
+    if len(pools) > 1 or reading.all_dice:
+        return _Sweep(pools, reader, budget).run()
+    pool = pools[0]
+    kept = pool.stop - pool.start
     if not kept:
         return Weights({Roll(0, (), (), 0): 1}, 1)
     reads_all = reading.dice or max(reading.highest, reading.lowest) >= kept
     by_rank_only = not (reading.total or reading.tests or reading.dice)
     if by_rank_only and reading.sets:
-        fair = len(set(source.die.outcomes.values())) == 1
-        if fair and source.keeps_all and not (reading.highest or reading.lowest):
-            return _fair_sets(source, budget)
+        fair = len(set(pool.die.outcomes.values())) == 1
+        if fair and pool.keeps_all and not (reading.highest or reading.lowest):
+            return _fair_sets(pool, budget)
     elif by_rank_only and not (reading.highest and reading.lowest):
         # Only one end is read, so the other dice may as well equal the last one read.
         unread = max(0, kept - max(reading.highest, reading.lowest, 1))
         if reading.lowest:
-            source = source._replace(start=source.start + unread)
+            pool = pool._replace(start=pool.start + unread)
         else:
-            source = source._replace(stop=source.stop - unread)
-        reaches_end = source.stop == source.size if reading.lowest else not source.start
+            pool = pool._replace(stop=pool.stop - unread)
+        reaches_end = pool.stop == pool.size if reading.lowest else not pool.start
         if reaches_end and (reading.highest or reading.lowest):
-            return listed(source, budget, unread)
-        return _Sweep([source], reader, budget, unread).run()
-    elif reads_all and (not source.start or source.stop == source.size):
-        return listed(source, budget)
-    return _Sweep([source], reader, budget).run()
+            return sorted_rolls(pool, budget, unread)
+        return _Sweep([pool], reader, budget, unread).run()
+    elif reads_all and (not pool.start or pool.stop == pool.size):
+        return sorted_rolls(pool, budget)
+    return _Sweep([pool], reader, budget).run()
 
 
 class _Sweep:
     def __init__(
-        self, sources: Sequence[Source], reader: Reader, budget: Budget, padding: int = 0
+        self, pools: Sequence[RankedPool], reader: Reader, budget: Budget, padding: int = 0
     ) -> None:
         self.reader, self.budget, self.padding = reader, budget, padding
         reading = reader.reading
-        self.kept = sum(source.stop - source.start for source in sources)
+        self.kept = sum(pool.stop - pool.start for pool in pools)
         self.first, self.last = reading.highest, reading.lowest
         # Start from the end that is nearer to the kept dice: the dice after them cost nothing.
-        self.ascending = all(s.start > s.size - s.stop for s in sources)
+        self.ascending = all(s.start > s.size - s.stop for s in pools)
         if self.ascending:
             self.first, self.last = self.last, self.first
-            sources = [s._replace(start=s.size - s.stop, stop=s.size - s.start) for s in sources]
+            pools = [s._replace(start=s.size - s.stop, stop=s.size - s.start) for s in pools]
         if reading.dice or reading.all_dice:
             self.first = maxsize
-        self.sources = sources
-        self.weight_bytes = 40 + sum(s.weight_bits for s in sources) // 8
-        shown = sum(s.size for s in sources) if reading.all_dice else self.kept
+        self.pools = pools
+        self.weight_bytes = 40 + sum(s.weight_bits for s in pools) // 8
+        shown = sum(s.size for s in pools) if reading.all_dice else self.kept
         self.roll_bytes = 400 + self.weight_bytes + 8 * (shown + padding)
         self.state_bytes = 600 + self.weight_bytes + 8 * min(shown, self.first + self.last)
         self.finished: _States = {}
 
     def run(self) -> Weights[Roll]:
-        sources = self.sources
-        faces = [self._faces(source) for source in sources]
+        pools = self.pools
+        faces = [self._faces(pool) for pool in pools]
         unseen = [sum(weights.values()) for weights in faces]
-        states: _States = {(tuple(s.size for s in sources), 0, (), (), 0, ()): _Mass(1, None)}
+        states: _States = {(tuple(s.size for s in pools), 0, (), (), 0, ()): _Mass(1, None)}
         for value in sorted(set().union(*faces), reverse=not self.ascending):
             showing = [index for index, weights in enumerate(faces) if value in weights]
             for index in showing:
@@ -104,36 +103,36 @@ class _Sweep:
         self.budget.hold(len(self.finished), self.roll_bytes)
         rolls = Weights(
             {self._roll(state, m.witness): m.weight for state, m in self.finished.items()},
-            prod(source.die.denominator**source.size for source in sources),
+            prod(pool.die.denominator**pool.size for pool in pools),
         )
         return merged(rolls, self.reader.key) if self.reader.reading.all_dice else rolls
 
-    def _tally(self, source: Source, value: int) -> int:
-        if source.start == source.stop or not (
-            self.reader.reading.total or self.reader.reading.tests
-        ):
+    def _tally(self, pool: RankedPool, value: int) -> int:
+        if pool.start == pool.stop or not (self.reader.reading.total or self.reader.reading.tests):
             return 0
-        return self.reader.tally(value, source.factor * score(source.counting, value))
+        return self.reader.tally(value, pool.factor * score(pool.counting, value))
 
-    def _faces(self, source: Source) -> dict[int, int]:
+    def _faces(self, pool: RankedPool) -> dict[int, int]:
         """The die's faces, where one stands for its neighbours that read alike."""
         if not self.reader.tally_is_enough:
-            return source.die.outcomes
+            return pool.die.outcomes
         faces: dict[int, int] = {}
         standing_for: dict[int, int] = {}
-        for value, weight in sorted(source.die.outcomes.items()):
+        for value, weight in sorted(pool.die.outcomes.items()):
             self.budget.check()
-            tally = self._tally(source, value)
+            tally = self._tally(pool, value)
             if tally not in standing_for:
                 standing_for.clear()
             value = standing_for.setdefault(tally, value)
             faces[value] = faces.get(value, 0) + weight
         return faces
 
-    def _moves(self, source: Source, left: int, on: int, later: int) -> list[tuple[int, int, int]]:
+    def _moves(
+        self, pool: RankedPool, left: int, on: int, later: int
+    ) -> list[tuple[int, int, int]]:
         """Each (dice that show this face, how many of them are kept, weight)."""
-        rank = source.size - left
-        skipped, wanted = max(0, source.start - rank), max(0, source.stop - rank)
+        rank = pool.size - left
+        skipped, wanted = max(0, pool.start - rank), max(0, pool.stop - rank)
         if not (later and left):
             return [(left, max(0, wanted - skipped), on**left)]
         # Once the kept dice are all placed, the rest are settled in the same move.
@@ -146,9 +145,9 @@ class _Sweep:
     def _step(
         self, states: _States, index: int, value: int, on: int, later: int, closing: bool
     ) -> _States:
-        """Decide how many dice of one source show `value`. `closing` ends the set of that value."""
-        source, finished, reading = self.sources[index], self.finished, self.reader.reading
-        points = self._tally(source, value)
+        """Decide how many dice of one pool show `value`. `closing` ends the set of that value."""
+        pool, finished, reading = self.pools[index], self.finished, self.reader.reading
+        points = self._tally(pool, value)
         reads_values, reads_sets = self.first or self.last, reading.sets
         by_left: dict[_Values, list[tuple[_State, _Mass]]] = {}
         for item in states.items():
@@ -156,7 +155,7 @@ class _Sweep:
         moved: _States = {}
         for lefts, items in by_left.items():
             rank = self._kept_so_far(lefts) if reads_values else 0
-            for shown, kept, ways in self._moves(source, lefts[index], on, later):
+            for shown, kept, ways in self._moves(pool, lefts[index], on, later):
                 self.budget.hold(len(moved) + len(finished), self.state_bytes)
                 new_lefts = (*lefts[:index], lefts[index] - shown, *lefts[index + 1 :])
                 going_on = any(new_lefts)
@@ -178,7 +177,7 @@ class _Sweep:
         return moved
 
     def _kept_so_far(self, lefts: _Values) -> int:
-        pairs = zip(self.sources, lefts, strict=True)
+        pairs = zip(self.pools, lefts, strict=True)
         return sum(max(0, min(s.size - left, s.stop) - s.start) for s, left in pairs)
 
     def _read_among(self, rank: int, kept: int) -> int:
@@ -202,23 +201,23 @@ class _Sweep:
         return Roll(total, dice, every, total)
 
 
-def _fair_sets(source: Source, budget: Budget) -> Weights[Roll]:
+def _fair_sets(pool: RankedPool, budget: Budget) -> Weights[Roll]:
     """With equally likely faces, each partition of the dice into sets has a closed form."""
-    count, faces = source.size, sorted(source.die.outcomes, reverse=True)
+    count, faces = pool.size, sorted(pool.die.outcomes, reverse=True)
     # Count the partitions first, allowing one more set at a time, to refuse a huge pool at once.
     partitions = [1] + [0] * count
-    size = 300 + 8 * count + count * source.die.denominator.bit_length() // 8
+    size = 300 + 8 * count + count * pool.die.denominator.bit_length() // 8
     for most in range(1, min(count, len(faces)) + 1):
         for n in range(most, count + 1):
             partitions[n] += partitions[n - most]
         budget.hold(partitions[count], size)
     orders = factorial(count)
-    each = next(iter(source.die.outcomes.values())) ** count
+    each = next(iter(pool.die.outcomes.values())) ** count
     outcomes: dict[Roll, int] = {}
     for dice, sets, repeats in _partitions(count, faces):
         budget.check()
         outcomes[Roll(0, dice, dice, 0)] = each * orders * perm(len(faces), sets) // repeats
-    return Weights(outcomes, source.die.denominator**count)
+    return Weights(outcomes, pool.die.denominator**count)
 
 
 def _partitions(count: int, faces: list[int]) -> Iterator[tuple[_Values, int, int]]:

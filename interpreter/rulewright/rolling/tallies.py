@@ -8,11 +8,11 @@ which dice give a tally, so the dice are shared among the classes, with multinom
 from operator import itemgetter
 
 from rulewright.rolling.budget import Budget
+from rulewright.rolling.convolution import convolution_power, length, spacing
 from rulewright.rolling.modifiers import score
+from rulewright.rolling.ranked_pools import RankedPool
 from rulewright.rolling.reading import Reader
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.sources import Source
-from rulewright.rolling.sums import length, repeated, spacing
 from rulewright.rolling.weights import Weights, merged
 
 #: A face that stands for its class, the class's weight, and its tally.
@@ -21,19 +21,19 @@ _Class = tuple[int, int, int]
 _Tallies = tuple[Weights[int], dict[int, tuple[int, ...]]]
 
 
-def tallied(source: Source, reader: Reader, budget: Budget) -> Weights[Roll]:
+def tally_rolls(pool: RankedPool, reader: Reader, budget: Budget) -> Weights[Roll]:
     tallies: dict[int, int] = {}
-    for value in source.die.outcomes:
+    for value in pool.die.outcomes:
         budget.check()
-        tallies[value] = reader.tally(value, score(source.counting, value))
-    die = merged(source.die, tallies.__getitem__)
+        tallies[value] = reader.tally(value, score(pool.counting, value))
+    die = merged(pool.die, tallies.__getitem__)
     classes = [(v, die.outcomes[v], tallies[v]) for v in sorted(die.outcomes, reverse=True)]
-    size = 400 + 8 * source.size + source.weight_bits // 8
+    size = 400 + 8 * pool.size + pool.weight_bits // 8
     if len(classes) == length(spacing(tallies.values())):
         method = _in_even_steps
     else:
         method = _by_shares if len(classes) <= 4 else _die_by_die
-    (weights, denominator), witnesses = method(classes, source, size, budget)
+    (weights, denominator), witnesses = method(classes, pool, size, budget)
     outcomes = {}
     for tally, weight in weights.items():
         budget.check()
@@ -42,12 +42,12 @@ def tallied(source: Source, reader: Reader, budget: Budget) -> Weights[Roll]:
     return Weights(outcomes, denominator)
 
 
-def _in_even_steps(classes: list[_Class], source: Source, size: int, budget: Budget) -> _Tallies:
+def _in_even_steps(classes: list[_Class], pool: RankedPool, size: int, budget: Budget) -> _Tallies:
     """Each tally is reached by dice of the best class, of the worst, and one other at most."""
-    count, steps = source.size, len(classes) - 1
+    count, steps = pool.size, len(classes) - 1
     budget.hold(count * steps + 1, size)
-    die = Weights({tally: weight for _, weight, tally in classes}, source.die.denominator)
-    sums = repeated(die, count, None, budget)
+    die = Weights({tally: weight for _, weight, tally in classes}, pool.die.denominator)
+    sums = convolution_power(die, count, None, budget)
     faces = [value for value, _, _ in sorted(classes, key=itemgetter(2))]
     witnesses = {}
     for number, tally in enumerate(sorted(sums.outcomes)):
@@ -58,7 +58,7 @@ def _in_even_steps(classes: list[_Class], source: Source, size: int, budget: Bud
     return sums, witnesses
 
 
-def _by_shares(classes: list[_Class], source: Source, size: int, budget: Budget) -> _Tallies:
+def _by_shares(classes: list[_Class], pool: RankedPool, size: int, budget: Budget) -> _Tallies:
     *others, (high, high_weight, high_tally), (low, low_weight, low_tally) = classes
     weights: dict[int, int] = {}
     witnesses: dict[int, tuple[int, ...]] = {}
@@ -81,14 +81,14 @@ def _by_shares(classes: list[_Class], source: Source, size: int, budget: Budget)
             weight = weight * (high_weight * lows) // (low_weight * (left - lows + 1))
             tally += high_tally - low_tally
 
-    share(0, source.size, 1, 0, ())
-    return Weights(weights, source.die.denominator**source.size), witnesses
+    share(0, pool.size, 1, 0, ())
+    return Weights(weights, pool.die.denominator**pool.size), witnesses
 
 
-def _die_by_die(classes: list[_Class], source: Source, size: int, budget: Budget) -> _Tallies:
+def _die_by_die(classes: list[_Class], pool: RankedPool, size: int, budget: Budget) -> _Tallies:
     weights = {0: 1}
     witnesses: dict[int, tuple[int, ...]] = {0: ()}
-    for _ in range(source.size):
+    for _ in range(pool.size):
         before, shorter = weights, witnesses
         weights, witnesses = {}, {}
         for value, each, gain in classes:
@@ -98,4 +98,4 @@ def _die_by_die(classes: list[_Class], source: Source, size: int, budget: Budget
                     weights[new] += weight * each
                 else:
                     weights[new], witnesses[new] = weight * each, (*shorter[tally], value)
-    return Weights(weights, source.die.denominator**source.size), witnesses
+    return Weights(weights, pool.die.denominator**pool.size), witnesses

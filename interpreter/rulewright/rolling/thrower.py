@@ -9,9 +9,9 @@ from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.rolling.account import Term, explain_terms, roll_of, throw_terms, total_of
 from rulewright.rolling.modifiers import SELECTING, kept_ranks
-from rulewright.rolling.plans import OutOfDraws, below, plan_for
 from rulewright.rolling.recipes import Dice, Pool, Sum
 from rulewright.rolling.roll import Roll
+from rulewright.rolling.samplers import OutOfDraws, below, sampler_for
 
 
 class Throw:
@@ -98,7 +98,7 @@ class Thrower:
         if self.script or bits is None:
             return self._follow_script(dice, faces)
         try:
-            total = (dice.plan or plan_for(dice))(bits, faces, self.draws_left)
+            total = (dice.sampler or sampler_for(dice))(bits, faces, self.draws_left)
         except OutOfDraws:
             raise out_of_draws(self.limits) from None
         self.draws_left = left = self.draws_left - len(faces)
@@ -145,12 +145,12 @@ class Thrower:
 
 def repeater(dice: Dice, generator: Random, limits: Limits) -> Callable[[], Throw]:
     """Each call does what a new `Thrower` would, without the cost of making one."""
-    plan, bits, allowed = plan_for(dice), generator.getrandbits, limits.draws
+    sampler, bits, allowed = sampler_for(dice), generator.getrandbits, limits.draws
 
     def throw_again() -> Throw:
         faces: list[int] = []
         try:
-            total = plan(bits, faces, allowed)
+            total = sampler(bits, faces, allowed)
         except OutOfDraws:
             raise out_of_draws(limits) from None
         if len(faces) > allowed:

@@ -18,7 +18,9 @@ from rulewright.rolling.weights import Weights, entry_bytes, missing, reduced
 _BLOCK_BYTES = 100_000
 
 
-def repeated(die: Weights[int], count: int, slack: Fraction | None, budget: Budget) -> Weights[int]:
+def convolution_power(
+    die: Weights[int], count: int, slack: Fraction | None, budget: Budget
+) -> Weights[int]:
     """The sum of `count` such dice. If the die is cut short, so is the sum, by `slack` a die."""
     if count <= 1:
         return die if count else Weights({0: 1}, 1)
@@ -40,9 +42,9 @@ def repeated(die: Weights[int], count: int, slack: Fraction | None, budget: Budg
         weights = _fair_power(faces, count, budget)
         return Weights(dict(zip(totals, weights, strict=True)), faces**count)
     if not cut_short and faces > 8 * count:
-        half = repeated(die, count // 2, slack, budget)
-        total = added(half, half, budget)
-        return added(total, die, budget) if count % 2 else total
+        half = convolution_power(die, count // 2, slack, budget)
+        total = convolve(half, half, budget)
+        return convolve(total, die, budget) if count % 2 else total
     denominator = die.denominator**count
     wanted = denominator
     if slack and cut_short:
@@ -55,7 +57,7 @@ def repeated(die: Weights[int], count: int, slack: Fraction | None, budget: Budg
     return reduced(total) if cut_short else total
 
 
-def added(a: Weights[int], b: Weights[int], budget: Budget) -> Weights[int]:
+def convolve(a: Weights[int], b: Weights[int], budget: Budget) -> Weights[int]:
     if len(a.outcomes) < len(b.outcomes):
         a, b = b, a
     if len(a.outcomes) * len(b.outcomes) < 200:

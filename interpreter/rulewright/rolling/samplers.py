@@ -1,7 +1,7 @@
 """Fast throwing: a recipe becomes a closure that draws its faces and returns the total.
 
-A plan draws exactly the bits that `account` would, in the same order, and appends each face to the
-list that it is given. The account of a throw is rebuilt from those faces if anyone asks for it.
+A sampler draws exactly the bits that `account` would, in the same order, and appends each face to
+the list that it is given. The account of a throw is rebuilt from those faces if anyone asks for it.
 Every draw rejects bit patterns past the last face, so each face is exactly as likely as the next.
 """
 
@@ -9,16 +9,16 @@ from collections.abc import Callable
 from typing import assert_never
 
 from rulewright.rolling.account import throw_terms, total_of
-from rulewright.rolling.modifiers import REPEATING, REROLLING, SELECTING, Modifier, kept_ranks
-from rulewright.rolling.recipes import Dice, Group, Plan, Pool, Sum, as_sum
+from rulewright.rolling.modifiers import REPEATING, REROLLING, SELECTING, Modifier
+from rulewright.rolling.recipes import Dice, Group, Pool, Sampler, Sum, as_sum
 
 Bits = Callable[[int], int]
-#: Takes the values of the kept dice and a plan's arguments; gives the values after one modifier.
+#: Takes the values of the kept dice and a sampler's arguments; gives the values after one modifier.
 _Step = Callable[[list[int], Bits, list[int], int], list[int]]
 
 
 class OutOfDraws(Exception):
-    """A plan was still rerolling or exploding when it passed its allowance of draws."""
+    """A sampler was still rerolling or exploding when it passed its allowance of draws."""
 
 
 def below(bits: Bits, n: int) -> int:
@@ -28,42 +28,40 @@ def below(bits: Bits, n: int) -> int:
     return index
 
 
-def plan_for(dice: Dice) -> Plan:
-    if dice.plan is None:
+def sampler_for(dice: Dice) -> Sampler:
+    if dice.sampler is None:
         whole = as_sum(dice)
         if whole.factors == (1,):
-            dice.plan = _term_plan(whole.terms[0], whole.bonus)
+            dice.sampler = _term_sampler(whole.terms[0], whole.bonus)
         else:
-            dice.plan = _sum_plan(whole)
-    return dice.plan
+            dice.sampler = _sum_sampler(whole)
+    return dice.sampler
 
 
-def _sum_plan(whole: Sum) -> Plan:
-    terms = tuple(zip(whole.factors, map(plan_for, whole.terms), strict=True))
+def _sum_sampler(whole: Sum) -> Sampler:
+    terms = tuple(zip(whole.factors, map(sampler_for, whole.terms), strict=True))
     bonus = whole.bonus
 
-    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+    def sampler(bits: Bits, faces: list[int], allowed: int) -> int:
         total = bonus
         for factor, term in terms:
             total += factor * term(bits, faces, allowed)
         return total
 
-    return plan
+    return sampler
 
 
-def _term_plan(term: Pool | Group, bonus: int) -> Plan:
+def _term_sampler(term: Pool | Group, bonus: int) -> Sampler:
     kinds = [modifier.kind for modifier in term.modifiers]
     if isinstance(term, Pool):
         if not kinds:
-            return _plain_plan(term, bonus)
+            return _plain_sampler(term, bonus)
         if kinds == ["explode"]:
-            return _exploding_plan(term, bonus)
-        if SELECTING.issuperset(kinds):
-            return _selecting_plan(term, bonus)
+            return _exploding_sampler(term, bonus)
         # Fast selection sorts the dice, but a die's place decides which faces compound into it.
         if any(k == "compound" and SELECTING.intersection(kinds[:i]) for i, k in enumerate(kinds)):
-            return _accounting_plan(term, bonus)
-    return _stepwise_plan(term, bonus)
+            return _accounting_sampler(term, bonus)
+    return _stepwise_sampler(term, bonus)
 
 
 def _shape(pool: Pool) -> tuple[tuple[int, ...] | range, int, int]:
@@ -72,7 +70,7 @@ def _shape(pool: Pool) -> tuple[tuple[int, ...] | range, int, int]:
     return tuple(pool.faces) if sides <= 256 else pool.faces, sides, (sides - 1).bit_length()
 
 
-def _plain_plan(pool: Pool, bonus: int) -> Plan:
+def _plain_sampler(pool: Pool, bonus: int) -> Sampler:
     table, sides, width = _shape(pool)
     each_die = range(pool.count)
 
@@ -94,33 +92,14 @@ def _plain_plan(pool: Pool, bonus: int) -> Plan:
     return one if pool.count == 1 else several
 
 
-def _selecting_plan(pool: Pool, bonus: int) -> Plan:
-    table, sides, width = _shape(pool)
-    each_die = range(pool.count)
-    start, stop = kept_ranks(pool.steps, pool.count)
-    kept = slice(pool.count - stop, pool.count - start)
-
-    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
-        values = []
-        for _ in each_die:
-            while (index := bits(width)) >= sides:
-                pass
-            values.append(table[index])
-        faces += values
-        values.sort()
-        return sum(values[kept], bonus)
-
-    return plan
-
-
-def _exploding_plan(pool: Pool, bonus: int) -> Plan:
+def _exploding_sampler(pool: Pool, bonus: int) -> Sampler:
     table, sides, width = _shape(pool)
     count = pool.count
     _, comparison, amount = pool.steps[0]
     low = pool.lowest if comparison == "<=" else amount
     high = pool.highest if comparison == ">=" else amount
 
-    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+    def sampler(bits: Bits, faces: list[int], allowed: int) -> int:
         total, left = bonus, count
         while left:
             while (index := bits(width)) >= sides:
@@ -133,24 +112,24 @@ def _exploding_plan(pool: Pool, bonus: int) -> Plan:
                 raise OutOfDraws
         return total
 
-    return plan
+    return sampler
 
 
-def _accounting_plan(pool: Pool, bonus: int) -> Plan:
+def _accounting_sampler(pool: Pool, bonus: int) -> Sampler:
     draw = _drawer(pool)
 
-    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+    def sampler(bits: Bits, faces: list[int], allowed: int) -> int:
         return bonus + total_of(throw_terms(pool, lambda _: draw(1, bits, faces, allowed)[0]))
 
-    return plan
+    return sampler
 
 
-def _stepwise_plan(term: Pool | Group, bonus: int) -> Plan:
+def _stepwise_sampler(term: Pool | Group, bonus: int) -> Sampler:
     first = _first_step(term)
     steps = tuple(_step(term, modifier) for modifier in term.steps)
     tests = tuple(modifier.matches for modifier in term.counting)
 
-    def plan(bits: Bits, faces: list[int], allowed: int) -> int:
+    def sampler(bits: Bits, faces: list[int], allowed: int) -> int:
         values = first(bits, faces, allowed)
         for step in steps:
             values = step(values, bits, faces, allowed)
@@ -159,12 +138,12 @@ def _stepwise_plan(term: Pool | Group, bonus: int) -> Plan:
         successes = sum(map(tests[0], values), bonus)
         return successes - sum(map(tests[1], values)) if len(tests) > 1 else successes
 
-    return plan
+    return sampler
 
 
 def _first_step(term: Pool | Group) -> Callable[[Bits, list[int], int], list[int]]:
     if isinstance(term, Group):
-        members = tuple(map(plan_for, term.members))
+        members = tuple(map(sampler_for, term.members))
         return lambda bits, faces, allowed: [member(bits, faces, allowed) for member in members]
     draw, count = _drawer(term), term.count
     return lambda bits, faces, allowed: draw(count, bits, faces, allowed)

@@ -10,7 +10,13 @@ from itertools import accumulate, groupby
 from math import comb, prod
 
 from rulewright.rolling.budget import Budget
-from rulewright.rolling.sums import from_coefficients, is_fair, packing_width, spacing, unpacked
+from rulewright.rolling.convolution import (
+    from_coefficients,
+    is_fair,
+    packing_width,
+    spacing,
+    unpacked,
+)
 from rulewright.rolling.weights import Weights
 
 #: Runs of faces pay where there are this many, this long on average, as on an exploding die.

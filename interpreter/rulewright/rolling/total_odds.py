@@ -7,7 +7,7 @@ from itertools import repeat
 from operator import attrgetter, neg
 
 from rulewright.rolling.budget import Budget
-from rulewright.rolling.keeping import highest_of, highest_sum
+from rulewright.rolling.convolution import convolution_power, convolve, length, spacing
 from rulewright.rolling.modifiers import (
     ADDING,
     CLAMPING,
@@ -19,14 +19,14 @@ from rulewright.rolling.modifiers import (
     kept_ranks,
     score,
 )
+from rulewright.rolling.order_statistics import highest_of, highest_sum
+from rulewright.rolling.ranked_pools import RankedPool
 from rulewright.rolling.reading import Reader, Reading
 from rulewright.rolling.recipes import Dice, Group, Pool, Sum, as_sum
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.single import Question
-from rulewright.rolling.sources import Source
-from rulewright.rolling.stream import streamed
-from rulewright.rolling.sums import added, length, repeated, spacing
-from rulewright.rolling.sweep import swept
+from rulewright.rolling.stream import stream_rolls
+from rulewright.rolling.subproblems import Subproblem
+from rulewright.rolling.sweep import sweep_rolls
 from rulewright.rolling.weights import Weights, entry_bytes, mapped, mix, reduced, split
 
 _UNBOUNDED = REPEATING & EXPLODING
@@ -60,7 +60,7 @@ def solve_totals(
     """Totals from `ceiling` up may be given as any such total."""
     if isinstance(dice, Pool | Group):
         ceiling = max(0, ceiling) if ceiling is not None and _never_negative(dice) else None
-        return _term_totals(Question(dice, _TOTAL, slack, budget, ceiling))
+        return _term_totals(Subproblem(dice, _TOTAL, slack, budget, ceiling))
     total = Weights({dice.bonus: 1}, 1)
     terms = Counter(pair for pair in zip(dice.terms, dice.factors, strict=True) if pair[1])
     unbounded = {pair for pair in terms if ceiling is not None and has_step(pair[0], _UNBOUNDED)}
@@ -71,73 +71,73 @@ def solve_totals(
         if ceiling is not None and only_rises and (term, factor) in unbounded:
             share = -((min(total.outcomes) - ceiling) // factor)
         part = solve_totals(term, slack, budget, share)
-        part = repeated(part, terms[term, factor], slack, budget)
-        total = added(total, part if factor == 1 else mapped(part, factor.__mul__), budget)
+        part = convolution_power(part, terms[term, factor], slack, budget)
+        total = convolve(total, part if factor == 1 else mapped(part, factor.__mul__), budget)
     return total
 
 
-def _term_totals(question: Question) -> Weights[int]:
-    term, slack, budget = question.term, question.slack, question.budget
+def _term_totals(problem: Subproblem) -> Weights[int]:
+    term, slack, budget = problem.term, problem.slack, problem.budget
     if isinstance(term, Group):
-        return _group_totals(question)
+        return _group_totals(problem)
     if not term.count:
         return Weights({0: 1}, 1)
     if not any(step.kind in SELECTING for step in term.steps):
         # Half of the slack is left for cutting the sum's long tail.
         one = (
-            Question(term, _TOTAL, slack / 2, budget, question.ceiling) if term.steps else question
+            Subproblem(term, _TOTAL, slack / 2, budget, problem.ceiling) if term.steps else problem
         )
-        if (source := source_of(one)) is None:
-            die = mapped(streamed(one, [one.fresh]), _total_of)
+        if (ranked := as_ranked_pool(one)) is None:
+            die = mapped(stream_rolls(one, [one.fresh]), _total_of)
         elif term.counting:
-            die = mapped(source.die, lambda value: score(term.counting, value))
+            die = mapped(ranked.die, lambda value: score(term.counting, value))
         else:
-            die = source.die
-        return repeated(reduced(die), term.count, slack, budget)
-    if source := source_of(question):
-        return _kept_totals(source, budget)
+            die = ranked.die
+        return convolution_power(reduced(die), term.count, slack, budget)
+    if ranked := as_ranked_pool(problem):
+        return _kept_totals(ranked, budget)
     first, *later = term.steps
     if first == ("explode", "=", term.highest) and all(step.kind in SELECTING for step in later):
-        return _exploded_then_selected(question)
-    return mapped(streamed(question, repeat(question.fresh, term.count)), _total_of)
+        return _exploded_then_selected(problem)
+    return mapped(stream_rolls(problem, repeat(problem.fresh, term.count)), _total_of)
 
 
-def _group_totals(question: Question) -> Weights[int]:
-    group, budget = question.term, question.budget
+def _group_totals(problem: Subproblem) -> Weights[int]:
+    group, budget = problem.term, problem.budget
     assert isinstance(group, Group)
     if not group.modifiers:
-        return solve_totals(_joined(group.members), question.slack, budget, question.ceiling)
-    members = member_totals(question)
+        return solve_totals(_joined(group.members), problem.slack, budget, problem.ceiling)
+    members = member_totals(problem)
     ranks = kept_ranks(group.steps, len(members)) if group.only_selects else None
     if ranks == (0, 1):
         return highest_of([(member, 1) for member in members], budget)
     if ranks == (len(members) - 1, len(members)):
         return mapped(highest_of([(mapped(member, neg), 1) for member in members], budget), neg)
-    return mapped(streamed(question, members), _total_of)
+    return mapped(stream_rolls(problem, members), _total_of)
 
 
-def _kept_totals(source: Source, budget: Budget) -> Weights[int]:
-    count, die, start, stop, counting, _ = source
+def _kept_totals(ranked: RankedPool, budget: Budget) -> Weights[int]:
+    count, die, start, stop, counting, _ = ranked
     if not counting and start < stop:
-        if source.keeps_all:
-            return repeated(die, count, None, budget)
+        if ranked.keeps_all:
+            return convolution_power(die, count, None, budget)
         dense = stop - start == 1 or length(spacing(die.outcomes)) <= 50 * len(die.outcomes)
         if dense and start == 0:
             return highest_sum(die, count, stop, budget)
         if dense and stop == count:
             return mapped(highest_sum(mapped(die, neg), count, stop - start, budget), neg)
-    return mapped(swept([source], _TOTAL, budget), _total_of)
+    return mapped(sweep_rolls([ranked], _TOTAL, budget), _total_of)
 
 
-def _exploded_then_selected(question: Question) -> Weights[int]:
+def _exploded_then_selected(problem: Subproblem) -> Weights[int]:
     """A pool such as `5d10!k3`.
 
     Each chain ends in one die that did not explode. So the pool is as many such dice as it began
     with, below a negative binomial number of dice that show the highest face.
     """
-    pool, budget = question.term, question.budget
+    pool, budget = problem.term, problem.budget
     assert isinstance(pool, Pool)
-    top, calm = split(question.fresh, pool.steps[0].matches)
+    top, calm = split(problem.fresh, pool.steps[0].matches)
     on, sides = top.outcomes[pool.highest], top.denominator
     calm = Weights(calm.outcomes, sides - on)
     selections = pool.steps[1:]
@@ -149,15 +149,17 @@ def _exploded_then_selected(question: Question) -> Weights[int]:
     denominator, exploded, held = rest, 0, 0
     parts: list[Weights[int]] = []
     by_ranks: dict[tuple[int, int], Weights[int]] = {}
-    while rest and (keeps or not question.is_negligible(rest, denominator * pool.count)):
+    while rest and (keeps or not problem.is_negligible(rest, denominator * pool.count)):
         if exploded == enough:
             weight = rest
         start, stop = kept_ranks(selections, pool.count + exploded)
         ranks = max(0, start - exploded), max(0, stop - exploded)
         if ranks not in by_ranks:
-            by_ranks[ranks] = _kept_totals(Source(pool.count, calm, *ranks, pool.counting), budget)
+            by_ranks[ranks] = _kept_totals(
+                RankedPool(pool.count, calm, *ranks, pool.counting), budget
+            )
         points = (min(stop, exploded) - min(start, exploded)) * score(pool.counting, pool.highest)
-        parts.append(added(by_ranks[ranks], Weights({points: weight}, denominator), budget))
+        parts.append(convolve(by_ranks[ranks], Weights({points: weight}, denominator), budget))
         held += len(parts[-1].outcomes)
         budget.hold(held, entry_bytes(parts[-1].denominator))
         rest, denominator = (rest - weight) * sides, denominator * sides
@@ -175,17 +177,17 @@ def _joined(members: tuple[Dice, ...]) -> Sum:
     )
 
 
-def member_totals(question: Question) -> list[Weights[int]]:
+def member_totals(problem: Subproblem) -> list[Weights[int]]:
     """The totals of a group's members, as far as its modifiers can tell them apart."""
-    group, slack, budget = question.term, question.slack, question.budget
+    group, slack, budget = problem.term, problem.slack, problem.budget
     assert isinstance(group, Group)
-    ceiling = question.horizon(0)
+    ceiling = problem.horizon(0)
     odds: dict[Dice, Weights[int]] = {}
     held = 0
     bounded = [member for member in group.members if not has_step(member, _UNBOUNDED)]
     distinct = len(set(bounded))
     for member in dict.fromkeys((*bounded, *group.members)):
-        if len(odds) == distinct and _keeps_lowest(question, len(bounded)):
+        if len(odds) == distinct and _keeps_lowest(problem, len(bounded)):
             # A member above all the bounded ones is dropped, however high it is.
             top = 1 + max(max(weights.outcomes) for weights in odds.values())
             ceiling = top if ceiling is None else min(ceiling, top)
@@ -195,21 +197,21 @@ def member_totals(question: Question) -> list[Weights[int]]:
     return [odds[member] for member in group.members]
 
 
-def _keeps_lowest(question: Question, at_most: int) -> bool:
+def _keeps_lowest(problem: Subproblem, at_most: int) -> bool:
     """Whether the group starts by keeping only some of its `at_most` lowest members."""
-    group = question.term
+    group = problem.term
     assert isinstance(group, Group)
     start, _ = kept_ranks(group.steps[:1], len(group.members))
     fits = 0 < len(group.members) - start <= at_most
-    return fits and not question.reader.reading.all_dice
+    return fits and not problem.reader.reading.all_dice
 
 
-def source_of(question: Question) -> Source | None:
+def as_ranked_pool(problem: Subproblem) -> RankedPool | None:
     """The pool as independent dice of which some ranks are kept, if it is that simple."""
-    pool = question.term
+    pool = problem.term
     if not isinstance(pool, Pool):
         return None
-    reads_discards = question.reader.reading.all_dice
+    reads_discards = problem.reader.reading.all_dice
     selected = False
     for step in pool.steps:
         if step.kind in SELECTING:
@@ -220,8 +222,8 @@ def source_of(question: Question) -> Source | None:
         # A clamp keeps the order of the dice, so it may as well come before the selection.
         if selected and (reads_discards or step.kind not in CLAMPING):
             return None
-    die = question.fresh
+    die = problem.fresh
     for index, step in enumerate(pool.steps):
         if step.kind not in SELECTING:
-            die = question.after(index, die)
-    return Source(pool.count, die, *kept_ranks(pool.steps, pool.count), pool.counting)
+            die = problem.after(index, die)
+    return RankedPool(pool.count, die, *kept_ranks(pool.steps, pool.count), pool.counting)

@@ -4,17 +4,17 @@ from fractions import Fraction
 from itertools import repeat
 
 from rulewright.rolling.budget import Budget
-from rulewright.rolling.building import dice_only
+from rulewright.rolling.constructors import dice_only
 from rulewright.rolling.modifiers import kept_ranks
+from rulewright.rolling.ranked_pools import RankedPool
 from rulewright.rolling.reading import Reader, Reading
 from rulewright.rolling.recipes import Dice, Group, Sum, as_sum
 from rulewright.rolling.roll import Roll
-from rulewright.rolling.single import Question
-from rulewright.rolling.sources import Source
-from rulewright.rolling.stream import streamed
-from rulewright.rolling.sweep import swept
-from rulewright.rolling.tallies import tallied
-from rulewright.rolling.totalling import member_totals, solve_totals, source_of
+from rulewright.rolling.stream import stream_rolls
+from rulewright.rolling.subproblems import Subproblem
+from rulewright.rolling.sweep import sweep_rolls
+from rulewright.rolling.tallies import tally_rolls
+from rulewright.rolling.total_odds import as_ranked_pool, member_totals, solve_totals
 from rulewright.rolling.weights import Weights, entry_bytes, mapped, merged
 
 
@@ -28,42 +28,42 @@ def solve_rolls(dice: Dice, reading: Reading, slack: Fraction, budget: Budget) -
         budget.hold(len(found.outcomes), 100 + entry_bytes(found.denominator))
         return mapped(found, lambda total: Roll(total, (), (), total - whole.bonus))
     if whole.factors == (1,):
-        found_rolls = _term_rolls(Question(whole.terms[0], reader, slack, budget))
+        found_rolls = _term_rolls(Subproblem(whole.terms[0], reader, slack, budget))
     else:
         found_rolls = _sum_rolls(whole, reader, slack, budget)
     return mapped(found_rolls, lambda roll: roll.plus(whole.bonus)) if whole.bonus else found_rolls
 
 
-def _term_rolls(question: Question) -> Weights[Roll]:
-    term, reader = question.term, question.reader
+def _term_rolls(problem: Subproblem) -> Weights[Roll]:
+    term, reader = problem.term, problem.reader
     if reader.reading.natural:
         if isinstance(term, Group) and dice_only(term) != term:
-            return _group_with_naturals(question)
+            return _group_with_naturals(problem)
         reader = Reader(reader.reading._replace(total=True, natural=False))
-        question = Question(term, reader, question.slack, question.budget)
+        problem = Subproblem(term, reader, problem.slack, problem.budget)
     if isinstance(term, Group):
-        return streamed(question, member_totals(question))
+        return stream_rolls(problem, member_totals(problem))
     if not term.count:
         return Weights({Roll(0, (), (), 0): 1}, 1)
-    source = source_of(question)
-    if source is None:
-        return streamed(question, repeat(question.fresh, term.count))
-    if reader.tally_is_enough and source.keeps_all:
-        return tallied(source, reader, question.budget)
-    return swept([source], reader, question.budget)
+    pool = as_ranked_pool(problem)
+    if pool is None:
+        return stream_rolls(problem, repeat(problem.fresh, term.count))
+    if reader.tally_is_enough and pool.keeps_all:
+        return tally_rolls(pool, reader, problem.budget)
+    return sweep_rolls([pool], reader, problem.budget)
 
 
 def _sum_rolls(whole: Sum, reader: Reader, slack: Fraction, budget: Budget) -> Weights[Roll]:
     """The rolls of a sum's terms, without its bonus."""
     reading, partial = reader.reading, reader
     if reading.sets:
-        if sources := _few_sources(whole, reader, slack, budget):
-            return swept(sources, reader, budget)
+        if pools := _few_pools(whole, reader, slack, budget):
+            return sweep_rolls(pools, reader, budget)
         # Sets form across terms, so until the last one every die matters.
         partial = Reader(reading._replace(dice=True))
     joined = Weights({Roll(0, (), (), 0): 1}, 1)
     for term, factor in zip(whole.terms, whole.factors, strict=True):
-        part = _term_rolls(Question(term, partial, slack, budget))
+        part = _term_rolls(Subproblem(term, partial, slack, budget))
         denominator = joined.denominator * part.denominator
         size = 500 + entry_bytes(denominator) + 16 * whole.size
         first: dict[object, Roll] = {}
@@ -84,38 +84,36 @@ def _sum_rolls(whole: Sum, reader: Reader, slack: Fraction, budget: Budget) -> W
     return merged(joined, reader.key) if reading.sets else joined
 
 
-def _few_sources(whole: Sum, reader: Reader, slack: Fraction, budget: Budget) -> list[Source]:
-    """The terms as sources for one sweep, with like dice together; none if that does not suit."""
+def _few_pools(whole: Sum, reader: Reader, slack: Fraction, budget: Budget) -> list[RankedPool]:
+    """The terms as pools for one sweep, with like dice together; none if that does not suit."""
     if reader.reading.natural or reader.reading.all_dice:
         return []
-    sources: list[Source] = []
+    pools: list[RankedPool] = []
     for term, factor in zip(whole.terms, whole.factors, strict=True):
-        source = source_of(Question(term, reader, slack, budget))
-        if source is None or len(sources) > 8:
+        pool = as_ranked_pool(Subproblem(term, reader, slack, budget))
+        if pool is None or len(pools) > 8:
             return []
-        source = source._replace(factor=factor)
-        for other in sources:
-            all_kept = source.keeps_all and other.keeps_all
-            if all_kept and other._replace(size=source.size, stop=source.stop) == source:
-                sources.remove(other)
-                source = source._replace(
-                    size=source.size + other.size, stop=source.size + other.size
-                )
+        pool = pool._replace(factor=factor)
+        for other in pools:
+            all_kept = pool.keeps_all and other.keeps_all
+            if all_kept and other._replace(size=pool.size, stop=pool.stop) == pool:
+                pools.remove(other)
+                pool = pool._replace(size=pool.size + other.size, stop=pool.size + other.size)
                 break
-        sources.append(source)
-    return sources
+        pools.append(pool)
+    return pools
 
 
-def _group_with_naturals(question: Question) -> Weights[Roll]:
+def _group_with_naturals(problem: Subproblem) -> Weights[Roll]:
     """A group that keeps members by their totals, where those hold flat bonuses."""
-    group, budget = question.term, question.budget
+    group, budget = problem.term, problem.budget
     assert isinstance(group, Group)
     start, stop = kept_ranks(group.steps, len(group.members))
-    followed = None if question.reader.reading.all_dice else stop
+    followed = None if problem.reader.reading.all_dice else stop
     # A state is the (total, natural) of the highest members so far.
     states: Weights[tuple[tuple[int, int], ...]] = Weights({(): 1}, 1)
     for member in group.members:
-        part = solve_rolls(member, Reading(total=True, natural=True), question.slack, budget)
+        part = solve_rolls(member, Reading(total=True, natural=True), problem.slack, budget)
         outcomes: dict[tuple[tuple[int, int], ...], int] = {}
         for state, weight in states.outcomes.items():
             for roll, chance in part.outcomes.items():
@@ -130,4 +128,4 @@ def _group_with_naturals(question: Question) -> Weights[Roll]:
         natural = sum(natural for _, natural in state[start:stop])
         return Roll(sum(every[start:stop]), every[start:stop], every, natural)
 
-    return merged(mapped(states, as_roll), question.reader.key)
+    return merged(mapped(states, as_roll), problem.reader.key)

@@ -68,7 +68,7 @@ def test_a_thrown_recipe_is_pickled_without_its_caches():
     dice = parsed("4d6kh3 [fire] + 1")
     Thrower(Random(1), LIMITS).throw(dice)
     copy = pickle.loads(pickle.dumps(dice))
-    assert copy.plan is None
+    assert copy.sampler is None
     assert {dice: "found"}[copy] == "found"
 
 

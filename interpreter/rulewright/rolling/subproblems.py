@@ -5,38 +5,32 @@ apart (`cs>=10`, `max12`), they are lumped at the horizon and the answer is exac
 """
 
 from collections import Counter
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from rulewright.errors import LimitError
 from rulewright.rolling.budget import Budget
+from rulewright.rolling.convolution import convolve
 from rulewright.rolling.modifiers import CLAMPING, REROLLING, SELECTING, Modifier
 from rulewright.rolling.reading import Reader
 from rulewright.rolling.recipes import Group, Pool
-from rulewright.rolling.sums import added
 from rulewright.rolling.weights import Weights, entry_bytes, mapped, mix, reduced, split
 
 
-class Question:
+@dataclass
+class Subproblem:
     """One term, and what is wanted of it.
 
     An endless chain of draws may be left once its chance is down to `slack`. With a `ceiling`,
     only the total is read, no die lowers it, and totals from the ceiling up need not be told apart.
     """
 
-    def __init__(
-        self,
-        term: Pool | Group,
-        reader: Reader,
-        slack: Fraction,
-        budget: Budget,
-        ceiling: int | None = None,
-    ) -> None:
-        self.term = term
-        self.reader = reader
-        self.slack = slack
-        self.budget = budget
-        self.ceiling = ceiling
+    term: Pool | Group
+    reader: Reader
+    slack: Fraction
+    budget: Budget
+    ceiling: int | None = None
 
     @cached_property
     def fresh(self) -> Weights[int]:
@@ -117,10 +111,10 @@ class Question:
                 sum(pending.outcomes.values()), pending.denominator
             ):
                 break
-            parts.append(added(pending, last, self.budget))
+            parts.append(convolve(pending, last, self.budget))
             held += len(parts[-1].outcomes)
             self.budget.hold(held, 2 * entry_bytes(pending.denominator))
-            pending = added(pending, again, self.budget)
+            pending = convolve(pending, again, self.budget)
         return parts
 
 
