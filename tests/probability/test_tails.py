@@ -1,5 +1,6 @@
 """Treating all the high totals of exploding dice as one changes no chance."""
 
+import math
 import operator
 from collections import Counter
 from fractions import Fraction
@@ -79,3 +80,57 @@ def test_a_rule_agrees_with_the_dice_followed_much_further(dice, use, through_a_
 )
 def test_a_threshold_on_exploding_dice_is_exact(query, chance):
     assert rulewright.odds(query).outcomes[True] == Fraction(chance)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        *(abs, bool, float, hash, int, range, round, str, Fraction, math.ceil, math.floor),
+        *map(operator.attrgetter, ["numerator", "denominator"]),
+        operator.methodcaller("bit_length"),
+        lambda n: (1, 2)[n],
+        lambda n: 7 % n,
+        lambda n: n // 2,
+        lambda n: Fraction(1, n),
+        lambda n: Fraction(1, 2) < n,
+    ],
+)
+def test_what_needs_the_exact_number_is_undecided(use):
+    with pytest.raises(Undecided):
+        use(Tail(7))
+
+
+def test_a_fault_is_not_taken_for_undecided():
+    with pytest.raises(TypeError):
+        len(Tail(7))
+    with pytest.raises(AttributeError):
+        _ = Tail(7).total
+
+
+NUMBERS = """
+abs(n); floor(n); ceil(n); round(n); round(n / 2); 12 / n; n mod 3; 30 mod n; (7/2) mod n; n * n;
+n + 1/2; (1/2) * n; max(7/2, n); min([n, 3]); clamp(3, n, 9); sum([n, 1]); count(1..n);
+first(sorted([n, 1])); count(unique([n, 1])); count(sets([n, 1])); sum(highest([1, 2, 3], n));
+count(take(1..5, n)); (1..200)[n]; pick([n, 1]); max_roll((n)d6); max_roll(d(n)); max_roll(d6 + n);
+max_roll(n * d2); max_roll(4d6kh(n)); max_roll(d[1, n]); roll d2 + n
+"""
+CONDITIONS = ["n in 1..4", "3 in n..9", "n == 7/2", '"{n / 2}" == "5"', "absorb(strain, n)"]
+PROBE = """
+track strain: boxes [1, 2, 3]
+action probe() -> bool:
+  let n = (roll {dice}) + 0
+  return {condition}
+"""
+
+
+@pytest.mark.parametrize(
+    "condition", [*(f"({number.strip()}) > 3" for number in NUMBERS.split(";")), *CONDITIONS]
+)
+def test_each_operation_on_a_tail_agrees_with_a_die_that_ends(condition):
+    endless, capped = (
+        rulewright.loads(PROBE.format(dice=dice, condition=condition)).odds("probe()")
+        for dice in ("d6!", "d6!!max49")
+    )
+    for value in (False, True):
+        apart = endless.outcomes.get(value, 0) - capped.outcomes.get(value, 0)
+        assert abs(apart) <= Fraction(1, 6**8)

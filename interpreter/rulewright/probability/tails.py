@@ -6,6 +6,7 @@ Anything else raises, as does keeping the tail in the state or in a local that o
 a point is always hashed, and a tail cannot be.
 """
 
+from numbers import Integral
 from typing import NoReturn
 
 
@@ -13,8 +14,11 @@ class Undecided(Exception):
     """The rule tells apart some of the totals in a tail."""
 
 
-#: Python raises the last two itself, where a tail lacks something that a number has.
-UNDECIDED = (Undecided, TypeError, AttributeError)
+UNDECIDED = (Undecided,)
+
+
+def _undecided(*_: object) -> NoReturn:
+    raise Undecided
 
 
 def _whole(value: object) -> int:
@@ -72,7 +76,11 @@ class Tail:
             raise Undecided
         return False
 
-    def _undecided(self, *_: object) -> NoReturn:
-        raise Undecided
+    __hash__ = __repr__ = __format__ = _undecided
 
-    __hash__ = __bool__ = __repr__ = __format__ = _undecided
+
+# Whatever else can be done to an `int` is undecided. Any other error is then a real fault.
+for _name in set(dir(int)) - set(dir(Tail)):
+    setattr(Tail, _name, _undecided if callable(getattr(int, _name)) else property(_undecided))
+# So that `Fraction` asks for its numerator.
+Integral.register(Tail)
