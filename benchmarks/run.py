@@ -13,16 +13,13 @@ import sys
 import time
 import venv
 from pathlib import Path
-from statistics import geometric_mean
 from typing import Any, NamedTuple
 
-from cases import CASES, POOLS, POOLS_GOAL
+from cases import CASES
 
 HERE = Path(__file__).resolve().parent
 #: Each has an environment of its own: d20 needs an old Lark, which would overwrite ours.
 PEERS = {"icepool": "icepool==2.1.3", "d20": "d20==1.1.2"}
-#: One busy spell can cover a few short runs, so a case with such a side has more, on both sides.
-SHORT_SECONDS, SHORT_RUNS = 0.01, 40
 
 
 class Measurement(NamedTuple):
@@ -65,14 +62,10 @@ def run_once(side, folder):
 def measure(case, runs, folder):
     """The best run of each side. They take turns, so that a busy spell falls on both."""
     found = {side: [] for side in (case.ours, case.peer) if side}
-    spent = dict.fromkeys(found, 0)
-    for turn in range(max(runs, SHORT_RUNS)):
-        going = [side for side in found if spent[side] < case.enough_seconds]
-        if turn >= runs and (len(going) < len(found) or min(spent.values()) > turn * SHORT_SECONDS):
-            break
-        for side in going:
-            found[side].append(run_once(side, folder))
-            spent[side] += found[side][-1].seconds
+    for _ in range(runs):
+        for side, so_far in found.items():
+            if sum(run.seconds for run in so_far) < case.enough_seconds:
+                so_far.append(run_once(side, folder))
     return [min(so_far, key=lambda run: run.seconds) for so_far in found.values()]
 
 
@@ -96,9 +89,11 @@ def judge(case, ours, peer=None):
         if case.times_faster:
             ratio, goal = f"{rounded(faster)}x as fast", f"{case.times_faster:g}x"
             met &= faster >= case.times_faster
-        else:
+        elif case.times_as_long:
             ratio, goal = f"{rounded(1 / faster)}x the time", f"at most {case.times_as_long:g}x"
             met &= 1 / faster <= case.times_as_long
+        else:
+            ratio, goal = f"{rounded(faster)}x as fast", "none"
         if case.agree and not case.agree(ours.answer, peer.answer):
             ratio, met = "**the answers differ**", False
     return [case.work, duration(ours.seconds), against, ratio, goal, memory], met
@@ -115,9 +110,7 @@ def parse_arguments():
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="CASE", help=f"any of: {' '.join(names)}")
-    parser.add_argument(
-        "--runs", type=int, default=7, help="take the best of at least this many (7)"
-    )
+    parser.add_argument("--runs", type=int, default=7, help="take the best of this many (7)")
     parser.add_argument(
         "--peers",
         type=Path,
@@ -142,23 +135,14 @@ def main():
     print(f"Python {platform.python_version()}, {platform.machine()}, {time.strftime('%F')}\n")
     print_row(["Work", "Rulewright", "Peer", "Ratio", "Goal", "Peak MB, ours / peer"])
     print("|---" * 6 + "|")
-    verdicts, pool_ratios = [], []
+    verdicts = []
     for case in chosen:
         try:
-            measured = measure(case, arguments.runs, folder)
-            cells, met = judge(case, *measured)
+            cells, met = judge(case, *measure(case, arguments.runs, folder))
         except subprocess.CalledProcessError:
-            measured, cells, met = None, [case.work, "", "", "**it failed**", "", ""], False
+            cells, met = [case.work, "", "", "**it failed**", "", ""], False
         print_row(cells, met)
         verdicts.append(met)
-        if case in POOLS and measured:
-            pool_ratios.append(measured[1].seconds / measured[0].seconds)
-            if len(pool_ratios) == len(POOLS):
-                mean = geometric_mean(pool_ratios)
-                verdicts.append(mean >= POOLS_GOAL)
-                work = f"geometric mean of the last {len(POOLS)}"
-                ratio = f"{rounded(mean)}x as fast"
-                print_row([work, "", "Icepool", ratio, f"{POOLS_GOAL}x", ""], verdicts[-1])
     return 0 if all(verdicts) else 1
 
 

@@ -12,18 +12,19 @@ RULES = Path(__file__).parent.parent / "rules"
 
 
 def warm_up():
-    """As Icepool's side does: every import, then the odds of one d3."""
-    for package in ("analysis", "compiler", "probability", "rolling", "runtime", "syntax"):
-        stopwatch.import_all(f"rulewright.{package}")
+    """As Icepool's side does: the library's imports, then the odds of one d3."""
+    for name in rulewright.__all__:
+        getattr(rulewright, name)
     rulewright.odds("d3")
 
 
 def odds(query, rules=None):
+    """The clock stops at whole-number weights, as Icepool's does: `answer` makes the fractions."""
     warm_up()
     if rules is None:
-        return lambda: rulewright.odds(query).outcomes
+        return lambda: rulewright.odds(query)
     text = (RULES / rules).read_text()
-    return lambda: rulewright.loads(text).odds(query).outcomes
+    return lambda: rulewright.loads(text).odds(query)
 
 
 def rolls(query, times):
@@ -94,7 +95,9 @@ def games(count):
 def answer(result):
     if isinstance(result, Counter):
         return {int(value): count for value, count in result.items()}
-    return stopwatch.in_hex(result.items()) if isinstance(result, dict) else result
+    if isinstance(result, rulewright.Odds):
+        return stopwatch.in_hex(result.outcomes.items())
+    return result
 
 
 if __name__ == "__main__":

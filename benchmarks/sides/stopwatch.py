@@ -7,18 +7,9 @@ The time is this process's CPU time, unless the work has a `clock` of its own.
 
 import gc
 import json
-import pkgutil
 import resource
 import sys
 import time
-from importlib import import_module
-
-
-def import_all(package):
-    """Leaves every import out of the time, even one that the package would put off."""
-    module = import_module(package)
-    for found in pkgutil.walk_packages(getattr(module, "__path__", ()), f"{package}."):
-        import_module(found.name)
 
 
 def peak_megabytes():

@@ -1,6 +1,8 @@
 """Icepool's side of the odds. Its clock stops at whole-number weights, short of fractions."""
 
+import pkgutil
 import sys
+from importlib import import_module
 
 import icepool
 import stopwatch
@@ -55,7 +57,9 @@ def duel():
 
 def prepared(work):
     def prepare(*arguments):
-        stopwatch.import_all("icepool")
+        # Some of its modules are imported only when used, which is not part of the work.
+        for module in pkgutil.walk_packages(icepool.__path__, "icepool."):
+            import_module(module.name)
         sys.setrecursionlimit(10_000)
         (1 @ d(3)).probabilities()
         return lambda: work(*arguments)
