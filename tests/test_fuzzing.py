@@ -95,7 +95,8 @@ def test_mutated_rulesets(random):
 
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(seeds)
-def test_files_derived_from_the_grammar(random):
+def test_the_parser_and_the_checker_survive_files_derived_from_the_grammar(random):
+    """Hardly any is well typed. `tests/reference` makes the files that reach the compiler."""
     exercise(random_file(random, names=["a", "b", "int", "self"]))
 
 

@@ -1,0 +1,48 @@
+"""Generated rulesets pass the checker, cover the language, and run with no Python error."""
+
+import re
+from contextlib import suppress
+
+import pytest
+
+import rulewright
+from reference.generator import SEEDS, loaded, ruleset
+from rulewright.checker import checked
+from rulewright.checker.builtins import BUILTINS
+from rulewright.checker.program import Ability, Routine
+from rulewright.syntax.nodes import walk
+
+ABSTRACT = {"Checked", "Expression", "Statement"}
+ONLY_IN_TESTS = {"Script", "Expect", "ExpectRefused", "Measure"}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_generated_ruleset_is_played_solved_and_simulated(seed):
+    rules, queries = loaded(seed), ruleset(seed).queries
+    query = rules.query(queries[seed % len(queries)])
+    for run in (lambda: query.roll(seed=1), query.odds, lambda: query.simulate(5, seed=1, jobs=1)):
+        with suppress(rulewright.RulewrightError):
+            run()
+
+
+@pytest.fixture(scope="module")
+def nodes():
+    found = []
+    for seed in SEEDS:
+        program = loaded(seed)._program
+        abilities = program.all(Ability)
+        bodies = [*program.all(Routine), *(a.routine for a in abilities if a.routine)]
+        bodies += [trigger for ability in abilities for trigger in ability.triggers]
+        found += [node for each in bodies for node in walk(*each.body)]
+    return found
+
+
+def test_every_sort_of_checked_node_turns_up(nodes):
+    classes = [each for each in vars(checked).values() if isinstance(each, type)]
+    sorts = {each.__name__ for each in classes if issubclass(each, checked.Checked)}
+    assert sorts - {type(node).__name__ for node in nodes} == ABSTRACT | ONLY_IN_TESTS
+
+
+def test_every_built_in_turns_up():
+    called = {name for seed in SEEDS for name in re.findall(r"(\w+)\(", ruleset(seed).text)}
+    assert set(BUILTINS) - called == {"chance", "mean"}
