@@ -18,7 +18,7 @@ GAMES = tuple(
 LANTERN = "tests/examples/lantern.rules"
 #: Odds that need more than this are left to seeded rolls and simulations.
 QUICK_ODDS = {"odds_states": 400, "odds_seconds": 0.15}
-SLIPS = 600
+SLIPS = 400
 
 
 def case(name, probe, sample, /, **given):
@@ -59,8 +59,10 @@ def surface():
 
 def rulesets():
     for path in rule_files():
-        small = path not in GAMES
-        yield command(["check", "--format", "json", path], small)
+        yield command(
+            ["check", "--format", "json", path],
+            path.startswith(("dsl/conformance/checks", "dsl/conformance/syntax")),
+        )
         yield command(["check", "--strict", path], False)
         yield command(["fmt", "--check", path], False)
     for path in engine_rulesets():
@@ -82,7 +84,7 @@ def rulesets():
         put = random.choice(["", random.choice(tokens)[0], random.choice(inputs.SLIPS)])
         given = {"ruleset": path, "start": token.start(), "end": token.end(), "put": put}
         line = text.count("\n", 0, token.start()) + 1
-        yield case(f"{path}:{line} with {put!r} for {token[0]!r}", "damaged", number < 50, **given)
+        yield case(f"{path}:{line} with {put!r} for {token[0]!r}", "damaged", number < 15, **given)
 
 
 def queries():

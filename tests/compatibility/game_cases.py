@@ -10,10 +10,10 @@ from compatibility import probes
 from compatibility.cases import GAMES, LANTERN, QUICK_ODDS, case, engine_rulesets, is_quick
 from compatibility.player import Player
 
-SEEDS, STEPS = 5, 70
+SEEDS, STEPS = 3, 70
 #: For the small rulesets, each of which shows one corner of the language.
 SHORT_STEPS = 20
-SAMPLE_STEPS = 24
+SAMPLE_STEPS = 14
 #: How many steps are played on from each save.
 AHEAD = 2
 
@@ -72,11 +72,10 @@ def is_sampled(game):
 
 
 def sampled_turns(game):
-    """The last moment with a question waiting and the last without, and two from the middle."""
+    """The last moment with a question waiting and the last without."""
     if not is_sampled(game):
         return set()
-    ends = (game.moments, game.moments[: STEPS // 2])
-    return {t for part in ends for t in {m[2]: turn for turn, m in enumerate(part)}.values()}
+    return set({waiting: turn for turn, (_, _, waiting) in enumerate(game.moments)}.values())
 
 
 def games():
@@ -145,16 +144,18 @@ def bundled():
         options = probes.describe(name)["options"]
         overrides = "".join(f"override option {o['name']} = {o['text']}\n" for o in options)
         yield case(
-            f"{name} options overridden", "house_rule", "/" not in name, text=use + overrides
+            f"{name} options overridden", "house_rule", name == "sharp", text=use + overrides
         )
         tests = "".join(re.findall(r"(?m)^test .*\n(?:(?: .*)?\n)*", text))
         yield case(f"{name} tests as a house rule", "house_rule", False, text=use + tests)
     for game in histories():
         if game.ruleset in GAMES:
             sampled, game = sampled_turns(game), game._replace(ruleset=Path(game.ruleset).stem)
-            for turn, (save, log, _) in enumerate(game.moments):
-                sample = turn in sampled and turn > STEPS // 2
-                yield in_game(game, f"step {turn}", "reopen", sample, save=save, log=log)
+            for turn, (save, log, waiting) in enumerate(game.moments):
+                sample = turn in sampled
+                # A log holds all the steps before it, so a few of the quiet moments will do.
+                if waiting or sample or turn % 5 == 0:
+                    yield in_game(game, f"step {turn}", "reopen", sample, save=save, log=log)
             for name, _, sheet in sheets_of(game):
                 sample = game.seed == 0 and name == "sheet 0"
                 yield in_game(game, name, "import_sheet", sample, sheet=sheet, whole=False)

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from functools import cache
 from pathlib import Path
 
 import rulewright
@@ -40,6 +41,7 @@ def raised(function, *arguments):
     raise AssertionError(f"{function} raised nothing")
 
 
+@cache
 def instances():
     """One of each public class, as some attributes exist only on an instance."""
     text = "kind Hero:\n  stat luck = 1\naction ask(hero: Hero):\n  say hero.luck\n"
