@@ -75,13 +75,10 @@ def _require_no_stranger(query: Routine, state: Sequence[Row]) -> None:
     first = query.body[0]
     if isinstance(first, checked.Set) and first.variable.span == first.value.span:
         name = first.variable.name
-        has_left = any(row[NAME] == name and not row[PRESENT] for row in state[1:])
-        message = (
-            f"{name} has left the game" if has_left else f"nobody in this game is called `{name}`"
-        )
+        message = f"nobody in this game is called `{name}`"
         hint = f"Add `{name}` first, or write `new {name}`."
-        if has_left:
-            hint = f"For another like it, write `new {name}`."
+        if any(row[NAME] == name and not row[PRESENT] for row in state[1:]):
+            message, hint = f"{name} has left the game", f"For another like it, write `new {name}`."
         raise RulewrightError(message, hint, first.span, code="unknown-name")
 
 

@@ -8,7 +8,7 @@ from rulewright.api.views import held_by, read_field
 from rulewright.checker.checked import Aspect
 from rulewright.checker.program import Family, Field
 from rulewright.errors import RulewrightError
-from rulewright.values.export import Exported
+from rulewright.values.export import Exported, exported
 from rulewright.values.state import KIND, PRESENT, Row, Value
 
 
@@ -56,7 +56,8 @@ class Entity(Reference):
     __iter__ = None
 
     def _read(self, field: Field) -> Exported:
-        return self._session.exported(field.type, held_value(self, field))
+        session = self._session
+        return exported(session.visible, field.type, held_value(self, field), entity=session.handle)
 
     def has(self, ability: str) -> bool:
         """Whether it holds an ability or a condition."""

@@ -17,7 +17,6 @@ from rulewright.api.names import as_name, names_in_play
 from rulewright.api.queries import measure
 from rulewright.api.results import Question, Result
 from rulewright.api.steps import Step
-from rulewright.checker.types import Type
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
@@ -70,7 +69,7 @@ class Reference(Handle):
 
 
 class Session:
-    """`handle` makes what a host is given for an entity."""
+    """`handle` is the class of what a host is given for an entity."""
 
     def __init__(
         self, engine: Engine, generator: Random, identity: str, handle: type[Reference]
@@ -140,9 +139,8 @@ class Session:
     def importer(self) -> Importer:
         return Importer(self.machine, self.visible, self._find_in_play)
 
-    def exported(self, of: Type, value: Value) -> Exported:
-        state = self.visible
-        return exported(state, of, value, entity=lambda n: self._handle(self, state[n][NAME]))
+    def handle(self, index: int) -> Reference:
+        return self._handle(self, self.visible[index][NAME])
 
     # Steps
 
@@ -179,7 +177,7 @@ class Session:
             if call.word == "add":
                 self._claim(state[value][NAME], value)
             self._keep(step, play, state)
-            value = self.exported(call.returns, value)
+            value = exported(state, call.returns, value, entity=self.handle)
             self.result = Result(value, play.notes, state, delivered, None, origin)
         return self.result
 

@@ -88,6 +88,8 @@ def exported(
 
 def as_json(value: Exported) -> Exported:
     """An exported value as JSON data. A fraction becomes text, such as "7/2"."""
+    if isinstance(value, int | str):
+        return value
     if isinstance(value, Fraction):
         return fraction_text(value)
     if isinstance(value, Handle):

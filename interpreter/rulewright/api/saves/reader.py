@@ -1,9 +1,9 @@
 """Opens saves and logs, which may come from anyone."""
 
-import binascii
 import json
 import struct
 from base64 import b64decode
+from contextlib import suppress
 from random import Random
 from typing import TypeVar
 
@@ -105,16 +105,13 @@ def _entities(position: saves.Position, later: list[saves.Entity]) -> list[saves
 
 
 def _generator(text: str) -> Random:
-    generator = Random(0)
-    try:
-        words = GENERATOR.unpack(b64decode(text, validate=True))
+    with suppress(struct.error, ValueError):
+        words, generator = GENERATOR.unpack(b64decode(text, validate=True)), Random(0)
         generator.setstate((3, words, None))
-    except (binascii.Error, struct.error, ValueError):
-        raise damaged("`generator` is not a generator's state") from None
-    # A state of mostly zeros gives the same face for a long time, or for ever.
-    if words.count(0) > 100:
-        raise damaged("`generator` is not a generator's state")
-    return generator
+        # A state of mostly zeros gives the same face for a long time, or for ever.
+        if words.count(0) <= 100:
+            return generator
+    raise damaged("`generator` is not a generator's state")
 
 
 def _document(text: str | bytes, model: type[D], noun: str, limits: Limits) -> D:
