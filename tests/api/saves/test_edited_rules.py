@@ -74,7 +74,10 @@ def game():
 
 def test_the_same_rules_give_the_same_state(game):
     restored = RULES.restore(game.save())
-    assert (restored._state, restored._earlier) == (game._state, game._earlier)
+    assert (restored._session.state, restored._session.earlier) == (
+        game._session.state,
+        game._session.earlier,
+    )
     assert restored.save() == game.save()
 
 

@@ -70,7 +70,7 @@ def test_every_sort_of_value_comes_back_as_it_was(statement):
     game = VALUES.new_game(seed=1)
     game.add("Box")
     game.run(statement)
-    assert VALUES.restore(game.save().encode())._state == game._state
+    assert VALUES.restore(game.save().encode())._session.state == game._session.state
 
 
 def test_a_log_replays_to_the_same_game(lantern, game):
