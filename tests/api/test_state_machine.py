@@ -25,8 +25,8 @@ SEEDS = st.integers(0, 2**32)
 rules_of = cache(rulewright.load)
 
 
-def without_generator(game):
-    return {**json.loads(game.save()), "generator": None}
+def without_generator(save):
+    return {**json.loads(save), "generator": None}
 
 
 class Table(RuleBasedStateMachine):
@@ -43,12 +43,12 @@ class Table(RuleBasedStateMachine):
                 step(self.game)
             except rulewright.Refused:
                 continue
+        self.save = self.game.save()
 
     def play(self, step):
-        game, twin = self.game, self.rules.restore(self.game.save())
+        game, twin = self.game, self.rules.restore(self.save)
         assert (twin._state, twin._earlier) == (game._state, game._earlier)
         assert twin.question == game.question
-        before = without_generator(game)
         outcomes = []
         for table in (game, twin):
             try:
@@ -57,10 +57,12 @@ class Table(RuleBasedStateMachine):
             except rulewright.RulewrightError as error:
                 outcomes.append((error.code, error.message))
         assert outcomes[0] == outcomes[1]
-        assert twin.save() == game.save()
+        earlier, self.save = self.save, game.save()
+        assert twin.save() == self.save
         if isinstance(outcomes[0], tuple):
+            before = without_generator(earlier)
             before.pop("waiting", None)
-            assert without_generator(game) == before
+            assert without_generator(self.save) == before
         else:
             RESULT.validate_python(outcomes[0])
             seen = game.latest.seen_by().events
@@ -110,7 +112,7 @@ def test_a_game_goes_the_same_way_whether_or_not_it_is_restored(name):
     run_state_machine_as_test(
         lambda: Table(rules_of(name)),
         settings=settings(
-            max_examples=3,
+            max_examples=12,
             stateful_step_count=20,
             derandomize=True,
             deadline=None,
