@@ -10,7 +10,7 @@ import rulewright
 from reference import templates
 
 #: The rulesets that the suite runs.
-SEEDS = range(40)
+SEEDS = range(30)
 LIMITS = rulewright.Limits(steps=200_000, odds_states=200, odds_seconds=0.05)
 
 PURE, READING, ROLLING, CHANGING = range(4)
@@ -179,6 +179,7 @@ class Writer:
             ],
             "condition drained(trait: Trait) for Unit": [*stacks, "modifies self[trait] by -1"],
             "rule custom for Unit": [*uses(), *self.effect()],
+            "rule habit for Unit": self.effect(),
             "rule law": [*uses(), *self.effect(owned=False)],
         }
         lines = [

@@ -87,6 +87,7 @@ READING = {
 ROLLING = {
     "int": """
         (roll $dice); (roll $dice); (roll $dice + $int); $roll.total; $roll.natural; pick($some)
+        (roll {$dice, ($small)d2}kh1); (roll as_dice($small) - $dice)
         (roll weather); (roll weather + $small); best($roll); best($int); again($small)
         (choose from $some); (choose from 0..$small by $unit "How many?" default 1)
         (choose from [1, 2] default (roll d2)); count($roll.dice where it > $int)""",

@@ -7,6 +7,7 @@ import pytest
 
 import rulewright
 from reference.generator import SEEDS, loaded, ruleset
+from reference.operations import OPERATIONS
 from rulewright.checker import checked
 from rulewright.checker.builtins import BUILTINS
 from rulewright.checker.program import Ability, Routine
@@ -21,6 +22,7 @@ def test_a_generated_ruleset_is_played_solved_and_simulated(seed):
     rules, queries = loaded(seed), ruleset(seed).queries
     query = rules.query(queries[seed % len(queries)])
     for run in (lambda: query.roll(seed=1), query.odds, lambda: query.simulate(5, seed=1, jobs=1)):
+        # A rule may refuse or divide by zero, and the odds may outrun the limits.
         with suppress(rulewright.RulewrightError):
             run()
 
@@ -41,6 +43,11 @@ def test_every_sort_of_checked_node_turns_up(nodes):
     classes = [each for each in vars(checked).values() if isinstance(each, type)]
     sorts = {each.__name__ for each in classes if issubclass(each, checked.Checked)}
     assert sorts - {type(node).__name__ for node in nodes} == ABSTRACT | ONLY_IN_TESTS
+
+
+def test_every_operation_turns_up(nodes):
+    used = {node.name for node in nodes if isinstance(node, checked.Operation)}
+    assert set(OPERATIONS) - used == set()
 
 
 def test_every_built_in_turns_up():

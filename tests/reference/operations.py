@@ -1,0 +1,157 @@
+"""What each operation of the checked tree gives, in the plainest Python."""
+
+import math
+import operator
+from collections import Counter
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+from rulewright import Limits, rolling
+
+LIMITS = Limits()
+
+
+class Refusal(Exception):
+    """The rules forbid it."""
+
+
+class Failure(Exception):
+    """A mistake in the rules, such as dividing by zero."""
+
+
+class Boxes(NamedTuple):
+    free: tuple
+    ticked: tuple
+
+
+def fail(*reasons):
+    raise Failure(*reasons)
+
+
+def need(holds):
+    if not holds:
+        raise Refusal
+
+
+def ordered(values):
+    return tuple(sorted(values))
+
+
+def without(values, unwanted):
+    left = list(values)
+    for value in unwanted:
+        if value in left:
+            left.remove(value)
+    return tuple(left)
+
+
+def removed(values, value, of=None):
+    need(value in values)
+    return without(values, [value])
+
+
+def item(values, place):
+    if not 1 <= abs(place) <= len(values):
+        fail("no such item")
+    return values[place - 1 if place > 0 else place]
+
+
+def take(values, count):
+    return tuple(values[: max(0, count)])
+
+
+def clamp(value, low, high):
+    return max(low, min(value, high))
+
+
+def shift(steps, value, by):
+    return steps[clamp(steps.index(value) + by, 0, len(steps) - 1)]
+
+
+def rounded(number):
+    return math.floor(number + Fraction(1, 2)) if number >= 0 else -rounded(-number)
+
+
+def add_dice(left, right):
+    return rolling.add(left, right, LIMITS)
+
+
+def by_key(pairs, descending):
+    return tuple(value for _, value in sorted(pairs, key=lambda p: p[0], reverse=descending))
+
+
+OPERATIONS = {
+    **dict.fromkeys(["+", "exact+", "joined"], operator.add),
+    **dict.fromkeys(["-", "exact-"], operator.sub),
+    **dict.fromkeys(["*", "exact*"], operator.mul),
+    **dict.fromkeys(["list", "tuple"], lambda *items: items),
+    "/": lambda a, b: Fraction(a) / b if b else fail("zero"),
+    "mod": lambda a, b: a % b if b else fail("zero"),
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "not": operator.not_,
+    "negate": operator.neg,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "round": rounded,
+    "clamp": clamp,
+    "about": lambda value, target, precision: abs(value - target) <= Fraction(precision) / 2,
+    "is_none": lambda value: value is None,
+    "shift": shift,
+    "part": operator.getitem,
+    "text": lambda *parts: "".join(parts),
+    "fail": fail,
+    # Lists
+    "range": lambda low, high: tuple(range(low, high + 1)),
+    "count": len,
+    "sum": sum,
+    "any": any,
+    "every": all,
+    "item": item,
+    "first": lambda values: item(values, 1),
+    "last": lambda values: item(values, -1),
+    "min_of": lambda values: item(sorted(values), 1),
+    "max_of": lambda values: item(sorted(values), -1),
+    "take": take,
+    "lowest": lambda values, count: take(sorted(values), count),
+    "highest": lambda values, count: take(sorted(values)[::-1], count),
+    "reversed": lambda values: values[::-1],
+    "unique": lambda values: tuple(v for n, v in enumerate(values) if v not in values[:n]),
+    "sets": lambda values: ordered(Counter(values).values())[::-1],
+    "contains": lambda value, values: value in values,
+    "position": lambda values, value: values.index(value) + 1 if value in values else None,
+    "flattened": lambda lists: sum(lists, ()),
+    "without": without,
+    "removed": removed,
+    "by_key": by_key,
+    # Boxes
+    "free": lambda row: row.free,
+    "ticked": lambda row: row.ticked,
+    "boxes": lambda row: ordered(row.free + row.ticked),
+    "untick": lambda row, box: Boxes(ordered((*row.free, box)), removed(row.ticked, box)),
+    "untick_all": lambda row: Boxes(ordered(row.free + row.ticked), ()),
+    # Dice and rolls
+    "pool": lambda count, faces: rolling.pool(count, faces, LIMITS),
+    "group_dice": lambda members: rolling.group(members, LIMITS),
+    "modify_dice": lambda *arguments: rolling.modified(*arguments, LIMITS),
+    "add_dice": add_dice,
+    "with_bonus": lambda dice, bonus: add_dice(dice, rolling.constant(bonus)),
+    "sum_dice": lambda terms: reduce(add_dice, terms) if terms else rolling.constant(0),
+    "scale_dice": rolling.scale,
+    "flat_dice": rolling.constant,
+    "negate_dice": rolling.negate,
+    "dice_only": rolling.dice_only,
+    "min_roll": rolling.min_roll,
+    "max_roll": rolling.max_roll,
+    **{part: operator.attrgetter(part) for part in ("total", "natural", "dice", "all_dice")},
+    "flat_roll": lambda total: rolling.Roll(total, (), (), 0),
+    "with_total": lambda roll, total: rolling.Roll(total, roll.dice, roll.all_dice, roll.natural),
+}
