@@ -136,10 +136,10 @@ class Writer:
         lines = ["let x = 1", "let y = 0", "let xs = [2, 1]", *self.block(scope, size, depth)]
         return indented(lines + [self.filled(line, scope, 1) for line in last])
 
-    def effect(self, owned=True):
+    def effect(self, owned=True, about=""):
         """A trigger with its clauses and its effect."""
         triggers = [t for t in templates.TRIGGERS if owned or t.startswith(("before a", "after a"))]
-        trigger = self.random.choice(triggers)
+        trigger = self.random.choice([t for t in triggers if about in t])
         heard, own_lines = templates.TRIGGERS[trigger]
         own_lines = [line for line in forms(own_lines) if owned or "self" not in line]
         scope = Scope(CHANGING, heard, ("return",))
@@ -163,7 +163,7 @@ class Writer:
         stacks = ["stacks"] * self.chance(0.7)
         user = Scope(CHANGING, {"unit": ["self", "target"]}, ("return x",))
         declared = {
-            "ability first_gift for Unit": [*uses(), *self.effect(), *self.effect()],
+            "ability first_gift for Unit": [*uses(), *self.effect(), *self.effect(about="probe")],
             "ability second_gift for Unit": [*uses(), *self.effect()],
             "condition dazed for Unit": [
                 *stacks,
@@ -179,7 +179,7 @@ class Writer:
             ],
             "condition drained(trait: Trait) for Unit": [*stacks, "modifies self[trait] by -1"],
             "rule custom for Unit": [*uses(), *self.effect()],
-            "rule habit for Unit": self.effect(),
+            "rule habit for Unit": self.effect(about=self.random.choice(["", "after any probe"])),
             "rule law": [*uses(), *self.effect(owned=False)],
         }
         lines = [
@@ -193,15 +193,17 @@ class Writer:
     def actions(self):
         probing = Scope(ROLLING, {"unit": ["who"], "int": ["edge"]}, ("return x",))
         hurting = Scope(ROLLING, {"unit": ["who"], "int": ["n"]}, ("return",))
+        probe = self.body(probing, self.random.randrange(2), 0, "return roll d3 + edge")
         lines = [
             "action probe(who: Unit, edge: int = 0) -> int:",
-            *self.body(probing, self.random.randrange(2), 0, "return roll d3 + edge"),
+            # The checker takes `can` for a change, which `redo` may not repeat.
+            *(line for line in probe if "(can " not in line),
             "action hurt(who: Unit, n: int):",
             '  require n < 6 else "too much"',
             *self.body(hurting, self.random.randrange(2), 0, "who.hp -= n"),
         ]
         scope = Scope(CHANGING, {"unit": ["a", "b"]}, ("return [x, y]",))
-        for number in range(3):
+        for number in range(2):
             lines.append(f"action scene{number}(a: Unit, b: Unit) -> list of int:")
             inner = scope
             if self.chance(0.25):
@@ -213,6 +215,14 @@ class Writer:
         shown = self.filled("  return shown($int, $number, $bool, $ints, $card) + $text", scope, 3)
         return [*lines, "action values(a: Unit, b: Unit) -> text:", shown]
 
+    def drill(self):
+        scope = Scope(PURE, {"unit": ["a", "b"]})
+        lines = ["let x = 1", "let seen = holdings()"]
+        for table in [templates.GRANTS] * 4 + [templates.MOMENTS] * 4:
+            lines += [self.one_of(table, scope, 0), "seen += holdings()"]
+        lines.append("return seen + [x, probe(a)]")
+        return ["action drill(a: Unit, b: Unit) -> list of int:", *indented(lines)]
+
     def frame(self):
         stats = Scope(PURE, {"int": ["might", "wits", "pot"]})
         names = {"choice": ["1", "2"], "start": ["1", "2", "roll d2"]}
@@ -221,13 +231,13 @@ class Writer:
 
     def queries(self):
         pairs = ["Ann, Bob", "Bob, Ann"]
-        names = ["scene0", "scene1", "scene2", "values"]
+        names = ["scene0", "scene1", "drill", "values"]
         return [f"{name}({self.random.choice(pairs)})" for name in names]
 
 
 def ruleset(seed):
     writer = Writer(seed)
-    lines = [*writer.frame(), *writer.abilities(), *writer.actions()]
+    lines = [*writer.frame(), *writer.abilities(), *writer.actions(), *writer.drill()]
     return Generated("\n".join(lines) + "\n", writer.queries())
 
 

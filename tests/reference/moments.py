@@ -86,12 +86,13 @@ class Moments(World):
         self.end_grants_at(action, "before", arguments, began)
         if cancel := self.announce("before", action, arguments):
             return cancel.value
-        fired, variables = set(), [parameter.variable for parameter in action.parameters]
-        while True:
-            names = dict(zip(variables, arguments, strict=True))
-            heard = [*arguments, self.finish(body, names).value]
-            if not self.announce("after", action, heard, fired=fired):
-                break
+        variables = [parameter.variable for parameter in action.parameters]
+
+        def result():
+            return self.finish(body, dict(zip(variables, arguments, strict=True))).value
+
+        heard = [*arguments, result()]
+        self.announce("after", action, heard, redo=result)
         self.end_grants_at(action, "after", heard, began)
         return heard[-1]
 
@@ -138,22 +139,17 @@ class Moments(World):
                         found += [(rank, trigger, who, g) for g in self.grants(who, ability)]
         return [listener[1:] for listener in sorted(found, key=lambda listener: listener[0])]
 
-    def announce(self, timing, subject, heard, about=None, fired=None):
-        """Runs the triggers, which may change `heard`. Gives the `cancel` or `redo`, if any."""
-        fired = set() if fired is None else fired
+    def announce(self, timing, subject, heard, about=None, redo=None):
+        """Runs the triggers, which may change `heard`. Gives the `cancel`, if any."""
         for trigger, who, grant in self.listeners(timing, subject, about):
-            ability, key = trigger.ability, (trigger, grant["id"])
+            ability = trigger.ability
             held = any(other["id"] == grant["id"] for other in self.grants(who, ability))
-            if not held or who not in self.in_play():
-                continue
-            if key in fired or (who, ability) in self.running:
+            if not held or who not in self.in_play() or (who, ability) in self.running:
                 continue
             names = self.names_in(who, grant) | dict(zip(trigger.heard, heard, strict=False))
             names[trigger.self_variable] = who or about
             if not self.may_fire(trigger, who, names):
                 continue
-            # Not in the manual: an owner who declines is not asked again after a `redo`.
-            fired.add(key)
             if trigger.optional:
                 prompt, default = (self.value(part, names) for part in trigger.optional)
                 if not self.ask(who, prompt, BOOL, default, [True, False]):
@@ -167,8 +163,10 @@ class Moments(World):
                 self.go_back(snapshot)
                 continue
             heard[: len(trigger.heard)] = [names[variable] for variable in trigger.heard]
-            if jump.word != "return":
+            if jump.word == "cancel":
                 return jump
+            if jump.word == "redo":
+                heard[-1] = redo()
         return None
 
     def pay_for(self, trigger, who, names):

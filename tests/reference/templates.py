@@ -87,7 +87,7 @@ READING = {
 ROLLING = {
     "int": """
         (roll $dice); (roll $dice); (roll $dice + $int); $roll.total; $roll.natural; pick($some)
-        (roll {$dice, ($small)d2}kh1); (roll as_dice($small) - $dice)
+        (roll {$dice, ($small)d2}kh1); (roll as_dice($small) - 2 * $dice)
         (roll weather); (roll weather + $small); best($roll); best($int); again($small)
         (choose from $some); (choose from 0..$small by $unit "How many?" default 1)
         (choose from [1, 2] default (roll d2)); count($roll.dice where it > $int)""",
@@ -131,6 +131,14 @@ CHANGES = """
     grant marked to $unit until $ending; grant marked to $unit until $ending, or $ending
     grant drained($trait) to $unit until $ending; grant drained($trait) to $unit
     grant second_gift to $unit; revoke $held from $unit; revoke drained($trait) from $unit"""
+
+#: A drill makes grants and their endings meet, which the lines above seldom do.
+GRANTS = """
+    grant dazed to $who until $ending; grant marked to $who until $ending
+    grant drained($trait) to $who until $ending; grant dazed to $who until end of turn"""
+MOMENTS = """
+    end turn of $who; start turn of $who; end $period; start $period; x += probe($who)
+    hurt($who, 1)"""
 
 ENDINGS = """
     end of $period; start of $period; end of turn of $who; end of next turn of $who
@@ -235,6 +243,8 @@ function again(n: int) -> int:
   if n <= 0 or roll d2 == 1:
     return n
   return again(n - 1) + 2
+function holdings() -> list of int:
+  return [n for u in all Unit for n in [u.guard, u.might, stacks(u, dazed), stacks(u, marked)]]
 action pay(who: Unit):
   require who.hp > 0 else "{who} is down"
   cost 1 from who.grit
