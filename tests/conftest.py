@@ -7,8 +7,13 @@ import pytest
 
 import rulewright
 from rulewright.cli import main
+from rulewright.ir import passes
+from rulewright.ir.verifier import verify
 
 EXAMPLES = Path(__file__).parent / "examples"
+
+# Whatever any test compiles is verified after every pass.
+passes.observers.append(verify)
 
 
 class Run(NamedTuple):

@@ -1,4 +1,4 @@
-"""The one emitter, from the intermediate form to Python `ast`.
+"""The one emitter, from the intermediate form to Python `ast`. It optimises nothing.
 
 Every name is generated, and a ruleset's text enters only as a constant. A function's first
 parameters are the state `s`, the host `x` and the depth `d` that is left. A node's line number is
@@ -6,25 +6,23 @@ its index in `sites`, which is how an error finds its place in the rule file at 
 """
 
 import ast
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, assert_never
 
 from rulewright.checker.program import Option
 from rulewright.diagnostics import Span
-from rulewright.errors import Refused, RulewrightError
+from rulewright.errors import Refused
 from rulewright.ir import nodes as ir
-from rulewright.ir.host import Declined, Host
+from rulewright.ir.host import Declined
 from rulewright.ir.nodes import Const, Expr, Procedure, Var
-from rulewright.ir.operations import OPERATIONS
-from rulewright.ir.operations.lists import COMPARING, EMPTY_DRAFT, count_compared
-from rulewright.syntax.nodes import Tree, walk
+from rulewright.ir.operations.primitives import ATTRIBUTES
+from rulewright.values.state import Value
 
-#: "play" asks and records events; "silent" takes default answers and records nothing;
-#: "simulation" is silent, and throws plain dice itself.
-Mode = Literal["play", "silent", "simulation"]
+FILENAME = "<ruleset>"
 
 _ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
+_UNARY = {"not": ast.Not(), "negate": ast.USub()}
 _COMPARISONS = {
     "==": ast.Eq(),
     "!=": ast.NotEq(),
@@ -34,17 +32,11 @@ _COMPARISONS = {
     ">=": ast.GtE(),
     "in": ast.In(),
 }
-_ATTRIBUTES = frozenset({"total", "natural", "dice", "all_dice", "free", "ticked"})
 _LOAD, _STORE = ast.Load(), ast.Store()
-#: Adding less than this at each step cannot reach the limit on digits.
-_PLAINLY_SMALL = 10**9
-#: These depend on their arguments alone, so for constants they are worked out once.
-_FOLDED = frozenset({"is_open", "first", "last", "unticked", "max_roll", "min_roll", "label_dice"})
-_MOST_STEPS_FOLDED = 20
-_MOST_UNROLLED = 4
-_ATOMS = (Var, Const, ir.Global)
 
 A = TypeVar("A", bound=ast.AST)
+#: A compiled procedure. It takes the state, the host, the depth left, and then its arguments.
+Resolver = Callable[..., Value]
 
 
 class Site(NamedTuple):
@@ -52,37 +44,23 @@ class Site(NamedTuple):
     title: str | None
 
 
-def weight(body: Iterable[ir.Stmt]) -> int:
-    """The steps that one pass through a body is charged."""
-    return weight_of_nodes(list(walk(*body)))
-
-
-def weight_of_nodes(nodes: Sequence[Tree]) -> int:
-    leaves = (n.procedure for n in nodes if isinstance(n, ir.Call) and not n.procedure.callees)
-    return 1 + len(nodes) // 12 + sum(leaf.weight for leaf in leaves)
-
-
 class Emitter:
     """Emits functions that share one namespace."""
 
-    def __init__(self, mode: Mode, options: dict[Option, Any], host: Host) -> None:
-        """`host` is for operations that are worked out while compiling."""
-        self.mode = mode
-        self._host = host
-        self.options = options
+    def __init__(self, options: Mapping[Option, Value], *, records: bool = False) -> None:
+        """With `records`, a call that is undone takes its events back too."""
+        self._options = options
+        self._records = records
         self.sites: list[Site] = []
         self.namespace: dict[str, Any] = {"__builtins__": {}, "sites": self.sites}
-        self.ready: dict[Procedure, Callable[..., Any]] = {}
+        self.ready: dict[Procedure, Resolver] = {}
         self._constants: dict[int, str] = {}
         self._variables: dict[Var, str] = {}
         self._title: str | None = None
         self._line = 0
-        #: A number below this needs no look at the limit on digits.
-        self._short: int = 10 ** min(host.limits.digits, 9)
-        #: Python allows no `:=` in the part of a comprehension that gives its values.
-        self._in_comprehension = False
-        #: The value of the variable of the loop being unrolled.
-        self._standing_for: dict[Var, Any] = {}
+
+    def run(self, definitions: list[ast.stmt]) -> None:
+        exec(compile(ast.Module(definitions, []), FILENAME, "exec"), self.namespace)
 
     def at(self, span: Span) -> None:
         self.sites.append(Site(span, self._title))
@@ -97,7 +75,7 @@ class Emitter:
     def variable(self, variable: Var) -> str:
         return self._variables.setdefault(variable, f"v{len(self._variables)}")
 
-    def constant(self, value: Any) -> ast.expr:
+    def constant(self, value: Value) -> ast.expr:
         if value is None or type(value) in (int, bool, str):
             return self.node(ast.Constant, value)
         identifier = self._constants.setdefault(id(value), f"c{len(self._constants)}")
@@ -136,12 +114,8 @@ class Emitter:
     def arithmetic(self, left: ast.expr, operator: str, right: ast.expr) -> ast.expr:
         return self.node(ast.BinOp, left, _ARITHMETIC[operator], right)
 
-    def charge(self, counter: ast.expr, attribute: str, amount: int) -> ast.stmt:
-        left = self.node(ast.Attribute, counter, attribute, _STORE)
-        return self.node(ast.AugAssign, left, ast.Sub(), self.constant(amount))
-
     def begin(self, procedure: Procedure) -> None:
-        self._title, self._variables, self._standing_for = procedure.title, {}, {}
+        self._title, self._variables = procedure.title, {}
         self.at(procedure.span)
 
     def define(self, name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.stmt:
@@ -150,20 +124,26 @@ class Emitter:
         )
         return self.node(ast.FunctionDef, name, arguments, body or [self.node(ast.Pass)], [])
 
-    def function(self, procedure: Procedure) -> ast.stmt:
+    def function(self, procedure: Procedure, body: ir.Body) -> ast.stmt:
         self.begin(procedure)
         parameters = ["s", "x", "d", *map(self.variable, procedure.parameters)]
-        toll = self.toll(procedure.weight, depth=True) if procedure.callees else []
-        return self.define(procedure.name, parameters, toll + self.body(procedure.body))
+        # One that calls nothing is charged by its caller.
+        entry = self._steps(procedure.weight, self.name("d")) if procedure.callees else []
+        return self.define(procedure.name, parameters, entry + self.body(body))
 
-    def toll(self, steps: int, *, depth: bool = False) -> list[ast.stmt]:
-        """Charges steps, and stops the run if they or the depth have run out."""
-        zero = self.constant(0)
-        over = self.compare(self.host("steps"), "<", zero)
-        if depth:
-            over = self.node(ast.BoolOp, ast.Or(), [over, self.compare(self.name("d"), "<", zero)])
-        stop = self.node(ast.Expr, self.call(self.host("overrun"), self.name("d")))
-        return [self.charge(self.name("x"), "steps", steps), self.node(ast.If, over, [stop], [])]
+    def _charge(
+        self, owner: ast.expr, counter: str, amount: int, stop: ast.expr, *others: ast.expr
+    ) -> list[ast.stmt]:
+        """Takes from a counter, and stops the run if it, or one of the others, is under zero."""
+        left, held = (self.node(ast.Attribute, owner, counter, use) for use in (_STORE, _LOAD))
+        tests = [self.compare(value, "<", self.constant(0)) for value in (held, *others)]
+        over = self.node(ast.BoolOp, ast.Or(), tests) if others else tests[0]
+        charge = self.node(ast.AugAssign, left, ast.Sub(), self.constant(amount))
+        return [charge, self.branch(over, [self.node(ast.Expr, stop)], [])]
+
+    def _steps(self, amount: int, *depth: ast.expr) -> list[ast.stmt]:
+        stop = self.call(self.host("overrun"), self.name("d"))
+        return self._charge(self.name("x"), "steps", amount, stop, *depth)
 
     def body(self, statements: Iterable[ir.Stmt]) -> list[ast.stmt]:
         emitted: list[ast.stmt] = []
@@ -177,63 +157,67 @@ class Emitter:
 
     def statement(self, node: ir.Stmt) -> list[ast.stmt]:
         match node:
-            case ir.Assign() if self.mode == "play" and (drafting := self._drafting(node)):
-                return [drafting]
             case ir.Assign():
                 return [self.assign(self.variable(node.target), self.value(node.value))]
             case ir.Store():
                 return self._store(node)
             case ir.Do():
                 return [self.node(ast.Expr, self.value(node.value))]
-            case ir.Note() if self.mode == "play":
-                event = self.tuple(map(self.value, node.parts))
-                return [self.node(ast.Expr, self.call(self.host("note"), event))]
+            case ir.Note():
+                return [self.node(ast.Expr, self.call(self.host("note"), self.value(node.value)))]
             case ir.If():
                 test = self.value(node.condition)
                 return [self.branch(test, self.body(node.then), self.body(node.otherwise))]
             case ir.Loop():
-                body = self.toll(weight(node.body)) + self.body(node.body)
-                return [self.node(ast.While, self.constant(True), body, [])]
+                return [self.node(ast.While, self.constant(True), self.body(node.body), [])]
             case ir.ForEach():
                 target = self.node(ast.Name, self.variable(node.target), _STORE)
                 values = self.value(node.values)
-                body = self.toll(weight(node.body)) + self.body(node.body)
-                return [self.node(ast.For, target, values, body, [])]
+                return [self.node(ast.For, target, values, self.body(node.body), [])]
             case ir.Break():
                 return [self.node(ast.Break)]
             case ir.Continue():
                 return [self.node(ast.Continue)]
-            case ir.Return():
-                return [self.node(ast.Return, self.value(node.value))]
+            case ir.Return() | ir.Goto():
+                return [self.leave(node)]
             case ir.Draw():
                 drawn = self.call(self.host(node.how), *map(self.value, (node.source, node.detail)))
                 return [self.assign(self.variable(node.target), drawn)]
+            case ir.Face():
+                return [self._face(self.variable(node.target), node.sides)]
             case ir.Ask():
-                answer = self.value(node.default)
-                if self.mode == "play":
-                    question = self.value(node.question)
-                    answer = self.call(self.host("ask"), self.name("s"), question, answer)
+                parts = map(self.value, (node.question, node.default))
+                answer = self.call(self.host("ask"), self.name("s"), *parts)
                 return [self.assign(self.variable(node.target), answer)]
             case ir.Call():
                 return self._call(node)
-        return []
+            case ir.Charge():
+                if node.limit == "steps":
+                    return self._steps(node.amount)
+                stop = self.call(self.host("overdraw"))
+                return self._charge(self.host("thrower"), "draws_left", node.amount, stop)
+            case _:
+                assert_never(node)
 
-    def _drafting(self, node: ir.Assign) -> ast.stmt | None:
-        """Play never copies its locals, so it can build a list in place."""
-        draft = self.variable(node.target)
-        if isinstance(node.value, Const) and node.value.value is EMPTY_DRAFT:
-            return self.assign(draft, self.node(ast.List, [], _LOAD))
-        if isinstance(node.value, ir.Op) and node.value.name == "drafted":
-            append = self.node(ast.Attribute, self.name(draft), "append", _LOAD)
-            return self.node(ast.Expr, self.call(append, self.value(node.value.arguments[1])))
-        return None
+    def leave(self, node: ir.Return | ir.Goto) -> ast.stmt:
+        assert isinstance(node, ir.Return), "only a region may lead to another"
+        return self.node(ast.Return, self.value(node.value))
+
+    def _face(self, name: str, sides: int) -> ast.stmt:
+        """Draws as `Thrower.below` does."""
+        width = (sides - 1).bit_length()
+        drawn = self.call(self.host("bits"), self.constant(width))
+        if sides == 1 << width:
+            return self.assign(name, drawn)
+        is_past = self.compare(self.named(name, drawn), ">=", self.constant(sides))
+        return self.node(ast.While, is_past, [self.node(ast.Pass)], [])
 
     def _store(self, node: ir.Store) -> list[ast.stmt]:
         entity = self.value(node.entity)
         row = self.node(ast.Starred, self.item(self.name("s"), entity), _LOAD)
         return [
             self.assign("row", self.node(ast.List, [row], _LOAD)),
-            self.assign_item("row", self.constant(node.slot), self.value(node.value)),
+            self.assign_item("row", self.constant(node.slot.place), self.value(node.value)),
             self.assign_item("s", entity, self.call(self.constant(tuple), self.name("row"))),
         ]
 
@@ -244,15 +228,15 @@ class Emitter:
             depth = self.arithmetic(depth, "-", self.constant(1))
         arguments = (self.name("s"), self.name("x"), depth, *map(self.value, node.arguments))
         run = [self.assign(target, self.call(self.name(callee.name), *arguments))]
-        if node.mode == "plain" or (node.mode == "attempt" and not callee.refuses):
+        if node.mode == "plain":
             return run
         everything = self.node(ast.Slice)
         before: list[ast.stmt] = []
         undo: list[ast.stmt] = []
-        if callee.writes:
+        if callee.footprint.writes:
             before.append(self.assign("saved", self.item(self.name("s"), everything)))
             undo.append(self.assign_item("s", everything, self.name("saved")))
-        if self.mode == "play":
+        if self._records:
             before.append(self.assign("mark", self.call(self.host("mark"))))
             outcome = self.name(target) if node.mode == "attempt" else self.constant(None)
             undo.append(
@@ -268,161 +252,63 @@ class Emitter:
 
     def value(self, node: Expr) -> ast.expr:
         match node:
-            case Var() if node in self._standing_for:
-                return self.constant(self._standing_for[node])
             case Var():
                 return self.name(self.variable(node))
             case Const():
                 return self.constant(node.value)
             case ir.Load():
                 row = self.item(self.name("s"), self.value(node.entity))
-                return self.item(row, self.constant(node.slot))
+                return self.item(row, self.constant(node.slot.place))
             case ir.Op():
                 outer = self._line
                 if node.span:
                     self.at(node.span)
-                emitted = self._operation(node)
+                emitted = self._operation(node, list(map(self.value, node.arguments)))
                 self._line = outer
                 return emitted
             case ir.Global():
-                return self.constant(self.options[node.option])
+                return self.constant(self._options[node.option])
             case ir.Late():
                 return self.value(node.value)
+            case ir.Named():
+                return self.named(self.variable(node.target), self.value(node.value))
             case ir.IfElse():
-                return self.node(
-                    ast.IfExp, *map(self.value, (node.condition, node.then, node.otherwise))
-                )
+                parts = map(self.value, (node.condition, node.then, node.otherwise))
+                return self.node(ast.IfExp, *parts)
             case ir.Logic():
                 operator = ast.And() if node.operator == "and" else ast.Or()
                 return self.node(ast.BoolOp, operator, list(map(self.value, node.operands)))
-        assert isinstance(node, ir.Comprehension)
-        return self.call(self.constant(tuple), self._listed(node))
+            case ir.Comprehension():
+                target = self.node(ast.Name, self.variable(node.variable), _STORE)
+                tests = [self.value(node.condition)] if node.condition else []
+                loop = ast.comprehension(target, self.value(node.values), tests, 0)
+                listed = self.node(ast.ListComp, self.value(node.item), [loop])
+                return self.call(self.constant(tuple), listed)
+            case _:
+                assert_never(node)
 
-    def _listed(self, node: ir.Comprehension) -> ast.expr:
-        outer, self._in_comprehension = self._in_comprehension, True
-        target = self.node(ast.Name, self.variable(node.variable), _STORE)
-        tests = [self.value(node.condition)] if node.condition else []
-        loop = ast.comprehension(target, self.value(node.values), tests, 0)
-        listed = self.node(ast.ListComp, self.value(node.item), [loop])
-        self._in_comprehension = outer
-        return listed
-
-    def _count(self, counted: ir.Comprehension) -> ast.expr:
-        """How many items pass a test. Where it is simple, no list is made of them."""
-        assert isinstance(counted.values, ir.Op)
-        values, steps = counted.values.arguments
-        variable, test = counted.variable, counted.condition
-        if test and counted.item is variable:
-            items = values.value if isinstance(values, Const) else ()
-            if 2 <= len(items) <= _MOST_UNROLLED and not self._standing_for:
-                return self._unrolled(variable, items, test)
-            if isinstance(test, ir.Op) and test.name in COMPARING:
-                item, other = test.arguments
-                if item is variable and other is not variable and isinstance(other, _ATOMS):
-                    parts = map(self.value, (values, steps, Const(COMPARING[test.name]), other))
-                    return self.call(self.constant(count_compared), self.name("x"), *parts)
-        return self.call(self.constant(len), self._listed(counted))
-
-    def _unrolled(self, variable: Var, items: Sequence[Any], test: Expr) -> ast.expr:
-        """The sum of the test for each item. It is so short that it is charged as plain code."""
-        tests: list[ast.expr] = []
-        for item in items:
-            self._standing_for = {variable: item}
-            passes = self.value(test)
-            if not isinstance(passes, ast.Compare):
-                passes = self.node(ast.IfExp, passes, self.constant(1), self.constant(0))
-            tests.append(passes)
-        self._standing_for = {}
-        return reduce(lambda left, right: self.arithmetic(left, "+", right), tests)
-
-    def _whole(self, node: ir.Op, result: ast.expr) -> ast.expr:
-        """The result, held to the limit on digits. A short one is not worth a call."""
-        is_nested = any(isinstance(part, ir.Op) for part in node.arguments)
-        # The odds need to see each number, as it may stand for many.
-        if self.mode == "silent" or is_nested or self._in_comprehension:
-            return self.call(self.host("whole"), result)
-        bounds = [self.named("n", result), self.constant(self._short)]
-        is_short = self.node(ast.Compare, self.constant(-self._short), [ast.Lt()] * 2, bounds)
-        checked = self.call(self.host("whole"), self.name("n"))
-        return self.node(ast.IfExp, is_short, self.name("n"), checked)
-
-    def _clamp(self, value: ast.expr, low: ast.expr, high: ast.expr) -> ast.expr:
-        is_within = self.node(ast.Compare, low, [ast.LtE()] * 2, [value, high])
-        clamped = self.call(self.constant(OPERATIONS["clamp"].function), value, low, high)
-        return self.node(ast.IfExp, is_within, value, clamped)
-
-    def _folded(self, node: ir.Op) -> ast.expr | None:
-        values = [
-            part.value if isinstance(part, Const) else self.options[part.option]
-            for part in node.arguments
-            if isinstance(part, Const | ir.Global)
-        ]
-        if len(values) < len(node.arguments):
-            return None
-        operation, self._host.steps = OPERATIONS[node.name], _MOST_STEPS_FOLDED
-        try:
-            return self.constant(operation.function(*[self._host] * operation.host, *values))
-        except RulewrightError:
-            # It is left to fail, or to be charged, if it is ever run.
-            return None
-
-    def _operation(self, node: ir.Op) -> ast.expr:
-        name = node.name
-        if name in _FOLDED and (folded := self._folded(node)):
-            return folded
-        if name == "count" and isinstance(node.arguments[0], ir.Comprehension):
-            return self._count(node.arguments[0])
-        arguments = list(map(self.value, node.arguments))
+    def _operation(self, node: ir.Op, arguments: list[ast.expr]) -> ast.expr:
+        """In Python's own syntax where it has one, else as a call of the operation's function."""
+        name, operation = node.name, node.operation
         if name in _COMPARISONS:
             return self.compare(arguments[0], name, arguments[1])
-        if name in _ARITHMETIC:
-            result = self.arithmetic(arguments[0], name, arguments[1])
-            return self._whole(node, result) if _may_soar(node) else result
-        if name in _ATTRIBUTES:
+        if name in _ARITHMETIC or name == "tally":
+            sign = "+" if name == "tally" else name
+            return reduce(lambda left, right: self.arithmetic(left, sign, right), arguments)
+        if name in _UNARY:
+            return self.node(ast.UnaryOp, _UNARY[name], *arguments)
+        if name in ATTRIBUTES:
             return self.node(ast.Attribute, arguments[0], name, _LOAD)
         match name:
-            case "not" | "negate":
-                return self.node(
-                    ast.UnaryOp, ast.Not() if name == "not" else ast.USub(), *arguments
-                )
-            case "is_none" if isinstance(arguments[0], ast.Constant):
-                # Python warns of `is` after a literal.
-                return self.constant(arguments[0].value is None)
-            case "is_none":
+            # Python warns of `is` after a literal.
+            case "is_none" if not isinstance(arguments[0], ast.Constant):
                 return self.node(ast.Compare, arguments[0], [ast.Is()], [self.constant(None)])
-            case "tuple":
+            case "between":
+                return self.node(ast.Compare, arguments[0], [ast.LtE()] * 2, arguments[1:])
+            case "tuple" | "list":
                 return self.tuple(arguments)
-            case "part":
+            case "part" | "at" | "lookup":
                 return self.item(*arguments)
-            case "item_within":
-                values, place = arguments
-                if isinstance(place, ast.Constant) and isinstance(place.value, int):
-                    return self.item(values, self.constant(place.value - 1))
-                return self.item(values, self.arithmetic(place, "-", self.constant(1)))
-            case "finished" if self.mode == "play":
-                return self.call(self.constant(tuple), *arguments)
-            case "charged" if (size := _known_size(node)) is not None:
-                charge = self.call(self.host("charge"), self.constant(size))
-                return self.node(ast.BoolOp, ast.Or(), [charge, arguments[0]])
-            case "clamp" if all(isinstance(part, _ATOMS) for part in node.arguments):
-                return self._clamp(*arguments)
-        operation = OPERATIONS[name]
-        context = [self.name("s")] * bool(operation.state) + [self.name("x")] * operation.host
-        return self.call(self.constant(operation.function), *context, *arguments)
-
-
-def _known_size(charged: ir.Op) -> int | None:
-    """The steps that a list written out in full is charged."""
-    match charged.arguments:
-        case (Const(value=tuple(items)) | ir.Op(name="tuple", arguments=items), Const(value=each)):
-            return int(len(items) * each)
-    return None
-
-
-def _may_soar(node: ir.Op) -> bool:
-    """Whether repeating the operation could make a number too long within the steps allowed."""
-
-    def is_small(part: Tree) -> bool:
-        return isinstance(part, Const) and abs(part.value) < _PLAINLY_SMALL
-
-    return node.span is not None and (node.name == "*" or not any(map(is_small, node.arguments)))
+        state = [self.name("s")] * operation.footprint.touches_state
+        host = [self.name("x")] * operation.host
+        return self.call(self.constant(operation.function), *state, *host, *arguments)

@@ -1,50 +1,33 @@
 """A compiled ruleset. Procedures are lowered and compiled on first use, under one lock."""
 
-import ast
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import RLock
 from types import TracebackType
-from typing import Any, Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec
 
-from rulewright.checker.checked import Constant, Expression, Invoke, Jump
+from rulewright.checker.checked import Constant, Expression
 from rulewright.checker.dependencies import Source, direct_sources
-from rulewright.checker.program import Deck, Option, Program, Routine
-from rulewright.codegen.emitter import Emitter, Mode, Site, weight_of_nodes
-from rulewright.codegen.regions import CutProcedure, RegionEmitter, writes_state
-from rulewright.codegen.simulation import SimulationEmitter, Stage, stages
+from rulewright.checker.program import Deck, Option, Program
+from rulewright.codegen.emitter import FILENAME, Emitter, Resolver, Site
+from rulewright.codegen.regions import CutProcedure, RegionEmitter
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.graphs import components
-from rulewright.ir import nodes as ir
 from rulewright.ir.host import Host
-from rulewright.ir.lower import Lowering, evaluator, needs_table, procedure_of, title_of
-from rulewright.ir.nodes import Procedure
-from rulewright.ir.operations import OPERATIONS
+from rulewright.ir.linker import link
+from rulewright.ir.lower import Lowering, evaluator
+from rulewright.ir.nodes import Body, Procedure
+from rulewright.ir.passes import Mode, observed, prepared
+from rulewright.ir.passes.regions import Regions
+from rulewright.ir.passes.rewriting import Context
+from rulewright.ir.passes.stages import Stage, stages
 from rulewright.limits import Limits
-from rulewright.syntax.nodes import Tree
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
 P = ParamSpec("P")
-Resolver = Callable[..., Any]
 
-_FILENAME = "<ruleset>"
 _LONGEST_CHAIN = 12
-
-
-class _Compiling:
-    """Python's own compiler gives up on deep nesting, in one of three ways."""
-
-    def __init__(self, procedure: Procedure) -> None:
-        self._span = procedure.span
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> None:
-        if error and isinstance(error, RecursionError | SyntaxError | MemoryError):
-            hint = "Split it into smaller steps with `let`, or into functions."
-            message = "this is nested too deeply to run"
-            raise RulewrightError(message, hint, self._span, code="limit") from None
 
 
 class Machine:
@@ -57,15 +40,14 @@ class Machine:
         self.layout = self._lowering.layout
         self.dependencies = self._lowering.dependencies
         #: The value of each option, constant, ladder and deck.
-        self.constants: dict[Option, Any] = {}
-        host = Host(self.layout, limits)
-        self._regions = RegionEmitter("silent", self.constants, host)
-        self._emitters = {
-            "play": Emitter("play", self.constants, host),
+        self.constants: dict[Option, Value] = {}
+        self._context = Context(self.constants, Host(self.layout, limits))
+        self._regions = RegionEmitter(self.constants)
+        self._emitters: dict[Mode, Emitter] = {
+            "play": Emitter(self.constants, records=True),
             "silent": self._regions,
-            "simulation": SimulationEmitter("simulation", self.constants, host),
+            "simulation": Emitter(self.constants),
         }
-        self._linked: set[Procedure] = set()
         self._cut: dict[Procedure, CutProcedure] = {}
         self._stages: dict[Procedure, list[Stage]] = {}
         ladders = [field.rungs for field in program.fields if field.rungs]
@@ -80,13 +62,13 @@ class Machine:
                 if isinstance(option, Option):
                     self.constants[option] = self.evaluate(option.value)
 
-    def evaluate(self, expression: Expression, state: State | None = None) -> Any:
+    def evaluate(self, expression: Expression, state: State | None = None) -> Value:
         """The value of an expression that reads no local, and neither draws nor asks."""
         if isinstance(expression, Constant):
             return expression.value
         return self.inspect(self.procedure(evaluator, expression), state or [])
 
-    def inspect(self, procedure: Procedure, state: State, *arguments: Any) -> Any:
+    def inspect(self, procedure: Procedure, state: State, *arguments: Value) -> Value:
         """Runs a procedure that neither draws nor asks."""
         run = self.resolver(procedure, "silent")
         try:
@@ -104,110 +86,57 @@ class Machine:
         with self._lock:
             return define(self._lowering, *given, **named)
 
-    def sole_call(
-        self, query: Routine, *, fresh: bool
-    ) -> tuple[Procedure, tuple[Any, ...], Site] | None:
-        """The function that a query only calls, on constants, and from where.
+    @contextmanager
+    def _compiling(self, procedure: Procedure) -> Iterator[None]:
+        try:
+            with self._lock:
+                link(self._lowering, procedure)
+                yield
+        # Python's own compiler gives up on deep nesting, in one of three ways.
+        except (RecursionError, SyntaxError, MemoryError):
+            hint = "Split it into smaller steps with `let`, or into functions."
+            message = "this is nested too deeply to run"
+            raise RulewrightError(message, hint, procedure.span, code="limit") from None
 
-        Most questions about odds are such, and then the query itself need not be compiled.
-        """
-        ending = query.body[0]
-        call = ending.value if isinstance(ending, Jump) and len(query.body) == 1 else None
-        if not isinstance(call, Invoke) or call.routine.word != "function":
-            return None
-        values = tuple([part.value for part in call.arguments if isinstance(part, Constant)])
-        if len(values) < len(call.arguments) or (fresh and needs_table(self._lowering, query)):
-            return None
-        with self._lock:
-            procedure = procedure_of(self._lowering, call.routine)
-            with _Compiling(procedure):
-                self._link(procedure)
-        # Any other would be run one call less deep than in play.
-        is_solved_apart = procedure.draws and not procedure.recursive
-        return (procedure, values, Site(call.span, title_of(query))) if is_solved_apart else None
+    def body(self, procedure: Procedure, mode: Mode) -> Body:
+        """Its statements after the passes for a mode."""
+        with self._compiling(procedure):
+            return prepared(procedure, mode, self._context)
 
     def resolver(self, procedure: Procedure, mode: Mode) -> Resolver:
-        """The function to call with (state, host, depth, arguments...)."""
-        emitter = self._emitters[mode]
-        if not (ready := emitter.ready.get(procedure)):
-            with self._lock, _Compiling(procedure):
-                self._link(procedure)
-                self._define(emitter, [procedure])
-                ready = emitter.ready[procedure]
-        return ready
+        ready = self._emitters[mode].ready
+        if procedure not in ready:
+            with self._compiling(procedure):
+                self._define(mode, [procedure])
+        return ready[procedure]
 
     def regions(self, procedure: Procedure) -> CutProcedure:
         if procedure not in self._cut:
-            with self._lock, _Compiling(procedure):
-                self._link(procedure)
-                if plain := [callee for callee in procedure.callees if not callee.draws]:
-                    self._define(self._regions, plain)
-                definitions, finish = self._regions.regions(procedure)
-                self._run(self._regions, definitions)
-                self._cut[procedure] = finish()
+            with self._compiling(procedure):
+                self._define("silent", [c for c in procedure.callees if not c.footprint.draws])
+                cut = Regions(procedure, self.body(procedure, "silent"))
+                observed(procedure, tuple(cut.regions[0].body))
+                self._cut[procedure] = self._regions.regions(procedure, cut)
         return self._cut[procedure]
 
     def stages(self, procedure: Procedure) -> list[Stage]:
         """The procedure in parts, of which only the last draws."""
-        with self._lock, _Compiling(procedure):
+        with self._compiling(procedure):
             if procedure not in self._stages:
-                self._link(procedure)
                 self._stages[procedure] = stages(self._lowering, procedure)
             return self._stages[procedure]
 
-    def _link(self, root: Procedure) -> None:
-        """Lowers all that the root calls, and works out what each may do."""
-        if root in self._linked:
-            return
-        bodies: dict[Procedure, list[Tree]] = {}
+    def _define(self, mode: Mode, roots: list[Procedure]) -> None:
+        emitter = self._emitters[mode]
 
-        def callees(procedure: Procedure) -> list[Procedure]:
-            self._lowering.build(procedure)
-            nodes = bodies[procedure] = list(procedure.nodes())
-            calls = (node.procedure for node in nodes if isinstance(node, ir.Call))
-            procedure.callees = list(dict.fromkeys(calls))
-            return [callee for callee in procedure.callees if callee not in self._linked]
+        def missing(procedures: list[Procedure]) -> list[Procedure]:
+            return [procedure for procedure in procedures if procedure not in emitter.ready]
 
-        for group in components([root], callees):
-            nodes = [node for procedure in group for node in bodies[procedure]]
-            draws, reads, refuses = _effects_of(nodes)
-            writes = reads and any(map(writes_state, nodes))
-            for procedure in group:
-                procedure.draws, procedure.reads = draws, reads
-                procedure.writes, procedure.refuses = writes, refuses
-                procedure.recursive = len(group) > 1 or procedure in procedure.callees
-                procedure.weight = weight_of_nodes(bodies[procedure])
-            self._linked.update(group)
-
-    def _define(self, emitter: Emitter, roots: list[Procedure]) -> None:
-        def missing(procedure: Procedure) -> list[Procedure]:
-            return [callee for callee in procedure.callees if callee not in emitter.ready]
-
-        roots = [root for root in roots if root not in emitter.ready]
-        fresh = [procedure for group in components(roots, missing) for procedure in group]
-        self._run(emitter, [emitter.function(procedure) for procedure in fresh])
+        fresh = [
+            p for group in components(missing(roots), lambda p: missing(p.callees)) for p in group
+        ]
+        emitter.run([emitter.function(p, prepared(p, mode, self._context)) for p in fresh])
         emitter.ready.update({procedure: emitter.namespace[procedure.name] for procedure in fresh})
-
-    def _run(self, emitter: Emitter, definitions: list[ast.stmt]) -> None:
-        if definitions:
-            exec(compile(ast.Module(definitions, []), _FILENAME, "exec"), emitter.namespace)
-
-
-def _effects_of(nodes: list[Tree]) -> tuple[bool, bool, bool]:
-    """Whether some code, with all that it calls, may draw, read the state, and refuse."""
-    draws = reads = refuses = False
-    for node in nodes:
-        if type(node) is ir.Op and (operation := OPERATIONS.get(node.name)):
-            reads |= operation.state is not None
-            refuses |= operation.refuses
-        elif type(node) is ir.Call:
-            draws |= node.procedure.draws
-            reads |= node.procedure.reads
-            refuses |= node.procedure.refuses and node.mode == "plain"
-        else:
-            draws |= type(node) is ir.Draw
-            reads |= type(node) in (ir.Load, ir.Store)
-    return draws, reads, refuses
 
 
 def locate(error: RulewrightError | RecursionError) -> RulewrightError:
@@ -230,6 +159,6 @@ def extend_chain(error: RulewrightError, sites: list[Site]) -> None:
 def _sites(traceback: TracebackType | None) -> Iterator[Site]:
     while traceback:
         frame = traceback.tb_frame
-        if frame.f_code.co_filename == _FILENAME:
+        if frame.f_code.co_filename == FILENAME:
             yield frame.f_globals["sites"][traceback.tb_lineno - 1]
         traceback = traceback.tb_next

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any, Literal, NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 from rulewright.checker.types import Type
 from rulewright.diagnostics import Span
@@ -11,7 +11,7 @@ from rulewright.errors import LimitError
 from rulewright.ir.layout import Layout
 from rulewright.ir.nodes import Procedure
 from rulewright.limits import Limits
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
 
 class Choice(NamedTuple):
@@ -21,7 +21,7 @@ class Choice(NamedTuple):
     who: int
     prompt: str
     type: Type
-    options: Sequence[Any]
+    options: Sequence[Value]
     least: int
     most: int
 
@@ -55,12 +55,12 @@ class Host:
         #: The smallest number with too many digits.
         self.ceiling = _ceiling(limits.digits)
 
-    def script(self, word: str, value: Any, of: Type, span: Span) -> None:
+    def script(self, word: str, value: Value, of: Type, span: Span) -> None:
         """Takes one value of a test's `dice`, `cards`, `answers` or `seed` line."""
         raise NotImplementedError
 
     def measure(
-        self, procedure: Procedure, state: State, arguments: tuple[Any, ...], is_chance: bool
+        self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
     ) -> Fraction:
         """Works out `chance(...)` or `mean(...)`."""
         raise NotImplementedError
@@ -76,11 +76,6 @@ class Host:
             raise LimitError("depth", message, "Look for a rule that calls itself without end.")
         message = f"this takes more than {self.limits.steps:,} steps"
         raise LimitError("steps", message, "Look for a loop that never ends.")
-
-    def whole(self, number: int) -> int:
-        if abs(number) >= self.ceiling:
-            self.overflow()
-        return number
 
     def overflow(self) -> NoReturn:
         message = f"a number has grown past {self.limits.digits:,} digits"

@@ -3,12 +3,35 @@
 A kind's row begins with its parent's, so a slot means the same in every entity that has it.
 """
 
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from rulewright.checker import checked
+from rulewright.checker.checked import Effect
 from rulewright.checker.dependencies import Dependencies
 from rulewright.checker.program import Ability, Deck, Field, Kind, Program, flattened
-from rulewright.values.state import FOR_GOOD, Row, blank_value
+from rulewright.checker.types import BOOL, INT, TEXT, ListOf, Type
+from rulewright.ir.signatures import Part
+from rulewright.ir.types import ENTITIES, GRANT, HOLDINGS, PAIRS
+from rulewright.values import state
+from rulewright.values.state import FOR_GOOD, Row, Value, blank_value
+
+
+class Slot(NamedTuple):
+    """A place in a row, and what it holds."""
+
+    place: int
+    name: str
+    type: Type
+    part: Part
+
+
+KIND = Slot(state.KIND, "kind", TEXT, Part.CAST)
+PRESET = Slot(state.PRESET, "preset", TEXT, Part.CAST)
+STARTS = Slot(state.STARTS, "starts", PAIRS, Part.CAST)
+PRESENT = Slot(state.PRESENT, "present", BOOL, Part.CAST)
+TIMED = Slot(state.TIMED, "timed", HOLDINGS, Part.GRANTS)
+RUNNING = Slot(state.RUNNING, "running", HOLDINGS, Part.AGENDA)
+UNCHECKED = Slot(state.UNCHECKED, "unchecked", ENTITIES, Part.AGENDA)
 
 
 class AbilitySlots(NamedTuple):
@@ -42,7 +65,7 @@ class Layout:
         #: The names of each kind and of all that descend from it.
         self.families: dict[Kind, frozenset[str]] = {}
 
-        table: list[Any] = [None, "gm", None, (), True, (), (), (), ()]
+        table: list[Value] = [None, "gm", None, (), True, (), (), (), ()]
         self._place_fields(table, program.table_fields)
         for deck in program.all(Deck):
             self.decks[deck.name] = DeckSlots(deck, _add(table, ()), _add(table, ()))
@@ -60,22 +83,43 @@ class Layout:
                 self.families[ancestor] = self.families.get(ancestor, frozenset()) | {kind.name}
         self.blank_table: Row = tuple(table)
 
-    def _place_fields(self, row: list[Any], fields: list[Field]) -> None:
+    def value(self, field: Field) -> Slot:
+        return Slot(self.fields[field], field.name, INT if field.rungs else field.type, Part.FIELDS)
+
+    def start(self, field: Field) -> Slot:
+        return Slot(self.rolled_starts[field], f"initial({field})", field.type, Part.FIELDS)
+
+    def grants(self, of: Ability) -> Slot:
+        return Slot(self.abilities[of.name].grants, f"grants({of})", ListOf(GRANT), Part.GRANTS)
+
+    def holders(self, of: Ability) -> Slot:
+        return Slot(self.abilities[of.name].holders, f"holders({of})", ENTITIES, Part.GRANTS)
+
+    def spent(self, of: Ability) -> Slot:
+        return Slot(self.abilities[of.name].spent, f"spent({of})", INT, Part.USES)
+
+    def pile(self, of: Deck, pile: Literal["pile", "discards"] = "pile") -> Slot:
+        place = getattr(self.decks[of.name], pile)
+        return Slot(place, f"{pile}({of})", ListOf(of.card_type), Part.DECKS)
+
+    def _place_fields(self, row: list[Value], fields: list[Field]) -> None:
         for field in fields:
             if field.form == "derived":
                 continue
             self.fields[field] = _add(row, 0 if field.rungs else blank_value(field.type))
             starts = self._dependencies.reached(self._dependencies.starts[field])
-            if any(isinstance(node, checked.Throw | checked.Pick | checked.Ask) for node in starts):
+            if any(checked.does(node, Effect.CHANCE | Effect.ASKS) for node in starts):
                 self.rolled_starts[field] = _add(row, blank_value(field.type))
 
-    def _place_abilities(self, row: list[Any], table: list[Any], abilities: list[Ability]) -> None:
+    def _place_abilities(
+        self, row: list[Value], table: list[Value], abilities: list[Ability]
+    ) -> None:
         for ability in abilities:
             grants = _add(row, () if ability.owner else FOR_GOOD)
             slots = AbilitySlots(ability, grants, _add(row, 0), _add(table, ()))
             self.abilities[ability.name] = slots
 
 
-def _add(row: list[Any], value: Any) -> int:
+def _add(row: list[Value], value: Value) -> int:
     row.append(value)
     return len(row) - 1

@@ -4,40 +4,35 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from typing import Any
 
 from rulewright import rolling
-from rulewright.ir.operations.lists import COMPARING
+from rulewright.ir.signatures import OPERATIONS
 from rulewright.probability.ledger import Ledger
 from rulewright.rolling import Budget, Dice, Reading, Weights
 from rulewright.rolling.exact import capped_totals
 from rulewright.rolling.weights import entry_bytes
 from rulewright.values.order import size
+from rulewright.values.state import Value
 
 #: Under a cap, each die is followed as far as the cap, and not only until it is unlikely.
 _DEAREST_CAP = 1500
 
-_OPERATORS: dict[str, Callable[..., Any]] = {
-    **COMPARING,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
+#: What a test on a die may use besides plain operations. Its divisor is never zero.
+_SPECIAL: dict[str, Callable[..., Value]] = {
     "mod": operator.mod,
-    "not": operator.not_,
-    "negate": operator.neg,
     "and": lambda *parts: all(parts),
     "or": lambda *parts: any(parts),
 }
 
 
-def _as_function(test: tuple[Any, ...]) -> Callable[[int], Any]:
+def _as_function(test: tuple[Value, ...]) -> Callable[[int], Value]:
     """A test on a die, from the data in which the compiler has passed it on."""
     name, *parts = test
     if name == "die":
         return operator.pos
     if name == "value":
         return lambda _: parts[0]
-    apply, inner = _OPERATORS[name], list(map(_as_function, parts))
+    apply, inner = _SPECIAL.get(name) or OPERATIONS[name].function, list(map(_as_function, parts))
     if len(inner) == 2:
         left, right = inner
         return lambda die: apply(left(die), right(die))
@@ -49,10 +44,10 @@ class Draws:
         self.ledger = ledger
         self.tolerance = tolerance
         self.budget = budget
-        self._known: dict[Hashable, Weights[Any]] = {}
+        self._known: dict[Hashable, Weights[Value]] = {}
         self._capped: dict[tuple[Dice, int], Weights[int] | None] = {}
 
-    def of(self, how: str, source: Any, detail: Any, reading: Any) -> Weights[Any]:
+    def of(self, how: str, source: Value, detail: Value, reading: Value) -> Weights[Value]:
         if how == "pick":
             return self._picks(source)
         key = (how, source, detail, reading)
@@ -78,11 +73,11 @@ class Draws:
         self._known.clear()
         self._capped.clear()
 
-    def _picks(self, items: Sequence[Any]) -> Weights[Any]:
+    def _picks(self, items: Sequence[Value]) -> Weights[Value]:
         self.budget.hold(size(items), entry_bytes(1))
         return Weights(Counter(items), size(items))
 
-    def _dice(self, how: str, dice: Dice, bonus: int, reading: Any) -> Weights[Any]:
+    def _dice(self, how: str, dice: Dice, bonus: int, reading: Value) -> Weights[Value]:
         if bonus:
             outcomes, denominator = self.of(how, dice, 0, reading)
             self.budget.hold(len(outcomes), entry_bytes(1))

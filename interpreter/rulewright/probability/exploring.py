@@ -17,29 +17,27 @@ from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from math import gcd, lcm
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rulewright.codegen.emitter import Site
 from rulewright.codegen.machine import Machine, extend_chain, locate
 from rulewright.codegen.regions import RETURN, Point, Stop
 from rulewright.errors import Refused, RulewrightError
 from rulewright.ir.host import Declined, Host
 from rulewright.ir.nodes import Procedure
 from rulewright.probability import chains
-from rulewright.probability.answers import answers
 from rulewright.probability.draws import Draws
 from rulewright.probability.ledger import Ledger
 from rulewright.probability.tails import UNDECIDED, Tail
 from rulewright.rolling import Budget, Weights
 from rulewright.rolling.budget import is_over_budget
 from rulewright.rolling.weights import missing, trimmed
-from rulewright.values.state import Row
+from rulewright.values.state import Frozen, Value
 
 #: Their payloads are the reason and the error.
 REFUSED, FAILED = Stop("refused"), Stop("failed")
-LOST: Point = (Stop("lost"), None, (), None)
+LOST = Point(Stop("lost"), (), (), None)
 #: Lost because a recursion was not followed further.
-TOO_DEEP: Point = (Stop("lost"), None, (), None)
+TOO_DEEP = Point(Stop("lost"), (), (), None)
 #: Returns a `Tail`, whose fields are the payload. The caller may yet be able to decide it.
 RETURN_TAIL = Stop("return")
 
@@ -83,7 +81,7 @@ class Explorer(Host):
         self._until_check = _STEPS_BETWEEN_CHECKS
 
     def ends(
-        self, procedure: Procedure, state: tuple[Row, ...], arguments: tuple[Any, ...], depth: int
+        self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...], depth: int
     ) -> Ends:
         """Every way that one call can end. `depth` counts the recursive calls around it."""
         ledger = self.ledger
@@ -98,9 +96,9 @@ class Explorer(Host):
             return Ends([(TOO_DEEP, 1)], 1)
         held = ledger.points, ledger.bytes
         start, cut = self._enter(procedure, state, arguments), self.machine.regions(procedure)
-        if start[0].is_end:
+        if start.stop.is_end:
             known = Ends([(start, 1)], 1)
-        elif start[0].is_tail and not procedure.recursive:
+        elif start.stop.is_tail and not procedure.recursive:
             # It only hands on its callee's ends, which are distinct already.
             successors, ways = self._successors(start, depth)
             known = Ends(list(successors), ways)
@@ -120,7 +118,7 @@ class Explorer(Host):
 
     def _trimmed(self, ends: Ends) -> Ends:
         """Stops following the rarest results, which double with each level of "roll twice"."""
-        results = {n: weight for n, (end, weight) in enumerate(ends.weights) if end[0] is RETURN}
+        results = {n: weight for n, (end, weight) in enumerate(ends.weights) if end.stop is RETURN}
         kept = trimmed(Weights(results, ends.denominator), self.tolerance / 2**self.reach).outcomes
         weights = [
             (end, weight)
@@ -130,18 +128,18 @@ class Explorer(Host):
         rest = ends.denominator - sum(weight for _, weight in weights)
         return self._reduced([*weights, (TOO_DEEP, rest)], ends.denominator)
 
-    def _enter(self, procedure: Procedure, state: Any, arguments: tuple[Any, ...]) -> Point:
+    def _enter(self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...]) -> Point:
         return self._run(self.machine.regions(procedure).entry, state, arguments, None)
 
-    def _run(self, stop: Stop, state: Any, live: tuple[Any, ...], value: Any) -> Point:
+    def _run(self, stop: Stop, state: Frozen, live: tuple[Value, ...], value: Value) -> Point:
         """Resumes after a stop, as far as the next draw, call or end."""
         self.steps = steps = self._most_steps
         try:
             point = stop.resume(state, self, self._most_depth, live, value)
-            while point[0].kind == "jump":
-                point = point[0].resume(point[1], self, self._most_depth, point[2], None)
+            while point.stop.kind == "jump":
+                point = point.stop.resume(point.state, self, self._most_depth, point.live, None)
         except Refused as refusal:
-            point = REFUSED, None, (), refusal.message
+            point = Point(REFUSED, (), (), refusal.message)
         except (RulewrightError, RecursionError) as error:
             self.budget.check()
             return self._failure(locate(error))
@@ -151,26 +149,23 @@ class Explorer(Host):
             self.budget.check()
         return point
 
-    def whole(self, number: int) -> int:
-        return number if type(number) is not int or abs(number) < self.ceiling else self.overflow()
-
-    def _run_tail(self, stop: Stop, state: Any, live: tuple[Any, ...], tail: Tail) -> Point:
+    def _run_tail(self, stop: Stop, state: Frozen, live: tuple[Value, ...], tail: Tail) -> Point:
         """Where every total in the tail leads, or LOST if they may not all lead to one point."""
         try:
             point = self._run(stop, state, live, tail)
-            if point[0] is RETURN and isinstance(value := point[3], Tail):
-                point = RETURN_TAIL, point[1], (), (value.bound, value.direction)
+            if point.stop is RETURN and isinstance(value := point.payload, Tail):
+                point = Point(RETURN_TAIL, point.state, (), (value.bound, value.direction))
             hash(point)
         except UNDECIDED:
             return LOST
-        return LOST if point[0] is FAILED else point
+        return LOST if point.stop is FAILED else point
 
     def _failure(self, error: RulewrightError) -> Point:
         if is_over_budget(error):
             raise error
         # A message may quote the roll, so past a point one error stands for all at its place.
         wording = error.message if len(self._errors) < _MOST_ERRORS else error.code
-        return FAILED, None, (), self._errors.setdefault((error.span, wording), error)
+        return Point(FAILED, (), (), self._errors.setdefault((error.span, wording), error))
 
     def _successors(self, point: Point, depth: int) -> _Successors:
         stop, state, _, payload = point
@@ -180,9 +175,14 @@ class Explorer(Host):
             if lost and stop.kind == "total" and (whole := self._with_tail(point, drawn)):
                 return whole
             return self._after_draw(point, drawn, LOST, lost), drawn.denominator
-        callee = stop.callee
+        callee = stop.call.procedure
         # A procedure that never looks at the state is solved once for all states.
-        ends = self.ends(callee, state if callee.reads else (), payload, depth + callee.recursive)
+        ends = self.ends(
+            callee,
+            state if callee.footprint.touches_state else (),
+            payload,
+            depth + callee.recursive,
+        )
         return self._after_call(point, ends), ends.denominator
 
     def _with_tail(self, point: Point, drawn: Weights[int]) -> _Successors | None:
@@ -201,7 +201,7 @@ class Explorer(Host):
         return self._after_draw(point, drawn, beyond, missing(drawn)), drawn.denominator
 
     def _after_draw(
-        self, point: Point, drawn: Weights[Any], last: Point, gathered: int
+        self, point: Point, drawn: Weights[Value], last: Point, gathered: int
     ) -> Iterator[tuple[Point, int]]:
         """The weight that `drawn` leaves out is given as `gathered`, and goes to `last`."""
         stop, state, live, _ = point
@@ -219,24 +219,20 @@ class Explorer(Host):
 
     def _after_call(self, point: Point, ends: Ends) -> Iterator[tuple[Point, int]]:
         stop, state, live, _ = point
-        changes = stop.callee.writes and stop.mode != "trial"
+        changes = stop.call.procedure.footprint.writes and stop.call.mode != "trial"
         for end, weight in ends.weights:
-            if end[0] is RETURN:
-                after = end[1] if changes else state
+            if end.stop is RETURN or end.stop is RETURN_TAIL:
+                after = end.state if changes else state
                 if stop.is_tail:
-                    end = RETURN, after, (), end[3]
+                    end = Point(end.stop, after, (), end.payload)
+                elif end.stop is RETURN:
+                    end = self._run(stop, after, live, end.payload)
                 else:
-                    end = self._run(stop, after, live, end[3])
-            elif end[0] is RETURN_TAIL:
-                after = end[1] if changes else state
-                if stop.is_tail:
-                    end = RETURN_TAIL, after, (), end[3]
-                else:
-                    end = self._run_tail(stop, after, live, Tail(*end[3]))
-            elif end[0] is REFUSED and stop.mode != "plain":
-                end = self._run(stop, state, live, Declined(end[3]))
-            elif end[0] is FAILED and stop.span:
-                extend_chain(end[3], [Site(stop.span, stop.title)])
+                    end = self._run_tail(stop, after, live, Tail(*end.payload))
+            elif end.stop is REFUSED and stop.call.mode != "plain":
+                end = self._run(stop, state, live, Declined(end.payload))
+            elif end.stop is FAILED and stop.site:
+                extend_chain(end.payload, [stop.site])
             yield end, weight
 
     def _forward(self, start: Point, depth: int) -> Ends:
@@ -244,12 +240,10 @@ class Explorer(Host):
         points_before, bytes_before = ledger.points, ledger.bytes
         # Each weight is in a list of its own, to be added to without hashing again.
         ended: dict[Point, list[int]] = {}
-        waiting = {start[0]: {start: [1]}}
+        waiting = {start.stop: {start: [1]}}
         denominator = 1
         while waiting:
             batch, unit = waiting.pop(min(waiting, key=attrgetter("rank"))), denominator
-            if not (waiting or ended) and (last := self._last_draw(batch, unit)):
-                return last
             for point, (mass,) in batch.items():
                 ledger.check()
                 successors, ways = self._successors(point, depth)
@@ -260,7 +254,7 @@ class Explorer(Host):
                 factor = mass * (denominator // (unit * ways))
                 weight_bytes = denominator.bit_length() // 7
                 for target, weight in successors:
-                    merged = ended if target[0].is_end else waiting.setdefault(target[0], {})
+                    merged = ended if target.stop.is_end else waiting.setdefault(target.stop, {})
                     new = [weight * factor if factor > 1 else weight]
                     if (known := merged.setdefault(target, new)) is new:
                         ledger.add(target, point, weight_bytes)
@@ -271,18 +265,6 @@ class Explorer(Host):
             share = (ledger.bytes - bytes_before) * left // (ledger.points - points_before)
             ledger.points, ledger.bytes = points_before + left, bytes_before + share
         return self._reduced([(end, cell[0]) for end, cell in ended.items()], denominator)
-
-    def _last_draw(self, batch: dict[Point, list[int]], unit: int) -> Ends | None:
-        """The ends, if all the points make one draw in one state, and then only give a value."""
-        stop, state, _, payload = next(iter(batch))
-        if not stop.only_answers or stop.kind == "call":
-            return None
-        if any(point[1] != state or point[3] != payload for point in batch):
-            return None
-        self.ledger.check()
-        drawn = self._draws.of(stop.kind, *payload)
-        ends = None if missing(drawn) else answers(batch, drawn, unit, self, self.budget)
-        return self._reduced(ends, unit * drawn.denominator) if ends else None
 
     def _scale(self, groups: list[dict[Point, list[int]]], growth: int) -> None:
         for group in groups:
@@ -315,13 +297,16 @@ class Explorer(Host):
                 else:
                     self._endless.add(procedure)
                     return self._absorbed(edges, points, limit)
-            stop = point[0]
+            stop = point.stop
             if stop.is_end:
                 continue
             ledger.check()
             successors: Iterable[tuple[Point, int]]
-            if stop.is_tail and procedure.recursive and stop.callee.recursive:
-                successors, ways = [(self._enter(stop.callee, point[1], point[3]), 1)], 1
+            if stop.is_tail and procedure.recursive and stop.call.procedure.recursive:
+                successors, ways = (
+                    [(self._enter(stop.call.procedure, point.state, point.payload), 1)],
+                    1,
+                )
             else:
                 successors, ways = self._successors(point, depth)
             onward: dict[int, int] = {}
@@ -340,7 +325,7 @@ class Explorer(Host):
         enough = None
         while limit >= _FIRST_LOOK:
             reached = chains.rough_ends(edges, limit, self.budget)
-            beyond = sum(mass for n, mass in reached.items() if not points[n][0].is_end)
+            beyond = sum(mass for n, mass in reached.items() if not points[n].stop.is_end)
             if beyond > self.tolerance:
                 break
             enough, limit = limit, limit // 2
@@ -348,10 +333,11 @@ class Explorer(Host):
 
     def _absorbed(self, edges: chains.Edges, points: list[Point], limit: int) -> Ends:
         absorbed, trapped = chains.exact_ends(edges, limit, self.budget)
-        reached = [(points[n] if points[n][0].is_end else LOST, p) for n, p in absorbed.items()]
+        reached = [(points[n] if points[n].stop.is_end else LOST, p) for n, p in absorbed.items()]
         for number, chance in trapped.items():
             hint = "Give it a way out, such as a limit on the rounds."
-            error = RulewrightError("this never ends", hint, points[number][0].span, code="endless")
+            site = points[number].stop.site
+            error = RulewrightError("this never ends", hint, site and site.span, code="endless")
             reached.append((self._failure(error), chance))
         denominator = 1
         for below in {below for _, (_, below) in reached}:

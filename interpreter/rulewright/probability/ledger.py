@@ -5,7 +5,6 @@ number or a list of thousands. So now and then one point is weighed, and stands 
 """
 
 from sys import getsizeof
-from typing import Any
 
 from rulewright.rolling import Budget
 
@@ -17,7 +16,7 @@ _BETWEEN_WEIGHINGS = 251
 _BYTES_BETWEEN_WEIGHINGS = 2_000_000
 
 
-def _bytes_not_in(seen: set[int], value: Any) -> int:
+def _bytes_not_in(seen: set[int], value: object) -> int:
     size, pending = 0, [value]
     for part in pending:
         if id(part) not in seen:
@@ -40,7 +39,7 @@ class Ledger:
         #: Held by answers that are kept in case they are needed again.
         self.spare_points = self.spare_bytes = 0
 
-    def add(self, point: Any, parent: Any, further_bytes: int = 0) -> None:
+    def add(self, point: object, parent: object, further_bytes: int = 0) -> None:
         self.points += 1
         self.bytes += self.bytes_each + further_bytes
         self._until_weighing -= 1

@@ -13,7 +13,7 @@ from rulewright.rolling import Budget, Dice, Weights, as_fractions, totals
 from rulewright.rolling.exact import may_be_endless
 from rulewright.rolling.weights import missing
 from rulewright.values.display import fraction_text
-from rulewright.values.export import as_json, exported
+from rulewright.values.export import Exported, as_json, exported
 from rulewright.values.order import in_order
 from rulewright.values.text import brief, normal
 
@@ -24,14 +24,14 @@ class Odds:
     `remainder` is the chance of outcomes not followed, where they have no end.
     """
 
-    def __init__(self, of: Type, ends: Weights[Point], budget: Budget | None = None) -> None:
+    def __init__(self, of: Type, ends: Weights[Point], budget: Budget) -> None:
         weights: dict[Any, int] = {}
         refusals: dict[str, int] = {}
         for number, ((stop, state, _, value), weight) in enumerate(ends.outcomes.items()):
             if stop is RETURN:
                 if of is not INT:
                     value = exported(state, of, value, sequence=tuple)
-                    if budget and not number % 64:
+                    if not number % 64:
                         budget.check()
                 weights[value] = weights[value] + weight if value in weights else weight
             elif stop is REFUSED:
@@ -52,17 +52,22 @@ class Odds:
         values: Weights[Any],
         lost: int,
         refusals: dict[str, int],
-        budget: Budget | None,
+        budget: Budget,
     ) -> None:
         weights, denominator = values
         if (ordered := in_order(of, weights)) != list(weights):
             weights = {value: weights[value] for value in ordered}
         self._type, self._weights, self._denominator = of, weights, denominator
-        self.outcomes: dict[Any, Fraction] = as_fractions(Weights(weights, denominator), budget)
+        self._limits = budget.limits
         self.remainder = Fraction(lost, denominator)
         self.refused = Fraction(sum(refusals.values()), denominator)
         #: The reasons for refusal, the likeliest first.
         self.refusals = sorted(refusals, key=refusals.__getitem__, reverse=True)
+
+    @cached_property
+    def outcomes(self) -> dict[Exported, Fraction]:
+        """The chance of each value, from the least value to the greatest."""
+        return as_fractions(Weights(self._weights, self._denominator), Budget(self._limits))
 
     @property
     def is_ordered(self) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from rulewright.checker.types import BOOL, INT, Type
 from rulewright.codegen.machine import Machine, locate
@@ -16,12 +16,12 @@ from rulewright.rolling import Dice, Roll, Thrower
 from rulewright.rolling.thrower import out_of_draws
 from rulewright.values.export import exported
 from rulewright.values.order import size
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
 
 class Tally(NamedTuple):
     #: By exported value, with lists as tuples.
-    outcomes: Counter[Any]
+    outcomes: Counter[Value]
     #: By reason.
     refusals: Counter[str]
 
@@ -43,11 +43,11 @@ class _Player(Host):
         self.thrower.faces.clear()
         return self.thrower.throw(dice).roll.plus(bonus)
 
-    def pick(self, items: Sequence[Any], of: Type) -> Any:
+    def pick(self, items: Sequence[Value], of: Type) -> Value:
         return items[self.thrower.below(size(items))]
 
     def measure(
-        self, procedure: Procedure, state: State, arguments: tuple[Any, ...], is_chance: bool
+        self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
     ) -> Fraction:
         return measure(self.machine, procedure, state, arguments, is_chance)
 
@@ -74,7 +74,7 @@ def playouts(
         raise locate(error) from None
     resolver, depth = machine.resolver(last.procedure, "simulation"), limits.depth - last.depth
     steps, thrower, is_plain = player.steps, player.thrower, returns in (INT, BOOL)
-    outcomes: dict[Any, int] = {}
+    outcomes: dict[Value, int] = {}
     refusals: Counter[str] = Counter()
     for _ in range(runs):
         player.steps, thrower.draws_left = steps, limits.draws

@@ -5,10 +5,8 @@ until the mass that they lose is within the tolerance.
 """
 
 from fractions import Fraction
-from typing import Any
 
-from rulewright.codegen.emitter import Site
-from rulewright.codegen.machine import Machine, extend_chain, locate
+from rulewright.codegen.machine import Machine, locate
 from rulewright.codegen.regions import RETURN, Point
 from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir.nodes import Procedure
@@ -16,7 +14,7 @@ from rulewright.probability.exploring import FAILED, RETURN_TAIL, TOO_DEEP, Expl
 from rulewright.probability.exploring import LOST as LOST
 from rulewright.probability.exploring import REFUSED as REFUSED
 from rulewright.rolling import Budget, Weights
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
 TOLERANCE = Fraction(1, 10**12)
 
@@ -26,7 +24,7 @@ _FIRST_REACH = 16
 
 class _Solver(Explorer):
     def measure(
-        self, procedure: Procedure, state: State, arguments: tuple[Any, ...], is_chance: bool
+        self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
     ) -> Fraction:
         return measure(self.machine, procedure, state, arguments, is_chance, self.budget)
 
@@ -35,13 +33,12 @@ def solve(
     machine: Machine,
     procedure: Procedure,
     state: State,
-    arguments: tuple[Any, ...],
+    arguments: tuple[Value, ...],
     budget: Budget,
     tolerance: Fraction = TOLERANCE,
-    caller: Site | None = None,
 ) -> Weights[Point]:
     """Every way that a call can end: at RETURN, at REFUSED, or at LOST, within the tolerance."""
-    span = caller.span if caller else procedure.span
+    span = procedure.span
     negligible = _NEGLIGIBLE if tolerance is TOLERANCE else tolerance / 4
     share, reach = negligible, min(_FIRST_REACH, machine.limits.depth)
     while True:
@@ -57,8 +54,8 @@ def solve(
             solver.ledger.close()
         ends = dict(weights)
         too_deep, lost = ends.pop(TOO_DEEP, 0), ends.pop(LOST, 0)
-        lost += sum(ends.pop(end) for end, _ in weights if end[0] is RETURN_TAIL)
-        lost += _raise_failures(ends, denominator, negligible, caller)
+        lost += sum(ends.pop(end) for end, _ in weights if end.stop is RETURN_TAIL)
+        lost += _raise_failures(ends, denominator, negligible)
         if not too_deep + lost:
             return Weights(ends, denominator)
         if Fraction(too_deep + lost, denominator) <= tolerance:
@@ -75,11 +72,9 @@ def solve(
             raise LimitError("depth", message, hint, span)
 
 
-def _raise_failures(
-    ends: dict[Point, int], denominator: int, negligible: Fraction, caller: Site | None
-) -> int:
+def _raise_failures(ends: dict[Point, int], denominator: int, negligible: Fraction) -> int:
     """Raises the likeliest error. Limits that hardly any dice reach count as mass not followed."""
-    failures = {end[3]: ends.pop(end) for end in list(ends) if end[0] is FAILED}
+    failures = {end.payload: ends.pop(end) for end in list(ends) if end.stop is FAILED}
     limited = sum(weight for error, weight in failures.items() if isinstance(error, LimitError))
     if not failures or (
         limited == sum(failures.values()) and Fraction(limited, denominator) <= negligible
@@ -88,7 +83,6 @@ def _raise_failures(
     error = max(failures, key=failures.__getitem__)
     weight = sum(n for other, n in failures.items() if other.span == error.span)
     error.message += f", with chance {_chance(weight, denominator)}"
-    extend_chain(error, [caller] if caller else [])
     raise error
 
 
@@ -102,7 +96,7 @@ def measure(
     machine: Machine,
     procedure: Procedure,
     state: State,
-    arguments: tuple[Any, ...],
+    arguments: tuple[Value, ...],
     is_chance: bool,
     budget: Budget | None = None,
 ) -> Fraction:
@@ -110,8 +104,8 @@ def measure(
     ends, denominator = solve(
         machine, procedure, state, arguments, budget or Budget(machine.limits)
     )
-    values = [(end[3], weight) for end, weight in ends.items() if end[0] is RETURN]
+    values = [(end.payload, weight) for end, weight in ends.items() if end.stop is RETURN]
     if not values:
-        raise Refused(next(end[3] for end in ends if end[0] is REFUSED))
+        raise Refused(next(end.payload for end in ends if end.stop is REFUSED))
     total = sum(value * weight for value, weight in values)
     return Fraction(total, denominator if is_chance else sum(weight for _, weight in values))

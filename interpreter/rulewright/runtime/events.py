@@ -1,46 +1,40 @@
 """What happened in an action, as data and in words."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from rulewright.checker.checked import Constant
-from rulewright.checker.program import Ability, Deck, Field, Parameter, Period, Routine
-from rulewright.checker.types import ANYONE, Type
-from rulewright.diagnostics import Span
-from rulewright.rolling import Throw
+from rulewright.checker.types import ANYONE
+from rulewright.ir.notes import Audience, Note
 from rulewright.runtime.flows import Owners
-from rulewright.runtime.play import Note
+from rulewright.runtime.narration import Narration, narrated
 from rulewright.runtime.secrecy import Origin, Secrecy, may_see
-from rulewright.values.display import owned, show
-from rulewright.values.export import as_json, exported
+from rulewright.values.display import show
 from rulewright.values.state import Row
 
 
 class Event:
     """One thing that happened. Its `text` and `data` are worked out when first read."""
 
-    # There is no __init__: `Story.events` fills the slots, which saves a call for each event.
-    __slots__ = ("_number", "_story", "_told", "_viewers", "kind")
+    __slots__ = ("_narration", "_number", "_story", "_viewers", "kind")
 
-    kind: str
-    _story: "Story"
-    _number: int
-    _viewers: Owners | None
-    _told: "Told | None"
+    def __init__(self, kind: str, story: "Story", number: int, viewers: Owners | None) -> None:
+        self.kind = kind
+        self._story, self._number, self._viewers = story, number, viewers
+        self._narration: Narration | None = None
 
-    def _tell(self) -> "Told":
-        if self._told is None:
-            self._told = self._story.tell(self._number, self._viewers)
-        return self._told
+    def _narrated(self) -> Narration:
+        if self._narration is None:
+            self._narration = self._story.narrated(self._number, self._viewers)
+        return self._narration
 
     @property
     def text(self) -> str:
-        return self._tell()[0]
+        return self._narrated().text
 
     @property
     def data(self) -> dict[str, Any]:
         """JSON data, whose keys depend on `kind`."""
-        return self._tell()[1]
+        return self._narrated().data
 
     @property
     def secret_to(self) -> tuple[str, ...] | None:
@@ -70,139 +64,6 @@ class Event:
         return f"<Event {self.kind}: {self.text}>"
 
 
-Told = tuple[str, dict[str, Any]]
-
-
-class _Teller:
-    """Has one method for each kind of note, taking the note's parts."""
-
-    def __init__(self, state: Sequence[Row], withheld: Container[int] = ()) -> None:
-        self._state = state
-        #: The places of the arguments that are secret from the reader.
-        self._withheld = withheld
-
-    def _show(self, of: Type, value: Any) -> str:
-        return show(self._state, of, value)
-
-    def _json(self, of: Type, value: Any) -> Any:
-        return as_json(exported(self._state, of, value))
-
-    def _name(self, entity: int | None) -> str | None:
-        return self._show(ANYONE, entity) if entity else None
-
-    def _given(self, parameters: list[Parameter], values: Sequence[Any]) -> Told:
-        """The text leaves out plain defaults, and names the arguments that replace one."""
-        texts, data = [], {}
-        for place, (parameter, value) in enumerate(zip(parameters, values, strict=True)):
-            default = parameter.default
-            prefix = f"{parameter.name} = " if default else ""
-            if place in self._withheld:
-                texts.append(f"{prefix}?")
-                continue
-            data[parameter.name] = self._json(parameter.type, value)
-            if not (isinstance(default, Constant) and default.value == value):
-                texts.append(prefix + self._show(parameter.type, value))
-        return ", ".join(texts), data
-
-    def action(self, action: Routine, values: Sequence[Any]) -> Told:
-        text, arguments = self._given(action.parameters, values)
-        return f"{action}({text})", {"action": action.name, "arguments": arguments}
-
-    def roll(self, throw: Throw, bonus: int) -> Told:
-        extra = f" {'+' if bonus > 0 else '-'} {abs(bonus)}" if bonus else ""
-        data = throw.to_json()
-        data.update(notation=data["notation"] + extra, total=throw.total + bonus)
-        return f"{throw.explain()}{extra} = {throw.total + bonus}", data
-
-    def band(self, lookup: Routine, total: int, label: str) -> Told:
-        meaning = lookup.returns.labels[label].label  # type: ignore[attr-defined]
-        text = f"{total} is {label}" + (f": {meaning}" if meaning else "")
-        return text, {"bands": lookup.name, "total": total, "value": label, "label": meaning}
-
-    def table(self, table: Routine, total: int, value: Any) -> Told:
-        text = f"{total} on {table} is {self._show(table.returns, value)}"
-        return text, {
-            "table": table.name,
-            "total": total,
-            "value": self._json(table.returns, value),
-        }
-
-    def _of_ability(self, owner: int, ability: Ability, verb: str) -> Told:
-        who = self._name(owner)
-        text = (
-            f"{who}'s {ability} {verb}" if who and ability.word != "rule" else f"{ability} {verb}"
-        )
-        return text, {"entity": who, "ability": ability.name, "label": ability.label}
-
-    def ability(self, owner: int, ability: Ability) -> Told:
-        return self._of_ability(owner, ability, "takes effect")
-
-    def cancel(self, owner: int, ability: Ability) -> Told:
-        return self._of_ability(owner, ability, "cancels the action")
-
-    def redo(self, owner: int, ability: Ability) -> Told:
-        return self._of_ability(owner, ability, "has the action done again")
-
-    def undone(self, reason: str) -> Told:
-        return f"that is undone: {reason}", {"reason": reason}
-
-    def change(self, entity: int, field: Field, old: Any, new: Any) -> Told:
-        whose = owned(self._state, field, entity if entity < len(self._state) else 0)
-        text = f"{whose}: {self._show(field.type, old)} -> {self._show(field.type, new)}"
-        values = {"old": self._json(field.type, old), "value": self._json(field.type, new)}
-        return text, {"entity": self._name(entity), "field": field.name, **values}
-
-    def grant(self, entity: int, ability: Ability, values: Sequence[Any]) -> Told:
-        given, arguments = self._given(ability.parameters, values)
-        text = f"{self._name(entity)} gains {ability}" + (f"({given})" if given else "")
-        return text, {"entity": self._name(entity), "ability": ability.name, "arguments": arguments}
-
-    def revoke(self, entity: int, ability: str) -> Told:
-        who = self._name(entity)
-        return f"{who} loses {ability}", {"entity": who, "ability": ability}
-
-    def _of_period(self, period: Period, entity: int | None, verb: str) -> Told:
-        who = self._name(entity)
-        text = f"{who}'s {period} {verb}" if who else f"the {period} {verb}"
-        return text, {"period": period.name, "entity": who}
-
-    def start(self, period: Period, entity: int | None) -> Told:
-        return self._of_period(period, entity, "starts")
-
-    def end(self, period: Period, entity: int | None) -> Told:
-        return self._of_period(period, entity, "ends")
-
-    def join(self, entity: int) -> Told:
-        return f"{self._name(entity)} joins", {"entity": self._name(entity)}
-
-    def leave(self, entity: int) -> Told:
-        return f"{self._name(entity)} leaves", {"entity": self._name(entity)}
-
-    def _of_card(self, deck: Deck, card: Any, verb: str) -> Told:
-        text = f"{self._show(deck.card_type, card)} is {verb} {deck}"
-        return text, {"deck": deck.name, "card": self._json(deck.card_type, card)}
-
-    def draw(self, deck: Deck, card: Any) -> Told:
-        return self._of_card(deck, card, "drawn from")
-
-    def discard(self, deck: Deck, card: Any) -> Told:
-        return self._of_card(deck, card, "discarded to")
-
-    def shuffle(self, deck: Deck) -> Told:
-        return f"{deck} is shuffled", {"deck": deck.name}
-
-    def say(self, text: str) -> Told:
-        return text, {}
-
-    def advice(self, text: str, span: Span) -> Told:
-        return f"advice: {text}", {"message": text}
-
-    def answer(self, who: int, prompt: str, of: Type, answer: Any) -> Told:
-        name = self._show(ANYONE, who)
-        text = f'{name} answers "{prompt}" with {self._show(of, answer)}'
-        return text, {"who": name, "prompt": prompt, "value": self._json(of, answer)}
-
-
 class Story:
     """The notes of one step, and what is needed to tell them."""
 
@@ -224,25 +85,20 @@ class Story:
 
     def events(self, start: int = 0, viewers: Owners | None = None) -> list[Event]:
         """Those from note number `start` on that the viewers may see; all, if none are given."""
-        events = []
-        for number, note in enumerate(self.notes):
-            if number >= start and (kind := note[0]) != "hide" and kind != "show":
-                event = Event()
-                event.kind, event._story, event._number = kind, self, number
-                event._viewers, event._told = viewers, None
-                events.append(event)
-        if viewers is None:
-            return events
-        return [e for e in events if may_see(viewers, self.secrecy.secrets[e._number].whole)]
+        return [
+            Event(note.kind, self, number, viewers)
+            for number, note in enumerate(self.notes)
+            if number >= start and type(note) is not Audience
+            if viewers is None or may_see(viewers, self.secrecy.secrets[number].whole)
+        ]
 
-    def tell(self, number: int, viewers: Owners | None) -> Told:
-        kind, *parts = self.notes[number]
-        withheld = []
+    def narrated(self, number: int, viewers: Owners | None) -> Narration:
+        note, withheld = self.notes[number], []
+        assert not isinstance(note, Audience)
         if viewers is not None:
             arguments = enumerate(self.secrecy.secrets[number].parts)
             withheld = [place for place, owners in arguments if not may_see(viewers, owners)]
-        told: Told = getattr(_Teller(self.state, withheld), kind)(*parts)
-        return told
+        return narrated(note, self.state, withheld)
 
 
 def events_of(notes: Sequence[Note], state: Sequence[Row]) -> list[Event]:

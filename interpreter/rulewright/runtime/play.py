@@ -7,39 +7,39 @@ state with the tape, which now holds one more answer. So a waiting game is plain
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.checker.types import Type
 from rulewright.codegen.machine import Machine, locate
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError, RulewrightError
+from rulewright.ir import notes
 from rulewright.ir.host import Choice, Declined, Host
 from rulewright.ir.nodes import Procedure
+from rulewright.ir.notes import Note
 from rulewright.rolling import Dice, Roll, Throw, Thrower
 from rulewright.runtime.questions import answer_type, check_answer
 from rulewright.values.order import size
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
-#: An event as compiled code records it: its kind, then its parts. `events` reads them.
-Note = tuple[Any, ...]
-Measure = Callable[[Machine, Procedure, State, tuple[Any, ...], bool], Fraction]
+Measure = Callable[[Machine, Procedure, State, tuple[Value, ...], bool], Fraction]
 
 #: What players saw happen even if the effect is then undone.
-_LASTING = frozenset({"roll", "answer", "ability", "hide", "show", "undone"})
+_LASTING = frozenset({"roll", "answer", "ability", "audience", "undone"})
 
 
 class Tape(NamedTuple):
     faces: tuple[int, ...] = ()
     #: The position, among those on offer, of each card drawn or item picked.
     picks: tuple[int, ...] = ()
-    answers: tuple[Any, ...] = ()
+    answers: tuple[Value, ...] = ()
 
 
 class Waiting(Exception):
     """A question has no answer yet."""
 
     #: The game as far as the action has come, the choice, and its default answer.
-    args: tuple[State, Choice, Any]
+    args: tuple[State, Choice, Value]
 
 
 class Play(Host):
@@ -64,7 +64,7 @@ class Play(Host):
         self._given = tape
         self._patient = patient
         self._picks: list[int] = []
-        self._answers: list[Any] = []
+        self._answers: list[Value] = []
         #: The notes before this were shown with a question, so they cannot be taken back.
         self._delivered = 0
 
@@ -74,7 +74,7 @@ class Play(Host):
         faces = (*self.thrower.faces, *self.thrower.script)
         return Tape(faces, tuple(self._picks), tuple(self._answers))
 
-    def run(self, procedure: Procedure, state: State, arguments: Iterable[Any] = ()) -> Any:
+    def run(self, procedure: Procedure, state: State, arguments: Iterable[Value] = ()) -> Value:
         """Changes `state` as it goes: after an error, the caller must drop it."""
         resolver = self.machine.resolver(procedure, "play")
         try:
@@ -83,9 +83,8 @@ class Play(Host):
             raise locate(error) from None
 
     def note(self, note: Note) -> None:
-        notes = self.notes
-        notes.append(note)
-        if len(notes) > self.limits.events:
+        self.notes.append(note)
+        if len(self.notes) > self.limits.events:
             message = f"one action makes more than {self.limits.events:,} events"
             raise LimitError("events", message, "Look for a loop that never ends.")
 
@@ -96,7 +95,7 @@ class Play(Host):
             message = f"`{dice}` needs more dice than were given"
             hint = "Give a face for every die, rerolls and explosions included."
             raise RulewrightError(message, hint, code="unscripted-roll")
-        self.note(("roll", throw, bonus))
+        self.note(notes.Roll(throw, bonus))
         return throw
 
     def check_dice_are_used(self, span: Span | None = None) -> None:
@@ -110,7 +109,7 @@ class Play(Host):
     def roll(self, dice: Dice, bonus: int) -> Roll:
         return self._throw(dice, bonus).roll.plus(bonus)
 
-    def pick(self, items: Sequence[Any], of: Type) -> Any:
+    def pick(self, items: Sequence[Value], of: Type) -> Value:
         taken = len(self._picks)
         if taken < len(self._given.picks):
             position = self._given.picks[taken]
@@ -121,17 +120,17 @@ class Play(Host):
         self._picks.append(position)
         return items[position]
 
-    def ask(self, state: State, choice: Choice, default: Any) -> Any:
+    def ask(self, state: State, choice: Choice, default: Value) -> Value:
         if len(self._answers) >= self.limits.questions:
             message = f"one action asks more than {self.limits.questions:,} questions"
             raise LimitError("questions", message, "Look for a loop that never ends.")
         answer = self.answer(state, choice, default)
         self._answers.append(answer)
         self._delivered = len(self.notes)
-        self.note(("answer", choice.who, choice.prompt, answer_type(choice), answer))
+        self.note(notes.Answer(choice.who, choice.prompt, answer_type(choice), answer))
         return answer
 
-    def answer(self, state: State, choice: Choice, default: Any) -> Any:
+    def answer(self, state: State, choice: Choice, default: Value) -> Value:
         if len(self._answers) < len(self._given.answers):
             answer = self._given.answers[len(self._answers)]
             check_answer(state, choice, answer)
@@ -145,15 +144,15 @@ class Play(Host):
 
     def undo(self, mark: int, declined: Declined | None) -> None:
         """Takes back the events of a call that was refused, or that was only tried."""
-        since = self.notes[mark:]
-        still_hidden = sum((note[0] == "hide") - (note[0] == "show") for note in since)
+        audiences = (note for note in self.notes[mark:] if isinstance(note, notes.Audience))
+        still_hidden = sum(-1 if note.entity is None else 1 for note in audiences)
         start = max(mark, self._delivered)
-        self.notes[start:] = [note for note in self.notes[start:] if note[0] in _LASTING]
-        self.notes += [("show",)] * still_hidden
+        self.notes[start:] = [note for note in self.notes[start:] if note.kind in _LASTING]
+        self.notes += [notes.Audience(None)] * still_hidden
         if declined is not None:
-            self.note(("undone", declined.reason))
+            self.note(notes.Undone(declined.reason))
 
     def measure(
-        self, procedure: Procedure, state: State, arguments: tuple[Any, ...], is_chance: bool
+        self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
     ) -> Fraction:
         return self._measure(self.machine, procedure, state, arguments, is_chance)

@@ -1,14 +1,13 @@
 """Which answers a question allows."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rulewright.checker.types import ListOf, Type
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.ir.operations.choices import among
 from rulewright.values.display import show
-from rulewright.values.state import Row
+from rulewright.values.state import Row, Value
 
 _OPTIONS_LISTED = 12
 
@@ -33,7 +32,7 @@ def allowed(state: Sequence[Row], choice: Choice) -> str:
     return f"one of {listed}"
 
 
-def check_answer(state: Sequence[Row], choice: Choice, answer: Any) -> None:
+def check_answer(state: Sequence[Row], choice: Choice, answer: Value) -> None:
     """The answer is already known to have the right type."""
     if choice.form == "boxes":
         fine = among(answer, choice.options) and sum(answer) >= choice.least

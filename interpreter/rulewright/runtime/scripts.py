@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.checker.program import Enum, Kind
 from rulewright.checker.types import ANYONE, INT, TEXT, ListOf, Maybe, Type, present
@@ -15,11 +15,11 @@ from rulewright.rolling import Dice, Throw, Thrower
 from rulewright.runtime.play import Measure, Play
 from rulewright.runtime.questions import answer_type, check_answer, wrong_answer
 from rulewright.values.display import show
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
 
 class Scripted(NamedTuple):
-    value: Any
+    value: Value
     type: Type
     span: Span
 
@@ -43,7 +43,7 @@ class ScriptedPlay(Play):
         self.draws: deque[Scripted] = deque()
         self.answers: deque[Scripted] = deque()
 
-    def script(self, word: str, value: Any, of: Type, span: Span) -> None:
+    def script(self, word: str, value: Value, of: Type, span: Span) -> None:
         if word == "seed":
             self.thrower = Thrower(Random(value), self.limits)
         else:
@@ -51,7 +51,7 @@ class ScriptedPlay(Play):
 
     def _throw(self, dice: Dice, bonus: int) -> Throw:
         script = self.thrower.script
-        faces: list[Any] = [d.value if d.type is INT else d.span.text for d in self.draws]
+        faces: list[Value] = [d.value if d.type is INT else d.span.text for d in self.draws]
         script.extend(faces)
         offered = len(script)
         try:
@@ -69,7 +69,7 @@ class ScriptedPlay(Play):
         script.clear()
         return throw
 
-    def pick(self, items: Sequence[Any], of: Type) -> Any:
+    def pick(self, items: Sequence[Value], of: Type) -> Value:
         if not self.draws:
             try:
                 return super().pick(items, of)
@@ -83,7 +83,7 @@ class ScriptedPlay(Play):
             raise RulewrightError(message, hint, card.span, code="impossible-die")
         return card.value
 
-    def answer(self, state: State, choice: Choice, default: Any) -> Any:
+    def answer(self, state: State, choice: Choice, default: Value) -> Value:
         if not self.answers:
             return default
         answer = self.answers.popleft()

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from rulewright.checker.program import Ability, Field, Kind, Parameter, Routine
 from rulewright.checker.types import ANYONE, present
+from rulewright.ir.notes import Action, Answer, Audience, Cast, Change, Effect, Grant, Note, Time
 from rulewright.runtime.flows import NOBODY, UNKNOWN, Flow, Flows, Given, Owners
-from rulewright.runtime.play import Note
 from rulewright.values.state import KIND, Row
 
 _SHOWN_BY = {"roll": "roll", "band": "lookup", "table": "lookup", "draw": "draw"}
@@ -54,26 +54,24 @@ class Secrecy:
         self.value = self.default = NOBODY
         self._notes, self._state = notes, state
         self._calls: list[_Call] = []
-        hides = any(note[0] == "hide" for note in notes)
+        hides = any(note.kind == "audience" for note in notes)
         has_secrets = hides or (origin and origin[0].has_secret_fields)
         self._origin = _Origin(*origin) if origin and has_secrets else None
-        self._lost_track = any(note[0] == "undone" for note in notes)
+        self._lost_track = any(note.kind == "undone" for note in notes)
         #: A period has ended, so a roll may be a secret field's new starting value.
         self._may_reset = False
         if self._origin and self._origin.routine:
             self._enter(self._origin.routine, self._origin.arguments)
         audiences: list[int] = []
-        for kind, *parts in notes:
-            if kind == "hide":
-                audiences.append(parts[0])
-            elif kind == "show":
-                audiences.pop()
-            secret = self._follow(kind, parts) if self._origin else Secret()
+        for note in notes:
+            if isinstance(note, Audience):
+                audiences = audiences[:-1] if note.entity is None else [*audiences, note.entity]
+            secret = self._follow(note) if self._origin else Secret()
             if audiences:
                 # The innermost block says who sees it, even if it tells them another's secret.
                 secret = Secret(frozenset(audiences[-1:]))
-            if kind == "change" and parts[1].secret:
-                secret = Secret(secret.whole | {parts[0]})
+            if isinstance(note, Change) and note.field.secret:
+                secret = Secret(secret.whole | {note.entity})
             self.secrets.append(secret)
         if self._origin:
             self._hide_starting_values()
@@ -84,28 +82,31 @@ class Secrecy:
     def _shown(self, kind: str) -> Owners:
         return NOBODY.union(*(call.flow.shown.get(kind, NOBODY) for call in self._calls))
 
-    def _follow(self, kind: str, parts: list[Any]) -> Secret:
+    def _follow(self, note: Note) -> Secret:
+        kind = note.kind
         assert self._origin
-        if kind == "action":
-            action, arguments = parts
+        if isinstance(note, Action):
+            action, arguments = note.action, note.arguments
             if len(self.secrets) or action is not self._origin.routine:
                 self._enter(action, arguments)
             flow = self._calls[-1].flow
             return Secret(NOBODY, tuple(flow.owners(p.variable) for p in action.parameters))
-        if kind == "ability":
-            self._hear(*parts)
+        if isinstance(note, Effect) and kind == "ability":
+            self._hear(note.owner, note.ability)
         elif kind in _SHOWN_BY:
             # The calls of an effect that was undone have left no notes, but their rolls have.
             lost = self._lost_track and any(call.flow.rolls_secretly for call in self._calls)
             return Secret(UNKNOWN if lost or self._may_reset else self._shown(_SHOWN_BY[kind]))
-        elif kind == "answer" and self._shown("answer"):
-            return Secret(frozenset({parts[0]}))
-        elif kind == "end":
+        elif isinstance(note, Answer) and self._shown("answer"):
+            return Secret(frozenset({note.who}))
+        elif isinstance(note, Time) and kind == "end":
             resets = (field.resets for field in self._origin.flows.left_to_chance)
-            self._may_reset |= any(period and period.name in parts[0].covers for period in resets)
-        elif kind == "grant":
-            owners = NOBODY.union(*(c.flow.grants.get(parts[1], NOBODY) for c in self._calls))
-            return Secret(NOBODY, (owners,) * len(parts[2]))
+            self._may_reset |= any(
+                period and period.name in note.period.covers for period in resets
+            )
+        elif isinstance(note, Grant):
+            owners = NOBODY.union(*(c.flow.grants.get(note.ability, NOBODY) for c in self._calls))
+            return Secret(NOBODY, (owners,) * len(note.arguments))
         elif kind in ("undone", "advice") and self._origin.flows.has_secret_fields:
             return Secret(UNKNOWN)
         return Secret()
@@ -164,13 +165,13 @@ class Secrecy:
         setting = not self._origin.routine and self._origin.arguments == ((),)
         owners = UNKNOWN if setting and any(not field.kind for field in fields) else NOBODY
         for number in reversed(range(len(self._notes)) if fields else ()):
-            kind, *parts = self._notes[number]
-            if kind == "join":
-                row = self._state[parts[0]] if parts[0] < len(self._state) else None
+            note = self._notes[number]
+            if isinstance(note, Cast) and note.kind == "join":
+                row = self._state[note.entity] if note.entity < len(self._state) else None
                 kinds = (families[field.kind] for field in fields if field.kind)
                 has_one = any(row is None or row[KIND] in names for names in kinds)
-                owners = frozenset({parts[0]}) if has_one else NOBODY
-            elif kind in _SHOWN_BY or kind == "answer":
+                owners = frozenset({note.entity}) if has_one else NOBODY
+            elif note.kind in _SHOWN_BY or note.kind == "answer":
                 self.secrets[number] = Secret(self.secrets[number].whole | owners)
             else:
                 owners = NOBODY

@@ -13,6 +13,8 @@ from rulewright.checker.types import BOOL, BOXES, INT, NUMBER, TEXT, ListOf, Typ
 Value = Any
 Row = tuple[Value, ...]
 State = list[Row]
+#: A state that can be hashed, for the odds.
+Frozen = tuple[Row, ...]
 #: The slots that begin every row. STARTS holds a sheet's own starting values, as (field name,
 #: value) pairs. A removed entity keeps its row, with PRESENT false, as values may still name it.
 KIND, NAME, PRESET, STARTS, PRESENT = range(5)

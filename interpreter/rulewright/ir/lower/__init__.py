@@ -4,7 +4,7 @@ Triggers, costs, uses, ranges and periods all become loads, stores, draws, quest
 loops here, so play, simulation and odds cannot disagree about what they mean.
 """
 
-from rulewright.ir.lower import statements as _statements  # noqa: F401 (registers them)
+from rulewright.ir.lower import effects, statements  # noqa: F401 (importing registers them)
 from rulewright.ir.lower.code import Lowering
 from rulewright.ir.lower.entities import adviser, maker, table_setting
 from rulewright.ir.lower.fields import starting
@@ -16,12 +16,11 @@ from rulewright.ir.lower.requests import (
     guards_among,
     in_fresh_game,
     maker_for,
-    needs_table,
     objection,
     reader,
     uses_reader,
 )
-from rulewright.ir.lower.routines import guards_of, procedure_of, title_of
+from rulewright.ir.lower.routines import guards_of, procedure_of
 
 __all__ = [
     "Lowering",
@@ -34,13 +33,11 @@ __all__ = [
     "in_fresh_game",
     "maker",
     "maker_for",
-    "needs_table",
     "objection",
     "passing",
     "procedure_of",
     "reader",
     "starting",
     "table_setting",
-    "title_of",
     "uses_reader",
 ]

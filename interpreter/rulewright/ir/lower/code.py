@@ -11,19 +11,21 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from rulewright.checker import checked
 from rulewright.checker.checked import Variable
 from rulewright.checker.dependencies import Dependencies
-from rulewright.checker.program import Ability, Field, Kind, Preset, Program
+from rulewright.checker.program import Ability, Field, Kind, Option, Preset, Program, Trigger
+from rulewright.checker.types import INT, NOTHING, Type
 from rulewright.diagnostics import Span
 from rulewright.ir import nodes as ir
-from rulewright.ir.layout import Layout
+from rulewright.ir import notes, operations  # noqa: F401 (importing registers them)
+from rulewright.ir.layout import KIND, Layout, Slot
 from rulewright.ir.lower.readings import Readings
 from rulewright.ir.lower.watchers import Watchers
 from rulewright.ir.nodes import Const, Expr, Procedure, Var, op
+from rulewright.ir.types import item_of
 from rulewright.syntax.nodes import walk
-from rulewright.values.state import KIND
 
 P = ParamSpec("P")
 T = TypeVar("T")
-C = TypeVar("C", bound=checked.Checked)
+C = TypeVar("C", bound=checked.Checked | Trigger)
 
 
 class Lowering:
@@ -51,10 +53,14 @@ class Lowering:
         return found
 
     def procedure(
-        self, span: Span, build: Callable[[Code], None], title: str | None = None
+        self,
+        span: Span,
+        build: Callable[[Code], None],
+        returns: Type = NOTHING,
+        title: str | None = None,
     ) -> Procedure:
         self._count += 1
-        procedure = Procedure(self._count, span, title)
+        procedure = Procedure(self._count, span, returns, title)
         self._unbuilt[procedure] = build
         return procedure
 
@@ -82,14 +88,14 @@ def shared(
 
 
 _NO_READINGS = Readings(())
-_RULES: dict[type, Callable[[Code, Any], Any]] = {}
+RULES: dict[type, Callable[[Code, Any], Any]] = {}
 
 
 def lowers(node_type: type[C]) -> Callable[[Callable[[Code, C], Expr | None]], None]:
-    """Registers the function that lowers one sort of checked node."""
+    """Registers the function that lowers one sort of checked node, or a trigger's effect."""
 
     def register(rule: Callable[[Code, C], Expr | None]) -> None:
-        _RULES[node_type] = rule
+        RULES[node_type] = rule
 
     return register
 
@@ -113,17 +119,25 @@ class Code:
         #: Makes the value to return for `return`, `cancel` or `redo`.
         self.exit_value: Callable[[str, Expr], Expr] = lambda word, value: value
 
-    def parameter(self, variable: Variable | None = None) -> Var:
-        self.parameters.append(self.local(variable) if variable else Var())
+    def parameter(self, of: Variable | Type) -> Var:
+        self.parameters.append(self.local(of) if isinstance(of, Variable) else Var(of))
         return self.parameters[-1]
 
     def local(self, variable: Variable) -> Var:
-        made = self.names[variable] = Var(not variable.assignable)
+        of = INT if variable in self.readings.totals else variable.type
+        made = self.names[variable] = Var(of, not variable.assignable, variable.name)
         return made
+
+    def variable(self, first: Expr, of: Type | None = None) -> Var:
+        """A new local that will be set again."""
+        return self.assign(Var(of or first.type, False), first)
+
+    def fixed(self, option: Option) -> Expr:
+        return ir.Global(option, option.type)
 
     def value(self, node: checked.Expression) -> Expr:
         outer, self.span = self.span, node.span
-        lowered: Expr = _RULES[type(node)](self, node)
+        lowered: Expr = RULES[type(node)](self, node)
         self.span = outer
         return lowered
 
@@ -153,7 +167,7 @@ class Code:
         for node in body:
             self.span = node.span
             self.reach(node.span)
-            _RULES[type(node)](self, node)
+            RULES[type(node)](self, node)
         self.span = outer
 
     def reach(self, span: Span) -> None:
@@ -176,23 +190,23 @@ class Code:
             isinstance(value, Var) and value.fixed
         ):
             return value
-        return self.assign(Var(), value)
+        return self.assign(Var(value.type), value)
 
     def assign(self, target: Var, value: Expr) -> Var:
         self.add(ir.Assign(self.span, target, value))
         return target
 
-    def store(self, entity: Expr, slot: int, value: Expr) -> None:
+    def store(self, entity: Expr, slot: Slot, value: Expr) -> None:
         self.add(ir.Store(self.span, entity, slot, value))
 
     def do(self, name: str, *arguments: Expr) -> None:
         self.add(ir.Do(self.span, op(name, *arguments)))
 
-    def note(self, kind: str, *parts: Expr) -> None:
-        self.add(ir.Note(self.span, (Const(kind), *parts)))
+    def note(self, sort: type[notes.Note], *parts: Expr) -> None:
+        self.add(ir.Note(self.span, op(sort.__name__, *parts)))
 
     def call(self, procedure: Procedure, *arguments: Expr, mode: ir.CallMode = "plain") -> Var:
-        target = Var()
+        target = Var(procedure.returns)
         self.add(ir.Call(self.span, target, procedure, arguments, mode))
         return target
 
@@ -225,7 +239,7 @@ class Code:
 
     @contextmanager
     def each(self, values: Expr, variable: Variable | None = None) -> Iterator[Var]:
-        item = self.local(variable) if variable else Var()
+        item = self.local(variable) if variable else Var(item_of(values.type))
         with self.apart() as body:
             yield item
         self.add(ir.ForEach(self.span, item, values, tuple(body)))
@@ -247,13 +261,14 @@ class Code:
         totals = self.readings.totals
 
         def build(code: Code) -> None:
-            for variable in free:
-                code.parameter(variable)
             code.readings = Readings((node,))
             code.readings.totals = totals
+            for variable in free:
+                code.parameter(variable)
             code.give(code.value(node))
 
-        return self.lowering.procedure(node.span, build), tuple(self.names[v] for v in free)
+        procedure = self.lowering.procedure(node.span, build, node.type)
+        return procedure, tuple(self.names[variable] for variable in free)
 
 
 def all_of(*conditions: Expr) -> Expr:

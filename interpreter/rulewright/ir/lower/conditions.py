@@ -5,26 +5,27 @@ from collections.abc import Sequence
 from rulewright.checker import checked
 from rulewright.checker.program import Ability
 from rulewright.ir import nodes as ir
+from rulewright.ir import notes
+from rulewright.ir.layout import TIMED
 from rulewright.ir.lower.code import Code, lowers
 from rulewright.ir.lower.fields import follow_up
-from rulewright.ir.nodes import TABLE, Const, Expr, Load, op
-from rulewright.values.state import TIMED
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, op, packed, part
 
 
 @lowers(checked.Grant)
 def _grant(code: Code, node: checked.Grant) -> None:
     *given, target = code.values((*node.arguments, node.target))
-    arguments, target = code.held(op("tuple", *given)), code.held(target)
+    arguments, target = code.held(packed(*given)), code.held(target)
     endings = [code.held(_ending(code, ending)) for ending in node.endings]
     slots = Const(code.layout.abilities[node.ability.name])
-    with code.when(code.held(op("grant", target, slots, arguments, op("tuple", *endings)))):
-        code.note("grant", target, Const(node.ability), arguments)
+    with code.when(code.held(op("grant", target, slots, arguments, op("list", *endings)))):
+        code.note(notes.Grant, target, Const(node.ability), arguments)
         follow_up(code, node.ability, target)
 
 
 def _ending(code: Code, node: checked.PeriodEnding | checked.ActionEnding) -> Expr:
     if isinstance(node, checked.ActionEnding):
-        captured = op("tuple", *(code.names[variable] for variable in node.captured))
+        captured = packed(*(code.names[variable] for variable in node.captured))
         return op("ending", Const(node.timing), Const(node.name), captured, Const(0))
     who = code.value(node.who) if node.who else ir.NONE
     waits = int(node.next and node.timing == "end")
@@ -34,7 +35,7 @@ def _ending(code: Code, node: checked.PeriodEnding | checked.ActionEnding) -> Ex
 @lowers(checked.Revoke)
 def _revoke(code: Code, node: checked.Revoke) -> None:
     *given, target = code.values((*(node.arguments or ()), node.target))
-    arguments = op("tuple", *given) if node.arguments else ir.NONE
+    arguments = packed(*given) if node.arguments else ir.NONE
     target = code.held(target)
     assert node.ability.owner
     with code.when(code.of_kind(target, node.ability.owner)):
@@ -45,8 +46,8 @@ def _revoke(code: Code, node: checked.Revoke) -> None:
 def after_losing(code: Code, losses: Expr) -> None:
     """Follows up each (entity, ability name) that an operation has taken a grant from."""
     with code.each(code.held(losses)) as loss:
-        entity, name = (code.held(op("part", loss, Const(position))) for position in (0, 1))
-        code.note("revoke", entity, name)
+        entity, name = (code.held(part(loss, position)) for position in (0, 1))
+        code.note(notes.Revoke, entity, name)
         for ability in filter(code.lowering.watchers.watch, code.program.all(Ability)):
             with code.when(op("==", name, Const(ability.name))):
                 follow_up(code, ability, entity)
@@ -57,9 +58,9 @@ def end_those_waiting(code: Code, ending: checked.ActionEnding, heard: Sequence[
     # The clause may stand in this very action, whose own names it must not disturb.
     outer, code.names = code.names, dict(zip(ending.heard, heard, strict=False))
     with code.when(Load(TABLE, TIMED)), code.each(code.held(due)) as waiting:
-        code.names[ending.holder] = op("part", waiting, Const(0))
+        code.names[ending.holder] = part(waiting, 0)
         for position, variable in enumerate(ending.captured):
-            code.names[variable] = op("part", op("part", waiting, Const(3)), Const(position))
+            code.names[variable] = part(part(waiting, 3), position, variable.type)
         with code.when(code.value(ending.condition) if ending.condition else ir.TRUE):
             after_losing(code, op("end_grant", waiting))
     code.names = outer

@@ -2,13 +2,18 @@
 
 from rulewright.checker import checked
 from rulewright.checker.program import Deck, Field, Kind, Preset
-from rulewright.checker.types import BOXES
+from rulewright.checker.types import BOXES, TEXT, ListOf, Maybe
 from rulewright.graphs import components
 from rulewright.ir import nodes as ir
+from rulewright.ir import notes
+from rulewright.ir.layout import PRESENT, UNCHECKED
 from rulewright.ir.lower import fields
 from rulewright.ir.lower.code import Code, Lowering, all_of, lowers, shared
-from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, Var, op
-from rulewright.values.state import PLAYED, PRESENT, UNCHECKED
+from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Procedure, Var, op, packed
+from rulewright.ir.types import ENTITY, PAIRS
+from rulewright.values.state import PLAYED
+
+MAKER_TAKES = (Maybe(TEXT), PAIRS, PAIRS, ListOf(TEXT), Maybe(TEXT))
 
 
 def in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
@@ -32,13 +37,13 @@ def in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
 
 def _fill(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
     for field in ordered:
-        value, start = Var(False), fields.starting(code.lowering, field)
+        value, start = Var(field.type, False), fields.starting(code.lowering, field)
         with code.apart() as otherwise:
             code.assign(value, code.call(start, entity))
         taken = ir.Assign(code.span, value, op("entry", given, Const(field.name)))
         code.add(ir.If(code.span, _has(given, field.name), (taken,), tuple(otherwise)))
         if field in code.layout.rolled_starts:
-            code.store(entity, code.layout.rolled_starts[field], value)
+            code.store(entity, code.layout.start(field), value)
         _put(code, field, entity, value)
     _hold_to_bounds(code, ordered, entity)
 
@@ -57,7 +62,7 @@ def _has(given: Expr, name: str) -> Expr:
 def _put(code: Code, field: Field, entity: Expr, value: Expr) -> None:
     """Stores without triggers. A stat's range is checked later, once every bound is known."""
     stored = value if field.form == "stat" else fields.fitted(code, field, entity, value)
-    code.store(entity, code.layout.fields[field], stored)
+    code.store(entity, code.layout.value(field), stored)
 
 
 def _hold_to_bounds(code: Code, ordered: list[Field], entity: Expr) -> None:
@@ -68,7 +73,7 @@ def _hold_to_bounds(code: Code, ordered: list[Field], entity: Expr) -> None:
             code.span = field.span
             stored = fields.fitted(code, field, entity, fields.stored(code, field, entity))
             if field.form == "counter":
-                code.store(entity, code.layout.fields[field], stored)
+                code.store(entity, code.layout.value(field), stored)
     code.span = outer
 
 
@@ -77,7 +82,7 @@ def resumption(lowering: Lowering, kind: Kind) -> Procedure:
     """Gives a new entity the values that it had reached in play."""
 
     def build(code: Code) -> None:
-        entity, given = code.parameter(), code.parameter()
+        entity, given = code.parameter(kind), code.parameter(PAIRS)
         _overlay(code, in_starting_order(code, kind.fields), entity, given)
         _require(code, kind, entity, "always")
 
@@ -95,10 +100,10 @@ def table_setting(lowering: Lowering) -> Procedure:
     """Fills the decks and the table's fields. Its parameter gives current values, as pairs."""
 
     def build(code: Code) -> None:
-        given = code.parameter()
+        given = code.parameter(PAIRS)
         for deck in code.program.all(Deck):
-            cards = ir.Global(deck.cards)
-            code.store(TABLE, code.layout.decks[deck.name].pile, op("in_deck_order", cards, cards))
+            cards = code.fixed(deck.cards)
+            code.store(TABLE, code.layout.pile(deck), op("in_deck_order", cards, cards))
         _fill(code, in_starting_order(code, code.program.table_fields), TABLE, given)
 
     return lowering.procedure(lowering.program.span, build)
@@ -113,18 +118,18 @@ def maker(lowering: Lowering, kind: Kind) -> Procedure:
     """
 
     def build(code: Code) -> None:
-        preset, given, starts, further, name = (code.parameter() for _ in range(5))
+        preset, given, starts, further, name = map(code.parameter, MAKER_TAKES)
         presets = [other for other in code.program.all(Preset) if other.kind is kind]
         inborn = [ability for ancestor in kind.lineage for ability in ancestor.abilities]
         held: dict[str | None, tuple[str, ...]] = {None: tuple(a.name for a in inborn)}
         held.update({p.name: held[None] + tuple(a.name for a in p.abilities) for p in presets})
         entity = code.held(op("enter", Const(kind), preset, starts, name))
-        code.do("hold", entity, op("joined", op("part", Const(held), preset), further))
+        code.do("hold", entity, op("joined", op("lookup", Const(held), preset), further))
         played = code.held(_has(given, PLAYED[0]))
-        early = code.held(ir.IfElse(played, Const(()), given))
+        early = code.held(ir.IfElse(played, EMPTY, given, PAIRS))
         _fill(code, in_starting_order(code, kind.fields), entity, early)
         code.store(entity, PRESENT, ir.TRUE)
-        code.note("join", entity)
+        code.note(notes.Cast, Const("join"), entity)
         _require(code, kind, entity, "require", "always")
         exempt = frozenset(other.name for other in presets if other.exempt)
         with code.when(op("not", op("in", preset, Const(exempt)))):
@@ -134,21 +139,21 @@ def maker(lowering: Lowering, kind: Kind) -> Procedure:
         fields.clamp_foreign_counters(code)
         code.give(entity)
 
-    return lowering.procedure(kind.span, build)
+    return lowering.procedure(kind.span, build, kind)
 
 
 @lowers(checked.Spawn)
 def _spawn(code: Code, node: checked.Spawn) -> Expr:
     preset, *values = code.values((node.preset, *node.values))
     pairs = [
-        op("tuple", Const(field.name), op("unticked", value) if is_sizes else value)
+        packed(Const(field.name), op("unticked", value) if is_sizes else value)
         for field, value, written in zip(node.fields, values, node.values, strict=True)
         for is_sizes in [field.type is BOXES and written.type is not BOXES]
-    ] + [Const(PLAYED)] * node.played
-    rest = (code.held(op("tuple", *pairs)), Const(()), Const(()), ir.NONE)
+    ] + [Const(PLAYED, PAIRS.item)] * node.played
+    rest = (code.held(op("list", *pairs, type=PAIRS)), EMPTY, EMPTY, ir.NONE)
     if isinstance(preset, Const):
         return code.call(maker(code.lowering, node.kind), preset, *rest)
-    preset, entity = code.held(preset), code.assign(Var(False), ir.NONE)
+    preset, entity = code.held(preset), code.variable(ir.NONE, node.kind)
     for kind in filter(node.kind.accepts, code.program.all(Kind)):
         names = frozenset(other.name for other in code.program.all(Preset) if other.kind is kind)
         with code.when(op("in", preset, Const(names))):
@@ -161,7 +166,7 @@ def _leave(code: Code, node: checked.Leave) -> None:
     entity = code.held(code.value(node.entity))
     with code.when(Load(entity, PRESENT)):
         code.do("leave", entity)
-        code.note("leave", entity)
+        code.note(notes.Cast, Const("leave"), entity)
         fields.clamp_foreign_counters(code)
 
 
@@ -180,7 +185,7 @@ def adviser(lowering: Lowering) -> Procedure:
     """Gives the message of each `advise` line that an entity goes against."""
 
     def build(code: Code) -> None:
-        entity, messages = code.parameter(), code.assign(Var(False), Const(()))
+        entity, messages = code.parameter(ENTITY), code.variable(EMPTY, ListOf(TEXT))
         for kind in code.program.all(Kind):
             code.names[kind.self_variable] = entity
             for line in kind.requirements:
@@ -189,11 +194,11 @@ def adviser(lowering: Lowering) -> Procedure:
                         code.when(code.of_kind(entity, kind)),
                         code.when(op("not", code.value(line.condition))),
                     ):
-                        found = op("tuple", code.value(line.message))
+                        found = op("list", code.value(line.message))
                         code.assign(messages, op("joined", messages, found))
         code.give(messages)
 
-    return lowering.procedure(lowering.program.span, build)
+    return lowering.procedure(lowering.program.span, build, ListOf(TEXT))
 
 
 def check_invariants(code: Code) -> None:
@@ -215,6 +220,6 @@ def _invariants(lowering: Lowering) -> Procedure:
                 code.when(all_of(Load(entity, PRESENT), code.of_kind(entity, kind))),
             ):
                 code.block(tuple(lines))
-        code.store(TABLE, UNCHECKED, Const(()))
+        code.store(TABLE, UNCHECKED, EMPTY)
 
     return lowering.procedure(lowering.program.span, build)

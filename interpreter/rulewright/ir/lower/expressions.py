@@ -5,18 +5,30 @@ from functools import partial
 from rulewright.checker import checked
 from rulewright.checker.checked import Variable
 from rulewright.checker.program import Kind, Record
-from rulewright.checker.types import BOOL, INT, ListOf, Type, is_compound
+from rulewright.checker.types import (
+    BOOL,
+    INT,
+    NEVER,
+    ListOf,
+    Type,
+    is_compound,
+)
 from rulewright.ir import nodes as ir
+from rulewright.ir import notes
 from rulewright.ir.lower.code import Code, lowers
 from rulewright.ir.lower.fields import clamp_foreign_counters
 from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.operations.lists import EMPTY_DRAFT
+from rulewright.ir.signatures import OPERATIONS
+from rulewright.ir.types import DATA, DYNAMIC, DraftOf, item_of, parts_of
 from rulewright.syntax.nodes import walk
+
+_EMPTY_DRAFT = Const(EMPTY_DRAFT, DraftOf(NEVER))
 
 
 @lowers(checked.Constant)
 def _constant(code: Code, node: checked.Constant) -> Expr:
-    return Const(node.value)
+    return Const(node.value, node.type)
 
 
 @lowers(checked.Local)
@@ -26,12 +38,7 @@ def _local(code: Code, node: checked.Local) -> Expr:
 
 @lowers(checked.Shared)
 def _shared(code: Code, node: checked.Shared) -> Expr:
-    return ir.Global(node.option)
-
-
-#: Operations that compare or hash their arguments.
-_COMPARING = {"==", "!=", "contains", "position", "removed", "without", "unique", "sets", "by_key"}
-_ON_BOXES = {"boxes", "untick", "untick_all"}
+    return code.fixed(node.option)
 
 
 @lowers(checked.Operation)
@@ -45,27 +52,31 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
         )
     else:
         arguments = code.values(given)
+    if name == "tuple":
+        return packed(*arguments)
     if name == "item" and code.readings.surely_has(*given):
         return op("item_within", *arguments)
+    if name in ("is_kind", "still"):
+        assert isinstance(given[1], checked.Constant)
+        if not isinstance(kind := given[1].value, Kind):
+            name, arguments = "still_present", arguments[:1]
+        else:
+            arguments = (arguments[0], Const(code.layout.families[kind]))
+            if name == "still":
+                name, arguments = "still_kind", (*arguments, Const(kind))
+    if name == "part" and arguments[0].type is DATA:
+        name = "lookup"
     against_constant = name in ("==", "!=") and any(isinstance(a, Const) for a in arguments)
-    if name in _COMPARING | _ON_BOXES and not against_constant:
+    if OPERATIONS[name].compares and not against_constant:
         arguments = tuple(
             op("weighed", value) if _needs_weighing(name, written.type) else value
             for value, written in zip(arguments, given, strict=True)
         )
-    if name in ("is_kind", "still"):
-        assert isinstance(given[1], checked.Constant)
-        if not isinstance(kind := given[1].value, Kind):
-            return ir.Op("still_present", arguments[:1], node.span)
-        arguments = (arguments[0], Const(code.layout.families[kind]))
-        if name == "still":
-            name, arguments = "still_kind", (*arguments, Const(kind))
-    result = ir.Op("tuple" if name == "list" else name, arguments, node.span)
-    if name in ("list", "joined", "flattened"):
-        record = node.type.parameters if isinstance(node.type, Record) else []
-        items = [node.type.item] if isinstance(node.type, ListOf) else [p.type for p in record]
-        if any(map(is_compound, items)):
-            return ir.Op("bounded", (result,), node.span)
+    is_record = name == "list" and isinstance(node.type, Record)
+    result = op("tuple" if is_record else name, *arguments, type=node.type, span=node.span)
+    is_built = name in ("list", "joined", "flattened")
+    if is_built and any(map(is_compound, parts_of(node.type) or [item_of(node.type)])):
+        return op("bounded", result, span=node.span)
     return result
 
 
@@ -111,15 +122,21 @@ def _throw(code: Code, node: checked.Throw, *, whole: bool) -> Expr:
         dice, bonus = code.values(node.dice.arguments)
     else:
         dice, bonus = code.value(node.dice), Const(0)
-    target = Var()
+    target = Var(node.type if whole else INT)
     if not whole:
         code.add(ir.Draw(node.span, target, "total", dice, bonus))
         return target
     demand = code.readings.demand(node, code.names.__contains__)
-    tests = packed(*(_as_data(code, die, test) for die, test in demand.tests))
-    reading = packed(Const(tuple(sorted(demand.fields.items()))), tests)
+    tests = _data(*(_as_data(code, die, test) for die, test in demand.tests))
+    reading = _data(Const(tuple(sorted(demand.fields.items()))), tests)
     code.add(ir.Draw(node.span, target, "roll", dice, bonus, reading))
     return target
+
+
+def _data(*parts: Expr) -> Expr:
+    """A tuple, which is itself a constant if all its parts are."""
+    values = [each.value for each in parts if isinstance(each, Const)]
+    return Const(tuple(values)) if len(values) == len(parts) else packed(*parts)
 
 
 def _as_data(code: Code, die: tuple[Variable, ...], test: checked.Expression) -> Expr:
@@ -127,10 +144,10 @@ def _as_data(code: Code, die: tuple[Variable, ...], test: checked.Expression) ->
     if isinstance(test, checked.Local) and test.variable in die:
         return Const(("die",))
     if isinstance(test, checked.Logic):
-        return packed(Const(test.operator), *(_as_data(code, die, p) for p in test.operands))
+        return _data(Const(test.operator), *(_as_data(code, die, p) for p in test.operands))
     if isinstance(test, checked.Operation):
-        return packed(Const(test.name), *(_as_data(code, die, p) for p in test.arguments))
-    return packed(Const("value"), code.value(test))
+        return _data(Const(test.name), *(_as_data(code, die, p) for p in test.arguments))
+    return _data(Const("value"), code.value(test))
 
 
 @lowers(checked.Logic)
@@ -143,7 +160,7 @@ def _logic(code: Code, node: checked.Logic) -> Expr:
     if not any(statements for statements, _ in parts[1:]):
         values = tuple(value for _, value in parts)
         return ir.Logic(node.operator, values) if len(values) > 1 else values[0]
-    result = code.assign(Var(False), parts[0][1])
+    result = code.variable(parts[0][1])
     for statements, value in parts[1:]:
         with code.when(result if node.operator == "and" else op("not", result)):
             code.statements += statements
@@ -161,8 +178,8 @@ def _conditional(code: Code, node: checked.Conditional) -> Expr:
         code.reach(node.otherwise.span)
         otherwise = code.value(node.otherwise)
     if not first and not second:
-        return ir.IfElse(condition, then, otherwise)
-    result = Var()
+        return ir.IfElse(condition, then, otherwise, node.type)
+    result = Var(node.type)
     first.append(ir.Assign(node.span, result, then))
     second.append(ir.Assign(node.span, result, otherwise))
     code.add(ir.If(node.span, condition, tuple(first), tuple(second)))
@@ -172,13 +189,14 @@ def _conditional(code: Code, node: checked.Conditional) -> Expr:
 @lowers(checked.Each)
 def _each(code: Code, node: checked.Each) -> Expr:
     values = iterable(code, node.values)
-    variable, draft = code.local(node.variable), Var(False)
+    variable, draft = code.local(node.variable), Var(DraftOf(DYNAMIC), False)
     with code.apart() as testing:
         condition = code.value(node.condition) if node.condition else None
     with code.apart() as making:
         item = code.value(node.item)
     if testing or making:
-        code.assign(draft, Const(EMPTY_DRAFT))
+        draft.type = DraftOf(item.type)
+        code.assign(draft, _EMPTY_DRAFT)
         making.append(ir.Assign(node.span, draft, op("drafted", draft, item)))
         body = (*testing, ir.If(node.span, condition or ir.TRUE, tuple(making), ()))
         code.add(ir.ForEach(node.span, variable, values, body))
@@ -190,7 +208,7 @@ def _each(code: Code, node: checked.Each) -> Expr:
     grows = item is not variable and is_compound(node.item.type)
     is_pair = isinstance(node.item, checked.Operation) and node.item.name == "tuple"
     return (
-        ir.Op("bounded", (result,), node.span) if from_range or (grows and not is_pair) else result
+        op("bounded", result, span=node.span) if from_range or (grows and not is_pair) else result
     )
 
 
@@ -207,7 +225,7 @@ def _item_type(values: checked.Expression) -> Expr:
 
 
 def _pick(code: Code, items: Expr, of: Expr) -> Var:
-    picked = Var()
+    picked = Var(item_of(items.type))
     code.add(ir.Draw(code.span, picked, "pick", items, of))
     return picked
 
@@ -217,8 +235,8 @@ def _at_random(code: Code, node: checked.Pick) -> Expr:
     of = _item_type(node.values)
     if not node.every:
         return _pick(code, op("pickable", iterable(code, node.values)), of)
-    left = code.assign(Var(False), code.value(node.values))
-    draft = code.assign(Var(False), Const(EMPTY_DRAFT))
+    left = code.variable(code.value(node.values))
+    draft = code.variable(_EMPTY_DRAFT, DraftOf(item_of(left.type)))
     with code.each(op("span", Const(1), op("count", left))):
         picked = _pick(code, left, of)
         code.assign(left, op("removed", left, picked, of))
@@ -229,22 +247,22 @@ def _at_random(code: Code, node: checked.Pick) -> Expr:
 @lowers(checked.DrawCard)
 def _draw_card(code: Code, node: checked.DrawCard) -> Expr:
     deck = node.deck
-    slots, whole = code.layout.decks[deck.name], ir.Global(deck.cards)
-    with code.when(op("not", Load(TABLE, slots.pile))):
-        with code.when(op("not", Load(TABLE, slots.discards))):
+    slots, whole = code.layout.decks[deck.name], code.fixed(deck.cards)
+    pile = Load(TABLE, code.layout.pile(deck))
+    with code.when(op("not", pile)):
+        with code.when(op("not", Load(TABLE, code.layout.pile(deck, "discards")))):
             code.do("refuse", Const(f"`{deck}` has no card left, and no discards to reshuffle"))
         code.block((checked.Reshuffle(node.span, deck),))
-    card = _pick(code, Load(TABLE, slots.pile), Const(deck.card_type))
+    card = _pick(code, pile, Const(deck.card_type))
     code.do("take_card", Const(slots), whole, card)
-    code.note("draw", Const(deck), card)
+    code.note(notes.Cards, Const("draw"), Const(deck), card)
     clamp_foreign_counters(code)
     return card
 
 
 @lowers(checked.Pile)
 def _pile(code: Code, node: checked.Pile) -> Expr:
-    slots = code.layout.decks[node.deck.name]
-    return Load(TABLE, slots.discards if node.discards else slots.pile)
+    return Load(TABLE, code.layout.pile(node.deck, "discards" if node.discards else "pile"))
 
 
 @lowers(checked.Ask)
@@ -253,30 +271,22 @@ def _ask(code: Code, node: checked.Ask) -> Expr:
     most = code.held(code.value(node.most)) if node.most else least
     options, of = code.held(iterable(code, node.options)), _item_type(node.options)
     is_open = code.held(op("is_open", options, least, most))
-    plain = op("first_few", options, least) if node.least else op("part", options, Const(0))
-    answer = code.assign(Var(False), plain)
+    plain = op("first_few", options, least) if node.least else op("at", options, Const(0))
+    answer = code.variable(plain, node.type)
     with code.when(is_open):
         if node.default:
+            name, sizes = ("default_several", (least, most)) if node.least else ("default_one", ())
             default = code.value(node.default)
-            if node.least:
-                allowed = ir.Op(
-                    "default_several", (options, least, most, default, of), node.default.span
-                )
-            else:
-                allowed = ir.Op("default_one", (options, default, of), node.default.span)
-            code.assign(answer, allowed)
+            code.assign(answer, op(name, options, *sizes, default, of, span=node.default.span))
         who, prompt = code.values((node.chooser, node.prompt))
         form = Const("several" if node.least else "one")
-        code.add(
-            ir.Ask(
-                node.span, answer, op("choice", form, who, prompt, of, options, least, most), answer
-            )
-        )
+        question = op("choice", form, who, prompt, of, options, least, most)
+        code.add(ir.Ask(node.span, answer, question, answer))
     return answer
 
 
 @lowers(checked.Measure)
 def _measure(code: Code, node: checked.Measure) -> Expr:
     procedure, arguments = code.closure(node.value)
-    asked = op("measure", Const(procedure), Const(node.value.type is BOOL), op("tuple", *arguments))
+    asked = op("measure", Const(procedure), Const(node.value.type is BOOL), packed(*arguments))
     return code.held(asked)

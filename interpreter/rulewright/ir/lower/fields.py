@@ -5,12 +5,22 @@ from collections.abc import Callable
 from rulewright.checker import checked
 from rulewright.checker.checked import Place
 from rulewright.checker.program import Ability, Enum, Field
-from rulewright.checker.types import BOXES, DICE, INT, NUMBER, Maybe, is_compound
+from rulewright.checker.types import (
+    BOXES,
+    DICE,
+    INT,
+    NUMBER,
+    Maybe,
+    is_compound,
+)
 from rulewright.ir import nodes as ir
+from rulewright.ir import notes
+from rulewright.ir.layout import PRESET, STARTS
 from rulewright.ir.lower import triggers
 from rulewright.ir.lower.code import Code, Lowering, lowers, shared
-from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, Var, op
-from rulewright.values.state import PRESET, STARTS, blank_value
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, Var, op, packed
+from rulewright.ir.types import DYNAMIC, ENTITY
+from rulewright.values.state import blank_value
 
 #: Up to this many fields, a label is compared with each; past it, it is looked up.
 _LONGEST_CHAIN = 8
@@ -33,26 +43,29 @@ class Located:
         options = []
         for label, field in zip(place.labels, place.fields, strict=True):
             with code.apart() as statements:
-                options.append((op("==", self.key, Const(label)), statements, lower(field)))
+                options.append(
+                    (op("==", self.key, Const(label, self.key.type)), statements, lower(field))
+                )
+        of = options[0][2].type
         if any(statements for _, statements, _ in options):
-            result = Var()
-            code.assign(result, ir.NONE)
+            result = code.assign(Var(of), ir.NONE)
             for named, statements, value in options:
                 with code.when(named):
                     code.statements += statements
                     code.assign(result, value)
             return result
         if len(options) > _LONGEST_CHAIN:
-            rank = op("part", Const({label: n for n, label in enumerate(place.labels)}), self.key)
-            return op("part", op("tuple", *(value for _, _, value in options)), rank)
+            rank = op("lookup", Const({label: n for n, label in enumerate(place.labels)}), self.key)
+            return op("at", op("list", *(value for _, _, value in options)), rank)
         chosen = options[-1][2]
         for named, _, value in reversed(options[:-1]):
-            chosen = ir.IfElse(named, value, chosen)
+            chosen = ir.IfElse(named, value, chosen, of)
         return chosen
 
     def apply(self, lower: Callable[[Field], None]) -> None:
+        key, labels = self.key, self.place.labels
         for position, field in enumerate(self.place.fields):
-            named = op("==", self.key, Const(self.place.labels[position])) if self.key else ir.TRUE
+            named = op("==", key, Const(labels[position], key.type)) if key else ir.TRUE
             with self.code.when(named):
                 lower(field)
 
@@ -65,15 +78,15 @@ class Located:
 
 
 def stored(code: Code, field: Field, entity: Expr) -> Expr:
-    return _as_value(field, Load(entity, code.layout.fields[field]))
+    return _as_value(code, field, Load(entity, code.layout.value(field)))
 
 
-def _as_value(field: Field, raw: Expr) -> Expr:
-    return op("part", ir.Global(field.rungs), raw) if field.rungs else raw
+def _as_value(code: Code, field: Field, raw: Expr) -> Expr:
+    return op("at", code.fixed(field.rungs), raw) if field.rungs else raw
 
 
 def _owner(code: Code, field: Field) -> Var:
-    return code.parameter(field.kind.self_variable if field.kind else None)
+    return code.parameter(field.kind.self_variable if field.kind else ENTITY)
 
 
 @shared
@@ -82,7 +95,7 @@ def _formula(lowering: Lowering, field: Field, formula: checked.Expression) -> P
         _owner(code, field)
         code.give(code.value(formula))
 
-    return lowering.procedure(formula.span, build, f"{field.word} {field}")
+    return lowering.procedure(formula.span, build, formula.type, f"{field.word} {field}")
 
 
 def _worked_out(code: Code, field: Field, formula: checked.Expression | None, entity: Expr) -> Expr:
@@ -102,14 +115,14 @@ def _unmodified(code: Code, field: Field, entity: Expr) -> Expr:
 def _modified(lowering: Lowering, field: Field) -> Procedure:
     def build(code: Code) -> None:
         entity = _owner(code, field)
-        total = code.assign(Var(False), _unmodified(code, field, entity))
+        total = code.variable(_unmodified(code, field, entity), field.type)
         # `to` replaces the value, so it goes before every `by`.
         for modifier in sorted(field.modifiers, key=lambda modifier: modifier.word == "by"):
             ability = modifier.ability
             if ability.owner and not field.kind:
-                holders: Expr = Load(TABLE, code.layout.abilities[ability.name].holders)
+                holders: Expr = Load(TABLE, code.layout.holders(ability))
             else:
-                holders = op("tuple", entity)
+                holders = op("list", entity)
             with (
                 triggers.over(code, holders) as owner,
                 triggers.each_grant(code, ability, owner, field.kind),
@@ -123,7 +136,7 @@ def _modified(lowering: Lowering, field: Field) -> Procedure:
                 code.assign(total, value)
         code.give(total)
 
-    return lowering.procedure(field.span, build)
+    return lowering.procedure(field.span, build, field.type)
 
 
 def read(code: Code, field: Field, entity: Expr, aspect: checked.Aspect = "value") -> Expr:
@@ -133,10 +146,10 @@ def read(code: Code, field: Field, entity: Expr, aspect: checked.Aspect = "value
         return _unmodified(code, field, entity)
     if aspect == "initial":
         if field in code.layout.rolled_starts:
-            return Load(entity, code.layout.rolled_starts[field])
+            return Load(entity, code.layout.start(field))
         return code.call(starting(code.lowering, field), entity)
     if field.rungs:
-        return op("first" if aspect == "minimum" else "last", ir.Global(field.rungs))
+        return op("first" if aspect == "minimum" else "last", code.fixed(field.rungs))
     return _worked_out(code, field, field.low if aspect == "minimum" else field.high, entity)
 
 
@@ -149,7 +162,7 @@ def _read(code: Code, node: checked.Read) -> Expr:
 def fitted(code: Code, field: Field, entity: Expr, value: Expr) -> Expr:
     """What is stored for a value: a counter's is clamped, and a ladder's is its rung's index."""
     if field.rungs:
-        return code.held(op("rung", ir.Global(field.rungs), value, Const(field), entity))
+        return code.held(op("rung", code.fixed(field.rungs), value, Const(field), entity))
     value = code.held(value)
     if field.low is None:
         return value
@@ -166,12 +179,12 @@ def write(code: Code, field: Field, entity: Expr, value: Expr) -> None:
 
 
 def _replace(code: Code, field: Field, entity: Expr, new: Expr) -> None:
-    slot = code.layout.fields[field]
+    slot = code.layout.value(field)
     old = code.held(Load(entity, slot))
     with code.when(op("!=", op("weighed", new) if is_compound(field.type) else new, old)):
         code.store(entity, slot, new)
-        before, after = _as_value(field, old), _as_value(field, new)
-        code.note("change", entity, Const(field), before, after)
+        before, after = _as_value(code, field, old), _as_value(code, field, new)
+        code.note(notes.Change, entity, Const(field), before, after)
         if field.triggers or code.lowering.watchers.watch(field):
             code.call(_aftermath(code.lowering, field), entity, before, after)
 
@@ -179,9 +192,9 @@ def _replace(code: Code, field: Field, entity: Expr, new: Expr) -> None:
 @shared
 def _aftermath(lowering: Lowering, field: Field) -> Procedure:
     def build(code: Code) -> None:
-        entity, old, new = code.parameter(), code.parameter(), code.parameter()
+        entity, old, new = map(code.parameter, (ENTITY, field.type, field.type))
         follow_up(code, field, entity)
-        heard = [old, new, Const(field.family[1] if field.family else None)]
+        heard: list[Expr] = [old, new, Const(field.family[1], DYNAMIC) if field.family else ir.NONE]
         triggers.fire(code, field.triggers, heard, entity if field.kind else None, field.kind)
 
     return lowering.procedure(field.span, build)
@@ -202,7 +215,7 @@ def follow_up(code: Code, changed: Field | Ability, entity: Expr) -> None:
 
 
 def clamp_everywhere(code: Code, counter: Field) -> None:
-    owners = code.members(counter.kind) if counter.kind else op("tuple", TABLE)
+    owners = code.members(counter.kind) if counter.kind else op("list", TABLE)
     with triggers.over(code, owners) as owner:
         write(code, counter, owner, stored(code, counter, owner))
 
@@ -217,7 +230,7 @@ def clamp_foreign_counters(code: Code) -> None:
 def _write(code: Code, node: checked.Write) -> None:
     at = Located(code, node.place)
     if node.current:
-        code.names[node.current] = ir.Late(at.stored())
+        code.names[node.current] = ir.Late(at.stored(), node.place.type)
     at.write(code.value(node.value))
 
 
@@ -228,8 +241,8 @@ def _step(code: Code, node: checked.Step) -> None:
 
     def step(field: Field) -> None:
         assert field.rungs
-        top = op("-", op("count", ir.Global(field.rungs)), Const(1))
-        moved = op("+", Load(at.entity, code.layout.fields[field]), rungs)
+        top = op("-", op("count", code.fixed(field.rungs)), Const(1))
+        moved = op("+", Load(at.entity, code.layout.value(field)), rungs)
         _replace(code, field, at.entity, code.held(op("clamp", moved, Const(0), top)))
 
     at.apply(step)
@@ -292,13 +305,13 @@ def starting(lowering: Lowering, field: Field) -> Procedure:
             with code.when(op("==", Load(entity, PRESET), Const(preset.name))):
                 give(value)
         with code.when(op("in", Load(entity, PRESET), Const(plain)) if plain else ir.FALSE):
-            code.give(op("part", Const(plain), Load(entity, PRESET)))
+            code.give(op("lookup", Const(plain), Load(entity, PRESET)))
         if field.value:
             give(field.value)
         else:
             code.give(_unwritten_start(code, field, entity))
 
-    return lowering.procedure(field.span, build, f"the starting value of {field}")
+    return lowering.procedure(field.span, build, field.type, f"the starting value of {field}")
 
 
 def _unwritten_start(code: Code, field: Field, entity: Expr) -> Expr:
@@ -308,16 +321,16 @@ def _unwritten_start(code: Code, field: Field, entity: Expr) -> Expr:
         low, high = (code.held(read(code, field, entity, end)) for end in ("minimum", "maximum"))
         return op("clamp", Const(0), low, high)
     if isinstance(field.type, Enum):
-        return Const(next(iter(field.type.labels)))
+        return Const(next(iter(field.type.labels)), field.type)
     if blank_value(field.type) is None and not isinstance(field.type, Maybe):
         return op("refuse_for", entity, Const(f"needs a value for `{field}`"))
-    return Const(blank_value(field.type))
+    return Const(blank_value(field.type), field.type)
 
 
 def reset(code: Code, field: Field, entity: Expr) -> None:
     value = code.call(starting(code.lowering, field), entity)
     if field in code.layout.rolled_starts:
-        code.store(entity, code.layout.rolled_starts[field], value)
+        code.store(entity, code.layout.start(field), value)
     write(code, field, entity, value)
 
 
@@ -332,12 +345,12 @@ def _absorb(code: Code, node: checked.Absorb) -> Expr:
     places = [Located(code, place) for place in node.places]
     amount = code.held(code.value(node.amount))
     if len(places) > 1:
-        code.do("all_different", *(op("tuple", at.entity, at.select(Const)) for at in places))
-    tracks = code.held(op("tuple", *(at.stored() for at in places)))
+        code.do("all_different", *(packed(at.entity, at.select(Const)) for at in places))
+    tracks = code.held(op("list", *(at.stored() for at in places)))
     free = code.held(op("free_boxes", tracks))
     enough = code.held(op(">=", op("sum", free), amount))
     with code.when(ir.Logic("and", (enough, op(">", amount, Const(0))))):
-        chosen = code.assign(Var(False), op("least_waste", tracks, amount))
+        chosen = code.variable(op("least_waste", tracks, amount))
         with code.when(op("spares_a_box", free, amount)):
             shown = op("show", Const(INT), amount)
             prompt = op("text", Const("Tick which boxes to absorb "), shown, Const("?"))
@@ -346,5 +359,5 @@ def _absorb(code: Code, node: checked.Absorb) -> Expr:
             code.add(ir.Ask(code.span, chosen, question, chosen))
         ticked = code.held(op("tick", tracks, chosen))
         for position, at in enumerate(places):
-            at.write(op("part", ticked, Const(position)))
+            at.write(op("at", ticked, Const(position)))
     return enough

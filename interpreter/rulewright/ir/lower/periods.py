@@ -5,10 +5,12 @@ from typing import Literal
 from rulewright.checker import checked
 from rulewright.checker.program import Ability, Field, Kind, Period, flattened
 from rulewright.ir import nodes as ir
+from rulewright.ir import notes
+from rulewright.ir.layout import TIMED
 from rulewright.ir.lower import conditions, entities, fields, triggers
 from rulewright.ir.lower.code import Code, Lowering, lowers, shared
 from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, op
-from rulewright.values.state import TIMED
+from rulewright.ir.types import ENTITY
 
 Timing = Literal["start", "end"]
 
@@ -18,14 +20,14 @@ def passing(lowering: Lowering, timing: Timing, period: Period, for_one: bool) -
     """Takes the entity as its parameter, if it is for one."""
 
     def build(code: Code) -> None:
-        who = code.parameter() if for_one else None
+        who = code.parameter(ENTITY) if for_one else None
         listening = [
             trigger
             for ability in code.program.all(Ability)
             for trigger in ability.triggers
             if trigger.subject is period and trigger.timing == timing
         ]
-        code.note(timing, Const(period), who or ir.NONE)
+        code.note(notes.Time, Const(timing), Const(period), who or ir.NONE)
         if timing == "start":
             _expire(code, op("period_starts", Const(period.name), who or ir.NONE))
         triggers.fire(code, listening, (), who)
@@ -49,14 +51,14 @@ def _renew(code: Code, period: Period, kind: Kind | None, who: Expr | None) -> N
     due = [field for field in own if field.resets and field.resets.name in period.covers]
     tracks = entities.in_starting_order(code, due)
     spent = [
-        slots.spent
+        code.layout.spent(slots.ability)
         for slots in code.layout.abilities.values()
         if slots.ability.owner is kind and slots.ability.per
         if slots.ability.per.name in period.covers
     ]
     if not tracks and not spent:
         return
-    owners = code.members(kind) if kind and not who else op("tuple", who or TABLE)
+    owners = code.members(kind) if kind and not who else op("list", who or TABLE)
     with (
         code.when(code.of_kind(who, kind) if who and kind else ir.TRUE),
         triggers.over(code, owners) as owner,

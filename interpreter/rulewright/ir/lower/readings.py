@@ -12,14 +12,13 @@ from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable
 from rulewright.checker.effects import changes_state
 from rulewright.checker.program import Routine
-from rulewright.checker.types import BOOL, INT, ROLL
-from rulewright.ir.operations.lists import COMPARING
+from rulewright.checker.types import BOOL, INT, NUMBER, ROLL
+from rulewright.ir.operations.primitives import COMPARISONS
+from rulewright.ir.signatures import OPERATIONS, PURE
+from rulewright.ir.types import N
 from rulewright.rolling.modifiers import ADDING, kept_ranks
 from rulewright.rolling.recipes import Pool
 from rulewright.syntax.nodes import Tree, walk
-
-#: The operations that a test on a die may be made of.
-TEST_OPERATIONS = frozenset({*COMPARING, "+", "-", "*", "not", "negate"})
 
 _FROM_AN_END = {"max_of": "highest", "first": "highest", "min_of": "lowest", "last": "lowest"}
 _DEEPEST_CALL = 4
@@ -27,6 +26,14 @@ _LOOPS = (checked.Each, checked.For)
 
 #: The variables that stand for a die, and a condition or a score to be summed over the dice.
 Test = tuple[tuple[Variable, ...], Expression]
+
+
+def _is_arithmetic(name: str) -> bool:
+    """Whether a test on a die may use an operation: it only works on numbers and truth values."""
+    if not (found := OPERATIONS.get(name)) or found.host or found.footprint != PURE:
+        return False
+    types = {*found.signature.takes, found.signature.gives}
+    return name in ("==", "!=", "not") or types <= {INT, NUMBER, N, BOOL}
 
 
 class Demand:
@@ -255,7 +262,7 @@ class Readings:
         tests: list[Test] = []
         for use in self._uses.get(die, ()):
             for user in self._parents.get(use, [use]):
-                if not isinstance(user, checked.Operation) or user.name not in COMPARING:
+                if not isinstance(user, checked.Operation) or user.name not in COMPARISONS:
                     return None
                 other = user.arguments[user.arguments[0] is use]
                 if other.type is not INT or not self._is_test(other, None, demand):
@@ -320,7 +327,7 @@ class Readings:
                 return node.aspect == "value" and plain and steady and all(owners)
             case checked.Operation(name="mod", arguments=(left, checked.Constant(value=divisor))):
                 return bool(divisor) and self._is_test(left, die, demand)
-            case checked.Operation(name=name) if name not in TEST_OPERATIONS:
+            case checked.Operation(name=name) if not _is_arithmetic(name):
                 return False
             case checked.Operation() | checked.Logic():
                 return all(self._is_test(part, die, demand) for part in node.children())

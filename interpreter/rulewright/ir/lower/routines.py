@@ -2,15 +2,17 @@
 
 from rulewright.checker import checked
 from rulewright.checker.program import Ability, Routine
+from rulewright.checker.types import BOOL
 from rulewright.ir import nodes as ir
-from rulewright.ir.lower import conditions, effects, entities, triggers
+from rulewright.ir import notes
+from rulewright.ir.layout import TIMED
+from rulewright.ir.lower import abilities, conditions, entities, triggers
 from rulewright.ir.lower.code import Code, Lowering, all_of, lowers, shared
 from rulewright.ir.lower.readings import Readings
-from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, Var, op
-from rulewright.values.state import TIMED
+from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Procedure, Var, op, packed
 
 
-def title_of(routine: Routine) -> str:
+def _title(routine: Routine) -> str:
     return (
         f"{routine.word} {routine}"
         if routine.word not in ("query", "test")
@@ -38,7 +40,7 @@ def procedure_of(lowering: Lowering, routine: Routine) -> Procedure:
             if routine.word == "query":
                 entities.check_invariants(code)
 
-    return lowering.procedure(routine.span, build, title_of(routine))
+    return lowering.procedure(routine.span, build, routine.returns, _title(routine))
 
 
 @shared
@@ -52,7 +54,7 @@ def guards_of(lowering: Lowering, routine: Routine) -> Procedure:
         code.block(routine.guards)
         code.give(ir.TRUE)
 
-    return lowering.procedure(routine.span, build, title_of(routine))
+    return lowering.procedure(routine.span, build, BOOL, _title(routine))
 
 
 @shared
@@ -61,7 +63,7 @@ def _body_of(lowering: Lowering, action: Routine) -> Procedure:
         _enter(code, action)
         code.block(action.body[len(action.guards) :])
 
-    return lowering.procedure(action.span, build)
+    return lowering.procedure(action.span, build, action.returns)
 
 
 def _action(code: Code, action: Routine, arguments: list[Var]) -> None:
@@ -75,7 +77,7 @@ def _action(code: Code, action: Routine, arguments: list[Var]) -> None:
                 code.do("call_ends", Const(ending.name), ir.TRUE)
         code.give(value)
 
-    code.note("action", Const(action), op("tuple", *arguments))
+    code.note(notes.Action, Const(action), packed(*arguments))
     code.block(action.guards)
     for ending in action.endings:
         if ending.timing == "before":
@@ -87,7 +89,7 @@ def _action(code: Code, action: Routine, arguments: list[Var]) -> None:
     if not after and not awaited:
         code.block(action.body[len(action.guards) :])
         return
-    result = Var(False)
+    result = Var(action.returns, False, "result")
 
     def run_body(_: Expr) -> None:
         code.assign(result, code.call(_body_of(code.lowering, action), *arguments))
@@ -103,23 +105,23 @@ def _require_use(code: Code, ability: Ability, user: Expr) -> None:
     with code.when(op("not", _holds(code, ability, user))):
         code.do("refuse_for", user, Const(f"does not have `{ability}`"))
     if ability.uses:
-        with code.when(op("<=", effects.uses_left(code, ability, user), Const(0))):
+        with code.when(op("<=", abilities.uses_left(code, ability, user), Const(0))):
             until = f" this {ability.per}" if ability.per else ""
             code.do("refuse_for", user, Const(f"has no use of `{ability}` left{until}"))
 
 
 def _use(code: Code, routine: Routine, ability: Ability, user: Expr) -> None:
     _require_use(code, ability, user)
-    code.note("ability", user, Const(ability))
-    effects.spend_use(code, ability, user)
-    with effects.while_running(code, ability, user):
+    code.note(notes.Effect, Const("ability"), user, Const(ability))
+    abilities.spend_use(code, ability, user)
+    with abilities.while_running(code, ability, user):
         code.block(routine.body)
 
 
 def _holds(code: Code, ability: Ability, entity: Expr) -> Expr:
     assert ability.owner
-    grants = Load(entity, code.layout.abilities[ability.name].grants)
-    return all_of(code.of_kind(entity, ability.owner), op("!=", grants, Const(())))
+    grants = Load(entity, code.layout.grants(ability))
+    return all_of(code.of_kind(entity, ability.owner), op("!=", grants, EMPTY))
 
 
 @lowers(checked.Holding)
@@ -128,14 +130,12 @@ def _holding(code: Code, node: checked.Holding) -> Expr:
     held = _holds(code, ability, entity)
     if node.aspect == "has":
         return held
-    count = code.assign(Var(False), Const(0))
+    count = code.variable(Const(0))
     with code.when(held):
         if node.aspect == "stacks":
-            code.assign(
-                count, op("count", Load(entity, code.layout.abilities[ability.name].grants))
-            )
+            code.assign(count, op("count", Load(entity, code.layout.grants(ability))))
         else:
-            code.assign(count, op("max", Const(0), effects.uses_left(code, ability, entity)))
+            code.assign(count, op("max", Const(0), abilities.uses_left(code, ability, entity)))
     return count
 
 
@@ -148,7 +148,8 @@ def _invoke(code: Code, node: checked.Invoke) -> Expr:
     keys = [code.held(argument) for argument in arguments]
     found = code.call(procedure_of(code.lowering, routine), *keys)
     if routine.word == "bands" or routine.dice:
-        code.note("band" if routine.word == "bands" else "table", Const(routine), keys[0], found)
+        kind = Const("band" if routine.word == "bands" else "table")
+        code.note(notes.Lookup, kind, Const(routine), keys[0], found)
     return found
 
 

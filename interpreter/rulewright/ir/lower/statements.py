@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from rulewright.checker import checked
 from rulewright.ir import nodes as ir
+from rulewright.ir import notes
 from rulewright.ir.lower.code import Code, lowers
 from rulewright.ir.lower.expressions import iterable, total_of
 from rulewright.ir.lower.fields import clamp_foreign_counters
@@ -54,7 +55,7 @@ def _if(code: Code, node: checked.If) -> None:
         rest = (checked.If(node.span, tuple(others), node.otherwise),) if others else node.otherwise
         code.add(ir.If(first.span, condition, _body(code, first.body), _body(code, rest)))
         return
-    undecided = code.assign(Var(False), ir.TRUE)
+    undecided = code.variable(ir.TRUE)
     for branch in node.branches:
         with code.when(undecided), code.when(code.value(branch.condition)):
             code.assign(undecided, ir.FALSE)
@@ -96,7 +97,7 @@ def _require(code: Code, node: checked.Require) -> None:
     with code.when(op("not", code.value(node.condition))):
         message = code.held(code.value(node.message))
         if node.strength == "advise":
-            code.note("advice", message, Const(node.span))
+            code.note(notes.Advice, message, Const(node.span))
         else:
             code.do("refuse", message)
 
@@ -104,28 +105,28 @@ def _require(code: Code, node: checked.Require) -> None:
 @lowers(checked.Say)
 def _say(code: Code, node: checked.Say) -> None:
     # Held, so that an error in the text is one in the odds too.
-    code.note("say", code.held(code.value(node.text)))
+    code.note(notes.Say, code.held(code.value(node.text)))
 
 
 @lowers(checked.Secretly)
 def _secretly(code: Code, node: checked.Secretly) -> None:
-    code.note("hide", code.held(code.value(node.audience)))
-    with code.then(lambda: code.note("show")):
+    code.note(notes.Audience, code.held(code.value(node.audience)))
+    with code.then(lambda: code.note(notes.Audience, ir.NONE)):
         code.block(node.body)
 
 
 @lowers(checked.Discard)
 def _discard(code: Code, node: checked.Discard) -> None:
     card, slots = code.held(code.value(node.card)), code.layout.decks[node.deck.name]
-    code.do("discard", Const(slots), ir.Global(node.deck.cards), card)
-    code.note("discard", Const(node.deck), card)
+    code.do("discard", Const(slots), code.fixed(node.deck.cards), card)
+    code.note(notes.Cards, Const("discard"), Const(node.deck), card)
     clamp_foreign_counters(code)
 
 
 @lowers(checked.Reshuffle)
 def _reshuffle(code: Code, node: checked.Reshuffle) -> None:
-    code.do("reshuffle", Const(code.layout.decks[node.deck.name]), ir.Global(node.deck.cards))
-    code.note("shuffle", Const(node.deck))
+    code.do("reshuffle", Const(code.layout.decks[node.deck.name]), code.fixed(node.deck.cards))
+    code.note(notes.Cards, Const("shuffle"), Const(node.deck), ir.NONE)
     clamp_foreign_counters(code)
 
 

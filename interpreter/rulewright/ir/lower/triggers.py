@@ -10,9 +10,9 @@ from itertools import groupby
 
 from rulewright.checker.program import Ability, Kind, Trigger
 from rulewright.ir import nodes as ir
-from rulewright.ir.lower import effects
+from rulewright.ir.lower import abilities
 from rulewright.ir.lower.code import Code, all_of
-from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, part
 
 #: Called where an effect has ended with `cancel` (and its value) or with `redo`.
 OnExit = Callable[[Expr], None]
@@ -21,7 +21,7 @@ OnExit = Callable[[Expr], None]
 @contextmanager
 def over(code: Code, entities: Expr) -> Iterator[Expr]:
     """A loop over entities, or no loop where there is plainly one."""
-    if isinstance(entities, ir.Op) and entities.name == "tuple" and len(entities.arguments) == 1:
+    if isinstance(entities, ir.Op) and entities.name == "list" and len(entities.arguments) == 1:
         yield entities.arguments[0]
     else:
         with code.each(entities) as entity:
@@ -40,7 +40,7 @@ def each_grant(
         yield
         return
     code.names[ability.self_variable] = owner
-    grants = Load(owner, code.layout.abilities[ability.name].grants)
+    grants = Load(owner, code.layout.grants(ability))
     with code.when(all_of(code.of_kind(owner, ability.owner, known), grants)):
         if not ability.parameters and not ability.stacks:
             yield
@@ -50,7 +50,7 @@ def each_grant(
             code.when(op("still_held", grants, grant) if revocable else ir.TRUE),
         ):
             for position, parameter in enumerate(ability.parameters):
-                argument = op("part", op("part", grant, Const(0)), Const(position))
+                argument = part(part(grant, 0), position, parameter.type)
                 code.assign(code.local(parameter.variable), argument)
             yield
 
@@ -75,15 +75,15 @@ def fire(
     ordered = sorted(triggers, key=lambda t: (stage(t), declared[t.ability], t.span.start))
     # An ability gained during a moment does not hear it, so where that can happen the holders are
     # noted first.
-    shifting = any(effects.may_regrant(code.lowering, trigger) for trigger in triggers)
+    shifting = any(abilities.may_regrant(code.lowering, trigger) for trigger in triggers)
     holders: dict[Ability, Expr] = {}
     for ability in dict.fromkeys(trigger.ability for trigger in ordered if trigger.ability.owner):
-        now = Load(TABLE, code.layout.abilities[ability.name].holders)
+        now = Load(TABLE, code.layout.holders(ability))
         holders[ability] = code.held(now) if shifting else now
     for _, staged in groupby(ordered, stage):
         together = list(staged)
-        abilities = list(dict.fromkeys(trigger.ability for trigger in together))
-        owners, kind = _owners(abilities, holders) if who is None else (op("tuple", who), known)
+        sharing = list(dict.fromkeys(trigger.ability for trigger in together))
+        owners, kind = _owners(sharing, holders) if who is None else (op("list", who), known)
         with over(code, owners) as owner:
             for trigger in together:
                 held = holders.get(trigger.ability)
@@ -95,11 +95,11 @@ def fire(
                     _offer(code, trigger, owner, heard, on_exit)
 
 
-def _owners(abilities: list[Ability], holders_of: dict[Ability, Expr]) -> tuple[Expr, Kind | None]:
-    kinds = {ability.owner for ability in abilities}
+def _owners(sharing: list[Ability], holders_of: dict[Ability, Expr]) -> tuple[Expr, Kind | None]:
+    kinds = {ability.owner for ability in sharing}
     if kinds == {None}:
-        return op("tuple", TABLE), None
-    holders = [holders_of[ability] for ability in abilities]
+        return op("list", TABLE), None
+    holders = [holders_of[ability] for ability in sharing]
     everyone = op("listeners", *holders) if len(holders) > 1 else holders[0]
     return everyone, kinds.pop() if len(kinds) == 1 else None
 
@@ -115,23 +115,23 @@ def _offer(
     else:
         subject = TABLE
     with ExitStack() as conditions:
-        if effects.may_reenter(code.lowering, ability):
-            conditions.enter_context(code.when(op("not", effects.running(ability, subject))))
+        if abilities.may_reenter(code.lowering, ability):
+            conditions.enter_context(code.when(op("not", abilities.running(ability, subject))))
         if ability.uses:
-            left = effects.uses_left(code, ability, subject if ability.owner else TABLE)
+            left = abilities.uses_left(code, ability, subject if ability.owner else TABLE)
             conditions.enter_context(code.when(op(">", left, Const(0))))
         if trigger.condition:
             conditions.enter_context(code.when(code.value(trigger.condition)))
         granted = [code.names[parameter.variable] for parameter in ability.parameters]
         arguments = (subject, *granted, *heard[: len(trigger.heard)])
-        outcome = code.call(effects.effect(code.lowering, trigger), *arguments, mode="attempt")
-        changed, exits = effects.outputs(trigger)
+        outcome = code.call(abilities.effect(code.lowering, trigger), *arguments, mode="attempt")
+        changed, exits = abilities.outputs(trigger)
         with code.when(outcome if changed or exits else ir.FALSE):
             for position, variable in enumerate(changed, 2):
                 target = code.names[variable]
                 assert isinstance(target, Var)
-                code.assign(target, op("part", outcome, Const(position)))
+                code.assign(target, part(outcome, position))
             if exits and on_exit:
-                with code.when(op("part", outcome, Const(0))):
-                    on_exit(op("part", outcome, Const(1)))
+                with code.when(part(outcome, 0)):
+                    on_exit(part(outcome, 1))
     code.span = outer

@@ -1,4 +1,4 @@
-"""The operations that compiled code calls. Those that are Python syntax are in `emitting`."""
+"""The operations that compiled code calls. Each declares its signature and its footprint."""
 
 from rulewright.ir.operations import (  # noqa: F401 (importing registers them)
     boxes,
@@ -7,9 +7,7 @@ from rulewright.ir.operations import (  # noqa: F401 (importing registers them)
     entities,
     grants,
     lists,
+    primitives,
     tests,
     values,
 )
-from rulewright.ir.operations.registry import OPERATIONS
-
-__all__ = ["OPERATIONS"]

@@ -2,35 +2,50 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
 from rulewright.checker.program import Field
+from rulewright.checker.types import (
+    BOOL,
+    BOXES,
+    INT,
+    NOTHING,
+    ListOf,
+)
 from rulewright.errors import Refused
 from rulewright.ir.host import Host
-from rulewright.ir.operations.registry import operation
 from rulewright.ir.operations.values import fail
+from rulewright.ir.signatures import Part, operation
+from rulewright.ir.types import (
+    DATA,
+    ENTITY,
+    LIST,
+    T,
+    TupleOf,
+)
 from rulewright.values.display import owned, show
-from rulewright.values.state import Boxes, State
+from rulewright.values.state import Boxes, State, Value
+
+SIZES, TRACKS = ListOf(INT), ListOf(BOXES)
 
 
-@operation()
+@operation([SIZES], BOXES, fails=True, folds=True)
 def unticked(sizes: Sequence[int]) -> Boxes:
     if any(size < 1 for size in sizes):
         fail("a box must hold at least 1", "Write sizes such as `[1, 2, 3]`.")
     return Boxes(tuple(sorted(sizes)), ())
 
 
-@operation()
+@operation([BOXES], SIZES, compares=True)
 def boxes(track: Boxes) -> tuple[int, ...]:
     return tuple(sorted(track.free + track.ticked))
 
 
-@operation()
+@operation([BOXES], BOXES, compares=True)
 def untick_all(track: Boxes) -> Boxes:
     return Boxes(boxes(track), ())
 
 
-@operation(refuses=True)
+@operation([BOXES, INT], BOXES, compares=True, refuses=True)
 def untick(track: Boxes, size: int) -> Boxes:
     if size not in track.ticked:
         raise Refused(f"no box of {size} is ticked")
@@ -39,24 +54,24 @@ def untick(track: Boxes, size: int) -> Boxes:
     return Boxes(tuple(sorted((*track.free, size))), tuple(ticked))
 
 
-@operation()
+@operation([TupleOf((ENTITY, DATA))], NOTHING, repeats=True, fails=True)
 def all_different(*tracks: tuple[int, Field]) -> None:
     if len(set(tracks)) < len(tracks):
         fail("the same row of boxes is named twice", "Name each track once.")
 
 
-@operation()
+@operation([TRACKS], SIZES)
 def free_boxes(tracks: tuple[Boxes, ...]) -> tuple[int, ...]:
     return tuple(chain.from_iterable(track.free for track in tracks))
 
 
-@operation(host=True)
+@operation([TRACKS, INT], SIZES, host=True)
 def least_waste(host: Host, tracks: tuple[Boxes, ...], amount: int) -> tuple[int, ...]:
     """The boxes to tick: later tracks only if needed, then least waste, then fewest boxes."""
     # The best way to each total: what it takes from each track, the last first, and its boxes.
     best: dict[int, tuple[tuple[int, ...], tuple[int, ...]]] = {0: ((0,) * len(tracks), ())}
 
-    def rank(way: tuple[tuple[int, ...], tuple[int, ...]]) -> tuple[Any, ...]:
+    def rank(way: tuple[tuple[int, ...], tuple[int, ...]]) -> tuple[tuple[int, ...], int]:
         return way[0][:-1], len(way[1])
 
     for number, track in enumerate(tracks):
@@ -72,13 +87,13 @@ def least_waste(host: Host, tracks: tuple[Boxes, ...], amount: int) -> tuple[int
     return min(enough)[2]
 
 
-@operation()
+@operation([SIZES, INT], BOOL)
 def spares_a_box(free: tuple[int, ...], amount: int) -> bool:
     """Whether the owner has a choice that matters."""
     return sum(free) - min(free) >= amount and len(set(free)) > 1
 
 
-@operation()
+@operation([TRACKS, SIZES], TRACKS)
 def tick(tracks: tuple[Boxes, ...], chosen: tuple[int, ...]) -> tuple[Boxes, ...]:
     """Each chosen value ticks a box in the first track that has one free."""
     rows = [(list(track.free), list(track.ticked)) for track in tracks]
@@ -89,8 +104,8 @@ def tick(tracks: tuple[Boxes, ...], chosen: tuple[int, ...]) -> tuple[Boxes, ...
     return tuple(Boxes(tuple(free), tuple(sorted(ticked))) for free, ticked in rows)
 
 
-@operation(state="reads", refuses=True)
-def rung(state: State, rungs: tuple[Any, ...], value: Any, field: Field, entity: int) -> int:
+@operation([LIST, T, DATA, ENTITY], INT, reads=Part.CAST, refuses=True)
+def rung(state: State, rungs: tuple[Value, ...], value: Value, field: Field, entity: int) -> int:
     if value not in rungs:
         shown = show(state, field.type, value)
         raise Refused(f"{shown} is not a rung of {owned(state, field, entity)}")

@@ -2,29 +2,41 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
-from rulewright.checker.types import ListOf, Type
+from rulewright.checker.types import (
+    BOOL,
+    INT,
+    TEXT,
+    ListOf,
+    Type,
+)
 from rulewright.errors import Refused
 from rulewright.ir.host import Choice, Host
-from rulewright.ir.operations.registry import operation
 from rulewright.ir.operations.values import fail
+from rulewright.ir.signatures import Part, operation
+from rulewright.ir.types import (
+    CHOICE,
+    DATA,
+    ENTITY,
+    LIST,
+    T,
+)
 from rulewright.values.display import show
 from rulewright.values.order import size
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
-operation("choice")(Choice)
+operation([TEXT, ENTITY, TEXT, DATA, LIST, INT, INT], CHOICE, "choice")(Choice)
 
 
-def among(chosen: Sequence[Any], options: Sequence[Any]) -> bool:
+def among(chosen: Sequence[Value], options: Sequence[Value]) -> bool:
     """Whether each chosen item is a different one of the options."""
     if isinstance(options, range):
         return len(set(chosen)) == len(chosen) and all(item in options for item in chosen)
     return Counter(chosen) <= Counter(options)
 
 
-@operation(host=True, refuses=True)
-def is_open(host: Host, options: Sequence[Any], least: int, most: int) -> bool:
+@operation([LIST, INT, INT], BOOL, host=True, refuses=True, fails=True, folds=True)
+def is_open(host: Host, options: Sequence[Value], least: int, most: int) -> bool:
     """Whether there is more than one way to choose."""
     offered = size(options)
     if offered < least:
@@ -40,24 +52,29 @@ def is_open(host: Host, options: Sequence[Any], least: int, most: int) -> bool:
     return least < most or any(option != options[0] for option in options)
 
 
-@operation(host=True)
-def first_few(host: Host, options: Sequence[Any], count: int) -> tuple[Any, ...]:
+@operation([LIST, INT], LIST, host=True)
+def first_few(host: Host, options: Sequence[Value], count: int) -> tuple[Value, ...]:
     host.room_for(max(0, count))
     return tuple(options[: max(0, count)])
 
 
-@operation(state="reads")
-def default_one(state: State, options: Sequence[Any], default: Any, of: Type) -> Any:
+@operation([LIST, T, DATA], T, reads=Part.CAST, fails=True)
+def default_one(state: State, options: Sequence[Value], default: Value, of: Type) -> Value:
     if default not in options:
         message = f"the default, {show(state, of, default)}, is not one of the options"
         fail(message, "Work the default out from the same list as the options.")
     return default
 
 
-@operation(state="reads")
+@operation([LIST, INT, INT, LIST, DATA], LIST, reads=Part.CAST, fails=True)
 def default_several(
-    state: State, options: Sequence[Any], least: int, most: int, default: tuple[Any, ...], of: Type
-) -> tuple[Any, ...]:
+    state: State,
+    options: Sequence[Value],
+    least: int,
+    most: int,
+    default: tuple[Value, ...],
+    of: Type,
+) -> tuple[Value, ...]:
     if not (least <= len(default) <= most and among(default, options)):
         shown = show(state, ListOf(of), default)
         message = f"the default, {shown}, is not {least} to {most} of the options"
@@ -65,8 +82,8 @@ def default_several(
     return default
 
 
-@operation()
-def pickable(options: Sequence[Any]) -> Sequence[Any]:
+@operation([LIST], LIST, fails=True)
+def pickable(options: Sequence[Value]) -> Sequence[Value]:
     if not options:
         fail("there is nothing to pick from", "Test `count(...) > 0` first.")
     return options

@@ -1,25 +1,31 @@
 """Operations on decks."""
 
-from typing import Any
-
+from rulewright.checker.types import (
+    NOTHING,
+)
 from rulewright.errors import Refused
 from rulewright.ir.host import Host
 from rulewright.ir.layout import DeckSlots
-from rulewright.ir.operations.registry import operation
+from rulewright.ir.signatures import Part, operation
+from rulewright.ir.types import (
+    DATA,
+    LIST,
+    T,
+)
 from rulewright.values.display import show
-from rulewright.values.state import State, store
+from rulewright.values.state import State, Value, store
 
-Cards = tuple[Any, ...]
+Cards = tuple[Value, ...]
 
 
-@operation(host=True)
+@operation([LIST, LIST], LIST, host=True)
 def in_deck_order(host: Host, cards: Cards, whole: Cards) -> Cards:
     host.charge(len(whole))
     rank = {card: place for place, card in enumerate(whole)}
     return tuple(sorted(cards, key=rank.__getitem__))
 
 
-@operation(state="writes", host=True)
+@operation([DATA, LIST], NOTHING, host=True, writes=Part.DECKS)
 def reshuffle(state: State, host: Host, slots: DeckSlots, whole: Cards) -> None:
     table = state[0]
     store(
@@ -28,8 +34,8 @@ def reshuffle(state: State, host: Host, slots: DeckSlots, whole: Cards) -> None:
     store(state, 0, slots.discards, ())
 
 
-@operation(state="writes", host=True)
-def take_card(state: State, host: Host, slots: DeckSlots, whole: Cards, card: Any) -> None:
+@operation([DATA, LIST, T], NOTHING, host=True, writes=Part.DECKS)
+def take_card(state: State, host: Host, slots: DeckSlots, whole: Cards, card: Value) -> None:
     pile = state[0][slots.pile]
     host.charge(len(pile) // 4)
     place = pile.index(card)
@@ -38,8 +44,8 @@ def take_card(state: State, host: Host, slots: DeckSlots, whole: Cards, card: An
         discard(state, host, slots, whole, card)
 
 
-@operation(state="writes", host=True, refuses=True)
-def discard(state: State, host: Host, slots: DeckSlots, whole: Cards, card: Any) -> None:
+@operation([DATA, LIST, T], NOTHING, host=True, reads=Part.CAST, writes=Part.DECKS, refuses=True)
+def discard(state: State, host: Host, slots: DeckSlots, whole: Cards, card: Value) -> None:
     pile, discards = state[0][slots.pile], state[0][slots.discards]
     if pile.count(card) + discards.count(card) < whole.count(card):
         store(state, 0, slots.discards, in_deck_order(host, (*discards, card), whole))

@@ -1,20 +1,38 @@
 """Operations on entities and their rows."""
 
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from rulewright.checker.program import Field, Kind
-from rulewright.checker.types import Type
+from rulewright.checker.types import (
+    BOOL,
+    INT,
+    NEVER,
+    NOTHING,
+    NUMBER,
+    TEXT,
+    Type,
+)
 from rulewright.errors import LimitError, Refused
 from rulewright.ir.host import Host
-from rulewright.ir.operations.registry import operation
 from rulewright.ir.operations.values import Number, fail
+from rulewright.ir.signatures import Part, operation
+from rulewright.ir.types import (
+    DATA,
+    DYNAMIC,
+    ENTITIES,
+    ENTITY,
+    PAIRS,
+    N,
+    T,
+    TupleOf,
+)
 from rulewright.values.display import owned
-from rulewright.values.state import KIND, MADE, NAME, PRESENT, UNCHECKED, State, store
+from rulewright.values.state import KIND, MADE, NAME, PRESENT, UNCHECKED, State, Value, store
 
 
-@operation(state="writes", host=True)
+@operation([DATA, TEXT, PAIRS, TEXT], ENTITY, host=True, writes=Part.CAST)
 def enter(
-    state: State, host: Host, kind: Kind, preset: str | None, starts: Any, name: str | None
+    state: State, host: Host, kind: Kind, preset: str | None, starts: Value, name: str | None
 ) -> int:
     """Adds a blank row. Entities made under one name are `Thug`, `Thug 2` and so on."""
     if len(state) > host.limits.entities:
@@ -33,54 +51,54 @@ def enter(
     return len(state) - 1
 
 
-@operation(state="reads", host=True)
+@operation([DATA], ENTITIES, host=True, reads=Part.CAST)
 def members(state: State, host: Host, kinds: frozenset[str]) -> tuple[int, ...]:
     host.charge(len(state))
     return tuple(entity for entity, row in enumerate(state) if row[KIND] in kinds and row[PRESENT])
 
 
-@operation(state="reads")
+@operation([ENTITY, DATA], BOOL, reads=Part.CAST)
 def is_kind(state: State, entity: int | None, kinds: frozenset[str]) -> bool:
     return entity is not None and state[entity][KIND] in kinds
 
 
-@operation()
-def still_present(value: Any) -> Any:
+@operation([T], T, fails=True)
+def still_present(value: Value) -> Value:
     if value is None:
         fail("this has become `none` since it was tested", "Keep it in a `let`, and test that.")
     return value
 
 
-@operation(state="reads")
+@operation([ENTITY, DATA, DATA], ENTITY, reads=Part.CAST, fails=True)
 def still_kind(state: State, entity: int | None, kinds: frozenset[str], kind: Type) -> int | None:
     if not is_kind(state, entity, kinds):
         fail(f"this is no longer a `{kind}`", "Keep it in a `let`, and test that.")
     return entity
 
 
-@operation()
-def has_entry(pairs: tuple[tuple[str, Any], ...], name: str) -> bool:
+@operation([PAIRS, TEXT], BOOL)
+def has_entry(pairs: tuple[tuple[str, Value], ...], name: str) -> bool:
     return any(key == name for key, _ in pairs)
 
 
-@operation()
-def entry(pairs: tuple[tuple[str, Any], ...], name: str) -> Any:
+@operation([PAIRS, TEXT], DYNAMIC)
+def entry(pairs: tuple[tuple[str, Value], ...], name: str) -> Value:
     return dict(pairs)[name]
 
 
-@operation(state="reads", refuses=True)
+@operation([DATA, ENTITY, INT, INT, INT], NEVER, reads=Part.CAST, refuses=True)
 def out_of_range(
     state: State, field: Field, entity: int, value: int, low: int, high: int
 ) -> NoReturn:
     raise Refused(f"{owned(state, field, entity)} must be from {low} to {high}, not {value}")
 
 
-@operation(state="reads", refuses=True)
+@operation([DATA, ENTITY, NUMBER, NUMBER], NEVER, reads=Part.CAST, refuses=True)
 def unaffordable(state: State, field: Field, entity: int, amount: Number, held: Number) -> NoReturn:
     raise Refused(f"it costs {amount}, and {owned(state, field, entity)} is {held}")
 
 
-@operation()
+@operation([TupleOf((ENTITY, DATA, NUMBER, NUMBER))], BOOL, repeats=True)
 def payable(*costs: tuple[int, Field, Number, Number]) -> bool:
     """Whether all can be paid. Each is (entity, field, amount, what the field can spare)."""
     left: dict[tuple[int, Field], Number] = {}
@@ -89,19 +107,19 @@ def payable(*costs: tuple[int, Field, Number, Number]) -> bool:
     return min(left.values()) >= 0
 
 
-@operation()
+@operation([N], N, fails=True)
 def price(amount: Number) -> Number:
     if amount < 0:
         fail(f"a cost cannot be {amount}", "Write `max(0, ...)` around it, or use `+=` for a gain.")
     return amount
 
 
-@operation(state="reads", refuses=True)
+@operation([ENTITY, TEXT], NEVER, reads=Part.CAST, refuses=True)
 def refuse_for(state: State, entity: int, reason: str) -> NoReturn:
     raise Refused(f"{state[entity][NAME]} {reason}")
 
 
-@operation(state="writes")
+@operation([ENTITY], NOTHING, writes=Part.AGENDA)
 def mark_unchecked(state: State, entity: int) -> None:
     if entity not in state[0][UNCHECKED]:
         store(state, 0, UNCHECKED, tuple(sorted((*state[0][UNCHECKED], entity))))

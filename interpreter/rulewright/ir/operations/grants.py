@@ -2,20 +2,49 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from typing import Any
 
+from rulewright.checker.types import (
+    BOOL,
+    INT,
+    NOTHING,
+    TEXT,
+    ListOf,
+)
 from rulewright.ir.host import Host
 from rulewright.ir.layout import AbilitySlots
-from rulewright.ir.operations.registry import operation
-from rulewright.values.state import FOR_GOOD, KIND, PRESENT, TIMED, Ending, Grant, State, store
+from rulewright.ir.signatures import Part, operation
+from rulewright.ir.types import (
+    DATA,
+    DYNAMIC,
+    ENDING,
+    ENTITIES,
+    ENTITY,
+    GRANT,
+    HOLDINGS,
+    TupleOf,
+)
+from rulewright.values.state import (
+    FOR_GOOD,
+    KIND,
+    PRESENT,
+    TIMED,
+    Ending,
+    Grant,
+    State,
+    Value,
+    store,
+)
 
 #: An entity and the name of an ability that it has lost a grant of.
 Lost = tuple[tuple[int, str], ...]
 
-operation("ending")(Ending)
+#: A grant that may end: its holder, its ability's name, itself and the values that it captured.
+_DUE = TupleOf((ENTITY, TEXT, GRANT, DYNAMIC))
+
+operation([TEXT, TEXT, DYNAMIC, INT], ENDING, "ending")(Ending)
 
 
-def _index(state: State, slot: int, entry: Any, *, listed: bool) -> None:
+def _index(state: State, slot: int, entry: int | tuple[int, str], *, listed: bool) -> None:
     entries = state[0][slot]
     place = bisect_left(entries, entry)
     found = entries[place : place + 1] == (entry,)
@@ -29,19 +58,25 @@ def set_grants(state: State, entity: int, slots: AbilitySlots, grants: tuple[Gra
     _index(state, TIMED, (entity, slots.ability.name), listed=any(g.endings for g in grants))
 
 
-@operation(state="writes", host=True)
+@operation([ENTITY, ListOf(TEXT)], NOTHING, host=True, writes=Part.GRANTS)
 def hold(state: State, host: Host, entity: int, abilities: tuple[str, ...]) -> None:
     for name in abilities:
         set_grants(state, entity, host.layout.abilities[name], FOR_GOOD)
 
 
-@operation(state="writes", host=True)
+@operation(
+    [ENTITY, DATA, DYNAMIC, ListOf(ENDING)],
+    BOOL,
+    host=True,
+    reads=Part.CAST,
+    writes=Part.GRANTS | Part.USES,
+)
 def grant(
     state: State,
     host: Host,
     entity: int,
     slots: AbilitySlots,
-    arguments: tuple[Any, ...],
+    arguments: tuple[Value, ...],
     endings: tuple[Ending, ...],
 ) -> bool:
     """Adds a grant, or refreshes the one with the same arguments. False if nothing is given."""
@@ -58,8 +93,8 @@ def grant(
     return True
 
 
-@operation(state="writes")
-def revoke(state: State, entity: int, slots: AbilitySlots, arguments: Any) -> Lost:
+@operation([ENTITY, DATA, DYNAMIC], HOLDINGS, writes=Part.GRANTS)
+def revoke(state: State, entity: int, slots: AbilitySlots, arguments: Value) -> Lost:
     held = state[entity][slots.grants]
     kept = () if arguments is None else tuple(g for g in held if g.arguments != arguments)
     if len(kept) == len(held):
@@ -68,7 +103,7 @@ def revoke(state: State, entity: int, slots: AbilitySlots, arguments: Any) -> Lo
     return ((entity, slots.ability.name),)
 
 
-@operation(state="writes", host=True)
+@operation([ENTITY], NOTHING, host=True, writes=Part.CAST | Part.GRANTS)
 def leave(state: State, host: Host, entity: int) -> None:
     store(state, entity, PRESENT, False)
     for slots in host.layout.abilities.values():
@@ -77,12 +112,12 @@ def leave(state: State, host: Host, entity: int) -> None:
             set_grants(state, entity, slots, ())
 
 
-@operation()
+@operation([ListOf(GRANT), GRANT], BOOL)
 def still_held(grants: tuple[Grant, ...], held: Grant) -> bool:
     return any(other.arguments == held.arguments for other in grants)
 
 
-@operation()
+@operation([ENTITIES], ENTITIES, repeats=True)
 def listeners(*holders: tuple[int, ...]) -> tuple[int, ...]:
     """The holders of any of several abilities, in the order they joined."""
     found: tuple[int, ...] = ()
@@ -119,7 +154,7 @@ def _concerns(ending: Ending, holder: int, who: int | None) -> bool:
     return who is None or who == (holder if ending.data is None else ending.data)
 
 
-@operation(state="writes", host=True)
+@operation([TEXT, ENTITY], HOLDINGS, host=True, writes=Part.GRANTS)
 def period_starts(state: State, host: Host, period: str, who: int | None) -> Lost:
     def revised(holder: int, ending: Ending) -> Ending | None:
         if ending.subject != period or not _concerns(ending, holder, who):
@@ -129,7 +164,7 @@ def period_starts(state: State, host: Host, period: str, who: int | None) -> Los
     return _revise(state, host, revised)
 
 
-@operation(state="writes", host=True)
+@operation([DATA, ENTITY], HOLDINGS, host=True, writes=Part.GRANTS)
 def period_ends(state: State, host: Host, covered: frozenset[str], who: int | None) -> Lost:
     def revised(holder: int, ending: Ending) -> Ending | None:
         due = ending.timing == "end" and ending.subject in covered and not ending.stage
@@ -138,14 +173,14 @@ def period_ends(state: State, host: Host, covered: frozenset[str], who: int | No
     return _revise(state, host, revised)
 
 
-@operation(state="writes", host=True)
+@operation([TEXT], NOTHING, host=True, writes=Part.GRANTS)
 def call_begins(state: State, host: Host, clause: str) -> None:
     """Marks the grants that wait for this call, so that one made during it outlasts it."""
     _revise(state, host, lambda _, e: e._replace(stage=e.stage + 1) if e.subject == clause else e)
 
 
-@operation(state="writes", host=True)
-def call_ends(state: State, host: Host, clause: str, marked_only: bool) -> tuple[Any, ...]:
+@operation([TEXT, BOOL], ListOf(_DUE), host=True, writes=Part.GRANTS)
+def call_ends(state: State, host: Host, clause: str, marked_only: bool) -> tuple[Value, ...]:
     """The grants that may end now, each as (entity, ability name, grant, captured values)."""
     due = []
     for entity, slots, grants in _timed(state, host):
@@ -162,8 +197,8 @@ def call_ends(state: State, host: Host, clause: str, marked_only: bool) -> tuple
     return tuple(due)
 
 
-@operation(state="writes", host=True)
-def end_grant(state: State, host: Host, due: tuple[int, str, Grant, Any]) -> Lost:
+@operation([_DUE], HOLDINGS, host=True, writes=Part.GRANTS)
+def end_grant(state: State, host: Host, due: tuple[int, str, Grant, Value]) -> Lost:
     entity, name, ended, _ = due
     slots = host.layout.abilities[name]
     grants = list(state[entity][slots.grants])

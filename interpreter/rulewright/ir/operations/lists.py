@@ -3,50 +3,70 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain, repeat
-from operator import eq, ge, gt, itemgetter, le, lt, ne
-from typing import Any
+from operator import eq, itemgetter
 
-from rulewright.checker.types import Type
+from rulewright.checker.types import (
+    BOOL,
+    INT,
+    NEVER,
+    NOTHING,
+    ListOf,
+    Maybe,
+    Type,
+)
 from rulewright.errors import Refused
 from rulewright.ir.host import Host
-from rulewright.ir.operations.registry import operation
 from rulewright.ir.operations.values import Number, fail, fitting
+from rulewright.ir.signatures import Part, operation
+from rulewright.ir.types import (
+    DATA,
+    DYNAMIC,
+    LIST,
+    DraftOf,
+    N,
+    T,
+    TupleOf,
+)
 from rulewright.values.display import show
 from rulewright.values.order import size
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
-Items = tuple[Any, ...]
+Items = tuple[Value, ...]
 
-operation("count")(len)
+operation([LIST], INT, "count")(len)
+operation([LIST, INT], T, "item_within")(lambda values, place: values[place - 1])
+# A draft that is built in place, where no copy of it is ever kept.
+operation([], DraftOf(NEVER), "new_draft", records=True)(list)
+operation([DraftOf(T), T], NOTHING, "append", records=True)(list.append)
+operation([DraftOf(T)], LIST, "frozen")(tuple)
 
 #: A list under construction is (full chunks, last chunk): hashable, and cheap to extend.
 EMPTY_DRAFT: tuple[tuple[Items, ...], Items] = ((), ())
 _CHUNK = 128
 
-COMPARING = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
-
-@operation()
+@operation([INT, INT], ListOf(INT))
 def span(low: int, high: int) -> range:
     return range(low, high + 1)
 
 
-@operation("range", host=True)
+@operation([INT, INT], ListOf(INT), "range", host=True)
 def _range(host: Host, low: int, high: int) -> Items:
     host.room_for(max(0, high - low + 1))
     return tuple(range(low, high + 1))
 
 
-@operation(host=True)
-def charged(host: Host, values: Sequence[Any], steps_each: int) -> Sequence[Any]:
+@operation([LIST, INT], LIST, host=True)
+def charged(host: Host, values: Sequence[Value], steps_each: int) -> Sequence[Value]:
     host.steps -= (len(values) if type(values) is tuple else size(values)) * steps_each
     if host.steps < 0:
         host.overrun(0)
     return values
 
 
+@operation([LIST, INT, DATA, T], INT, host=True)
 def count_compared(
-    host: Host, values: Sequence[Any], steps_each: int, compare: Callable[..., bool], other: Any
+    host: Host, values: Sequence[Value], steps_each: int, compare: Callable[..., bool], other: Value
 ) -> int:
     charged(host, values, steps_each)
     return values.count(other) if compare is eq else sum(map(compare, values, repeat(other)))
@@ -64,14 +84,14 @@ def _deep_size(values: Items, most: int) -> int:
     return total
 
 
-@operation(host=True)
+@operation([T], T, host=True)
 def bounded(host: Host, values: Items) -> Items:
     """Holds a list, or a record, to the limit on items, counting those inside its items too."""
     host.room_for(_deep_size(values, host.limits.list_items))
     return values
 
 
-def _bulk(value: Any) -> int:
+def _bulk(value: Value) -> int:
     if isinstance(value, str):
         return len(value) // 1000
     if not isinstance(value, tuple):
@@ -81,25 +101,25 @@ def _bulk(value: Any) -> int:
     return len(value) // 8
 
 
-@operation(host=True)
-def weighed(host: Host, value: Any) -> Any:
+@operation([T], T, host=True)
+def weighed(host: Host, value: Value) -> Value:
     """Charges for comparing or hashing a list, a record or a text, which reads all of it."""
     host.charge(_bulk(value))
     return value
 
 
-@operation()
-def drafted(draft: tuple[tuple[Items, ...], Items], item: Any) -> tuple[tuple[Items, ...], Items]:
+@operation([DraftOf(T), T], DraftOf(T))
+def drafted(draft: tuple[tuple[Items, ...], Items], item: Value) -> tuple[tuple[Items, ...], Items]:
     full, last = draft
     return (full, (*last, item)) if len(last) < _CHUNK else ((*full, last), (item,))
 
 
-@operation()
+@operation([DraftOf(T)], LIST)
 def finished(draft: tuple[tuple[Items, ...], Items]) -> Items:
     return (*chain.from_iterable(draft[0]), *draft[1])
 
 
-@operation(host=True)
+@operation([LIST, LIST], LIST, host=True)
 def joined(host: Host, left: Items, right: Items) -> Items:
     length = len(left) + len(right)
     # Copying is far quicker than a step an item, so that a list can be built with `add`.
@@ -107,13 +127,13 @@ def joined(host: Host, left: Items, right: Items) -> Items:
     return left + right
 
 
-@operation(host=True)
+@operation([ListOf(LIST)], LIST, host=True)
 def flattened(host: Host, lists: tuple[Items, ...]) -> Items:
     host.room_for(sum(map(len, lists)))
     return tuple(chain.from_iterable(lists))
 
 
-@operation(host=True)
+@operation([LIST, LIST], LIST, host=True, compares=True)
 def without(host: Host, values: Items, unwanted: Items) -> Items:
     """Takes out one item for each unwanted one."""
     host.charge(len(values) + len(unwanted))
@@ -127,29 +147,29 @@ def without(host: Host, values: Items, unwanted: Items) -> Items:
     return tuple(kept)
 
 
-@operation(state="reads", host=True, refuses=True)
-def removed(state: State, host: Host, values: Items, item: Any, of: Type) -> Items:
+@operation([LIST, T, DATA], LIST, host=True, compares=True, reads=Part.CAST, refuses=True)
+def removed(state: State, host: Host, values: Items, item: Value, of: Type) -> Items:
     place = position(host, values, item)
     if place is None:
         raise Refused(f"{show(state, of, item)} is not there to be removed")
     return values[: place - 1] + values[place:]
 
 
-@operation(host=True)
-def contains(host: Host, item: Any, values: Sequence[Any]) -> bool:
+@operation([T, LIST], BOOL, host=True, compares=True)
+def contains(host: Host, item: Value, values: Sequence[Value]) -> bool:
     if isinstance(values, range):
         return item is not None and item.denominator == 1 and item.numerator in values
     host.charge(len(values) // 4)
     return item in values
 
 
-@operation(host=True)
-def position(host: Host, values: Items, item: Any) -> int | None:
+@operation([LIST, T], Maybe(INT), host=True, compares=True)
+def position(host: Host, values: Items, item: Value) -> int | None:
     return values.index(item) + 1 if contains(host, item, values) else None
 
 
-@operation()
-def item(values: Items, place: int) -> Any:
+@operation([LIST, INT], T, fails=True)
+def item(values: Items, place: int) -> Value:
     if 0 < place <= len(values):
         return values[place - 1]
     if not -len(values) <= place < 0:
@@ -164,27 +184,27 @@ def _some(values: Items) -> Items:
     return values
 
 
-@operation()
-def first(values: Items) -> Any:
+@operation([LIST], T, fails=True, folds=True)
+def first(values: Items) -> Value:
     return _some(values)[0]
 
 
-@operation()
-def last(values: Items) -> Any:
+@operation([LIST], T, fails=True, folds=True)
+def last(values: Items) -> Value:
     return _some(values)[-1]
 
 
-@operation(host=True)
-def min_of(host: Host, values: Items) -> Any:
+@operation([ListOf(N)], N, host=True, fails=True)
+def min_of(host: Host, values: Items) -> Value:
     return min(charged(host, _some(values), 1))
 
 
-@operation(host=True)
-def max_of(host: Host, values: Items) -> Any:
+@operation([ListOf(N)], N, host=True, fails=True)
+def max_of(host: Host, values: Items) -> Value:
     return max(charged(host, _some(values), 1))
 
 
-@operation("sum", host=True)
+@operation([ListOf(N)], N, "sum", host=True)
 def _sum(host: Host, values: Items) -> Number:
     host.charge(len(values))
     total: Number = 0
@@ -195,42 +215,42 @@ def _sum(host: Host, values: Items) -> Number:
     return fitting(host, total)
 
 
-@operation("any", host=True)
+@operation([ListOf(BOOL)], BOOL, "any", host=True)
 def _any(host: Host, values: Items) -> bool:
     return any(charged(host, values, 1))
 
 
-@operation(host=True)
+@operation([ListOf(BOOL)], BOOL, host=True)
 def every(host: Host, values: Items) -> bool:
     return all(charged(host, values, 1))
 
 
-@operation("reversed", host=True)
+@operation([LIST], LIST, "reversed", host=True)
 def _reversed(host: Host, values: Items) -> Items:
     return tuple(charged(host, values, 1))[::-1]
 
 
-@operation(host=True)
+@operation([LIST], LIST, host=True, compares=True)
 def unique(host: Host, values: Items) -> Items:
     return tuple(dict.fromkeys(charged(host, values, 1)))
 
 
-@operation(host=True)
-def take(host: Host, values: Sequence[Any], count: int) -> Items:
+@operation([LIST, INT], LIST, host=True)
+def take(host: Host, values: Sequence[Value], count: int) -> Items:
     return tuple(charged(host, values[: max(0, count)], 1))
 
 
-@operation(host=True)
+@operation([ListOf(N), INT], ListOf(N), host=True)
 def highest(host: Host, values: Items, count: int) -> Items:
     return take(host, sorted(charged(host, values, 1), reverse=True), count)
 
 
-@operation(host=True)
+@operation([ListOf(N), INT], ListOf(N), host=True)
 def lowest(host: Host, values: Items, count: int) -> Items:
     return take(host, sorted(charged(host, values, 1)), count)
 
 
-@operation(host=True)
+@operation([LIST], ListOf(INT), host=True, compares=True)
 def sets(host: Host, values: Items) -> Items:
     # A `Counter` takes longer to set up than a pool of dice takes to count.
     sizes = dict.fromkeys(charged(host, values, 1), 0)
@@ -239,12 +259,12 @@ def sets(host: Host, values: Items) -> Items:
     return tuple(sorted(sizes.values(), reverse=True))
 
 
-@operation(host=True)
+@operation([ListOf(TupleOf((DYNAMIC, T))), BOOL], LIST, host=True, compares=True)
 def by_key(host: Host, pairs: Items, descending: bool) -> Items:
     ordered = sorted(charged(host, pairs, 2), key=itemgetter(0), reverse=descending)
     return tuple(pair[1] for pair in ordered)
 
 
-@operation()
-def rest(values: Sequence[Any]) -> Sequence[Any]:
+@operation([LIST], LIST)
+def rest(values: Sequence[Value]) -> Sequence[Value]:
     return values[1:]

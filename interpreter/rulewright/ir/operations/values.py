@@ -2,39 +2,62 @@
 
 import math
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from rulewright import rolling
-from rulewright.checker.types import Type
+from rulewright.checker.types import (
+    BOOL,
+    DICE,
+    INT,
+    NEVER,
+    NUMBER,
+    ROLL,
+    TEXT,
+    ListOf,
+    Type,
+)
 from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir.host import Host
-from rulewright.ir.operations.registry import operation
+from rulewright.ir.signatures import Part, operation
+from rulewright.ir.types import (
+    DATA,
+    DYNAMIC,
+    N,
+    T,
+)
 from rulewright.rolling import Dice, Roll
 from rulewright.values import display
-from rulewright.values.state import State
+from rulewright.values.state import State, Value
 
 Number = int | Fraction
 
-operation("min")(min)
-operation("max")(max)
-operation("abs")(abs)
-operation("floor")(math.floor)
-operation("ceil")(math.ceil)
-operation("flat_dice")(rolling.constant)
-operation("negate_dice")(rolling.negate)
-operation("label_dice")(rolling.labelled)
-operation("dice_only")(rolling.dice_only)
-operation("min_roll")(rolling.min_roll)
+operation([N], N, "min", repeats=True)(min)
+operation([N], N, "max", repeats=True)(max)
+operation([N], N, "abs")(abs)
+operation([NUMBER], INT, "floor")(math.floor)
+operation([NUMBER], INT, "ceil")(math.ceil)
+operation([INT], DICE, "flat_dice")(rolling.constant)
+operation([DICE], DICE, "negate_dice")(rolling.negate)
+operation([DICE, TEXT], DICE, "label_dice", folds=True)(rolling.labelled)
+operation([DICE], DICE, "dice_only")(rolling.dice_only)
+operation([DICE], INT, "min_roll", folds=True)(rolling.min_roll)
+operation([DICE], INT, "max_roll", folds=True)(rolling.max_roll)
 
 
-@operation(refuses=True)
+@operation([TEXT], NEVER, refuses=True)
 def refuse(reason: str) -> NoReturn:
     raise Refused(reason)
 
 
-@operation()
+@operation([TEXT, TEXT], NEVER, fails=True)
 def fail(message: str, hint: str | None) -> NoReturn:
     raise RulewrightError(message, hint)
+
+
+@operation([INT], INT, host=True)
+def whole(host: Host, number: int) -> int:
+    """Holds a number to the limit on digits. The odds may give one that stands for many."""
+    return number if type(number) is not int or abs(number) < host.ceiling else host.overflow()
 
 
 def fitting(host: Host, number: Number) -> Number:
@@ -46,17 +69,17 @@ def fitting(host: Host, number: Number) -> Number:
     return number
 
 
-@operation("exact+", host=True)
+@operation([N, N], N, "exact+", host=True)
 def _add(host: Host, left: Number, right: Number) -> Number:
     return fitting(host, left + right)
 
 
-@operation("exact-", host=True)
+@operation([N, N], N, "exact-", host=True)
 def _subtract(host: Host, left: Number, right: Number) -> Number:
     return fitting(host, left - right)
 
 
-@operation("exact*", host=True)
+@operation([N, N], N, "exact*", host=True)
 def _multiply(host: Host, left: Number, right: Number) -> Number:
     return fitting(host, left * right)
 
@@ -67,45 +90,45 @@ def _divisor(number: Number) -> Number:
     return number
 
 
-@operation("/", host=True)
+@operation([NUMBER, NUMBER], NUMBER, "/", host=True, fails=True)
 def _divide(host: Host, left: Number, right: Number) -> Number:
     return fitting(host, Fraction(left, _divisor(right)))
 
 
-@operation(host=True)
+@operation([N, N], N, host=True, fails=True)
 def mod(host: Host, left: Number, right: Number) -> Number:
     remainder = left % _divisor(right)
     return remainder if isinstance(remainder, int) else fitting(host, remainder)
 
 
-@operation("round")
+@operation([NUMBER], INT, "round")
 def _round(number: Number) -> int:
     """Halves go away from zero, as players round them."""
     size = math.floor(abs(Fraction(number)) + Fraction(1, 2))
     return size if number >= 0 else -size
 
 
-@operation()
+@operation([N, N, N], N)
 def clamp(value: Number, low: Number, high: Number) -> Number:
     return low if value < low or high < low else high if value > high else value
 
 
-@operation()
+@operation([NUMBER, DYNAMIC, DYNAMIC], BOOL)
 def about(value: Number, target: Number, precision: Number) -> bool:
     return abs(Fraction(value - target)) * 2 <= precision
 
 
-@operation()
+@operation([NUMBER], TEXT)
 def decimal(value: Number) -> str:
     return f"{float(value):.10g}" if abs(int(value)) < 10**300 else display.digits(int(value))
 
 
-@operation()
+@operation([DATA, T, INT], T)
 def shift(labels: tuple[str, ...], label: str, steps: int) -> str:
     return labels[max(0, min(len(labels) - 1, labels.index(label) + steps))]
 
 
-@operation(host=True)
+@operation([TEXT], TEXT, repeats=True, host=True)
 def text(host: Host, *parts: str) -> str:
     size = sum(map(len, parts))
     if size > host.limits.text_characters:
@@ -115,38 +138,38 @@ def text(host: Host, *parts: str) -> str:
     return "".join(parts)
 
 
-@operation(state="reads", host=True)
-def show(state: State, host: Host, of: Type, value: Any) -> str:
+@operation([DATA, DYNAMIC], TEXT, host=True, reads=Part.CAST)
+def show(state: State, host: Host, of: Type, value: Value) -> str:
     return text(host, display.show(state, of, value))
 
 
-@operation(host=True)
-def pool(host: Host, count: int, faces: Any) -> Dice:
+@operation([INT, DYNAMIC], DICE, host=True, fails=True)
+def pool(host: Host, count: int, faces: Value) -> Dice:
     host.charge(len(faces) if isinstance(faces, tuple) else 2)
     return rolling.pool(count, faces, host.limits)
 
 
-@operation(host=True)
+@operation([ListOf(DICE)], DICE, host=True, fails=True)
 def group_dice(host: Host, members: tuple[Dice, ...]) -> Dice:
     return _charged(host, rolling.group(members, host.limits))
 
 
-@operation(host=True)
-def modify_dice(host: Host, dice: Dice, kind: Any, comparison: Any, amount: int | None) -> Dice:
+@operation([DICE, TEXT, TEXT, INT], DICE, host=True, fails=True)
+def modify_dice(host: Host, dice: Dice, kind: Value, comparison: Value, amount: int | None) -> Dice:
     return _charged(host, rolling.modified(dice, kind, comparison, amount, host.limits))
 
 
-@operation(host=True)
+@operation([DICE, DICE], DICE, host=True)
 def add_dice(host: Host, left: Dice, right: Dice) -> Dice:
     return _charged(host, rolling.add(left, right, host.limits))
 
 
-@operation(host=True)
+@operation([DICE, INT], DICE, host=True)
 def with_bonus(host: Host, dice: Dice, bonus: int) -> Dice:
     return add_dice(host, dice, rolling.constant(bonus))
 
 
-@operation(host=True)
+@operation([ListOf(DICE)], DICE, host=True)
 def sum_dice(host: Host, terms: tuple[Dice, ...]) -> Dice:
     total = terms[0] if terms else rolling.constant(0)
     for term in terms[1:]:
@@ -154,7 +177,7 @@ def sum_dice(host: Host, terms: tuple[Dice, ...]) -> Dice:
     return total
 
 
-@operation(host=True)
+@operation([DICE, INT], DICE, host=True)
 def scale_dice(host: Host, dice: Dice, factor: int) -> Dice:
     scaled = _charged(host, rolling.scale(dice, factor))
     fitting(host, rolling.max_roll(scaled))
@@ -162,19 +185,16 @@ def scale_dice(host: Host, dice: Dice, factor: int) -> Dice:
     return scaled
 
 
-operation("max_roll")(rolling.max_roll)
-
-
 def _charged(host: Host, dice: Dice) -> Dice:
     host.charge(4 + dice.size)
     return dice
 
 
-@operation()
+@operation([INT], ROLL)
 def flat_roll(total: int) -> Roll:
     return Roll(total, (), (), 0)
 
 
-@operation()
+@operation([ROLL, INT], ROLL)
 def with_total(roll: Roll, total: int) -> Roll:
     return roll.plus(total - roll.total)

@@ -1,0 +1,40 @@
+"""The passes that make a linked procedure ready for one way of running it.
+
+Each takes a body and gives another. The procedure itself keeps the body that it was lowered to.
+"""
+
+from collections.abc import Callable
+from typing import Literal
+
+from rulewright.ir.nodes import Body, Procedure
+from rulewright.ir.passes import charges, modes, shortcuts
+from rulewright.ir.passes.rewriting import Context
+
+#: "play" asks and records events; "silent" takes default answers and records nothing;
+#: "simulation" is silent, and throws plain dice itself.
+Mode = Literal["play", "silent", "simulation"]
+Pass = Callable[[Body, Context], Body]
+
+_FIRST = (charges.charge_loops, charges.limit_digits)
+_SHORTCUTS = (shortcuts.count_without_lists, shortcuts.fold_constants, shortcuts.skip_undoing)
+PASSES: dict[Mode, tuple[Pass, ...]] = {
+    "play": (*_FIRST, *_SHORTCUTS, shortcuts.inline_checks, modes.build_in_place),
+    "silent": (*_FIRST, modes.silence, *_SHORTCUTS),
+    "simulation": (*_FIRST, modes.silence, *_SHORTCUTS, shortcuts.inline_checks, modes.inline_dice),
+}
+
+#: Each is shown a procedure and its body after every pass. The tests put the verifier here.
+observers: list[Callable[[Procedure, Body], None]] = []
+
+
+def observed(procedure: Procedure, body: Body) -> Body:
+    for observe in observers:
+        observe(procedure, body)
+    return body
+
+
+def prepared(procedure: Procedure, mode: Mode, context: Context) -> Body:
+    body = observed(procedure, procedure.body)
+    for run in PASSES[mode]:
+        body = observed(procedure, run(body, context))
+    return body

@@ -1,0 +1,109 @@
+"""Passes that only make code quicker. Without any of them, a rule gives the same results."""
+
+from contextlib import suppress
+from dataclasses import replace
+from types import UnionType
+
+from rulewright.checker.types import INT
+from rulewright.errors import RulewrightError
+from rulewright.ir import nodes as ir
+from rulewright.ir.nodes import Body, Const, Expr, Stmt, Var, op
+from rulewright.ir.operations.primitives import COMPARISONS
+from rulewright.ir.passes.rewriting import (
+    Context,
+    with_expressions,
+    with_operations,
+    with_statements,
+)
+from rulewright.syntax.tree import walk
+
+_MOST_STEPS_FOLDED = 20
+_MOST_UNROLLED = 4
+_Atom = Var | Const | ir.Global
+
+
+def fold_constants(body: Body, context: Context) -> Body:
+    host = context.host
+
+    def folded(node: Expr) -> Expr:
+        match node:
+            case ir.Global():
+                return Const(context.constants[node.option], node.type)
+            case ir.Op(name="item_within", arguments=(values, Const(value=place))):
+                return op("at", values, Const(place - 1))
+            case ir.Op(operation=operation) if operation.folds:
+                given = [part.value for part in node.arguments if isinstance(part, Const)]
+                host.steps = _MOST_STEPS_FOLDED
+                # One that fails, or takes long, is left to do so if it is ever run.
+                with suppress(RulewrightError):
+                    if len(given) == len(node.arguments):
+                        value = operation.function(*[host] * operation.host, *given)
+                        return Const(value, node.type)
+        return node
+
+    return tuple(with_expressions(node, folded) for node in body)
+
+
+def count_without_lists(body: Body, context: Context) -> Body:
+    """`count(xs where test)` becomes a sum of tests, or one comparison of the whole list."""
+
+    def counted(node: ir.Op) -> Expr:
+        each = node.arguments[0] if node.name == "count" else None
+        if not isinstance(each, ir.Comprehension) or each.item is not each.variable:
+            return node
+        assert isinstance(each.values, ir.Op)
+        values, steps = each.values.arguments
+        variable, test = each.variable, each.condition
+        if test and isinstance(values, Const) and 2 <= len(values.value) <= _MOST_UNROLLED:
+            inner = {part.name for part in walk(test) if isinstance(part, ir.Op)}
+            if inner.isdisjoint(("tally", "charged", "count_compared")):
+                items = (Const(item, variable.type) for item in values.value)
+                return op("tally", *(_with(test, variable, item) for item in items))
+        if isinstance(test, ir.Op) and test.name in COMPARISONS:
+            item, other = test.arguments
+            if item is variable and other is not variable and isinstance(other, _Atom):
+                compare = Const(COMPARISONS[test.name])
+                return op("count_compared", values, steps, compare, other, span=node.span)
+        return node
+
+    return with_operations(body, counted)
+
+
+def _with(test: Expr, variable: Var, value: Const) -> Expr:
+    return with_expressions(test, lambda node: value if node is variable else node)
+
+
+def skip_undoing(body: Body, context: Context) -> Body:
+    """A call that cannot refuse need not be ready to be taken back."""
+
+    def plain(node: Stmt) -> Body:
+        is_attempt = isinstance(node, ir.Call) and node.mode == "attempt"
+        if isinstance(node, ir.Call) and is_attempt and not node.procedure.footprint.refuses:
+            node = replace(node, mode="plain")
+        return (node,)
+
+    return with_statements(body, plain)
+
+
+def inline_checks(body: Body, context: Context) -> Body:
+    """A number that is within its bounds, as most are, is not worth a call."""
+    short = 10 ** min(context.host.limits.digits, 9) - 1
+
+    def inlined(node: ir.Op) -> Expr:
+        match node.name, node.arguments:
+            case "clamp", (value, low, high) if _are(_Atom, value, low, high):
+                return ir.IfElse(op("between", low, value, high), value, node, node.type)
+            case "whole", (ir.Op() as result,) if _are(
+                _Atom | ir.Load | ir.Late, *result.arguments
+            ):
+                kept = Var(INT)
+                is_short = op("between", Const(-short), ir.Named(kept, result, INT), Const(short))
+                return ir.IfElse(is_short, kept, replace(node, arguments=(kept,)), INT)
+        return node
+
+    # Python allows no `:=` in the part of a comprehension that gives its values.
+    return with_operations(body, inlined, outside=ir.Comprehension)
+
+
+def _are(sort: type | UnionType, *parts: Expr) -> bool:
+    return all(isinstance(part, sort) for part in parts)
