@@ -4,13 +4,13 @@ The state is one list of rows, and a row is a tuple of immutable values, so a co
 for each entity. Row 0 is the table's own; each entity is the index of its row.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from rulewright.checker.types import BOOL, BOXES, INT, NUMBER, TEXT, ListOf, Type
 
 #: A value as a game holds it. Only its `Type` says what it is: a label or a preset is its name, an
 #: entity is its index, and lists and records are tuples.
-Value = Any
+Value: TypeAlias = Any
 Row = tuple[Value, ...]
 State = list[Row]
 #: A state that can be hashed, for the odds.

@@ -23,7 +23,8 @@ PASSES: dict[Mode, tuple[Pass, ...]] = {
     "simulation": (*_FIRST, modes.silence, *_SHORTCUTS, shortcuts.inline_checks, modes.inline_dice),
 }
 
-#: Each is shown a procedure and its body after every pass. The tests put the verifier here.
+#: Each is shown a procedure and its body after every pass that changes it.
+#: The tests put the verifier here.
 observers: list[Callable[[Procedure, Body], None]] = []
 
 
@@ -36,5 +37,6 @@ def observed(procedure: Procedure, body: Body) -> Body:
 def prepared(procedure: Procedure, mode: Mode, context: Context) -> Body:
     body = observed(procedure, procedure.body)
     for run in PASSES[mode]:
-        body = observed(procedure, run(body, context))
+        if (changed := run(body, context)) != body:
+            body = observed(procedure, changed)
     return body

@@ -27,9 +27,11 @@ def with_statements(body: Body, rule: Callable[[Stmt], Body]) -> Body:
     for node in body:
         if isinstance(node, ir.If):
             branches = with_statements(node.then, rule), with_statements(node.otherwise, rule)
-            node = ir.If(node.span, node.condition, *branches)
-        elif isinstance(node, ir.Loop | ir.ForEach):
-            node = replace(node, body=with_statements(node.body, rule))
+            if branches != (node.then, node.otherwise):
+                node = ir.If(node.span, node.condition, *branches)
+        elif isinstance(node, (ir.Loop, ir.ForEach)):
+            inner = with_statements(node.body, rule)
+            node = node if inner == node.body else replace(node, body=inner)
         made += rule(node)
     return tuple(made)
 
