@@ -231,7 +231,7 @@ def _modifies(scope: Scope, ability: Ability, node: nodes.Modifies) -> None:
     for position, field in enumerate(place.fields):
         tests = [condition] if condition else []
         if place.key:
-            label = literal(place.span, place.labels[position])
+            label = literal(place.span, place.labels[position], place.key.type)
             tests.insert(0, operation(place.span, BOOL, "==", place.key, label))
         applies = checked.Logic(node.span, BOOL, "and", tuple(tests)) if tests else None
         field.modifiers.append(Modifier(ability, node.word, value, applies))

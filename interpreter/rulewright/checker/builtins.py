@@ -92,7 +92,9 @@ def _extreme(call: BuiltinCall) -> Expression:
     elif isinstance(item, Enum):
         ranks = [rank_of(convert(scope, value, item)) for value in values]
         rank = call.gives(INT, *ranks) if len(ranks) > 1 else ranks[0]
-        return operation(call.span, item, "part", literal(call.span, tuple(item.labels)), rank)
+        return operation(
+            call.span, item, "at", literal(call.span, tuple(item.labels), ListOf(item)), rank
+        )
     else:
         numbers, shared = unified(scope, [numeric(scope, value) for value in values])
         return call.gives(shared, *numbers) if len(numbers) > 1 else numbers[0]

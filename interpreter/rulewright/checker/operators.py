@@ -68,7 +68,7 @@ def arithmetic(
     if isinstance(left.type, Enum) and additive and not _means_field(scope, left):
         steps = convert(scope, right, INT)
         steps = steps if operator == "+" else operation(span, INT, "negate", steps)
-        order = literal(span, tuple(left.type.labels))
+        order = literal(span, tuple(left.type.labels), ListOf(left.type))
         return operation(span, left.type, "shift", order, left, steps)
     if isinstance(left.type, ListOf) and additive:
         (left, right), shared = unified(scope, [left, right])
@@ -205,7 +205,7 @@ def rank_of(label: Expression) -> Expression:
     ranks = {name: rank for rank, name in enumerate(label.type.labels)}
     if isinstance(label, checked.Constant):
         return literal(label.span, ranks[label.value], INT)
-    return operation(label.span, INT, "part", literal(label.span, ranks), label)
+    return operation(label.span, INT, "lookup", literal(label.span, ranks), label)
 
 
 @checks(nodes.About)

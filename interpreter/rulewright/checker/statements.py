@@ -311,5 +311,7 @@ def _say(scope: Scope, node: nodes.Say) -> Statement:
 def _secretly(scope: Scope, node: nodes.Secretly) -> Statement:
     body = block(scope, node.body)
     _forget_assigned(scope, node)
-    audience = typed(scope, node.audience, ANYONE) if node.audience else literal(node.span, GM)
+    audience = (
+        typed(scope, node.audience, ANYONE) if node.audience else literal(node.span, GM, ANYONE)
+    )
     return checked.Secretly(node.span, audience, body)

@@ -9,7 +9,7 @@ from rulewright.checker.program import Enum, Routine, Row
 from rulewright.checker.scope import Checker, Problem, Scope, Skipped
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import inferred_type
-from rulewright.checker.types import BOOL, DICE, INT, NOTHING
+from rulewright.checker.types import BOOL, DICE, INT, NEVER
 from rulewright.syntax import nodes
 
 
@@ -99,5 +99,5 @@ def _build_body(scope: Scope, table: Routine) -> None:
     noun = "band" if table.word == "bands" else "row"
     message = text_of(span, f"no {noun} of `{table}` covers ", *described)
     hint = literal(span, f"Add a {noun} for it, or end a range with `or more` or `or less`.")
-    body.append(checked.Jump(span, "return", operation(span, NOTHING, "fail", message, hint)))
+    body.append(checked.Jump(span, "return", operation(span, NEVER, "fail", message, hint)))
     table.body = tuple(body)

@@ -35,6 +35,7 @@ from rulewright.values.state import Value
 
 _DEEPEST = 60
 _SAME_NUMBER = ("total", "flat_dice", "flat_roll", "label_dice", "still")
+_PARTS = ("part", "at", "lookup")
 _ROUNDING = {"floor": math.floor, "ceil": math.ceil}
 ORDERINGS = ("<", "<=", ">", ">=")
 FALSE, TRUE, EITHER = reaching(0, 0), reaching(1, 1), within(0, 1)
@@ -203,7 +204,7 @@ class Estimator:
 
     def _operation(self, node: checked.Operation) -> Estimate:
         name, arguments = node.name.removeprefix("exact"), node.arguments
-        if name == "part":
+        if name in _PARTS:
             # A label's rank is looked up in a constant dictionary.
             ranked = isinstance(arguments[1].type, Enum) and node.type is INT
             return self(arguments[1]) if ranked else UNKNOWN
@@ -283,4 +284,4 @@ def _subjects(node: Tree) -> tuple[Variable | Field, ...]:
 def is_steady(node: Expression) -> bool:
     """Whether it only looks a value up, so that two that are spelt alike give the same value."""
     lookup = checked.Local | checked.Read | checked.Place | checked.Constant | checked.Shared
-    return all(isinstance(n, lookup) or is_operation(n, "part", *_SAME_NUMBER) for n in walk(node))
+    return all(isinstance(n, lookup) or is_operation(n, *_PARTS, *_SAME_NUMBER) for n in walk(node))

@@ -20,7 +20,7 @@ from rulewright.ir.lower.fields import clamp_foreign_counters
 from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.operations.lists import EMPTY_DRAFT
 from rulewright.ir.signatures import OPERATIONS
-from rulewright.ir.types import DATA, DYNAMIC, DraftOf, item_of, parts_of
+from rulewright.ir.types import DYNAMIC, DraftOf, item_of, parts_of
 from rulewright.syntax.nodes import walk
 
 _EMPTY_DRAFT = Const(EMPTY_DRAFT, DraftOf(NEVER))
@@ -64,8 +64,6 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
             arguments = (arguments[0], Const(code.layout.families[kind]))
             if name == "still":
                 name, arguments = "still_kind", (*arguments, Const(kind))
-    if name == "part" and arguments[0].type is DATA:
-        name = "lookup"
     against_constant = name in ("==", "!=") and any(isinstance(a, Const) for a in arguments)
     if OPERATIONS[name].compares and not against_constant:
         arguments = tuple(

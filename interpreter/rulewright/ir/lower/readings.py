@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, Variable
-from rulewright.checker.effects import changes_state
+from rulewright.checker.checked import Expression, Variable, changes_state
 from rulewright.checker.program import Routine
 from rulewright.checker.types import BOOL, INT, NUMBER, ROLL
 from rulewright.ir.operations.primitives import COMPARISONS

@@ -22,6 +22,7 @@ from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import (
     DATA,
     DYNAMIC,
+    LIST,
     N,
     T,
 )
@@ -123,7 +124,7 @@ def decimal(value: Number) -> str:
     return f"{float(value):.10g}" if abs(int(value)) < 10**300 else display.digits(int(value))
 
 
-@operation([DATA, T, INT], T)
+@operation([LIST, T, INT], T)
 def shift(labels: tuple[str, ...], label: str, steps: int) -> str:
     return labels[max(0, min(len(labels) - 1, labels.index(label) + steps))]
 

@@ -1,1 +1,0 @@
-from rulewright.checker.checked import changes_state as changes_state
