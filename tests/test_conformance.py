@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import rulewright
-from rulewright.api.testing import run_test
+from rulewright.api.runner import run_test
 from syntax.test_conformance import expected_problems
 
 CASES = Path(__file__).parent.parent / "dsl" / "conformance"

@@ -12,7 +12,7 @@ def test_the_examples_check_and_pass(cli, examples):
 
 
 def test_every_expectation_in_them_can_fail(examples, tmp_path):
-    from rulewright.api.testing import run_test
+    from rulewright.api.runner import run_test
 
     (tmp_path / "lantern.rules").write_bytes((examples / "lantern.rules").read_bytes())
     for name in ("lantern.rules", "lantern-gritty.rules"):

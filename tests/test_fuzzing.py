@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import rulewright
 from rulewright.api.ruleset import Ruleset
-from rulewright.api.testing import run_test
+from rulewright.api.runner import run_test
 from rulewright.checker import has_errors
 from rulewright.checker.builtins import BUILTINS
 from rulewright.checker.program import Ability, Routine

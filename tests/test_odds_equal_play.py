@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import rulewright
 from rulewright.api.queries import measure
 from rulewright.ir.lower import in_fresh_game
-from rulewright.rolling.account import throw_terms
+from rulewright.rolling.breakdown import throw_terms
 from rulewright.runtime.play import Play
 from rulewright.values.export import exported
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS as LIMITS
 from rulewright.rolling import Reading, Thrower, add, constant, group, modified, pool, scale
-from rulewright.rolling.account import throw_terms
+from rulewright.rolling.breakdown import throw_terms
 from rulewright.rolling.modifiers import CLAMPING, SELECTING, SPELLING
 
 

@@ -13,7 +13,7 @@ from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS as LIMITS
 from rulewright.limits import Limits
 from rulewright.rolling import Roll, Thrower
-from rulewright.rolling.account import roll_of
+from rulewright.rolling.breakdown import roll_of
 
 
 class Patterns:

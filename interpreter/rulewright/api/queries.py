@@ -15,7 +15,7 @@ from rulewright.checker.types import Type
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import CheckError, RulewrightError
-from rulewright.ir import lower
+from rulewright.ir import lower, notes
 from rulewright.ir.nodes import Procedure
 from rulewright.limits import Limits
 from rulewright.rolling import Budget, Dice, Throw, Thrower, repeater
@@ -139,14 +139,14 @@ class Query:
         """
         if seed is None and dice is None and (throw_again := self._throw):
             thrown = throw_again()
-            return Result(thrown.total, (("roll", thrown, 0),))
+            return Result(thrown.total, (notes.Roll(thrown, 0),))
         limits = self._machine.limits
         generator = _SHARED_GENERATOR if seed is None else generator_for(seed)
         if self._recipe is not None and dice is None:
             if seed is None:
                 self._throw = repeater(self._recipe, generator, limits)
             throw = Thrower(generator, limits).throw(self._recipe)
-            return Result(throw.total, (("roll", throw, 0),))
+            return Result(throw.total, (notes.Roll(throw, 0),))
         play = Play(
             self._machine, generator, measure, Tape(() if dice is None else fit_faces(dice))
         )
@@ -172,7 +172,7 @@ class Query:
         tolerance: Fraction | None,
         progress: Callable[[int], object] | None,
     ) -> Odds:
-        from rulewright.probability.odds import Odds
+        from rulewright.probability.odds import odds_of_dice, odds_of_ends
         from rulewright.probability.solver import TOLERANCE, solve
 
         if tolerance is not None and not (
@@ -184,10 +184,10 @@ class Query:
         within = Fraction(tolerance) if tolerance else TOLERANCE
         try:
             if self._recipe is not None:
-                return Odds._of_dice(self._recipe, within, budget)
+                return odds_of_dice(self._recipe, within, budget)
             start = state or [machine.layout.blank_table]
             ends = solve(machine, self._procedure(fresh=state is None), start, (), budget, within)
-            return Odds(self._routine.returns, ends, budget)
+            return odds_of_ends(self._routine.returns, ends, budget)
         except RulewrightError as error:
             error.span = error.span or self._routine.span
             raise

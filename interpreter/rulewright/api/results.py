@@ -9,9 +9,9 @@ from rulewright.checker.types import ANYONE
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
+from rulewright.ir.notes import Note
 from rulewright.runtime.events import Event, Story
 from rulewright.runtime.flows import Owners
-from rulewright.runtime.play import Note
 from rulewright.runtime.questions import allowed, answer_type
 from rulewright.runtime.secrecy import Origin, may_see
 from rulewright.values.display import show

@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from rulewright.api import steps
-from rulewright.api.arguments import fit_limits, root_folder
-from rulewright.api.arguments import literal_of as literal_of
-from rulewright.api.arguments import located as located
+from rulewright.api.arguments import fit_limits, literal_of, located, root_folder
 from rulewright.api.engine import Engine
 from rulewright.api.entity import Entity
 from rulewright.api.moves import Move, moves, why_not
@@ -243,7 +241,7 @@ class Game:
 
     def odds(self, query: str, /, **arguments: Any) -> Odds:
         """The exact odds from here: of a typed query, or of an action given as for `do`."""
-        from rulewright.probability.odds import Odds
+        from rulewright.probability.odds import odds_of_ends
         from rulewright.probability.solver import TOLERANCE, solve
         from rulewright.rolling import Budget
 
@@ -257,7 +255,7 @@ class Game:
         values = steps.do(session.importer(), call, arguments).arguments
         budget = Budget(call.machine.limits, None)
         ends = solve(call.machine, call.procedure, state, values, budget, TOLERANCE)
-        return Odds(call.returns, ends)
+        return odds_of_ends(call.returns, ends, budget)
 
     def save(self) -> str:
         """The whole game as JSON text, secrets included, for `Ruleset.restore`."""

@@ -9,6 +9,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.errors import RulewrightError
 from rulewright.ir.lower import in_fresh_game
+from rulewright.ir.notes import Roll
 from rulewright.runtime.events import Event, events_of
 from rulewright.runtime.scripts import ScriptedPlay
 
@@ -45,6 +46,6 @@ def run_test(machine: Machine, test: Routine, reached: set[Span] | None = None) 
         play.check_nothing_is_left()
     except RulewrightError as failure:
         events = list(events_of(play.notes, state))
-        faces = tuple(face for note in play.notes if note[0] == "roll" for face in note[1].faces)
+        faces = tuple(f for note in play.notes if type(note) is Roll for f in note.throw.faces)
         return TestOutcome(test.name, test.span, failure, events, faces)
     return TestOutcome(test.name, test.span, None, [])

@@ -20,8 +20,9 @@ from rulewright.api.steps import Step
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
+from rulewright.ir.notes import Note
 from rulewright.runtime.importer import Importer
-from rulewright.runtime.play import Note, Play, Tape, Waiting
+from rulewright.runtime.play import Play, Tape, Waiting
 from rulewright.runtime.questions import answer_type, check_answer, wrong_answer
 from rulewright.runtime.secrecy import Origin
 from rulewright.values.entities import LONGEST_NAME

@@ -52,7 +52,7 @@ def begin(machine: Machine) -> Step:
 def add(machine: Machine, kind: Kind, arguments: tuple[Value, ...]) -> Step:
     """`arguments` are those of `lower.maker`."""
     inner = machine.procedure(lower.maker_for, kind, arguments[3])
-    maker = machine.procedure(lower.checked_after, inner, len(arguments))
+    maker = machine.procedure(lower.checked_after, inner)
     return Step(Call("add", kind.name, machine, maker, {}, kind), arguments)
 
 
@@ -158,7 +158,7 @@ def pass_time(
         raise RulewrightError("`of` must be an entity", hint, code="wrong-arguments")
     who: dict[str, Type] = {"of": ANYONE} if index else {}
     inner = machine.procedure(lower.passing, timing, period, bool(index))
-    procedure = machine.procedure(lower.checked_after, inner, len(who))
+    procedure = machine.procedure(lower.checked_after, inner)
     return Step(Call(timing, period.name, machine, procedure, who), (index,) if index else ())
 
 

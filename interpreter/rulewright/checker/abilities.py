@@ -14,15 +14,7 @@ from rulewright.checker.conversion import typed
 from rulewright.checker.expressions import text_of
 from rulewright.checker.names import member_of, place_of
 from rulewright.checker.narrowing import assuming
-from rulewright.checker.program import (
-    Ability,
-    Family,
-    Field,
-    Kind,
-    Modifier,
-    Routine,
-    Trigger,
-)
+from rulewright.checker.program import Ability, Family, Field, Kind, Modifier, Routine, Trigger
 from rulewright.checker.scope import Checker, Problem, Scope
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import block, routine_body, statement

@@ -20,17 +20,7 @@ from rulewright.checker.names import place_of, stored_place
 from rulewright.checker.operators import held_by, rank_of
 from rulewright.checker.program import Ability, Enum
 from rulewright.checker.scope import Problem, Scope
-from rulewright.checker.types import (
-    BOOL,
-    DICE,
-    INT,
-    NEVER,
-    NUMBER,
-    TEXT,
-    ListOf,
-    Type,
-    maybe,
-)
+from rulewright.checker.types import BOOL, DICE, INT, NEVER, NUMBER, TEXT, ListOf, Type, maybe
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 

@@ -14,7 +14,6 @@ from functools import partial
 from typing import Any, Literal, NoReturn, TypeVar
 
 from rulewright.checker.checked import Expression, Variable
-from rulewright.checker.checked import literal as literal
 from rulewright.checker.program import D, Declared, Kind, Period, Preset, Program, Trigger
 from rulewright.checker.types import NOTHING, Type
 from rulewright.diagnostics import Diagnostic, Source, Span, closest, suggestion

@@ -23,17 +23,7 @@ from rulewright.checker.operators import arithmetic
 from rulewright.checker.program import Routine
 from rulewright.checker.scope import N, Problem, Scope, Skipped
 from rulewright.checker.signatures import type_of
-from rulewright.checker.types import (
-    ANYONE,
-    BOOL,
-    BOXES,
-    INT,
-    NOTHING,
-    ROLL,
-    ListOf,
-    Type,
-    is_open,
-)
+from rulewright.checker.types import ANYONE, BOOL, BOXES, INT, NOTHING, ROLL, ListOf, Type, is_open
 from rulewright.syntax import nodes
 
 StatementRule = Callable[[Scope, N], Statement]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from rulewright.api.ruleset import located
+from rulewright.api.arguments import located
 from rulewright.checker.loading import Loader
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError

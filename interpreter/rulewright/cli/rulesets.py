@@ -3,8 +3,9 @@
 import argparse
 import sys
 
+from rulewright.api.arguments import located
 from rulewright.api.plain_dice import no_rules
-from rulewright.api.ruleset import Ruleset, compiled, load, located, machine_of
+from rulewright.api.ruleset import Ruleset, compiled, load, machine_of
 from rulewright.checker import has_errors
 from rulewright.cli import terminal
 from rulewright.cli.parser import Parser

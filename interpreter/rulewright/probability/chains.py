@@ -246,6 +246,3 @@ def _approximate_visits(
         arriving = (visits[source] * chance for source, chance in arrivals.items())
         visits[state] = sum(arriving, entering[state]) / moves
     return visits
-
-
-exact_ends, rough_ends = absorption_probabilities, approximate_absorption

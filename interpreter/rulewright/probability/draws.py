@@ -9,7 +9,7 @@ from rulewright import rolling
 from rulewright.ir.signatures import OPERATIONS
 from rulewright.probability.ledger import Ledger
 from rulewright.rolling import Budget, Dice, Reading, Weights
-from rulewright.rolling.exact import capped_totals
+from rulewright.rolling.distributions import capped_totals
 from rulewright.rolling.weights import entry_bytes
 from rulewright.values.order import size
 from rulewright.values.state import Value

@@ -27,7 +27,7 @@ from rulewright.ir.nodes import Procedure
 from rulewright.probability import chains
 from rulewright.probability.draws import Draws
 from rulewright.probability.ledger import Ledger
-from rulewright.probability.tails import UNDECIDED, Tail
+from rulewright.probability.tails import Tail, Undecided
 from rulewright.rolling import Budget, Weights
 from rulewright.rolling.budget import is_over_budget
 from rulewright.rolling.weights import missing, trimmed
@@ -156,7 +156,7 @@ class Explorer(Host):
             if point.stop is RETURN and isinstance(value := point.payload, Tail):
                 point = Point(RETURN_TAIL, point.state, (), (value.bound, value.direction))
             hash(point)
-        except UNDECIDED:
+        except Undecided:
             return LOST
         return LOST if point.stop is FAILED else point
 
@@ -324,7 +324,7 @@ class Explorer(Host):
         """The fewest points, by halving, past which no more than the tolerance goes."""
         enough = None
         while limit >= _FIRST_LOOK:
-            reached = chains.rough_ends(edges, limit, self.budget)
+            reached = chains.approximate_absorption(edges, limit, self.budget)
             beyond = sum(mass for n, mass in reached.items() if not points[n].stop.is_end)
             if beyond > self.tolerance:
                 break
@@ -332,7 +332,7 @@ class Explorer(Host):
         return enough
 
     def _absorbed(self, edges: chains.Edges, points: list[Point], limit: int) -> Ends:
-        absorbed, trapped = chains.exact_ends(edges, limit, self.budget)
+        absorbed, trapped = chains.absorption_probabilities(edges, limit, self.budget)
         reached = [(points[n] if points[n].stop.is_end else LOST, p) for n, p in absorbed.items()]
         for number, chance in trapped.items():
             hint = "Give it a way out, such as a limit on the rounds."

@@ -1,5 +1,6 @@
 """The exact odds of a query, as a host program or a chart reads them."""
 
+from collections import Counter
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -8,9 +9,10 @@ from rulewright.checker.program import Enum
 from rulewright.checker.types import BOOL, INT, NUMBER, ROLL, Type
 from rulewright.codegen.regions import RETURN, Point
 from rulewright.errors import RulewrightError
+from rulewright.limits import Limits
 from rulewright.probability.solver import LOST, REFUSED
 from rulewright.rolling import Budget, Dice, Weights, as_fractions, totals
-from rulewright.rolling.exact import may_be_endless
+from rulewright.rolling.distributions import may_be_endless
 from rulewright.rolling.weights import missing
 from rulewright.values.display import fraction_text
 from rulewright.values.export import Exported, as_json, exported
@@ -24,41 +26,17 @@ class Odds:
     `remainder` is the chance of outcomes not followed, where they have no end.
     """
 
-    def __init__(self, of: Type, ends: Weights[Point], budget: Budget) -> None:
-        weights: dict[Any, int] = {}
-        refusals: dict[str, int] = {}
-        for number, ((stop, state, _, value), weight) in enumerate(ends.outcomes.items()):
-            if stop is RETURN:
-                if of is not INT:
-                    value = exported(state, of, value, sequence=tuple)
-                    if not number % 64:
-                        budget.check()
-                weights[value] = weights[value] + weight if value in weights else weight
-            elif stop is REFUSED:
-                refusals[value] = weight
-        values = Weights(weights, ends.denominator)
-        self._fill(of, values, ends.outcomes.get(LOST, 0), refusals, budget)
-
-    @classmethod
-    def _of_dice(cls, dice: Dice, tolerance: Fraction, budget: Budget) -> "Odds":
-        """For a query that is only dice, which needs nothing compiled."""
-        odds, found = cls.__new__(cls), totals(dice, tolerance, budget)
-        odds._fill(INT, found, missing(found) if may_be_endless(dice) else 0, {}, budget)
-        return odds
-
-    def _fill(
+    def __init__(
         self,
         of: Type,
-        values: Weights[Any],
+        values: Weights[Exported],
         lost: int,
         refusals: dict[str, int],
-        budget: Budget,
+        limits: Limits,
     ) -> None:
         weights, denominator = values
-        if (ordered := in_order(of, weights)) != list(weights):
-            weights = {value: weights[value] for value in ordered}
-        self._type, self._weights, self._denominator = of, weights, denominator
-        self._limits = budget.limits
+        self._weights = {value: weights[value] for value in in_order(of, weights)}
+        self._type, self._denominator, self._limits = of, denominator, limits
         self.remainder = Fraction(lost, denominator)
         self.refused = Fraction(sum(refusals.values()), denominator)
         #: The reasons for refusal, the likeliest first.
@@ -82,7 +60,7 @@ class Odds:
         total = sum(value * weight for value, weight in self._weights.items())
         return Fraction(total, sum(self._weights.values()))
 
-    def at_least(self, least: Any) -> Fraction:
+    def at_least(self, least: Exported) -> Fraction:
         """The chance of this number or more, or of this label or a later one."""
         of = self._type
         if isinstance(of, Enum) and isinstance(least, str) and normal(least) in of.labels:
@@ -110,3 +88,27 @@ class Odds:
 
     def __repr__(self) -> str:
         return f"<Odds of {len(self.outcomes)} outcomes>"
+
+
+def outcome_type(odds: Odds) -> Type:
+    return odds._type
+
+
+def odds_of_dice(dice: Dice, tolerance: Fraction, budget: Budget) -> Odds:
+    """For a query that is only dice, which needs nothing compiled."""
+    found = totals(dice, tolerance, budget)
+    return Odds(INT, found, missing(found) if may_be_endless(dice) else 0, {}, budget.limits)
+
+
+def odds_of_ends(of: Type, ends: Weights[Point], budget: Budget) -> Odds:
+    weights: Counter[Exported] = Counter()
+    refusals: dict[str, int] = {}
+    for number, (end, weight) in enumerate(ends.outcomes.items()):
+        if end.stop is RETURN:
+            weights[exported(end.state, of, end.payload, sequence=tuple)] += weight
+        elif end.stop is REFUSED:
+            refusals[end.payload] = weight
+        if not number % 64:
+            budget.check()
+    values = Weights(weights, ends.denominator)
+    return Odds(of, values, ends.outcomes.get(LOST, 0), refusals, budget.limits)

@@ -14,9 +14,6 @@ class Undecided(Exception):
     """The rule tells apart some of the totals in a tail."""
 
 
-UNDECIDED = (Undecided,)
-
-
 def _undecided(*_: object) -> NoReturn:
     raise Undecided
 

@@ -12,7 +12,7 @@ from rulewright.rolling.constructors import (
     pool,
     scale,
 )
-from rulewright.rolling.exact import rolls, totals
+from rulewright.rolling.distributions import rolls, totals
 from rulewright.rolling.extremes import max_roll, min_roll
 from rulewright.rolling.modifiers import Comparison, ModifierKind
 from rulewright.rolling.reading import Reading

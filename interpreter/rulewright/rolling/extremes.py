@@ -7,7 +7,7 @@ from typing import assert_never
 
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.rolling.budget import Budget
-from rulewright.rolling.exact import totals
+from rulewright.rolling.distributions import totals
 from rulewright.rolling.modifiers import CLAMPING, EXPLODING, REROLLING, kept_ranks, score
 from rulewright.rolling.recipes import Dice, Group, Pool, Sum, as_sum
 

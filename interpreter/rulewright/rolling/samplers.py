@@ -8,7 +8,7 @@ Every draw rejects bit patterns past the last face, so each face is exactly as l
 from collections.abc import Callable
 from typing import assert_never
 
-from rulewright.rolling.account import throw_terms, total_of
+from rulewright.rolling.breakdown import throw_terms, total_of
 from rulewright.rolling.modifiers import REPEATING, REROLLING, SELECTING, Modifier
 from rulewright.rolling.recipes import Dice, Group, Pool, Sampler, Sum, as_sum
 

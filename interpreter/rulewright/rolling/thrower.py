@@ -7,7 +7,7 @@ from typing import Any
 
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
-from rulewright.rolling.account import Term, explain_terms, roll_of, throw_terms, total_of
+from rulewright.rolling.breakdown import Term, explain_terms, roll_of, throw_terms, total_of
 from rulewright.rolling.modifiers import SELECTING, kept_ranks
 from rulewright.rolling.recipes import Dice, Pool, Sum
 from rulewright.rolling.roll import Roll

@@ -7,9 +7,9 @@ the lines of the one it names, which may be the very one that it replaces.
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from rulewright.checker.checked import Expression
+from rulewright.checker.checked import Expression, literal
 from rulewright.checker.program import Family, Field, Preset, Program
-from rulewright.checker.scope import Scope, checks, literal
+from rulewright.checker.scope import Scope, checks
 from rulewright.checker.types import BOXES, Type
 from rulewright.diagnostics import Diagnostic
 from rulewright.sheets.checker import Character

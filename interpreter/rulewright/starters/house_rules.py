@@ -13,7 +13,8 @@ from itertools import islice
 from pathlib import Path
 
 from rulewright import resources
-from rulewright.api.ruleset import Ruleset, located
+from rulewright.api.arguments import located
+from rulewright.api.ruleset import Ruleset
 from rulewright.checker.program import Option, Program
 from rulewright.diagnostics import Source
 from rulewright.errors import CheckError, RulewrightError

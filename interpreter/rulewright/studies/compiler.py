@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from rulewright.api.arguments import literal_of
 from rulewright.api.queries import Query, parsed, result_type
-from rulewright.api.ruleset import Ruleset, literal_of, machine_of
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.checker.program import Field, Option, Preset, Program, Routine
 from rulewright.checker.types import INT, NOTHING
 from rulewright.codegen.machine import Machine

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from rulewright.api.game import UNDO_LEVELS, Game
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Game, Ruleset
 from rulewright.api.saves import LossError
+from rulewright.api.session import UNDO_LEVELS
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.runtime.events import Event
 from rulewright.table.answers import AnswerReader

@@ -5,8 +5,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from rulewright.api.game import Game
-from rulewright.api.ruleset import machine_of
+from rulewright.api.ruleset import Game, machine_of
 from rulewright.checker.program import (
     Ability,
     Declared,

@@ -29,6 +29,7 @@ from rulewright.values.state import (
     Grant,
     Row,
     State,
+    Value,
 )
 
 #: The Mersenne Twister's 624 words, and its place among them.
@@ -99,7 +100,7 @@ class _Writer:
     def _decks(self) -> dict[str, object]:
         table, decks = self._state[0], {}
         for name, (deck, pile, discards) in self._machine.layout.decks.items():
-            drawn = Counter(self._machine.constants[deck.cards])
+            drawn = Counter[Value](self._machine.constants[deck.cards])
             drawn.subtract(table[pile] + table[discards])
             of = ListOf(deck.card_type)
             decks[name] = filled(

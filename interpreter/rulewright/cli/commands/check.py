@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from rulewright.api.ruleset import literal_of
+from rulewright.api.arguments import literal_of
 from rulewright.cli import inputs, rulesets
 from rulewright.cli.inputs import Unreadable, counted
 from rulewright.cli.parser import Parser

@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from rulewright.api.ruleset import located
+from rulewright.api.arguments import located
 from rulewright.cli import inputs, terminal
 from rulewright.cli.inputs import STANDARD_INPUT, Unreadable, counted
 from rulewright.diagnostics import printable

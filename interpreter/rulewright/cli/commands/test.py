@@ -7,7 +7,7 @@ from pathlib import Path
 from time import perf_counter
 
 from rulewright.api.ruleset import compiled, machine_of
-from rulewright.api.testing import TestOutcome, run_test
+from rulewright.api.runner import TestOutcome, run_test
 from rulewright.checker.program import Program, Routine
 from rulewright.cli import inputs, rulesets, terminal
 from rulewright.cli.inputs import RuleFile, Unreadable

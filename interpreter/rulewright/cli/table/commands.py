@@ -76,12 +76,13 @@ def _period(word: str, console: Console, text: str) -> None:
 
 def _odds(console: Console, text: str) -> None:
     from rulewright.cli.charts import print_results
+    from rulewright.probability.odds import outcome_type
     from rulewright.studies.cases import Case
     from rulewright.studies.distributions import Distribution
 
     query = statement_for(console.vocabulary, text)
     odds = console.game.odds(query)
-    if (of := odds._type) is NOTHING:
+    if (of := outcome_type(odds)) is NOTHING:
         hint = "Ask about dice, or about an action that gives a result."
         raise RulewrightError(f"`{query}` gives no result to have odds of", hint)
     print_results([Distribution(Case(query), odds, of)], at_least=False)

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from rulewright.api.game import Game
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Game, Ruleset
 from rulewright.cli.table.save_file import SaveFile
 from rulewright.cli.terminal import print_events, print_line
 from rulewright.errors import RulewrightError

@@ -5,8 +5,7 @@ import os
 import shlex
 from pathlib import Path
 
-from rulewright.api.game import Game
-from rulewright.api.ruleset import Ruleset, machine_of
+from rulewright.api.ruleset import Game, Ruleset, machine_of
 from rulewright.api.saves import LossError
 from rulewright.api.saves.options import option_losses
 from rulewright.errors import RulewrightError

@@ -5,14 +5,7 @@ from functools import partial
 from rulewright.checker import checked
 from rulewright.checker.checked import Variable
 from rulewright.checker.program import Kind, Record
-from rulewright.checker.types import (
-    BOOL,
-    INT,
-    NEVER,
-    ListOf,
-    Type,
-    is_compound,
-)
+from rulewright.checker.types import BOOL, INT, NEVER, ListOf, Type, is_compound
 from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.lower.code import Code, lowers

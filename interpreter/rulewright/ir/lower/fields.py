@@ -5,14 +5,7 @@ from collections.abc import Callable
 from rulewright.checker import checked
 from rulewright.checker.checked import Place
 from rulewright.checker.program import Ability, Enum, Field
-from rulewright.checker.types import (
-    BOXES,
-    DICE,
-    INT,
-    NUMBER,
-    Maybe,
-    is_compound,
-)
+from rulewright.checker.types import BOXES, DICE, INT, NUMBER, Maybe, is_compound
 from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.layout import PRESET, STARTS

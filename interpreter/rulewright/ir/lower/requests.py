@@ -24,7 +24,7 @@ from rulewright.ir.types import ENTITY
 
 
 @shared
-def checked_after(lowering: Lowering, inner: Procedure, _: int = 0) -> Procedure:
+def checked_after(lowering: Lowering, inner: Procedure) -> Procedure:
     """Ends a procedure as an action ends, with the `require always` lines."""
 
     def build(code: Code) -> None:

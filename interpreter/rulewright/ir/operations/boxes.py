@@ -4,24 +4,12 @@ from collections.abc import Sequence
 from itertools import chain
 
 from rulewright.checker.program import Field
-from rulewright.checker.types import (
-    BOOL,
-    BOXES,
-    INT,
-    NOTHING,
-    ListOf,
-)
+from rulewright.checker.types import BOOL, BOXES, INT, NOTHING, ListOf
 from rulewright.errors import Refused
 from rulewright.ir.host import Host
 from rulewright.ir.operations.values import fail
 from rulewright.ir.signatures import Part, operation
-from rulewright.ir.types import (
-    DATA,
-    ENTITY,
-    LIST,
-    T,
-    TupleOf,
-)
+from rulewright.ir.types import DATA, ENTITY, LIST, T, TupleOf
 from rulewright.values.display import owned, show
 from rulewright.values.state import Boxes, State, Value
 

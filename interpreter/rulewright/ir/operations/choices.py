@@ -3,24 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rulewright.checker.types import (
-    BOOL,
-    INT,
-    TEXT,
-    ListOf,
-    Type,
-)
+from rulewright.checker.types import BOOL, INT, TEXT, ListOf, Type
 from rulewright.errors import Refused
 from rulewright.ir.host import Choice, Host
 from rulewright.ir.operations.values import fail
 from rulewright.ir.signatures import Part, operation
-from rulewright.ir.types import (
-    CHOICE,
-    DATA,
-    ENTITY,
-    LIST,
-    T,
-)
+from rulewright.ir.types import CHOICE, DATA, ENTITY, LIST, T
 from rulewright.values.display import show
 from rulewright.values.order import size
 from rulewright.values.state import State, Value

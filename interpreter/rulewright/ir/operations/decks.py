@@ -1,17 +1,11 @@
 """Operations on decks."""
 
-from rulewright.checker.types import (
-    NOTHING,
-)
+from rulewright.checker.types import NOTHING
 from rulewright.errors import Refused
 from rulewright.ir.host import Host
 from rulewright.ir.layout import DeckSlots
 from rulewright.ir.signatures import Part, operation
-from rulewright.ir.types import (
-    DATA,
-    LIST,
-    T,
-)
+from rulewright.ir.types import DATA, LIST, T
 from rulewright.values.display import show
 from rulewright.values.state import State, Value, store
 

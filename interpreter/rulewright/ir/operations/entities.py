@@ -3,29 +3,12 @@
 from typing import NoReturn
 
 from rulewright.checker.program import Field, Kind
-from rulewright.checker.types import (
-    BOOL,
-    INT,
-    NEVER,
-    NOTHING,
-    NUMBER,
-    TEXT,
-    Type,
-)
+from rulewright.checker.types import BOOL, INT, NEVER, NOTHING, NUMBER, TEXT, Type
 from rulewright.errors import LimitError, Refused
 from rulewright.ir.host import Host
 from rulewright.ir.operations.values import Number, fail
 from rulewright.ir.signatures import Part, operation
-from rulewright.ir.types import (
-    DATA,
-    DYNAMIC,
-    ENTITIES,
-    ENTITY,
-    PAIRS,
-    N,
-    T,
-    TupleOf,
-)
+from rulewright.ir.types import DATA, DYNAMIC, ENTITIES, ENTITY, PAIRS, N, T, TupleOf
 from rulewright.values.display import owned
 from rulewright.values.state import KIND, MADE, NAME, PRESENT, UNCHECKED, State, Value, store
 

@@ -3,26 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 
-from rulewright.checker.types import (
-    BOOL,
-    INT,
-    NOTHING,
-    TEXT,
-    ListOf,
-)
+from rulewright.checker.types import BOOL, INT, NOTHING, TEXT, ListOf
 from rulewright.ir.host import Host
 from rulewright.ir.layout import AbilitySlots
 from rulewright.ir.signatures import Part, operation
-from rulewright.ir.types import (
-    DATA,
-    DYNAMIC,
-    ENDING,
-    ENTITIES,
-    ENTITY,
-    GRANT,
-    HOLDINGS,
-    TupleOf,
-)
+from rulewright.ir.types import DATA, DYNAMIC, ENDING, ENTITIES, ENTITY, GRANT, HOLDINGS, TupleOf
 from rulewright.values.state import (
     FOR_GOOD,
     KIND,

@@ -5,28 +5,12 @@ from collections.abc import Callable, Sequence
 from itertools import chain, repeat
 from operator import eq, itemgetter
 
-from rulewright.checker.types import (
-    BOOL,
-    INT,
-    NEVER,
-    NOTHING,
-    ListOf,
-    Maybe,
-    Type,
-)
+from rulewright.checker.types import BOOL, INT, NEVER, NOTHING, ListOf, Maybe, Type
 from rulewright.errors import Refused
 from rulewright.ir.host import Host
 from rulewright.ir.operations.values import Number, fail, fitting
 from rulewright.ir.signatures import Part, operation
-from rulewright.ir.types import (
-    DATA,
-    DYNAMIC,
-    LIST,
-    DraftOf,
-    N,
-    T,
-    TupleOf,
-)
+from rulewright.ir.types import DATA, DYNAMIC, LIST, DraftOf, N, T, TupleOf
 from rulewright.values.display import show
 from rulewright.values.order import size
 from rulewright.values.state import State, Value

@@ -3,23 +3,13 @@
 from fractions import Fraction
 from typing import NoReturn
 
-from rulewright.checker.types import (
-    BOOL,
-    NEVER,
-    NOTHING,
-    NUMBER,
-    TEXT,
-    Type,
-)
+from rulewright.checker.types import BOOL, NEVER, NOTHING, NUMBER, TEXT, Type
 from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Declined, Host
 from rulewright.ir.nodes import Procedure
 from rulewright.ir.signatures import Part, operation
-from rulewright.ir.types import (
-    DATA,
-    DYNAMIC,
-)
+from rulewright.ir.types import DATA, DYNAMIC
 from rulewright.values.state import State, Value
 
 

@@ -5,27 +5,11 @@ from fractions import Fraction
 from typing import NoReturn
 
 from rulewright import rolling
-from rulewright.checker.types import (
-    BOOL,
-    DICE,
-    INT,
-    NEVER,
-    NUMBER,
-    ROLL,
-    TEXT,
-    ListOf,
-    Type,
-)
+from rulewright.checker.types import BOOL, DICE, INT, NEVER, NUMBER, ROLL, TEXT, ListOf, Type
 from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir.host import Host
 from rulewright.ir.signatures import Part, operation
-from rulewright.ir.types import (
-    DATA,
-    DYNAMIC,
-    LIST,
-    N,
-    T,
-)
+from rulewright.ir.types import DATA, DYNAMIC, LIST, N, T
 from rulewright.rolling import Dice, Roll
 from rulewright.values import display
 from rulewright.values.state import State, Value
