@@ -117,7 +117,7 @@ def _card(names: Names, of: types.Type, card: Value) -> str:
 def deck_entry(names: Names, deck: Deck) -> str:
     cards = names.machine.constants[deck.cards]
     total = size(cards)
-    counts = Counter(cards) if total <= _MOST_CARDS_COUNTED else None
+    counts = Counter[Value](cards) if total <= _MOST_CARDS_COUNTED else None
     if counts is None or len(counts) > _MOST_CARDS_LISTED:
         listed = tag("p", names.setting(deck.cards))
     else:
