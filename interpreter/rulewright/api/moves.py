@@ -101,7 +101,7 @@ def _sure_guards(machine: Machine, routine: Routine) -> Procedure:
             checked.does(node, Effect.CHANCE | Effect.ASKS) for node in reached
         )
 
-    return machine.procedure(lower.guards_among, routine, tuple(filter(is_sure, routine.guards)))
+    return machine.procedure(lower.guards_of, routine, tuple(filter(is_sure, routine.guards)))
 
 
 def _reason(session: Session, routine: Routine, role: Parameter, entity: int) -> str | None:

@@ -34,6 +34,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
+from rulewright.runtime.secrecy import Origin
 from rulewright.syntax import nodes, read_source, text_source
 from rulewright.values.state import NAME, RUNNING, State, store
 from rulewright.values.text import normal
@@ -67,7 +68,7 @@ class Ruleset:
     def roll(self, query: str, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
         compiled = self.query(query)
         result = compiled.roll(seed=seed, dice=dice)
-        result._origin = (self._engine.flows, code_of(compiled)[1], ())
+        result._origin = Origin(self._engine.flows, code_of(compiled)[1], ())
         return result
 
     def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:

@@ -10,7 +10,7 @@ from rulewright.diagnostics import Diagnostic, Span
 from rulewright.errors import RulewrightError
 from rulewright.ir.lower import in_fresh_game
 from rulewright.ir.notes import Roll
-from rulewright.runtime.events import Event, events_of
+from rulewright.runtime.events import Event, Story
 from rulewright.runtime.scripts import ScriptedPlay
 
 
@@ -45,7 +45,7 @@ def run_test(machine: Machine, test: Routine, reached: set[Span] | None = None) 
         play.run(machine.procedure(in_fresh_game, test), state)
         play.check_nothing_is_left()
     except RulewrightError as failure:
-        events = list(events_of(play.notes, state))
+        events = Story(play.notes, state).events()
         faces = tuple(f for note in play.notes if type(note) is Roll for f in note.throw.faces)
         return TestOutcome(test.name, test.span, failure, events, faces)
     return TestOutcome(test.name, test.span, None, [])

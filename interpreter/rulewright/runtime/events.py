@@ -99,7 +99,3 @@ class Story:
             arguments = enumerate(self.secrecy.secrets[number].parts)
             withheld = [place for place, owners in arguments if not may_see(viewers, owners)]
         return narrated(note, self.state, withheld)
-
-
-def events_of(notes: Sequence[Note], state: Sequence[Row]) -> list[Event]:
-    return Story(notes, state).events()

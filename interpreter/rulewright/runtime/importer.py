@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from rulewright.checker import check_query, checked, has_errors
 from rulewright.checker.program import Enum, Kind, Preset, Program, Record
@@ -29,7 +29,7 @@ from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.rolling import Dice, Roll
 from rulewright.syntax import parse_query, text_source
-from rulewright.values.state import KIND, NAME, PRESENT, Boxes, Row
+from rulewright.values.state import KIND, NAME, PRESENT, Boxes, Row, Value
 from rulewright.values.text import brief, is_writable, key_text, normal
 
 
@@ -87,13 +87,13 @@ class Importer:
         self,
         machine: Machine,
         state: Sequence[Row],
-        index_of: Callable[[Any], int | None] = lambda value: None,
+        index_of: Callable[[Value], int | None] = lambda value: None,
     ) -> None:
         self.machine = machine
         self.state = state
         self.index_of = index_of
 
-    def value(self, of: Type, given: Any, what: str) -> Any:
+    def value(self, of: Type, given: Value, what: str) -> Value:
         """`what` names the value in a message, as in "`trait` of `check`"."""
         if isinstance(of, Kind) or of is ANYONE:
             return self._entity(of, given, what)
@@ -129,7 +129,7 @@ class Importer:
             return dice
         _wrong(what, f"must be {of.phrase()}, not {brief(given)}", _EXAMPLES.get(of))
 
-    def _entity(self, of: Type, given: Any, what: str) -> int:
+    def _entity(self, of: Type, given: Value, what: str) -> int:
         if of is ANYONE and isinstance(given, str) and given == "gm":
             return 0
         try:
@@ -147,7 +147,7 @@ class Importer:
             _wrong(what, f"must be {of.phrase()}, and {row[NAME]} is {what_it_is}", None)
         return index
 
-    def _label(self, of: Enum | PresetOf, given: Any, what: str) -> str:
+    def _label(self, of: Enum | PresetOf, given: Value, what: str) -> str:
         if isinstance(of, Enum):
             known = list(of.labels)
         else:
@@ -157,7 +157,7 @@ class Importer:
         hint = suggestion(given if isinstance(given, str) else "", known)
         _wrong(what, f"must be {of.phrase()}, not {brief(given)}", hint)
 
-    def _record(self, of: Record, given: Any, what: str) -> tuple[Any, ...]:
+    def _record(self, of: Record, given: Value, what: str) -> tuple[Value, ...]:
         names = [part.name for part in of.parameters]
         if not isinstance(given, Mapping):
             _wrong(
@@ -176,7 +176,7 @@ class Importer:
                 _wrong(what, f"needs a value for `{part}`", None)
         return tuple(values)
 
-    def _boxes(self, given: Sequence[Any] | Mapping[str, Any], what: str) -> Boxes:
+    def _boxes(self, given: Sequence[Value] | Mapping[str, Value], what: str) -> Boxes:
         rows = given if isinstance(given, Mapping) else {"free": given}
         if not rows or set(rows) - {"free", "ticked"}:
             _wrong(what, "must be a row of boxes", _EXAMPLES[BOXES])
@@ -193,7 +193,7 @@ _EXAMPLES: dict[Type, str] = {
 }
 
 
-def _fraction(given: Any, limits: Limits) -> int | Fraction | None:
+def _fraction(given: Value, limits: Limits) -> int | Fraction | None:
     if isinstance(given, float):
         given = f"{Decimal(repr(given)):f}"
     # An exponent would let a short text stand for a huge number.

@@ -7,24 +7,24 @@ is dropped only when a later one must have come from further out. In doubt, an e
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rulewright.checker.program import Ability, Field, Kind, Parameter, Routine
+from rulewright.checker.program import Ability, Family, Field, Kind, Parameter, Routine
 from rulewright.checker.types import ANYONE, present
 from rulewright.ir.notes import Action, Answer, Audience, Cast, Change, Effect, Grant, Note, Time
 from rulewright.runtime.flows import NOBODY, UNKNOWN, Flow, Flows, Given, Owners
-from rulewright.values.state import KIND, Row
+from rulewright.values.entities import fields_in
+from rulewright.values.state import KIND, Row, Value
 
 _SHOWN_BY = {"roll": "roll", "band": "lookup", "table": "lookup", "draw": "draw"}
 
-#: What a step began with. It has no routine if no rule's code describes it.
-Origin = tuple[Flows, Routine | None, tuple[Any, ...]]
 
+class Origin(NamedTuple):
+    """What a step began with. It has no routine if no rule's code describes it."""
 
-class _Origin(NamedTuple):
     flows: Flows
     routine: Routine | None
-    arguments: tuple[Any, ...]
+    arguments: tuple[Value, ...]
 
 
 class Secret(NamedTuple):
@@ -55,8 +55,8 @@ class Secrecy:
         self._notes, self._state = notes, state
         self._calls: list[_Call] = []
         hides = any(note.kind == "audience" for note in notes)
-        has_secrets = hides or (origin and origin[0].has_secret_fields)
-        self._origin = _Origin(*origin) if origin and has_secrets else None
+        has_secrets = hides or (origin and origin.flows.has_secret_fields)
+        self._origin = origin if has_secrets else None
         self._lost_track = any(note.kind == "undone" for note in notes)
         #: A period has ended, so a roll may be a secret field's new starting value.
         self._may_reset = False
@@ -115,7 +115,7 @@ class Secrecy:
         assert self._origin
         self._calls.append(_Call(code, given, into, self._origin.flows.of(code, given, into)))
 
-    def _enter(self, routine: Routine, arguments: Sequence[Any]) -> None:
+    def _enter(self, routine: Routine, arguments: Sequence[Value]) -> None:
         callers = [n for n, call in enumerate(self._calls) if routine in call.flow.calls]
         into, *owners = [NOBODY] * (len(arguments) + 1)
         if callers:
@@ -177,12 +177,11 @@ class Secrecy:
                 owners = NOBODY
 
 
-def _given(parameter: Parameter, value: Any, owners: Owners) -> Given:
+def _given(parameter: Parameter, value: Value, owners: Owners) -> Given:
     of = present(parameter.type)
     is_entity = isinstance(of, Kind) or of is ANYONE
     return Given(parameter.variable, value if is_entity else None, owners)
 
 
-def _is_secret(subject: Any) -> bool:
-    fields = [subject] if isinstance(subject, Field) else subject.fields.values()
-    return any(field.secret for field in fields)
+def _is_secret(subject: object) -> bool:
+    return isinstance(subject, Field | Family) and any(f.secret for f in fields_in(subject))

@@ -162,7 +162,7 @@ class Fitter:
                 self._lose(f"what was drawn from {name}", "there is no such deck")
         for name, (deck, pile, discards) in self._layout.decks.items():
             whole = self._machine.constants[deck.cards]
-            left, discarded = Counter(whole), Counter[Value]()
+            left, discarded = Counter[Value](whole), Counter[Value]()
             piles = saved.get(name) or saves.Deck()
             for number, data in enumerate([*piles.discards, *piles.drawn]):
                 with self._or_lose(f"the card {brief(data)} of {name}"):

@@ -8,8 +8,8 @@ from rulewright.checker.checked import Effect, Variable, does
 from rulewright.checker.program import Ability, Trigger
 from rulewright.checker.types import BOOL, INT, Type
 from rulewright.ir.layout import RUNNING
-from rulewright.ir.lower.code import RULES, Code, Lowering, shared
-from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, op, packed
+from rulewright.ir.lower.code import RULES, Code, Head, Lowering, procedure
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, op, packed
 from rulewright.ir.types import DYNAMIC, ENTITY, TupleOf
 from rulewright.syntax.nodes import Tree, walk
 
@@ -66,14 +66,11 @@ def while_running(code: Code, ability: Ability, subject: Expr) -> Iterator[None]
         yield
 
 
-@shared
-def _allowance(lowering: Lowering, ability: Ability) -> Procedure:
-    def build(code: Code) -> None:
-        code.parameter(ability.self_variable or ENTITY)
-        assert ability.uses
-        code.give(code.value(ability.uses))
-
-    return lowering.procedure(ability.span, build, INT, f"the uses of {ability}")
+@procedure(lambda ability: Head(ability.span, INT, f"the uses of {ability}"))
+def _allowance(code: Code, ability: Ability) -> None:
+    code.parameter(ability.self_variable or ENTITY)
+    assert ability.uses
+    code.give(code.value(ability.uses))
 
 
 def uses_left(code: Code, ability: Ability, owner: Expr) -> Expr:
@@ -95,10 +92,7 @@ def outcome_type(trigger: Trigger) -> Type:
     return TupleOf((BOOL, DYNAMIC, *(variable.type for variable in outputs(trigger)[0])))
 
 
-@shared
-def effect(lowering: Lowering, trigger: Trigger) -> Procedure:
+@procedure(lambda it: Head(it.span, outcome_type(it), f"{it.ability.word} {it.ability}"))
+def effect(code: Code, trigger: Trigger) -> None:
     """Gives none if it is passed over. Effects write fields, which call this, hence `RULES`."""
-    title, returns = f"{trigger.ability.word} {trigger.ability}", outcome_type(trigger)
-    return lowering.procedure(
-        trigger.span, lambda code: RULES[Trigger](code, trigger), returns, title
-    )
+    RULES[Trigger](code, trigger)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, wraps
-from operator import call
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from functools import cached_property, partial
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Variable
@@ -24,8 +23,15 @@ from rulewright.ir.types import item_of
 from rulewright.syntax.nodes import walk
 
 P = ParamSpec("P")
-T = TypeVar("T")
 C = TypeVar("C", bound=checked.Checked | Trigger)
+
+
+class Head(NamedTuple):
+    """What is known of a procedure before its body. With no span, it belongs to the ruleset."""
+
+    span: Span | None = None
+    returns: Type = NOTHING
+    title: str | None = None
 
 
 class Lowering:
@@ -52,15 +58,9 @@ class Lowering:
                 found.setdefault(field, []).append(preset)
         return found
 
-    def procedure(
-        self,
-        span: Span,
-        build: Callable[[Code], None],
-        returns: Type = NOTHING,
-        title: str | None = None,
-    ) -> Procedure:
+    def procedure(self, head: Head, build: Callable[[Code], None]) -> Procedure:
         self._count += 1
-        procedure = Procedure(self._count, span, returns, title)
+        procedure = Procedure(self._count, head.span or self.program.span, head.returns, head.title)
         self._unbuilt[procedure] = build
         return procedure
 
@@ -72,19 +72,24 @@ class Lowering:
             del self._unbuilt[procedure]
 
 
-def shared(
-    define: Callable[Concatenate[Lowering, P], Procedure],
-) -> Callable[Concatenate[Lowering, P], Procedure]:
-    """Makes each procedure once for the same arguments."""
+def procedure(
+    head: Callable[..., Head],
+) -> Callable[
+    [Callable[Concatenate[Code, P], None]], Callable[Concatenate[Lowering, P], Procedure]
+]:
+    """Turns a function that writes a body into one that gives its procedure, made once for the
+    same arguments. `head` is given those arguments too."""
 
-    @wraps(define)
-    def once(lowering: Lowering, /, *arguments: P.args, **named: P.kwargs) -> Procedure:
-        key = (define, *arguments)
-        if key not in lowering.known:
-            lowering.known[key] = define(lowering, *arguments, **named)
-        return lowering.known[key]
+    def define(write: Callable[Concatenate[Code, P], None]) -> Callable[..., Procedure]:
+        def once(lowering: Lowering, /, *given: P.args, **named: P.kwargs) -> Procedure:
+            if (key := (write, *given)) not in lowering.known:
+                made = lowering.procedure(head(*given), lambda code: write(code, *given, **named))
+                lowering.known[key] = made
+            return lowering.known[key]
 
-    return once
+        return once
+
+    return define
 
 
 _NO_READINGS = Readings(())
@@ -142,18 +147,15 @@ class Code:
         return lowered
 
     def values(self, nodes: Sequence[checked.Expression]) -> tuple[Expr, ...]:
-        return self._in_order(self.value, nodes)
+        return self.in_order([partial(self.value, node) for node in nodes])
 
     def in_order(self, makers: Sequence[Callable[[], Expr]]) -> tuple[Expr, ...]:
         """Several values, worked out from the left even where a later one draws or calls."""
-        return self._in_order(call, makers)
-
-    def _in_order(self, make: Callable[[T], Expr], parts: Sequence[T]) -> tuple[Expr, ...]:
         results: list[Expr] = []
         settled, statements = 0, self.statements
-        for part in parts:
+        for make in makers:
             before = len(statements)
-            result = make(part)
+            result = make()
             if len(statements) > before:
                 later, statements[before:] = statements[before:], []
                 results[settled:] = map(self.held, results[settled:])
@@ -267,7 +269,7 @@ class Code:
                 code.parameter(variable)
             code.give(code.value(node))
 
-        procedure = self.lowering.procedure(node.span, build, node.type)
+        procedure = self.lowering.procedure(Head(node.span, node.type), build)
         return procedure, tuple(self.names[variable] for variable in free)
 
 

@@ -8,8 +8,8 @@ from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.layout import PRESENT, UNCHECKED
 from rulewright.ir.lower import fields
-from rulewright.ir.lower.code import Code, Lowering, all_of, lowers, shared
-from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Procedure, Var, op, packed
+from rulewright.ir.lower.code import Code, Head, all_of, lowers, procedure
+from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.types import ENTITY, PAIRS
 from rulewright.values.state import PLAYED
 
@@ -77,16 +77,12 @@ def _hold_to_bounds(code: Code, ordered: list[Field], entity: Expr) -> None:
     code.span = outer
 
 
-@shared
-def resumption(lowering: Lowering, kind: Kind) -> Procedure:
+@procedure(lambda kind: Head(kind.span))
+def resumption(code: Code, kind: Kind) -> None:
     """Gives a new entity the values that it had reached in play."""
-
-    def build(code: Code) -> None:
-        entity, given = code.parameter(kind), code.parameter(PAIRS)
-        _overlay(code, in_starting_order(code, kind.fields), entity, given)
-        _require(code, kind, entity, "always")
-
-    return lowering.procedure(kind.span, build)
+    entity, given = code.parameter(kind), code.parameter(PAIRS)
+    _overlay(code, in_starting_order(code, kind.fields), entity, given)
+    _require(code, kind, entity, "always")
 
 
 def _require(code: Code, kind: Kind, entity: Expr, *strengths: str) -> None:
@@ -95,51 +91,43 @@ def _require(code: Code, kind: Kind, entity: Expr, *strengths: str) -> None:
         code.block(tuple(line for line in ancestor.requirements if line.strength in strengths))
 
 
-@shared
-def table_setting(lowering: Lowering) -> Procedure:
+@procedure(Head)
+def table_setting(code: Code) -> None:
     """Fills the decks and the table's fields. Its parameter gives current values, as pairs."""
-
-    def build(code: Code) -> None:
-        given = code.parameter(PAIRS)
-        for deck in code.program.all(Deck):
-            cards = code.fixed(deck.cards)
-            code.store(TABLE, code.layout.pile(deck), op("in_deck_order", cards, cards))
-        _fill(code, in_starting_order(code, code.program.table_fields), TABLE, given)
-
-    return lowering.procedure(lowering.program.span, build)
+    given = code.parameter(PAIRS)
+    for deck in code.program.all(Deck):
+        cards = code.fixed(deck.cards)
+        code.store(TABLE, code.layout.pile(deck), op("in_deck_order", cards, cards))
+    _fill(code, in_starting_order(code, code.program.table_fields), TABLE, given)
 
 
-@shared
-def maker(lowering: Lowering, kind: Kind) -> Procedure:
+@procedure(lambda kind: Head(kind.span, kind))
+def maker(code: Code, kind: Kind) -> None:
     """Makes an entity and gives it.
 
     Its parameters: a preset's name or none; current values and a sheet's starting values, both as
     (field name, value) pairs; further abilities' names; and a name or none.
     """
-
-    def build(code: Code) -> None:
-        preset, given, starts, further, name = map(code.parameter, MAKER_TAKES)
-        presets = [other for other in code.program.all(Preset) if other.kind is kind]
-        inborn = [ability for ancestor in kind.lineage for ability in ancestor.abilities]
-        held: dict[str | None, tuple[str, ...]] = {None: tuple(a.name for a in inborn)}
-        held.update({p.name: held[None] + tuple(a.name for a in p.abilities) for p in presets})
-        entity = code.held(op("enter", Const(kind), preset, starts, name))
-        code.do("hold", entity, op("joined", op("lookup", Const(held), preset), further))
-        played = code.held(_has(given, PLAYED[0]))
-        early = code.held(ir.IfElse(played, EMPTY, given, PAIRS))
-        _fill(code, in_starting_order(code, kind.fields), entity, early)
-        code.store(entity, PRESENT, ir.TRUE)
-        code.note(notes.Cast, Const("join"), entity)
-        _require(code, kind, entity, "require", "always")
-        exempt = frozenset(other.name for other in presets if other.exempt)
-        with code.when(op("not", op("in", preset, Const(exempt)))):
-            _require(code, kind, entity, "advise")
-        with code.when(played):
-            code.call(resumption(lowering, kind), entity, given)
-        fields.clamp_foreign_counters(code)
-        code.give(entity)
-
-    return lowering.procedure(kind.span, build, kind)
+    preset, given, starts, further, name = map(code.parameter, MAKER_TAKES)
+    presets = [other for other in code.program.all(Preset) if other.kind is kind]
+    inborn = [ability for ancestor in kind.lineage for ability in ancestor.abilities]
+    held: dict[str | None, tuple[str, ...]] = {None: tuple(a.name for a in inborn)}
+    held.update({p.name: held[None] + tuple(a.name for a in p.abilities) for p in presets})
+    entity = code.held(op("enter", Const(kind), preset, starts, name))
+    code.do("hold", entity, op("joined", op("lookup", Const(held), preset), further))
+    played = code.held(_has(given, PLAYED[0]))
+    early = code.held(ir.IfElse(played, EMPTY, given, PAIRS))
+    _fill(code, in_starting_order(code, kind.fields), entity, early)
+    code.store(entity, PRESENT, ir.TRUE)
+    code.note(notes.Cast, Const("join"), entity)
+    _require(code, kind, entity, "require", "always")
+    exempt = frozenset(other.name for other in presets if other.exempt)
+    with code.when(op("not", op("in", preset, Const(exempt)))):
+        _require(code, kind, entity, "advise")
+    with code.when(played):
+        code.call(resumption(code.lowering, kind), entity, given)
+    fields.clamp_foreign_counters(code)
+    code.give(entity)
 
 
 @lowers(checked.Spawn)
@@ -180,25 +168,21 @@ def _advice(code: Code, node: checked.Advice) -> Expr:
     return code.call(adviser(code.lowering), code.value(node.entity))
 
 
-@shared
-def adviser(lowering: Lowering) -> Procedure:
+@procedure(lambda: Head(None, ListOf(TEXT)))
+def adviser(code: Code) -> None:
     """Gives the message of each `advise` line that an entity goes against."""
-
-    def build(code: Code) -> None:
-        entity, messages = code.parameter(ENTITY), code.variable(EMPTY, ListOf(TEXT))
-        for kind in code.program.all(Kind):
-            code.names[kind.self_variable] = entity
-            for line in kind.requirements:
-                if line.strength == "advise":
-                    with (
-                        code.when(code.of_kind(entity, kind)),
-                        code.when(op("not", code.value(line.condition))),
-                    ):
-                        found = op("list", code.value(line.message))
-                        code.assign(messages, op("joined", messages, found))
-        code.give(messages)
-
-    return lowering.procedure(lowering.program.span, build, ListOf(TEXT))
+    entity, messages = code.parameter(ENTITY), code.variable(EMPTY, ListOf(TEXT))
+    for kind in code.program.all(Kind):
+        code.names[kind.self_variable] = entity
+        for line in kind.requirements:
+            if line.strength == "advise":
+                with (
+                    code.when(code.of_kind(entity, kind)),
+                    code.when(op("not", code.value(line.condition))),
+                ):
+                    found = op("list", code.value(line.message))
+                    code.assign(messages, op("joined", messages, found))
+    code.give(messages)
 
 
 def check_invariants(code: Code) -> None:
@@ -209,17 +193,14 @@ def check_invariants(code: Code) -> None:
             code.call(_invariants(code.lowering))
 
 
-@shared
-def _invariants(lowering: Lowering) -> Procedure:
-    def build(code: Code) -> None:
-        watchers = lowering.watchers
-        for kind, lines in watchers.invariants.items():
-            due = code.members(kind) if watchers.check_everyone else Load(TABLE, UNCHECKED)
-            with (
-                code.each(due, kind.self_variable) as entity,
-                code.when(all_of(Load(entity, PRESENT), code.of_kind(entity, kind))),
-            ):
-                code.block(tuple(lines))
-        code.store(TABLE, UNCHECKED, EMPTY)
-
-    return lowering.procedure(lowering.program.span, build)
+@procedure(Head)
+def _invariants(code: Code) -> None:
+    watchers = code.lowering.watchers
+    for kind, lines in watchers.invariants.items():
+        due = code.members(kind) if watchers.check_everyone else Load(TABLE, UNCHECKED)
+        with (
+            code.each(due, kind.self_variable) as entity,
+            code.when(all_of(Load(entity, PRESENT), code.of_kind(entity, kind))),
+        ):
+            code.block(tuple(lines))
+    code.store(TABLE, UNCHECKED, EMPTY)

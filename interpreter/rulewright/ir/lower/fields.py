@@ -10,8 +10,8 @@ from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.layout import PRESET, STARTS
 from rulewright.ir.lower import triggers
-from rulewright.ir.lower.code import Code, Lowering, lowers, shared
-from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, Var, op, packed
+from rulewright.ir.lower.code import Code, Head, lowers, procedure
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.types import DYNAMIC, ENTITY
 from rulewright.values.state import blank_value
 
@@ -82,13 +82,10 @@ def _owner(code: Code, field: Field) -> Var:
     return code.parameter(field.kind.self_variable if field.kind else ENTITY)
 
 
-@shared
-def _formula(lowering: Lowering, field: Field, formula: checked.Expression) -> Procedure:
-    def build(code: Code) -> None:
-        _owner(code, field)
-        code.give(code.value(formula))
-
-    return lowering.procedure(formula.span, build, formula.type, f"{field.word} {field}")
+@procedure(lambda field, formula: Head(formula.span, formula.type, f"{field.word} {field}"))
+def _formula(code: Code, field: Field, formula: checked.Expression) -> None:
+    _owner(code, field)
+    code.give(code.value(formula))
 
 
 def _worked_out(code: Code, field: Field, formula: checked.Expression | None, entity: Expr) -> Expr:
@@ -104,32 +101,29 @@ def _unmodified(code: Code, field: Field, entity: Expr) -> Expr:
     return stored(code, field, entity)
 
 
-@shared
-def _modified(lowering: Lowering, field: Field) -> Procedure:
-    def build(code: Code) -> None:
-        entity = _owner(code, field)
-        total = code.variable(_unmodified(code, field, entity), field.type)
-        # `to` replaces the value, so it goes before every `by`.
-        for modifier in sorted(field.modifiers, key=lambda modifier: modifier.word == "by"):
-            ability = modifier.ability
-            if ability.owner and not field.kind:
-                holders: Expr = Load(TABLE, code.layout.holders(ability))
-            else:
-                holders = op("list", entity)
-            with (
-                triggers.over(code, holders) as owner,
-                triggers.each_grant(code, ability, owner, field.kind),
-                code.when(code.value(modifier.condition) if modifier.condition else ir.TRUE),
-            ):
-                code.reach(modifier.value.span)
-                value = code.value(modifier.value)
-                if modifier.word == "by":
-                    adder = {DICE: "add_dice", NUMBER: "exact+", INT: "+"}
-                    value = op(next(n for t, n in adder.items() if t is field.type), total, value)
-                code.assign(total, value)
-        code.give(total)
-
-    return lowering.procedure(field.span, build, field.type)
+@procedure(lambda field: Head(field.span, field.type))
+def _modified(code: Code, field: Field) -> None:
+    entity = _owner(code, field)
+    total = code.variable(_unmodified(code, field, entity), field.type)
+    # `to` replaces the value, so it goes before every `by`.
+    for modifier in sorted(field.modifiers, key=lambda modifier: modifier.word == "by"):
+        ability = modifier.ability
+        if ability.owner and not field.kind:
+            holders: Expr = Load(TABLE, code.layout.holders(ability))
+        else:
+            holders = op("list", entity)
+        with (
+            triggers.over(code, holders) as owner,
+            triggers.each_grant(code, ability, owner, field.kind),
+            code.when(code.value(modifier.condition) if modifier.condition else ir.TRUE),
+        ):
+            code.reach(modifier.value.span)
+            value = code.value(modifier.value)
+            if modifier.word == "by":
+                adder = {DICE: "add_dice", NUMBER: "exact+", INT: "+"}
+                value = op(next(n for t, n in adder.items() if t is field.type), total, value)
+            code.assign(total, value)
+    code.give(total)
 
 
 def read(code: Code, field: Field, entity: Expr, aspect: checked.Aspect = "value") -> Expr:
@@ -182,15 +176,12 @@ def _replace(code: Code, field: Field, entity: Expr, new: Expr) -> None:
             code.call(_aftermath(code.lowering, field), entity, before, after)
 
 
-@shared
-def _aftermath(lowering: Lowering, field: Field) -> Procedure:
-    def build(code: Code) -> None:
-        entity, old, new = map(code.parameter, (ENTITY, field.type, field.type))
-        follow_up(code, field, entity)
-        heard: list[Expr] = [old, new, Const(field.family[1], DYNAMIC) if field.family else ir.NONE]
-        triggers.fire(code, field.triggers, heard, entity if field.kind else None, field.kind)
-
-    return lowering.procedure(field.span, build)
+@procedure(lambda field: Head(field.span))
+def _aftermath(code: Code, field: Field) -> None:
+    entity, old, new = map(code.parameter, (ENTITY, field.type, field.type))
+    follow_up(code, field, entity)
+    heard: list[Expr] = [old, new, Const(field.family[1], DYNAMIC) if field.family else ir.NONE]
+    triggers.fire(code, field.triggers, heard, entity if field.kind else None, field.kind)
 
 
 def follow_up(code: Code, changed: Field | Ability, entity: Expr) -> None:
@@ -272,39 +263,35 @@ def _cost(code: Code, node: checked.Cost) -> None:
     Price(code, node).pay()
 
 
-@shared
-def starting(lowering: Lowering, field: Field) -> Procedure:
+@procedure(lambda field: Head(field.span, field.type, f"the starting value of {field}"))
+def starting(code: Code, field: Field) -> None:
     """Works out a field's starting value: the sheet's, else the preset's, else its own."""
+    entity = _owner(code, field)
 
-    def build(code: Code) -> None:
-        entity = _owner(code, field)
+    def give(value: checked.Expression) -> None:
+        made = code.value(value)
+        code.give(op("unticked", made) if field.type is BOXES else made)
 
-        def give(value: checked.Expression) -> None:
-            made = code.value(value)
-            code.give(op("unticked", made) if field.type is BOXES else made)
-
-        starts, name = Load(entity, STARTS), Const(field.name)
-        with code.when(ir.Logic("and", (starts, op("has_entry", starts, name)))):
-            code.give(op("entry", starts, name))
-        # A bestiary's plain values are looked up, so that its size costs nothing here.
-        plain = {}
-        for preset in lowering.presets_setting.get(field, ()):
-            value = preset.values[field]
-            if isinstance(value, checked.Constant) and field.type is not BOXES:
-                plain[preset.name] = value.value
-                continue
-            for kind in preset.kind.lineage:
-                code.names[kind.self_variable] = entity
-            with code.when(op("==", Load(entity, PRESET), Const(preset.name))):
-                give(value)
-        with code.when(op("in", Load(entity, PRESET), Const(plain)) if plain else ir.FALSE):
-            code.give(op("lookup", Const(plain), Load(entity, PRESET)))
-        if field.value:
-            give(field.value)
-        else:
-            code.give(_unwritten_start(code, field, entity))
-
-    return lowering.procedure(field.span, build, field.type, f"the starting value of {field}")
+    starts, name = Load(entity, STARTS), Const(field.name)
+    with code.when(ir.Logic("and", (starts, op("has_entry", starts, name)))):
+        code.give(op("entry", starts, name))
+    # A bestiary's plain values are looked up, so that its size costs nothing here.
+    plain = {}
+    for preset in code.lowering.presets_setting.get(field, ()):
+        value = preset.values[field]
+        if isinstance(value, checked.Constant) and field.type is not BOXES:
+            plain[preset.name] = value.value
+            continue
+        for kind in preset.kind.lineage:
+            code.names[kind.self_variable] = entity
+        with code.when(op("==", Load(entity, PRESET), Const(preset.name))):
+            give(value)
+    with code.when(op("in", Load(entity, PRESET), Const(plain)) if plain else ir.FALSE):
+        code.give(op("lookup", Const(plain), Load(entity, PRESET)))
+    if field.value:
+        give(field.value)
+    else:
+        code.give(_unwritten_start(code, field, entity))
 
 
 def _unwritten_start(code: Code, field: Field, entity: Expr) -> Expr:

@@ -8,36 +8,32 @@ from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.layout import TIMED
 from rulewright.ir.lower import conditions, entities, fields, triggers
-from rulewright.ir.lower.code import Code, Lowering, lowers, shared
-from rulewright.ir.nodes import TABLE, Const, Expr, Load, Procedure, op
+from rulewright.ir.lower.code import Code, Head, lowers, procedure
+from rulewright.ir.nodes import TABLE, Const, Expr, Load, op
 from rulewright.ir.types import ENTITY
 
 Timing = Literal["start", "end"]
 
 
-@shared
-def passing(lowering: Lowering, timing: Timing, period: Period, for_one: bool) -> Procedure:
+@procedure(lambda timing, period, for_one: Head(period.span))
+def passing(code: Code, timing: Timing, period: Period, for_one: bool) -> None:
     """Takes the entity as its parameter, if it is for one."""
-
-    def build(code: Code) -> None:
-        who = code.parameter(ENTITY) if for_one else None
-        listening = [
-            trigger
-            for ability in code.program.all(Ability)
-            for trigger in ability.triggers
-            if trigger.subject is period and trigger.timing == timing
-        ]
-        code.note(notes.Time, Const(timing), Const(period), who or ir.NONE)
-        if timing == "start":
-            _expire(code, op("period_starts", Const(period.name), who or ir.NONE))
-        triggers.fire(code, listening, (), who)
-        if timing == "end":
-            _expire(code, op("period_ends", Const(period.covers), who or ir.NONE))
-            kinds = sorted(code.program.all(Kind), key=lambda kind: len(kind.lineage))
-            for kind in [*([] if for_one else [None]), *kinds]:
-                _renew(code, period, kind, who)
-
-    return lowering.procedure(period.span, build)
+    who = code.parameter(ENTITY) if for_one else None
+    listening = [
+        trigger
+        for ability in code.program.all(Ability)
+        for trigger in ability.triggers
+        if trigger.subject is period and trigger.timing == timing
+    ]
+    code.note(notes.Time, Const(timing), Const(period), who or ir.NONE)
+    if timing == "start":
+        _expire(code, op("period_starts", Const(period.name), who or ir.NONE))
+    triggers.fire(code, listening, (), who)
+    if timing == "end":
+        _expire(code, op("period_ends", Const(period.covers), who or ir.NONE))
+        kinds = sorted(code.program.all(Kind), key=lambda kind: len(kind.lineage))
+        for kind in [*([] if for_one else [None]), *kinds]:
+            _renew(code, period, kind, who)
 
 
 def _expire(code: Code, losses: Expr) -> None:

@@ -1,7 +1,6 @@
 """The procedures that hosts, sheets and saves ask for, and that no rule calls."""
 
 from collections.abc import Sequence
-from copy import copy
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression
@@ -10,7 +9,7 @@ from rulewright.checker.types import INT, TEXT, Maybe
 from rulewright.ir import nodes as ir
 from rulewright.ir.lower import fields
 from rulewright.ir.lower.abilities import uses_left
-from rulewright.ir.lower.code import Code, Lowering, shared
+from rulewright.ir.lower.code import Code, Head, Lowering, procedure
 from rulewright.ir.lower.entities import (
     MAKER_TAKES,
     check_invariants,
@@ -18,22 +17,18 @@ from rulewright.ir.lower.entities import (
     resumption,
     table_setting,
 )
-from rulewright.ir.lower.routines import guards_of, procedure_of
+from rulewright.ir.lower.routines import procedure_of
 from rulewright.ir.nodes import EMPTY, Const, Procedure, op
 from rulewright.ir.types import ENTITY
 
 
-@shared
-def checked_after(lowering: Lowering, inner: Procedure) -> Procedure:
+@procedure(lambda inner: Head(inner.span, inner.returns))
+def checked_after(code: Code, inner: Procedure) -> None:
     """Ends a procedure as an action ends, with the `require always` lines."""
-
-    def build(code: Code) -> None:
-        lowering.build(inner)
-        value = code.call(inner, *[code.parameter(given.type) for given in inner.parameters])
-        check_invariants(code)
-        code.give(value)
-
-    return lowering.procedure(inner.span, build, inner.returns)
+    code.lowering.build(inner)
+    value = code.call(inner, *[code.parameter(given.type) for given in inner.parameters])
+    check_invariants(code)
+    code.give(value)
 
 
 def maker_for(lowering: Lowering, kind: Kind, has: Sequence[str]) -> Procedure:
@@ -41,101 +36,72 @@ def maker_for(lowering: Lowering, kind: Kind, has: Sequence[str]) -> Procedure:
     return (maker if len(set(has)) == len(has) else _stacking_maker)(lowering, kind)
 
 
-@shared
-def _stacking_maker(lowering: Lowering, kind: Kind) -> Procedure:
+@procedure(lambda kind: Head(kind.span, kind))
+def _stacking_maker(code: Code, kind: Kind) -> None:
     """The further stacks come before the current values, whose bounds they may move."""
-
-    def build(code: Code) -> None:
-        preset, current, starts, has, name = map(code.parameter, MAKER_TAKES)
-        entity = code.held(code.call(maker(lowering, kind), preset, EMPTY, starts, has, name))
-        for ability in code.program.holdable(kind):
-            if not ability.stacks:
-                continue
-            slots = Const(code.layout.abilities[ability.name])
-            is_held = code.variable(ir.FALSE)
-            with (
-                code.each(has) as listed,
-                code.when(op("==", listed, Const(ability.name))),
-            ):
-                with code.when(is_held):
-                    code.do("grant", entity, slots, EMPTY, EMPTY)
-                    fields.follow_up(code, ability, entity)
-                code.assign(is_held, ir.TRUE)
-        code.call(resumption(lowering, kind), entity, current)
-        fields.clamp_foreign_counters(code)
-        code.give(entity)
-
-    return lowering.procedure(kind.span, build, kind)
+    preset, current, starts, has, name = map(code.parameter, MAKER_TAKES)
+    entity = code.held(code.call(maker(code.lowering, kind), preset, EMPTY, starts, has, name))
+    for ability in code.program.holdable(kind):
+        if not ability.stacks:
+            continue
+        slots = Const(code.layout.abilities[ability.name])
+        is_held = code.variable(ir.FALSE)
+        with (
+            code.each(has) as listed,
+            code.when(op("==", listed, Const(ability.name))),
+        ):
+            with code.when(is_held):
+                code.do("grant", entity, slots, EMPTY, EMPTY)
+                fields.follow_up(code, ability, entity)
+            code.assign(is_held, ir.TRUE)
+    code.call(resumption(code.lowering, kind), entity, current)
+    fields.clamp_foreign_counters(code)
+    code.give(entity)
 
 
-@shared
-def objection(lowering: Lowering, kind: Kind, line: checked.Require) -> Procedure:
+@procedure(lambda _, line: Head(line.span, Maybe(TEXT)))
+def objection(code: Code, kind: Kind, line: checked.Require) -> None:
     """Gives the line's message for an entity that goes against it, else none."""
-
-    def build(code: Code) -> None:
-        entity = code.parameter(kind)
-        for ancestor in kind.lineage:
-            code.names[ancestor.self_variable] = entity
-        with code.when(code.value(line.condition)):
-            code.give(ir.NONE)
-        code.give(code.value(line.message))
-
-    return lowering.procedure(line.span, build, Maybe(TEXT))
+    entity = code.parameter(kind)
+    for ancestor in kind.lineage:
+        code.names[ancestor.self_variable] = entity
+    with code.when(code.value(line.condition)):
+        code.give(ir.NONE)
+    code.give(code.value(line.message))
 
 
-@shared
-def uses_reader(lowering: Lowering, ability: Ability) -> Procedure:
-    return lowering.procedure(
-        ability.span, lambda code: code.give(uses_left(code, ability, code.parameter(ENTITY))), INT
-    )
+@procedure(lambda ability: Head(ability.span, INT))
+def uses_reader(code: Code, ability: Ability) -> None:
+    code.give(uses_left(code, ability, code.parameter(ENTITY)))
 
 
-@shared
-def correction(lowering: Lowering, field: Field) -> Procedure:
+@procedure(lambda field: Head(field.span))
+def correction(code: Code, field: Field) -> None:
     """Writes a value to an entity's field, as a rule would."""
-
-    def build(code: Code) -> None:
-        fields.write(code, field, code.parameter(ENTITY), code.parameter(field.type))
-        check_invariants(code)
-
-    return lowering.procedure(field.span, build)
+    fields.write(code, field, code.parameter(ENTITY), code.parameter(field.type))
+    check_invariants(code)
 
 
-@shared
-def reader(lowering: Lowering, field: Field, aspect: checked.Aspect) -> Procedure:
+@procedure(lambda field, *_: Head(field.span, field.type))
+def reader(code: Code, field: Field, aspect: checked.Aspect) -> None:
     """Reads an entity's field, as a rule would."""
-    return lowering.procedure(
-        field.span,
-        lambda code: code.give(fields.read(code, field, code.parameter(ENTITY), aspect)),
-        field.type,
-    )
+    code.give(fields.read(code, field, code.parameter(ENTITY), aspect))
 
 
-@shared
-def evaluator(lowering: Lowering, expression: Expression) -> Procedure:
+@procedure(lambda expression: Head(expression.span, expression.type))
+def evaluator(code: Code, expression: Expression) -> None:
     """Works out an expression that reads no local: an option's value, or a default."""
-    return lowering.procedure(
-        expression.span, lambda code: code.give(code.value(expression)), expression.type
-    )
+    code.give(code.value(expression))
 
 
-@shared
 def in_fresh_game(lowering: Lowering, routine: Routine) -> Procedure:
     """Sets the table, which may itself roll, and then runs a query or a test."""
-    if not (routine.prelude or lowering.program.table_fields or lowering.layout.decks):
-        return procedure_of(lowering, routine)
-
-    def build(code: Code) -> None:
-        code.block(routine.prelude)
-        code.call(table_setting(lowering), EMPTY)
-        code.give(code.call(procedure_of(lowering, routine)))
-
-    return lowering.procedure(routine.span, build, routine.returns)
+    needs_table = routine.prelude or lowering.program.table_fields or lowering.layout.decks
+    return (_after_setting if needs_table else procedure_of)(lowering, routine)
 
 
-@shared
-def guards_among(lowering: Lowering, routine: Routine, lines: checked.Block) -> Procedure:
-    """As `guards_of`, with only these of its leading lines."""
-    trimmed = copy(routine)
-    trimmed.body = lines
-    return guards_of(lowering, trimmed)
+@procedure(lambda routine: Head(routine.span, routine.returns))
+def _after_setting(code: Code, routine: Routine) -> None:
+    code.block(routine.prelude)
+    code.call(table_setting(code.lowering), EMPTY)
+    code.give(code.call(procedure_of(code.lowering, routine)))

@@ -7,9 +7,9 @@ from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.layout import TIMED
 from rulewright.ir.lower import abilities, conditions, entities, triggers
-from rulewright.ir.lower.code import Code, Lowering, all_of, lowers, shared
+from rulewright.ir.lower.code import Code, Head, all_of, lowers, procedure
 from rulewright.ir.lower.readings import Readings
-from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Procedure, Var, op, packed
+from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Var, op, packed
 
 
 def _title(routine: Routine) -> str:
@@ -25,45 +25,35 @@ def _enter(code: Code, routine: Routine) -> list[Var]:
     return [code.parameter(parameter.variable) for parameter in routine.parameters]
 
 
-@shared
-def procedure_of(lowering: Lowering, routine: Routine) -> Procedure:
-    def build(code: Code) -> None:
-        arguments = _enter(code, routine)
-        if routine.word == "action":
-            with code.then(lambda: entities.check_invariants(code)):
-                _action(code, routine, arguments)
-        elif routine.ability:
-            with code.then(lambda: entities.check_invariants(code)):
-                _use(code, routine, routine.ability, arguments[0])
-        else:
-            code.block(routine.body)
-            if routine.word == "query":
-                entities.check_invariants(code)
-
-    return lowering.procedure(routine.span, build, routine.returns, _title(routine))
+@procedure(lambda routine: Head(routine.span, routine.returns, _title(routine)))
+def procedure_of(code: Code, routine: Routine) -> None:
+    arguments = _enter(code, routine)
+    if routine.word == "action":
+        with code.then(lambda: entities.check_invariants(code)):
+            _action(code, routine, arguments)
+    elif routine.ability:
+        with code.then(lambda: entities.check_invariants(code)):
+            _use(code, routine, routine.ability, arguments[0])
+    else:
+        code.block(routine.body)
+        if routine.word == "query":
+            entities.check_invariants(code)
 
 
-@shared
-def guards_of(lowering: Lowering, routine: Routine) -> Procedure:
-    """What `can` tries: the uses, and the leading `require` and `cost` lines."""
-
-    def build(code: Code) -> None:
-        arguments = _enter(code, routine)
-        if routine.ability:
-            _require_use(code, routine.ability, arguments[0])
-        code.block(routine.guards)
-        code.give(ir.TRUE)
-
-    return lowering.procedure(routine.span, build, BOOL, _title(routine))
+@procedure(lambda routine, *_: Head(routine.span, BOOL, _title(routine)))
+def guards_of(code: Code, routine: Routine, lines: checked.Block | None = None) -> None:
+    """What `can` tries: the uses, and the leading `require` and `cost` lines, or some of them."""
+    arguments = _enter(code, routine)
+    if routine.ability:
+        _require_use(code, routine.ability, arguments[0])
+    code.block(routine.guards if lines is None else lines)
+    code.give(ir.TRUE)
 
 
-@shared
-def _body_of(lowering: Lowering, action: Routine) -> Procedure:
-    def build(code: Code) -> None:
-        _enter(code, action)
-        code.block(action.body[len(action.guards) :])
-
-    return lowering.procedure(action.span, build, action.returns)
+@procedure(lambda action: Head(action.span, action.returns))
+def _body_of(code: Code, action: Routine) -> None:
+    _enter(code, action)
+    code.block(action.body[len(action.guards) :])
 
 
 def _action(code: Code, action: Routine, arguments: list[Var]) -> None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rulewright.ir import nodes as ir
-from rulewright.ir.lower.code import Code, Lowering
+from rulewright.ir.lower.code import Code, Head, Lowering
 from rulewright.ir.nodes import Procedure, Var
 from rulewright.ir.passes.regions import is_cut
 from rulewright.ir.types import DYNAMIC
@@ -28,7 +28,9 @@ def stages(lowering: Lowering, procedure: Procedure, depth: int = 0) -> list[Sta
         def build(code: Code) -> None:
             code.parameters, code.statements = list(parameters), list(statements)
 
-        return Stage(lowering.procedure(procedure.span, build, DYNAMIC, procedure.title), depth)
+        return Stage(
+            lowering.procedure(Head(procedure.span, DYNAMIC, procedure.title), build), depth
+        )
 
     def set_up(results: tuple[ir.Expr, ...]) -> Stage:
         ending = ir.Return(procedure.span, ir.packed(*results))
