@@ -36,7 +36,7 @@ from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.runtime.secrecy import Origin
 from rulewright.syntax import nodes, read_source, text_source
-from rulewright.values.state import NAME, RUNNING, State, store
+from rulewright.values.state import NAME, RUNNING, store
 from rulewright.values.text import normal
 
 if TYPE_CHECKING:
@@ -272,18 +272,6 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game of {self.ruleset!r}>"
-
-    @property
-    def _state(self) -> State:
-        return self._session.state
-
-    @property
-    def _earlier(self) -> list[State]:
-        return self._session.earlier
-
-    @property
-    def _visible(self) -> State:
-        return self._session.visible
 
 
 def compiled(

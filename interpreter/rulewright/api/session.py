@@ -163,7 +163,7 @@ class Session:
 
     def carry_out(self, step: Step, play: Play, delivered: int = 0) -> Result:
         call, state = step.call, self.state[:]
-        origin = (self.engine.flows, call.routine, step.arguments)
+        origin = Origin(self.engine.flows, call.routine, step.arguments)
         try:
             value = play.run(call.procedure, state, step.arguments)
         except Waiting as waiting:

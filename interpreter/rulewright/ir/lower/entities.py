@@ -11,6 +11,7 @@ from rulewright.ir.lower import fields
 from rulewright.ir.lower.code import Code, Head, all_of, lowers, procedure
 from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.types import ENTITY, PAIRS
+from rulewright.values.entities import born_with
 from rulewright.values.state import PLAYED
 
 MAKER_TAKES = (Maybe(TEXT), PAIRS, PAIRS, ListOf(TEXT), Maybe(TEXT))
@@ -110,9 +111,8 @@ def maker(code: Code, kind: Kind) -> None:
     """
     preset, given, starts, further, name = map(code.parameter, MAKER_TAKES)
     presets = [other for other in code.program.all(Preset) if other.kind is kind]
-    inborn = [ability for ancestor in kind.lineage for ability in ancestor.abilities]
-    held: dict[str | None, tuple[str, ...]] = {None: tuple(a.name for a in inborn)}
-    held.update({p.name: held[None] + tuple(a.name for a in p.abilities) for p in presets})
+    sources: dict[str | None, Kind | Preset] = {None: kind, **{p.name: p for p in presets}}
+    held = {key: tuple(a.name for a in born_with(source)) for key, source in sources.items()}
     entity = code.held(op("enter", Const(kind), preset, starts, name))
     code.do("hold", entity, op("joined", op("lookup", Const(held), preset), further))
     played = code.held(_has(given, PLAYED[0]))

@@ -41,15 +41,10 @@ def _stacking_maker(code: Code, kind: Kind) -> None:
     """The further stacks come before the current values, whose bounds they may move."""
     preset, current, starts, has, name = map(code.parameter, MAKER_TAKES)
     entity = code.held(code.call(maker(code.lowering, kind), preset, EMPTY, starts, has, name))
-    for ability in code.program.holdable(kind):
-        if not ability.stacks:
-            continue
+    for ability in [held for held in code.program.holdable(kind) if held.stacks]:
         slots = Const(code.layout.abilities[ability.name])
         is_held = code.variable(ir.FALSE)
-        with (
-            code.each(has) as listed,
-            code.when(op("==", listed, Const(ability.name))),
-        ):
+        with code.each(has) as listed, code.when(op("==", listed, Const(ability.name))):
             with code.when(is_held):
                 code.do("grant", entity, slots, EMPTY, EMPTY)
                 fields.follow_up(code, ability, entity)

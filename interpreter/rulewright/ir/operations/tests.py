@@ -12,15 +12,12 @@ from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, DYNAMIC
 from rulewright.values.state import State, Value
 
+operation([DATA, DATA], NOTHING, "reach", records=True)(set.add)
+
 
 @operation([TEXT, DYNAMIC, DATA, DATA], NOTHING, host=True, records=True)
 def script(host: Host, word: str, value: Value, of: Type, span: Span) -> None:
     host.script(word, value, of, span)
-
-
-@operation([DATA, DATA], NOTHING, records=True)
-def reach(reached: set[Span], span: Span) -> None:
-    reached.add(span)
 
 
 @operation([TEXT], NEVER, fails=True)

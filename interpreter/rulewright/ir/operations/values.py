@@ -1,7 +1,9 @@
 """Operations on numbers, labels, texts and dice."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
+from operator import add, mul, sub
 from typing import NoReturn
 
 from rulewright import rolling
@@ -54,19 +56,12 @@ def fitting(host: Host, number: Number) -> Number:
     return number
 
 
-@operation([N, N], N, "exact+", host=True)
-def _add(host: Host, left: Number, right: Number) -> Number:
-    return fitting(host, left + right)
+def _exact(apply: Callable[[Number, Number], Number]) -> Callable[[Host, Number, Number], Number]:
+    return lambda host, left, right: fitting(host, apply(left, right))
 
 
-@operation([N, N], N, "exact-", host=True)
-def _subtract(host: Host, left: Number, right: Number) -> Number:
-    return fitting(host, left - right)
-
-
-@operation([N, N], N, "exact*", host=True)
-def _multiply(host: Host, left: Number, right: Number) -> Number:
-    return fitting(host, left * right)
+for _sign, _apply in (("+", add), ("-", sub), ("*", mul)):
+    operation([N, N], N, f"exact{_sign}", host=True)(_exact(_apply))
 
 
 def _divisor(number: Number) -> Number:
