@@ -64,10 +64,8 @@ class Odds:
         """The chance of this number or more, or of this label or a later one."""
         of = self._type
         if isinstance(of, Enum) and isinstance(least, str) and normal(least) in of.labels:
-            labels = list(of.labels)
-            weight = sum(
-                self._weights.get(name, 0) for name in labels[labels.index(normal(least)) :]
-            )
+            later = list(of.labels)[list(of.labels).index(normal(least)) :]
+            weight = sum(self._weights.get(name, 0) for name in later)
         elif of in (INT, NUMBER, ROLL) and isinstance(least, int | Fraction | float):
             weight = sum(n for value, n in self._weights.items() if value >= least)
         else:

@@ -29,6 +29,7 @@ from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.rolling import Dice, Roll
 from rulewright.syntax import parse_query, text_source
+from rulewright.syntax.tree import walk
 from rulewright.values.state import KIND, NAME, PRESENT, Boxes, Row, Value
 from rulewright.values.text import brief, is_writable, key_text, normal
 
@@ -63,18 +64,11 @@ def recipe_of(body: checked.Block) -> checked.Expression | None:
         return None
     if isinstance(value, checked.Constant) and value.type is INT:
         return checked.Operation(value.span, DICE, "flat_dice", (value,))
-    if not isinstance(value, checked.Operation) or value.name != "total":
-        return None
-    throw = value.arguments[0]
-    if not isinstance(throw, checked.Throw):
-        return None
-    pending = [throw.dice]
-    for part in pending:
-        if isinstance(part, checked.Operation):
-            pending += part.arguments
-        elif not isinstance(part, checked.Constant):
-            return None
-    return throw.dice
+    match value:
+        case checked.Operation(name="total", arguments=(checked.Throw(dice=dice),)):
+            if all(isinstance(part, checked.Operation | checked.Constant) for part in walk(dice)):
+                return dice
+    return None
 
 
 class Importer:

@@ -26,8 +26,8 @@ class Scripted(NamedTuple):
 
 def _fits(written: Type, wanted: Type) -> bool:
     """Whether a scripted value can be compared with those on offer."""
-    if isinstance(written, ListOf) and isinstance(present(wanted), ListOf):
-        return _fits(written.item, present(wanted).item)  # type: ignore[attr-defined]
+    if isinstance(written, ListOf) and isinstance(listed := present(wanted), ListOf):
+        return _fits(written.item, listed.item)
     if isinstance(written, Maybe) or written is ANYONE:
         return present(written).accepts(present(wanted))
     if isinstance(written, Kind) and isinstance(present(wanted), Kind):

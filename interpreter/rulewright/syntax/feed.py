@@ -134,7 +134,7 @@ class Feed:
                         token.problem = too_deep(span, context.limits)
                         return Failure(tokens, position, line, checkpoint, fed)
                     alternatives.append((checkpoint, other))
-                terminal = Terminal(terminals.get(kind, kind), "")  # type: ignore[call-overload,unused-ignore]
+                terminal = Terminal(terminals.get(kind, kind), "")
                 try:
                     phrase = parser.feed_token(terminal)
                 except UnexpectedToken:

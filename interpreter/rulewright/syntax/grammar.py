@@ -46,7 +46,7 @@ class Grammar:
         self.declaration_words = self._first_words("declaration")
 
     def start(self, rule: str) -> InteractiveParser:
-        return self.parser.parse_interactive(start=rule)  # type: ignore[attr-defined,no-any-return,unused-ignore]
+        return self.parser.parse_interactive(start=rule)
 
     def _first_words(self, rule: str) -> frozenset[str]:
         choices = self.start(rule).choices()
@@ -73,9 +73,9 @@ def load_parser() -> lark.Lark:
     definition = GRAMMAR.read_text(encoding="utf-8")
     name = source_hash(f"{definition}{OPTIONS}{lark.__version__}".encode()).hex() + ".lark"
     with suppress(OSError, RuntimeError, zlib.error):
-        return lark.Lark.load(BytesIO(zlib.decompress((_cache_folder() / name).read_bytes())))  # type: ignore[attr-defined,no-any-return,unused-ignore]
+        return lark.Lark.load(BytesIO(zlib.decompress((_cache_folder() / name).read_bytes())))
     parser, saved = lark.Lark(definition, **OPTIONS), BytesIO()
-    parser.save(saved)  # type: ignore[attr-defined,unused-ignore]
+    parser.save(saved)
     with suppress(OSError, RuntimeError, RulewrightError):
         _cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(_cache_folder() / name, zlib.compress(saved.getvalue()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, dataclass_transform
+from typing import ClassVar, dataclass_transform
 
 #: A field annotated as one of these holds no node, so a walk passes over it.
 _LEAVES = frozenset({"Any", "Span", "Span | None", "Type", "Variable", "bool", "int", "str"})
@@ -26,13 +26,11 @@ class Tree:
         return f"{type(self).__name__}({', '.join(parts)})"
 
     def children(self) -> list["Tree"]:
-        found: list[Any] = []
+        found: list[Tree] = []
         for name in self._branches:
             value = getattr(self, name)
             if type(value) is tuple:
-                for item in value:
-                    if isinstance(item, Tree):
-                        found.append(item)
+                found += [item for item in value if isinstance(item, Tree)]
             elif isinstance(value, Tree):
                 found.append(value)
         return found

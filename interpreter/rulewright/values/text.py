@@ -1,6 +1,7 @@
 """Texts and other things that come from a host, made fit to compare and to quote."""
 
 import re
+import reprlib
 import unicodedata
 
 
@@ -16,10 +17,8 @@ def is_writable(text: str) -> bool:
 def brief(given: object) -> str:
     if isinstance(given, int) and given.bit_length() > 200:
         return "a huge number"
-    from reprlib import repr as short
-
     try:
-        return short(given)
+        return reprlib.repr(given)
     except ValueError:
         return f"a {type(given).__name__} that holds a huge number"
 

@@ -77,9 +77,9 @@ def skip_undoing(body: Body, context: Context) -> Body:
     """A call that cannot refuse need not be ready to be taken back."""
 
     def plain(node: Stmt) -> Body:
-        is_attempt = isinstance(node, ir.Call) and node.mode == "attempt"
-        if isinstance(node, ir.Call) and is_attempt and not node.procedure.footprint.refuses:
-            node = replace(node, mode="plain")
+        match node:
+            case ir.Call(mode="attempt") if not node.procedure.footprint.refuses:
+                node = replace(node, mode="plain")
         return (node,)
 
     return with_statements(body, plain)
