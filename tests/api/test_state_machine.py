@@ -47,7 +47,8 @@ class Table(RuleBasedStateMachine):
 
     def play(self, step):
         game, twin = self.game, self.rules.restore(self.save)
-        assert (twin._state, twin._earlier) == (game._state, game._earlier)
+        assert twin._session.state == game._session.state
+        assert twin._session.earlier == game._session.earlier
         assert twin.question == game.question
         outcomes = []
         for table in (game, twin):
@@ -104,7 +105,7 @@ class Table(RuleBasedStateMachine):
 
     def teardown(self):
         if hasattr(self, "game"):
-            assert self.rules.replay(self.game.log())._visible == self.game._visible
+            assert self.rules.replay(self.game.log())._session.visible == self.game._visible
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -107,6 +107,8 @@ OPERATIONS = {
     "is_none": lambda value: value is None,
     "shift": shift,
     "part": operator.getitem,
+    "at": operator.getitem,
+    "lookup": operator.getitem,
     "text": lambda *parts: "".join(parts),
     "fail": fail,
     # Lists

@@ -9,7 +9,7 @@ from rulewright.ir import notes
 from rulewright.ir.layout import PRESENT, UNCHECKED
 from rulewright.ir.lower import fields
 from rulewright.ir.lower.code import Code, Head, all_of, lowers, procedure
-from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Var, op, packed
+from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Var, op
 from rulewright.ir.types import ENTITY, PAIRS
 from rulewright.values.entities import born_with
 from rulewright.values.state import PLAYED
@@ -134,9 +134,9 @@ def maker(code: Code, kind: Kind) -> None:
 def _spawn(code: Code, node: checked.Spawn) -> Expr:
     preset, *values = code.values((node.preset, *node.values))
     pairs = [
-        packed(Const(field.name), op("unticked", value) if is_sizes else value)
+        op("tuple", Const(field.name), op("unticked", value) if sizes else value, type=PAIRS.item)
         for field, value, written in zip(node.fields, values, node.values, strict=True)
-        for is_sizes in [field.type is BOXES and written.type is not BOXES]
+        for sizes in [field.type is BOXES and written.type is not BOXES]
     ] + [Const(PLAYED, PAIRS.item)] * node.played
     rest = (code.held(op("list", *pairs, type=PAIRS)), EMPTY, EMPTY, ir.NONE)
     if isinstance(preset, Const):
