@@ -105,7 +105,7 @@ class Table(RuleBasedStateMachine):
 
     def teardown(self):
         if hasattr(self, "game"):
-            assert self.rules.replay(self.game.log())._session.visible == self.game._visible
+            assert self.rules.replay(self.game.log())._session.visible == self.game._session.visible
 
 
 @pytest.mark.parametrize("name", GAMES)
