@@ -76,9 +76,9 @@ def measure(
     arguments: tuple[Value, ...],
     is_chance: bool,
 ) -> Fraction:
-    from rulewright.probability import solver
+    from rulewright.probability import measures
 
-    return solver.measure(machine, procedure, state, arguments, is_chance)
+    return measures.measure(machine, procedure, state, arguments, is_chance)
 
 
 def parsed(text: str, name: str, limits: Limits) -> tuple[nodes.Expression, list[Diagnostic]]:
@@ -172,6 +172,7 @@ class Query:
         tolerance: Fraction | None,
         progress: Callable[[int], object] | None,
     ) -> Odds:
+        from rulewright.probability.measures import MeasuringExplorer
         from rulewright.probability.odds import odds_of_dice, odds_of_ends
         from rulewright.probability.solver import TOLERANCE, solve
 
@@ -186,7 +187,15 @@ class Query:
             if self._recipe is not None:
                 return odds_of_dice(self._recipe, within, budget)
             start = state or [machine.layout.blank_table]
-            ends = solve(machine, self._procedure(fresh=state is None), start, (), budget, within)
+            ends = solve(
+                machine,
+                self._procedure(fresh=state is None),
+                start,
+                (),
+                budget,
+                within,
+                MeasuringExplorer,
+            )
             return odds_of_ends(self._routine.returns, ends, budget)
         except RulewrightError as error:
             error.span = error.span or self._routine.span

@@ -11,7 +11,7 @@ from rulewright.codegen.machine import Machine, locate
 from rulewright.errors import Refused, RulewrightError
 from rulewright.ir.host import Host
 from rulewright.ir.nodes import Procedure
-from rulewright.probability.solver import measure
+from rulewright.probability.measures import measure
 from rulewright.rolling import Dice, Roll, Thrower
 from rulewright.rolling.thrower import out_of_draws
 from rulewright.values.export import exported

@@ -7,8 +7,8 @@ until the mass that they lose is within the tolerance.
 from fractions import Fraction
 
 from rulewright.codegen.machine import Machine, locate
-from rulewright.codegen.regions import RETURN, Point
-from rulewright.errors import LimitError, Refused, RulewrightError
+from rulewright.codegen.regions import Point
+from rulewright.errors import LimitError, RulewrightError
 from rulewright.ir.nodes import Procedure
 from rulewright.probability.exploring import FAILED, RETURN_TAIL, TOO_DEEP, Explorer
 from rulewright.probability.exploring import LOST as LOST
@@ -22,13 +22,6 @@ _NEGLIGIBLE = TOLERANCE / 4
 _FIRST_REACH = 16
 
 
-class _Solver(Explorer):
-    def measure(
-        self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
-    ) -> Fraction:
-        return measure(self.machine, procedure, state, arguments, is_chance, self.budget)
-
-
 def solve(
     machine: Machine,
     procedure: Procedure,
@@ -36,13 +29,14 @@ def solve(
     arguments: tuple[Value, ...],
     budget: Budget,
     tolerance: Fraction = TOLERANCE,
+    explorer: type[Explorer] = Explorer,
 ) -> Weights[Point]:
     """Every way that a call can end: at RETURN, at REFUSED, or at LOST, within the tolerance."""
     span = procedure.span
     negligible = _NEGLIGIBLE if tolerance is TOLERANCE else tolerance / 4
     share, reach = negligible, min(_FIRST_REACH, machine.limits.depth)
     while True:
-        solver = _Solver(machine, budget, share, reach)
+        solver = explorer(machine, budget, share, reach)
         try:
             weights, denominator = solver.ends(procedure, tuple(state), arguments, 0)
         except RecursionError as error:
@@ -90,22 +84,3 @@ def _chance(weight: int, denominator: int) -> str:
     chance = Fraction(weight, denominator)
     percent = f"{float(chance) * 100:.4g}%"
     return f"{chance} ({percent})" if chance.denominator < 10**12 else f"about {percent}"
-
-
-def measure(
-    machine: Machine,
-    procedure: Procedure,
-    state: State,
-    arguments: tuple[Value, ...],
-    is_chance: bool,
-    budget: Budget | None = None,
-) -> Fraction:
-    """`chance(...)`, in which a refusal counts as false, or `mean(...)` of what is not refused."""
-    ends, denominator = solve(
-        machine, procedure, state, arguments, budget or Budget(machine.limits)
-    )
-    values = [(end.payload, weight) for end, weight in ends.items() if end.stop is RETURN]
-    if not values:
-        raise Refused(next(end.payload for end in ends if end.stop is REFUSED))
-    total = sum(value * weight for value, weight in values)
-    return Fraction(total, denominator if is_chance else sum(weight for _, weight in values))

@@ -14,7 +14,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.ir import lower
-from rulewright.probability.solver import measure
+from rulewright.probability.measures import measure
 from rulewright.runtime.play import Play
 from rulewright.sheets import keys
 from rulewright.sheets.files import sheets_in

@@ -121,7 +121,7 @@ class _Trial:
 
     def _make(self, *, with_current: bool) -> tuple[State | None, RulewrightError | None]:
         """The state if the entity's row was filled in, and why the entity was refused."""
-        from rulewright.probability.solver import measure
+        from rulewright.probability.measures import measure
 
         state, kind = list(self._state), self._sheet.kind
         maker = self._machine.procedure(lower.maker_for, kind, self._sheet.abilities)
