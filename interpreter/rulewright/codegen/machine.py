@@ -41,7 +41,7 @@ class Machine:
         self.dependencies = self._lowering.dependencies
         #: The value of each option, constant, ladder and deck.
         self.constants: dict[Option, Value] = {}
-        self._context = Context(self.constants, Host(self.layout, limits))
+        self._host = Host(self.layout, limits)
         self._regions = RegionEmitter(self.constants)
         self._emitters: dict[Mode, Emitter] = {
             "play": Emitter(self.constants, records=True),
@@ -101,7 +101,7 @@ class Machine:
     def body(self, procedure: Procedure, mode: Mode) -> Body:
         """Its statements after the passes for a mode."""
         with self._compiling(procedure):
-            return prepared(procedure, mode, self._context)
+            return prepared(Context(self.constants, self._host, procedure), mode)
 
     def resolver(self, procedure: Procedure, mode: Mode) -> Resolver:
         ready = self._emitters[mode].ready
@@ -135,7 +135,7 @@ class Machine:
         fresh = [
             p for group in components(missing(roots), lambda p: missing(p.callees)) for p in group
         ]
-        emitter.run([emitter.function(p, prepared(p, mode, self._context)) for p in fresh])
+        emitter.run([emitter.function(p, self.body(p, mode)) for p in fresh])
         emitter.ready.update({procedure: emitter.namespace[procedure.name] for procedure in fresh})
 
 

@@ -261,6 +261,8 @@ class Procedure:
 
     parameters: tuple[Var, ...] = ()
     body: Body = ()
+    #: It is only ever called as a "trial".
+    is_tried = False
 
     # The linker sets these. The footprint covers all that it calls.
     is_linked = False

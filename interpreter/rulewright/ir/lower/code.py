@@ -82,7 +82,7 @@ def procedure(
 
     def define(write: Callable[Concatenate[Code, P], None]) -> Callable[..., Procedure]:
         def once(lowering: Lowering, /, *given: P.args, **named: P.kwargs) -> Procedure:
-            if (key := (write, *given)) not in lowering.known:
+            if (key := (once, *given)) not in lowering.known:
                 made = lowering.procedure(head(*given), lambda code: write(code, *given, **named))
                 lowering.known[key] = made
             return lowering.known[key]

@@ -40,14 +40,18 @@ def procedure_of(code: Code, routine: Routine) -> None:
             entities.check_invariants(code)
 
 
-@procedure(lambda routine, *_: Head(routine.span, BOOL, _title(routine)))
-def guards_of(code: Code, routine: Routine, lines: checked.Block | None = None) -> None:
+def _guards(code: Code, routine: Routine, lines: checked.Block | None = None) -> None:
     """What `can` tries: the uses, and the leading `require` and `cost` lines, or some of them."""
     arguments = _enter(code, routine)
     if routine.ability:
         _require_use(code, routine.ability, arguments[0])
     code.block(routine.guards if lines is None else lines)
     code.give(ir.TRUE)
+
+
+_tested = procedure(lambda routine, *_: Head(routine.span, BOOL, _title(routine)))
+#: A host wants the reason for a refusal. `can` does not, so it has a procedure of its own.
+guards_of, _trial = _tested(_guards), _tested(_guards)
 
 
 @procedure(lambda action: Head(action.span, action.returns))
@@ -145,5 +149,6 @@ def _invoke(code: Code, node: checked.Invoke) -> Expr:
 
 @lowers(checked.Can)
 def _can(code: Code, node: checked.Can) -> Expr:
-    guards = guards_of(code.lowering, node.call.routine)
+    guards = _trial(code.lowering, node.call.routine)
+    guards.is_tried = True
     return op("==", code.call(guards, *code.values(node.call.arguments), mode="trial"), ir.TRUE)

@@ -26,7 +26,7 @@ def among(chosen: Sequence[Value], options: Sequence[Value]) -> bool:
 @operation([LIST, INT, INT], BOOL, host=True, refuses=True, fails=True, folds=True)
 def is_open(host: Host, options: Sequence[Value], least: int, most: int) -> bool:
     """Whether there is more than one way to choose."""
-    offered = size(options)
+    offered = len(options) if type(options) is tuple else size(options)
     if offered < least:
         few = f"there are only {offered} to choose from, and {least} are needed"
         raise Refused(few if offered else "there is nothing to choose from")
@@ -37,7 +37,7 @@ def is_open(host: Host, options: Sequence[Value], least: int, most: int) -> bool
     if isinstance(options, range):
         return True
     host.charge(offered)
-    return least < most or any(option != options[0] for option in options)
+    return least < most or options.count(options[0]) < offered
 
 
 @operation([LIST, INT], LIST, host=True)

@@ -100,14 +100,15 @@ def drafted(draft: tuple[tuple[Items, ...], Items], item: Value) -> tuple[tuple[
 
 @operation([DraftOf(T)], LIST)
 def finished(draft: tuple[tuple[Items, ...], Items]) -> Items:
-    return (*chain.from_iterable(draft[0]), *draft[1])
+    return (*chain.from_iterable(draft[0]), *draft[1]) if draft[0] else draft[1]
 
 
 @operation([LIST, LIST], LIST, host=True)
 def joined(host: Host, left: Items, right: Items) -> Items:
     length = len(left) + len(right)
     # Copying is far quicker than a step an item, so that a list can be built with `add`.
-    host.room_for(length if length > host.limits.list_items else length // 256)
+    if length > host.limits.list_items or length >= 256:
+        host.room_for(length if length > host.limits.list_items else length // 256)
     return left + right
 
 
@@ -141,9 +142,10 @@ def removed(state: State, host: Host, values: Items, item: Value, of: Type) -> I
 
 @operation([T, LIST], BOOL, host=True, compares=True)
 def contains(host: Host, item: Value, values: Sequence[Value]) -> bool:
-    if isinstance(values, range):
+    if type(values) is range:
         return item is not None and item.denominator == 1 and item.numerator in values
-    host.charge(len(values) // 4)
+    if len(values) >= 4:
+        host.charge(len(values) // 4)
     return item in values
 
 
@@ -246,7 +248,7 @@ def sets(host: Host, values: Items) -> Items:
 @operation([ListOf(TupleOf((DYNAMIC, T))), BOOL], LIST, host=True, compares=True)
 def by_key(host: Host, pairs: Items, descending: bool) -> Items:
     ordered = sorted(charged(host, pairs, 2), key=itemgetter(0), reverse=descending)
-    return tuple(pair[1] for pair in ordered)
+    return tuple([pair[1] for pair in ordered])
 
 
 @operation([LIST], LIST)

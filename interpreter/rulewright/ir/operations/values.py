@@ -48,6 +48,9 @@ def whole(host: Host, number: int) -> int:
 
 
 def fitting(host: Host, number: Number) -> Number:
+    if type(number) is int and abs(number) < host.ceiling:
+        host.steps -= 4
+        return number
     if number.denominator == 1:
         number = number.numerator
     if abs(number.numerator) >= host.ceiling or number.denominator >= host.ceiling:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from rulewright.ir.nodes import Body, Procedure
-from rulewright.ir.passes import charges, modes, shortcuts
+from rulewright.ir.passes import charges, modes, shortcuts, trials
 from rulewright.ir.passes.rewriting import Context
 
 #: "play" asks and records events; "silent" takes default answers and records nothing;
@@ -19,8 +19,16 @@ _FIRST = (charges.charge_loops, charges.limit_digits)
 _SHORTCUTS = (shortcuts.count_without_lists, shortcuts.fold_constants, shortcuts.skip_undoing)
 PASSES: dict[Mode, tuple[Pass, ...]] = {
     "play": (*_FIRST, *_SHORTCUTS, shortcuts.inline_checks, modes.build_in_place),
-    "silent": (*_FIRST, modes.silence, *_SHORTCUTS),
-    "simulation": (*_FIRST, modes.silence, *_SHORTCUTS, shortcuts.inline_checks, modes.inline_dice),
+    "silent": (*_FIRST, modes.silence, trials.answer_trials, *_SHORTCUTS),
+    "simulation": (
+        *_FIRST,
+        modes.silence,
+        trials.answer_trials,
+        *_SHORTCUTS,
+        shortcuts.inline_checks,
+        modes.build_in_place,
+        modes.inline_dice,
+    ),
 }
 
 #: Each is shown a procedure and its body after every pass that changes it.
@@ -34,7 +42,8 @@ def observed(procedure: Procedure, body: Body) -> Body:
     return body
 
 
-def prepared(procedure: Procedure, mode: Mode, context: Context) -> Body:
+def prepared(context: Context, mode: Mode) -> Body:
+    procedure = context.procedure
     body = observed(procedure, procedure.body)
     for run in PASSES[mode]:
         if (changed := run(body, context)) != body:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from rulewright.checker.types import INT
 from rulewright.ir import nodes as ir
-from rulewright.ir.nodes import Body, Const, Stmt, Var, op
+from rulewright.ir.nodes import Body, Const, Expr, Stmt, Var, op
 from rulewright.ir.passes.rewriting import Context, with_operations, with_statements
-from rulewright.ir.types import DraftOf
 from rulewright.rolling.recipes import Pool, as_sum
+from rulewright.syntax.tree import walk
 
 _MOST_DICE_IN_LINE = 8
 
@@ -24,20 +24,25 @@ def silence(body: Body, context: Context) -> Body:
 
 
 def build_in_place(body: Body, context: Context) -> Body:
-    """Play never copies its locals, so it can add to a list where it stands."""
+    """Adds to a list where it stands. Only the odds, which copy locals, cannot."""
+    nodes = list(walk(*body))
+    begun = {n.target for n in nodes if isinstance(n, ir.Assign) and type(n.value) is Const}
+    # A simulation's set-up may begin a list that each of its runs goes on with.
+    own = {n.arguments[0] for n in nodes if isinstance(n, ir.Op) and n.name == "finished"} & begun
 
     def in_place(node: Stmt) -> Body:
         match node:
-            case ir.Assign(value=Const(type=DraftOf())):
+            case ir.Assign(value=Const()) if node.target in own:
                 return (replace(node, value=op("new_draft")),)
-            case ir.Assign(value=ir.Op(name="drafted", arguments=arguments)):
+            case ir.Assign(value=ir.Op(name="drafted", arguments=arguments)) if node.target in own:
                 return (ir.Do(node.span, op("append", *arguments)),)
         return (node,)
 
-    body = with_statements(body, in_place)
-    return with_operations(
-        body, lambda n: op("frozen", *n.arguments) if n.name == "finished" else n
-    )
+    def frozen(node: ir.Op) -> Expr:
+        is_own = node.name == "finished" and node.arguments[0] in own
+        return op("frozen", *node.arguments) if is_own else node
+
+    return with_operations(with_statements(body, in_place), frozen) if own else body
 
 
 def inline_dice(body: Body, context: Context) -> Body:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from rulewright.checker.program import Option
 from rulewright.ir import nodes as ir
 from rulewright.ir.host import Host
-from rulewright.ir.nodes import Body, Const, Expr, Stmt, Var
+from rulewright.ir.nodes import Body, Const, Expr, Procedure, Stmt, Var
 from rulewright.syntax.tree import Tree
 from rulewright.values.state import Value
 
@@ -19,6 +19,8 @@ class Context(NamedTuple):
     constants: Mapping[Option, Value]
     #: For operations that are worked out while compiling.
     host: Host
+    #: The one whose body the pass is given.
+    procedure: Procedure
 
 
 def with_statements(body: Body, rule: Callable[[Stmt], Body]) -> Body:
