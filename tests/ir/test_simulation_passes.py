@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import rulewright
+from reference.generator import ruleset
+from reference.test_play_equals_reference import ENCOUNTERS
 from rulewright import LimitError, Limits, Refused, RulewrightError
 from rulewright.api.queries import measure
 from rulewright.ir.lower import in_fresh_game
@@ -145,3 +147,48 @@ def test_plain_dice_take_shortcuts_to_the_same_answers():
     assert (len(faces), result.value) == (4, sum(faces) - min(faces))
     with pytest.raises(LimitError):
         rulewright.dice("4d6", limits=Limits(draws=3)).roll()
+
+
+@pytest.mark.parametrize("seed", range(100, 112))
+def test_well_typed_rulesets_of_the_whole_language(seed):
+    made = ruleset(seed)
+    rules = rulewright.loads(made.text)
+    for query in made.queries[:2]:
+        assert_alike(rules, query, seed)
+
+
+@pytest.mark.parametrize("name", ENCOUNTERS)
+def test_a_bundled_encounter(name):
+    assert_alike(rulewright.load(name), ENCOUNTERS[name][1])
+
+
+INLINED = """
+function sign(n: int) -> int:
+  if n < 0:
+    return -1
+  if n == 0:
+    return 0
+  n = 1
+  return n
+function least(a: int, b: int, c: int) -> int:
+  return min(a, max(b, c), 3)
+function first_high(dice: list of int) -> int:
+  for die in dice:
+    if die > 4:
+      return die
+  return 0
+record Card:
+  rank: int
+function rank(card: Card or none) -> int:
+  return 0 if card == none else card.rank
+function all_of_them() -> list of int:
+  let n = roll d5 - 3
+  let signs = [sign(n), sign(sign(-n)), n, rank(none), rank(Card(n))]
+  n = sign(n)
+  return signs + [n, least(n, least(roll d6, 2, n), roll d4), first_high((roll 3d6).dice)]
+"""
+
+
+@pytest.mark.filterwarnings("error")
+def test_small_functions_taken_into_their_callers():
+    assert_alike(rulewright.loads(INLINED), "all_of_them()")

@@ -277,6 +277,8 @@ class Procedure:
         self.returns = returns
         self.title = title
         self.callees: list[Procedure] = []
+        #: Its body after the passes of each mode that it has been prepared for.
+        self.prepared: dict[str, Body] = {}
 
 
 def target_of(node: Stmt) -> Var | None:

@@ -1,6 +1,7 @@
 """Operations on rows of boxes and on ladders."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from rulewright.checker.program import Field
@@ -14,6 +15,8 @@ from rulewright.values.display import owned, show
 from rulewright.values.state import Boxes, State, Value
 
 SIZES, TRACKS = ListOf(INT), ListOf(BOXES)
+#: The best way to tick this many is remembered.
+_FEW_BOXES = 8
 
 
 @operation([SIZES], BOXES, fails=True, folds=True)
@@ -56,6 +59,22 @@ def free_boxes(tracks: tuple[Boxes, ...]) -> tuple[int, ...]:
 @operation([TRACKS, INT], SIZES, host=True)
 def least_waste(host: Host, tracks: tuple[Boxes, ...], amount: int) -> tuple[int, ...]:
     """The boxes to tick: later tracks only if needed, then least waste, then fewest boxes."""
+    if sum([len(track.free) for track in tracks]) <= _FEW_BOXES:
+        chosen, steps = _few_boxes(tracks, amount)
+        host.charge(steps)
+        return chosen
+    return _least_waste(tracks, amount, host.charge)
+
+
+@lru_cache(1024)
+def _few_boxes(tracks: tuple[Boxes, ...], amount: int) -> tuple[tuple[int, ...], int]:
+    steps: list[int] = []
+    return _least_waste(tracks, amount, steps.append), sum(steps)
+
+
+def _least_waste(
+    tracks: tuple[Boxes, ...], amount: int, charge: Callable[[int], None]
+) -> tuple[int, ...]:
     # The best way to each total: what it takes from each track, the last first, and its boxes.
     best: dict[int, tuple[tuple[int, ...], tuple[int, ...]]] = {0: ((0,) * len(tracks), ())}
 
@@ -65,7 +84,7 @@ def least_waste(host: Host, tracks: tuple[Boxes, ...], amount: int) -> tuple[int
     for number, track in enumerate(tracks):
         slot = len(tracks) - 1 - number
         for box in track.free:
-            host.charge(len(best))
+            charge(len(best))
             for total, (spent, chosen) in list(best.items()):
                 if total < amount:
                     way = (*spent[:slot], spent[slot] + box, *spent[slot + 1 :]), (*chosen, box)

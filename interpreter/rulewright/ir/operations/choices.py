@@ -15,11 +15,16 @@ from rulewright.values.state import State, Value
 
 operation([TEXT, ENTITY, TEXT, DATA, LIST, INT, INT], CHOICE, "choice")(Choice)
 
+#: Fewer than this are counted in less time than a `Counter` takes to set up.
+_FEW = 5
+
 
 def among(chosen: Sequence[Value], options: Sequence[Value]) -> bool:
     """Whether each chosen item is a different one of the options."""
     if isinstance(options, range):
         return len(set(chosen)) == len(chosen) and all(item in options for item in chosen)
+    if len(chosen) < _FEW:
+        return all(chosen.count(item) <= options.count(item) for item in chosen)
     return Counter(chosen) <= Counter(options)
 
 
@@ -27,6 +32,8 @@ def among(chosen: Sequence[Value], options: Sequence[Value]) -> bool:
 def is_open(host: Host, options: Sequence[Value], least: int, most: int) -> bool:
     """Whether there is more than one way to choose."""
     offered = len(options) if type(options) is tuple else size(options)
+    if offered > 1 and 0 <= least <= most == 1 and options[0] != options[1]:
+        return True
     if offered < least:
         few = f"there are only {offered} to choose from, and {least} are needed"
         raise Refused(few if offered else "there is nothing to choose from")
@@ -42,8 +49,10 @@ def is_open(host: Host, options: Sequence[Value], least: int, most: int) -> bool
 
 @operation([LIST, INT], LIST, host=True)
 def first_few(host: Host, options: Sequence[Value], count: int) -> tuple[Value, ...]:
-    host.room_for(max(0, count))
-    return tuple(options[: max(0, count)])
+    if count <= 0:
+        return ()
+    host.room_for(count)
+    return tuple(options[:count])
 
 
 @operation([LIST, T, DATA], T, reads=Part.CAST, fails=True)

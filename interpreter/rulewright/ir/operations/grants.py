@@ -1,7 +1,7 @@
 """Who holds which abilities, and until when. `set_grants` keeps the table's indexes in step."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container
 
 from rulewright.checker.types import BOOL, INT, NOTHING, TEXT, ListOf
 from rulewright.ir.host import Host
@@ -112,17 +112,30 @@ def listeners(*holders: tuple[int, ...]) -> tuple[int, ...]:
     return found
 
 
-def _timed(state: State, host: Host) -> Iterator[tuple[int, AbilitySlots, tuple[Grant, ...]]]:
+def _timed(
+    state: State, host: Host, subjects: Container[str]
+) -> list[tuple[int, AbilitySlots, tuple[Grant, ...]]]:
+    """The grants of each ability of each entity, if one of them waits for such a period or call."""
+    found = []
     for entity, name in state[0][TIMED]:
         slots = host.layout.abilities[name]
-        host.charge(len(state[entity][slots.grants]))
-        yield entity, slots, state[entity][slots.grants]
+        grants = state[entity][slots.grants]
+        host.steps -= len(grants)
+        if [ending for held in grants for ending in held.endings if ending.subject in subjects]:
+            found.append((entity, slots, grants))
+    host.charge(0)
+    return found
 
 
-def _revise(state: State, host: Host, revised: Callable[[int, Ending], Ending | None]) -> Lost:
+def _revise(
+    state: State,
+    host: Host,
+    subjects: Container[str],
+    revised: Callable[[int, Ending], Ending | None],
+) -> Lost:
     """Replaces each ending; a grant with one that becomes None is over."""
     lost = []
-    for entity, slots, grants in _timed(state, host):
+    for entity, slots, grants in _timed(state, host, subjects):
         kept = []
         for held in grants:
             endings = tuple(filter(None, (revised(entity, ending) for ending in held.endings)))
@@ -146,7 +159,7 @@ def period_starts(state: State, host: Host, period: str, who: int | None) -> Los
             return ending
         return None if ending.timing == "start" else ending._replace(stage=0)
 
-    return _revise(state, host, revised)
+    return _revise(state, host, (period,), revised)
 
 
 @operation([DATA, ENTITY], HOLDINGS, host=True, writes=Part.GRANTS)
@@ -155,20 +168,25 @@ def period_ends(state: State, host: Host, covered: frozenset[str], who: int | No
         due = ending.timing == "end" and ending.subject in covered and not ending.stage
         return None if due and _concerns(ending, holder, who) else ending
 
-    return _revise(state, host, revised)
+    return _revise(state, host, covered, revised)
 
 
 @operation([TEXT], NOTHING, host=True, writes=Part.GRANTS)
 def call_begins(state: State, host: Host, clause: str) -> None:
     """Marks the grants that wait for this call, so that one made during it outlasts it."""
-    _revise(state, host, lambda _, e: e._replace(stage=e.stage + 1) if e.subject == clause else e)
+    _revise(
+        state,
+        host,
+        (clause,),
+        lambda _, e: e._replace(stage=e.stage + 1) if e.subject == clause else e,
+    )
 
 
 @operation([TEXT, BOOL], ListOf(_DUE), host=True, writes=Part.GRANTS)
 def call_ends(state: State, host: Host, clause: str, marked_only: bool) -> tuple[Value, ...]:
     """The grants that may end now, each as (entity, ability name, grant, captured values)."""
     due = []
-    for entity, slots, grants in _timed(state, host):
+    for entity, slots, grants in _timed(state, host, (clause,)):
         revised = list(grants)
         for place, held in enumerate(grants):
             for ending in held.endings:

@@ -1,6 +1,5 @@
 """Operations on lists. Each is charged by the size of its list."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain, repeat
 from operator import eq, itemgetter
@@ -27,6 +26,7 @@ operation([DraftOf(T)], LIST, "frozen")(tuple)
 #: A list under construction is (full chunks, last chunk): hashable, and cheap to extend.
 EMPTY_DRAFT: tuple[tuple[Items, ...], Items] = ((), ())
 _CHUNK = 128
+_KEY, _ITEM = itemgetter(0), itemgetter(1)
 
 
 @operation([INT, INT], ListOf(INT))
@@ -92,6 +92,20 @@ def weighed(host: Host, value: Value) -> Value:
     return value
 
 
+@operation([LIST, INT], LIST, host=True)
+def weighed_by_length(host: Host, values: Items, eighths_each: int) -> Items:
+    """`weighed`, for a list whose items are all of one size."""
+    if steps := len(values) * eighths_each // 8:
+        host.charge(steps)
+    return values
+
+
+@operation([LIST, INT], LIST, host=True)
+def bounded_by_length(host: Host, values: Items, size_each: int) -> Items:
+    host.room_for(len(values) * size_each)
+    return values
+
+
 @operation([DraftOf(T), T], DraftOf(T))
 def drafted(draft: tuple[tuple[Items, ...], Items], item: Value) -> tuple[tuple[Items, ...], Items]:
     full, last = draft
@@ -122,10 +136,12 @@ def flattened(host: Host, lists: tuple[Items, ...]) -> Items:
 def without(host: Host, values: Items, unwanted: Items) -> Items:
     """Takes out one item for each unwanted one."""
     host.charge(len(values) + len(unwanted))
-    left = Counter(unwanted)
+    left = dict.fromkeys(unwanted, 0)
+    for value in unwanted:
+        left[value] += 1
     kept = []
     for value in values:
-        if left[value]:
+        if left.get(value):
             left[value] -= 1
         else:
             kept.append(value)
@@ -247,8 +263,9 @@ def sets(host: Host, values: Items) -> Items:
 
 @operation([ListOf(TupleOf((DYNAMIC, T))), BOOL], LIST, host=True, compares=True)
 def by_key(host: Host, pairs: Items, descending: bool) -> Items:
-    ordered = sorted(charged(host, pairs, 2), key=itemgetter(0), reverse=descending)
-    return tuple([pair[1] for pair in ordered])
+    if len(pairs) < 2:
+        return pairs[0][1:] if pairs else ()
+    return tuple(map(_ITEM, sorted(charged(host, pairs, 2), key=_KEY, reverse=descending)))
 
 
 @operation([LIST], LIST)

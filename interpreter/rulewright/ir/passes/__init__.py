@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from rulewright.ir.nodes import Body, Procedure
-from rulewright.ir.passes import charges, modes, shortcuts, trials
+from rulewright.ir.passes import charges, inlining, modes, shortcuts, trials
 from rulewright.ir.passes.rewriting import Context
 
 #: "play" asks and records events; "silent" takes default answers and records nothing;
@@ -16,7 +16,12 @@ Mode = Literal["play", "silent", "simulation"]
 Pass = Callable[[Body, Context], Body]
 
 _FIRST = (charges.charge_loops, charges.limit_digits)
-_SHORTCUTS = (shortcuts.count_without_lists, shortcuts.fold_constants, shortcuts.skip_undoing)
+_SHORTCUTS = (
+    shortcuts.count_without_lists,
+    shortcuts.fold_constants,
+    shortcuts.use_types,
+    shortcuts.skip_undoing,
+)
 PASSES: dict[Mode, tuple[Pass, ...]] = {
     "play": (*_FIRST, *_SHORTCUTS, shortcuts.inline_checks, modes.build_in_place),
     "silent": (*_FIRST, modes.silence, trials.answer_trials, *_SHORTCUTS),
@@ -28,6 +33,7 @@ PASSES: dict[Mode, tuple[Pass, ...]] = {
         shortcuts.inline_checks,
         modes.build_in_place,
         modes.inline_dice,
+        inlining.inline_calls,
     ),
 }
 
@@ -44,8 +50,11 @@ def observed(procedure: Procedure, body: Body) -> Body:
 
 def prepared(context: Context, mode: Mode) -> Body:
     procedure = context.procedure
+    if mode in procedure.prepared:
+        return procedure.prepared[mode]
     body = observed(procedure, procedure.body)
     for run in PASSES[mode]:
         if (changed := run(body, context)) != body:
             body = observed(procedure, changed)
+    procedure.prepared[mode] = body
     return body

@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial, reduce
 from types import UnionType
 
-from rulewright.checker.types import INT
+from rulewright.checker.program import Kind, Record
+from rulewright.checker.types import INT, ListOf, Type, is_compound
 from rulewright.errors import RulewrightError
 from rulewright.ir import nodes as ir
+from rulewright.ir.layout import KIND
 from rulewright.ir.nodes import Body, Const, Expr, Stmt, Var, op
 from rulewright.ir.operations.primitives import COMPARISONS
 from rulewright.ir.passes.rewriting import (
@@ -15,10 +18,12 @@ from rulewright.ir.passes.rewriting import (
     with_operations,
     with_statements,
 )
+from rulewright.ir.types import DYNAMIC, item_of, parts_of
 from rulewright.syntax.tree import walk
 
 _MOST_STEPS_FOLDED = 20
 _MOST_UNROLLED = 4
+_MOST_PARTS = 8
 _Atom = Var | Const | ir.Global
 
 
@@ -86,13 +91,17 @@ def skip_undoing(body: Body, context: Context) -> Body:
 
 
 def inline_checks(body: Body, context: Context) -> Body:
-    """A number that is within its bounds, as most are, is not worth a call."""
+    """The least of a few numbers, or one that is within its bounds, is not worth a call."""
     short = 10 ** min(context.host.limits.digits, 9) - 1
 
     def inlined(node: ir.Op) -> Expr:
         match node.name, node.arguments:
             case "clamp", (value, low, high) if _are(_Atom, value, low, high):
                 return ir.IfElse(op("between", low, value, high), value, node, node.type)
+            case "min" | "max", parts if 2 <= len(parts) <= _MOST_UNROLLED:
+                return reduce(
+                    partial(_extreme, "<=" if node.name == "min" else ">=", node.type), parts
+                )
             case "whole", (ir.Op() as result,) if _are(
                 _Atom | ir.Load | ir.Late, *result.arguments
             ):
@@ -105,5 +114,44 @@ def inline_checks(body: Body, context: Context) -> Body:
     return with_operations(body, inlined, outside=ir.Comprehension)
 
 
+def _extreme(sign: str, of: Type, first: Expr, second: Expr) -> Expr:
+    kept = [part if isinstance(part, Const) else Var(of) for part in (first, second)]
+    sides = (
+        ir.Named(k, p, of) if isinstance(k, Var) else k
+        for k, p in zip(kept, (first, second), strict=True)
+    )
+    return ir.IfElse(op(sign, *sides), kept[0], kept[1], of)
+
+
 def _are(sort: type | UnionType, *parts: Expr) -> bool:
     return all(isinstance(part, sort) for part in parts)
+
+
+def use_types(body: Body, context: Context) -> Body:
+    """Where a value's type tells its size, or that it is not none, nothing need look at it."""
+
+    def typed(node: ir.Op) -> Expr:
+        value = node.arguments[0] if node.arguments else node
+        if node.name == "is_kind" and isinstance(value.type, Kind):
+            return op("in", ir.Load(value, KIND), node.arguments[1])
+        if node.name not in ("weighed", "bounded"):
+            return node
+        is_list = isinstance(value.type, ListOf)
+        parts = _fixed_parts(item_of(value.type) if is_list else value.type)
+        if parts is None:
+            return node
+        if not is_list:
+            return value
+        each = 1 + parts if node.name == "bounded" else max(1, 4 * parts)
+        return op(f"{node.name}_by_length", value, Const(each), span=node.span)
+
+    return with_operations(body, typed)
+
+
+def _fixed_parts(of: Type) -> int | None:
+    """How many values one of this type holds, if they are few and always as many."""
+    if not is_compound(of) and parts_of(of) is None:
+        return None if of is DYNAMIC else 0
+    parts = parts_of(of) if isinstance(of, Record) else None
+    is_flat = parts and len(parts) <= _MOST_PARTS and not any(map(is_compound, parts))
+    return len(parts) if parts and is_flat else None
