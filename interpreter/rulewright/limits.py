@@ -21,6 +21,7 @@ class Limits:
     depth: int = 100
     questions: int = 1_000
     events: int = 100_000
+    event_characters: int = 20_000_000
 
     entities: int = 10_000
     list_items: int = 100_000
@@ -32,6 +33,10 @@ class Limits:
 
     document_bytes: int = 20_000_000
     document_nesting: int = 100
+
+    request_seconds: float = 10
+    request_bytes: int = 1_000_000_000
+    rpc_runs: int = 10_000_000
 
 
 DEFAULT_LIMITS = Limits()

@@ -11,7 +11,7 @@ from rulewright.book.naming import words
 from rulewright.book.steps import Steps
 from rulewright.checker import checked, types
 from rulewright.checker.program import Family, Field, Kind, Preset
-from rulewright.errors import RulewrightError
+from rulewright.errors import LimitError, RulewrightError
 from rulewright.sheets.fixed import VARIES
 from rulewright.sheets.keys import members
 from rulewright.syntax import nodes
@@ -34,6 +34,8 @@ class Newcomer:
     def __init__(self, rules: Ruleset, source: Kind | Preset) -> None:
         self._values = source.values if isinstance(source, Preset) else {}
         self._held = born_with(source)
+        #: Fields that passed a limit. Those that read them would only pass it again, as slowly.
+        self._too_costly: set[Field] = set()
         try:
             self._entity: Entity | None = rules.new_game(seed=0).add(source.name)
         except RulewrightError:
@@ -47,12 +49,15 @@ class Newcomer:
 
     def read(self, field: Field, aspect: checked.Aspect = "value") -> Value:
         formulas = filter(None, self._formulas(field))
-        is_rolled = any(rolls.is_chancy(rolls.reached(f, self._formulas)) for f in formulas)
-        if is_rolled or not self._entity:
+        code = [node for formula in formulas for node in rolls.reached(formula, self._formulas)]
+        read = (used for node in code if isinstance(node, checked.Place) for used in node.fields)
+        if rolls.is_chancy(code) or not self._too_costly.isdisjoint(read) or not self._entity:
             return VARIES
         try:
             return held_value(self._entity, field, aspect)
-        except RulewrightError:
+        except RulewrightError as error:
+            if isinstance(error, LimitError):
+                self._too_costly.add(field)
             return VARIES
 
 

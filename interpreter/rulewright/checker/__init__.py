@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from rulewright import metering
 from rulewright.checker import checked, dice, expectations  # noqa: F401 (importing registers them)
 from rulewright.checker.checked import literal
 from rulewright.checker.conversion import convert, settled
@@ -14,7 +15,7 @@ from rulewright.checker.scope import Checker, Scope
 from rulewright.checker.statements import statement
 from rulewright.checker.types import DICE, INT, NOTHING, ListOf
 from rulewright.checker.whole_program import whole_program_problems
-from rulewright.diagnostics import Diagnostic, Source
+from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError
 from rulewright.limits import Limits
 from rulewright.syntax import nodes
@@ -27,6 +28,11 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Sorted by place, each once: code that several triggers share is checked for each."""
     return sorted(dict.fromkeys(diagnostics), key=lambda d: (d.path, d.span.start))
+
+
+def size_of(program: Program) -> int:
+    """The characters in all its files."""
+    return sum(len(file.span.source.text) for file in program.files)
 
 
 def check_ruleset(
@@ -44,10 +50,11 @@ def check_ruleset(
     `extra` declarations count as the last of the ruleset's own file.
     """
     loader = Loader(limits, root, open_sources)
-    loader.load(source, path)
-    *used, own = loader.files
-    files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
-    program, found = check_files(files, options or {}, limits, complete=loader.complete)
+    with metering.request(limits, Span(source, 0, 0), len(source.text)):
+        loader.load(source, path)
+        *used, own = loader.files
+        files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
+        program, found = check_files(files, options or {}, limits, complete=loader.complete)
     return program, in_order(loader.diagnostics + found)
 
 
@@ -64,8 +71,10 @@ def check_files(
     checker = Checker(program, limits, incomplete=not complete)
     program.references, program.expressions = checker.references, checker.expressions
     program.broken = checker.broken
-    check_declarations(checker, settings)
-    return program, checker.diagnostics + [p.diagnostic for p in whole_program_problems(program)]
+    with metering.request(limits, size=size_of(program)):
+        check_declarations(checker, settings)
+        found = [problem.diagnostic for problem in whole_program_problems(program)]
+    return program, checker.diagnostics + found
 
 
 def with_test_options(program: Program, test: Routine, limits: Limits) -> tuple[Program, Routine]:
@@ -99,7 +108,7 @@ def check_query(
     for name, (kind, index) in (entities or {}).items():
         scope.names[name] = literal(span, index, kind)
     body: list[checked.Statement] = []
-    with checker.reporting(span):
+    with metering.request(limits, span, size_of(program)), checker.reporting(span):
         for name, node in (values or {}).items():
             body.append(statement(scope, nodes.Let(node.span, nodes.Name(span, name), None, node)))
         for step in steps:

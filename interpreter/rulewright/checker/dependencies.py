@@ -8,6 +8,7 @@ from rulewright.checker.checked import Checked, Effect, does
 from rulewright.checker.program import Ability, Declared, Field, Option, Preset, Program, Routine
 from rulewright.graphs import reachable
 from rulewright.syntax.nodes import Tree, walk
+from rulewright.syntax.tree import unseen
 
 
 class Source(NamedTuple):
@@ -100,4 +101,4 @@ def sources(node: Tree) -> list[Source]:
 
 
 def direct_sources(roots: Iterable[Checked]) -> list[Source]:
-    return list(dict.fromkeys(source for node in walk(*roots) for source in sources(node)))
+    return list(dict.fromkeys(source for node in unseen(roots, set()) for source in sources(node)))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rulewright import metering
 from rulewright.checker.calls import settable, starting_value
 from rulewright.checker.checked import Variable, literal
 from rulewright.checker.conversion import listed, typed
@@ -24,6 +25,9 @@ from rulewright.checker.types import (
 )
 from rulewright.syntax import nodes
 
+#: What one field of a family takes, once it is checked and laid out.
+_BYTES_PER_FIELD = 2_000
+
 
 def declare_field(checker: Checker, node: nodes.Field, kind: Kind | None) -> Field | Family:
     word = {"stat": "stat", "derived": "derived value"}.get(node.form, "track")
@@ -38,6 +42,7 @@ def declare_field(checker: Checker, node: nodes.Field, kind: Kind | None) -> Fie
     family = Family(word, node.heading, node)
     with checker.reporting(node.span, family):
         family.enum = checker.find(node.each, Enum, "enum", resolved=False)
+        metering.hold(len(family.enum.labels) * _BYTES_PER_FIELD)
         for label in family.enum.labels:
             field = family.fields[label] = declared()
             field.family, field.name = (family.name, label), f"{family}[{label}]"

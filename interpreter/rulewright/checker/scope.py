@@ -13,10 +13,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, NoReturn, TypeVar
 
+from rulewright import metering
 from rulewright.checker.checked import Expression, Variable
 from rulewright.checker.program import D, Declared, Kind, Period, Preset, Program, Trigger
 from rulewright.checker.types import NOTHING, Type
 from rulewright.diagnostics import Diagnostic, Source, Span, closest, suggestion
+from rulewright.errors import LimitError
 from rulewright.limits import Limits
 from rulewright.syntax import nodes
 
@@ -65,8 +67,12 @@ class Checker:
     def reporting(self, span: Span, subject: Declared | Variable | None = None) -> Iterator[None]:
         """Records a problem raised in the block, and goes on after it."""
         try:
+            metering.check()
             yield
             return
+        except LimitError as error:
+            error.span = error.span or span
+            raise
         except Problem as problem:
             self.diagnostics.append(problem.diagnostic)
         except RecursionError:

@@ -1,12 +1,14 @@
 """Checks written types and parameter lists."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from rulewright.checker.checked import Variable
 from rulewright.checker.conversion import typed
 from rulewright.checker.program import Kind, Parameter
 from rulewright.checker.scope import Checker, Problem, Scope, article
 from rulewright.checker.types import NAMED_TYPES, ListOf, PresetOf, Type, maybe
+from rulewright.errors import LimitError
 from rulewright.syntax import nodes
 
 _OTHER_SPELLINGS = {
@@ -70,3 +72,11 @@ def implied_parameter(variable: Variable) -> Parameter:
 
 def _default(checker: Checker, parameter: Parameter, node: nodes.Expression) -> None:
     parameter.default = typed(Scope(checker, "a default value", "read"), node, parameter.type)
+    # A call takes in the defaults that it leaves out, so defaults that use others can double.
+    most = checker.limits.list_items
+    written = node.span.end - node.span.start
+    if next(islice(nodes.walk(parameter.default), 2 * (most + written), None), None):
+        message = f"with the defaults that it uses, this default has more than {most:,} parts"
+        hint = "Nest fewer records or calls, or let the default be `none`."
+        error = LimitError("list_items", message, hint)
+        raise Problem(error.code, node.span, message, error.hint)

@@ -14,6 +14,7 @@ from rulewright.checker.program import Ability, Deck, Field, Kind, Option, Progr
 from rulewright.checker.scope import Problem, cycle_problem
 from rulewright.graphs import ancestors, components, reachable
 from rulewright.syntax.nodes import Tree, walk
+from rulewright.syntax.tree import unseen
 
 _Graph = dict[Source, list[Source]]
 _is_uncertain = partial(does, effects=Effect.CHANCE | Effect.ASKS | Effect.TRIES)
@@ -81,7 +82,7 @@ def _finder(
     offending = ancestors(run, lambda source: any(map(offends, walk(*dependencies.code(source)))))
 
     def first(root: Checked) -> Checked | None:
-        for node in walk(root):
+        for node in unseen([root], set()):
             calls = isinstance(node, checked.Invoke) and Source(node.routine) in offending
             if isinstance(node, Checked) and (calls or offends(node)):
                 return node

@@ -13,7 +13,7 @@ from importlib import import_module
 from rulewright.cli import terminal
 from rulewright.cli.parser import Parser
 from rulewright.diagnostics import suggestion
-from rulewright.errors import RulewrightError
+from rulewright.errors import LimitError, RulewrightError
 
 COMMANDS = {
     "new": "start a ruleset, or a house rule on a bundled game",
@@ -50,6 +50,9 @@ def main(words: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except MemoryError:
+        terminal.report(RulewrightError("this needs more memory than there is", code="limit"))
+        return 1
     except BrokenPipeError:
         # Python flushes again as it exits, and would complain a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -68,7 +71,13 @@ def _run(words: list[str]) -> int:
     description = f"{summary[0].upper()}{summary[1:]}."
     parser = Parser(f"rulewright {name}", description=description, allow_abbrev=False)
     command.configure(parser)
-    status: int = command.run(parser.parse(words[1:]))
+    arguments = parser.parse(words[1:])
+    try:
+        status: int = command.run(arguments)
+    except LimitError as error:
+        if "limit" in arguments:
+            error.hint = f"{error.hint} Here, add `--limit {error.limit}=VALUE`."
+        raise
     return status
 
 

@@ -8,10 +8,10 @@ from rulewright.api.plain_dice import no_rules
 from rulewright.api.ruleset import Ruleset, compiled, load, machine_of
 from rulewright.checker import has_errors
 from rulewright.cli import terminal
+from rulewright.cli.limits import add_limits, limits_of
 from rulewright.cli.parser import Parser
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, RulewrightError
-from rulewright.limits import DEFAULT_LIMITS
 
 RULESET_HELP = "a .rules file, or a bundled ruleset's name"
 
@@ -33,6 +33,7 @@ def add_settings(parser: Parser) -> None:
         "--set", "NAME=VALUE", "give one of the ruleset's options another value", type=assignment
     )
     parser.add_flag("--root", "FOLDER", "the folder under which `use` may read")
+    add_limits(parser)
 
 
 def add_ruleset(parser: Parser, *, several: bool = False) -> None:
@@ -55,12 +56,12 @@ def loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
     if sheets == [] and arguments.kind:
         arguments.usage_error("--kind is for sheets: name their files with --sheet")
     if name is not None:
-        rules = load(name, options=settings, root=arguments.root)
+        rules = load(name, options=settings, limits=limits_of(arguments), root=arguments.root)
         return _with_sheets(rules, name, arguments) if sheets else rules
     if settings or sheets:
         flag = "--sheet" if sheets else "--set"
         raise RulewrightError(f"`{flag}` needs a ruleset", "Name one with `-r RULESET`.")
-    return no_rules(DEFAULT_LIMITS)
+    return no_rules(limits_of(arguments))
 
 
 def check_kind(rules: Ruleset, kind: str | None) -> None:
@@ -90,4 +91,6 @@ def _with_sheets(rules: Ruleset, name: str, arguments: argparse.Namespace) -> Ru
             told.add(str(warning))
             terminal.print_diagnostic(warning, sys.stderr)
     source, path = machine_of(rules).program.span.source, located(name)[0]
-    return compiled(source, path, dict(arguments.set), DEFAULT_LIMITS, arguments.root, presets)
+    return compiled(
+        source, path, dict(arguments.set), limits_of(arguments), arguments.root, presets
+    )

@@ -1,11 +1,13 @@
 """A compiled ruleset. Procedures are lowered and compiled on first use, under one lock."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from threading import RLock
 from types import TracebackType
 from typing import Concatenate, ParamSpec
 
+from rulewright import metering
+from rulewright.checker import size_of
 from rulewright.checker.checked import Constant, Expression
 from rulewright.checker.dependencies import Source, direct_sources
 from rulewright.checker.program import Deck, Option, Program
@@ -23,6 +25,7 @@ from rulewright.ir.passes.regions import Regions
 from rulewright.ir.passes.rewriting import Context
 from rulewright.ir.passes.stages import Stage, stages
 from rulewright.limits import Limits
+from rulewright.values.sizes import written_size
 from rulewright.values.state import State, Value
 
 P = ParamSpec("P")
@@ -36,7 +39,9 @@ class Machine:
         self.program = program
         self.limits = limits
         self._lock = RLock()
-        self._lowering = Lowering(program, reached)
+        self.size = size_of(program)
+        with self.request():
+            self._lowering = Lowering(program, reached)
         self.layout = self._lowering.layout
         self.dependencies = self._lowering.dependencies
         #: The value of each option, constant, ladder and deck.
@@ -52,7 +57,13 @@ class Machine:
         self._stages: dict[Procedure, list[Stage]] = {}
         ladders = [field.rungs for field in program.fields if field.rungs]
         fixed = [*program.all(Option), *ladders, *(deck.cards for deck in program.all(Deck))]
-        self._work_out(fixed)
+        with self.request():
+            self._work_out(fixed)
+
+    def request(self, span: Span | None = None) -> AbstractContextManager[None]:
+        """Opens a request about these rules, or joins the one under way."""
+        top = Span(self.program.span.source, 0, 0) if self.program.files else None
+        return metering.request(self.limits, span or top, self.size)
 
     def _work_out(self, options: list[Option]) -> None:
         """Finds each value after those that it reads, as compiled code holds them as constants."""
@@ -60,7 +71,10 @@ class Machine:
         for group in components(map(Source, options), lambda s: direct_sources(code(s))):
             for option, _ in group:
                 if isinstance(option, Option):
-                    self.constants[option] = self.evaluate(option.value)
+                    with self.request(option.span):
+                        self.constants[option] = value = self.evaluate(option.value)
+                        most = self.limits.request_bytes
+                        metering.hold(written_size(option.value.type, value, most))
 
     def evaluate(self, expression: Expression, state: State | None = None) -> Value:
         """The value of an expression that reads no local, and neither draws nor asks."""
@@ -71,8 +85,10 @@ class Machine:
     def inspect(self, procedure: Procedure, state: State, *arguments: Value) -> Value:
         """Runs a procedure that neither draws nor asks."""
         run = self.resolver(procedure, "silent")
+        host = Host(self.layout, self.limits)
+        host.pace()
         try:
-            return run(state, Host(self.layout, self.limits), self.limits.depth, *arguments)
+            return run(state, host, self.limits.depth, *arguments)
         except (RulewrightError, RecursionError) as error:
             raise locate(error) from None
 
@@ -88,15 +104,16 @@ class Machine:
 
     @contextmanager
     def _compiling(self, procedure: Procedure) -> Iterator[None]:
-        try:
-            with self._lock:
-                link(self._lowering, procedure)
-                yield
-        # Python's own compiler gives up on deep nesting, in one of three ways.
-        except (RecursionError, SyntaxError, MemoryError):
-            hint = "Split it into smaller steps with `let`, or into functions."
-            message = "this is nested too deeply to run"
-            raise RulewrightError(message, hint, procedure.span, code="limit") from None
+        with self.request(procedure.span):
+            try:
+                with self._lock:
+                    link(self._lowering, procedure)
+                    yield
+            # Python's own compiler gives up on deep nesting, in one of three ways.
+            except (RecursionError, SyntaxError, MemoryError):
+                hint = "Split it into smaller steps with `let`, or into functions."
+                message = "this is nested too deeply to run"
+                raise RulewrightError(message, hint, procedure.span, code="limit") from None
 
     def body(self, procedure: Procedure, mode: Mode) -> Body:
         """Its statements after the passes for a mode."""

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Literal, NamedTuple, NoReturn
 
+from rulewright import metering
 from rulewright.checker.types import Type
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError
@@ -12,6 +13,9 @@ from rulewright.ir.layout import Layout
 from rulewright.ir.nodes import Procedure
 from rulewright.limits import Limits
 from rulewright.values.state import State, Value
+
+#: The steps between two readings of the clock.
+INSTALMENT = 2_000
 
 
 class Choice(NamedTuple):
@@ -48,12 +52,28 @@ class Host:
     `bits` directly.
     """
 
+    #: The steps that are left besides `steps`.
+    reserve = 0
+    #: Set once the run has had need of a meter.
+    used_meter: metering.Meter | None = None
+
     def __init__(self, layout: Layout, limits: Limits) -> None:
         self.layout = layout
         self.limits = limits
         self.steps = limits.steps
         #: The smallest number with too many digits.
         self.ceiling = _ceiling(limits.digits)
+
+    def pace(self) -> None:
+        """Hands out the steps that are left in instalments, and reads the clock between them."""
+        if self.steps > INSTALMENT:
+            self.steps, self.reserve = INSTALMENT, self.steps - INSTALMENT
+
+    def meter(self) -> metering.Meter:
+        """The request's or, for a run that is a request by itself, its own. Most runs need none."""
+        if self.used_meter is None:
+            self.used_meter = metering.current() or metering.Meter(self.limits)
+        return self.used_meter
 
     def script(self, word: str, value: Value, of: Type, span: Span) -> None:
         """Takes one value of a test's `dice`, `cards`, `answers` or `seed` line."""
@@ -70,10 +90,16 @@ class Host:
         if self.steps < 0:
             self.overrun(0)
 
-    def overrun(self, depth: int) -> NoReturn:
+    def overrun(self, depth: int) -> None:
+        """Called when `steps` or the depth is under 0. Returns if there is another instalment."""
         if depth < 0:
             message = f"calls and triggers go more than {self.limits.depth} deep"
             raise LimitError("depth", message, "Look for a rule that calls itself without end.")
+        if self.steps + self.reserve >= 0:
+            self.steps, self.reserve = self.steps + self.reserve, 0
+            self.pace()
+            self.meter().check()
+            return
         message = f"this takes more than {self.limits.steps:,} steps"
         raise LimitError("steps", message, "Look for a loop that never ends.")
 

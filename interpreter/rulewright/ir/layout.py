@@ -3,8 +3,10 @@
 A kind's row begins with its parent's, so a slot means the same in every entity that has it.
 """
 
+from sys import getsizeof
 from typing import Literal, NamedTuple
 
+from rulewright import metering
 from rulewright.checker import checked
 from rulewright.checker.checked import Effect
 from rulewright.checker.dependencies import Dependencies
@@ -78,6 +80,7 @@ class Layout:
             row = [kind.name, *inherited[1:]]
             self._place_fields(row, list(flattened(kind.members)))
             self._place_abilities(row, table, owned.get(kind, []))
+            metering.hold(getsizeof(row))
             self.blank_rows[kind] = tuple(row)
             for ancestor in kind.lineage:
                 self.families[ancestor] = self.families.get(ancestor, frozenset()) | {kind.name}

@@ -17,7 +17,9 @@ def link(lowering: Lowering, root: Procedure) -> None:
 
     for group in components([] if root.is_linked else [root], unlinked_callees):
         footprint = ir.footprint(node for procedure in group for node in procedure.body)
-        for procedure in group:
-            procedure.footprint, procedure.weight = footprint, weight(procedure.body)
+        # Weighing may pass a limit, which must not leave half of the group linked.
+        weights = [weight(procedure.body) for procedure in group]
+        for procedure, steps in zip(group, weights, strict=True):
+            procedure.footprint, procedure.weight = footprint, steps
             procedure.recursive = len(group) > 1 or procedure in procedure.callees
             procedure.is_linked = True

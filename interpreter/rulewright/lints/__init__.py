@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from rulewright import metering
 from rulewright.checker import check_files, check_ruleset, has_errors, in_order
 from rulewright.checker.program import Program
 from rulewright.codegen.machine import Machine
@@ -31,11 +32,18 @@ def diagnose(
     The program is as much as could be checked; to run one, load it instead.
     """
     try:
-        program, found = check_ruleset(
-            source, path, limits, root=root, options=options, open_sources=open_sources
-        )
+        with metering.request(limits):
+            program, found = check_ruleset(
+                source, path, limits, root=root, options=options, open_sources=open_sources
+            )
+            return program, _with_lints(source, program, found, limits)
     except RulewrightError as error:
         return Program(), placed(error, source)
+
+
+def _with_lints(
+    source: Source, program: Program, found: list[Diagnostic], limits: Limits
+) -> list[Diagnostic]:
     errors = [problem for problem in found if problem.severity == "error"]
     machine = None
     if not errors:
@@ -54,7 +62,7 @@ def diagnose(
         errors, own = errors + inherited, own + caused
     allowances = Allowances(source)
     shown = [problem for problem in in_order(own) if not allowances.take(problem)]
-    return program, in_order([*errors, *shown, *allowances.problems(complete=bool(machine))])
+    return in_order([*errors, *shown, *allowances.problems(complete=bool(machine))])
 
 
 def placed(error: RulewrightError, source: Source) -> list[Diagnostic]:

@@ -88,7 +88,8 @@ class _Trials:
                 remarks[-1] += self._advice(preset, state, entity)
             except RulewrightError as error:
                 failures.append(error)
-            self.steps -= self.machine.limits.steps - play.steps + 10 * len(play.thrower.faces)
+            self.steps -= self.machine.limits.steps - play.steps - play.reserve
+            self.steps -= 10 * len(play.thrower.faces)
             if not _drew(play):
                 break
         if failures:

@@ -1,6 +1,6 @@
 """All the code of a program, walked once for every lint and for test coverage."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rulewright.checker import checked
@@ -20,6 +20,7 @@ from rulewright.checker.program import (
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.syntax.nodes import Tree
+from rulewright.syntax.tree import unseen
 
 
 class Unit(NamedTuple):
@@ -42,7 +43,7 @@ class Survey:
         self.triggers = [t for ability in program.all(Ability) for t in ability.triggers]
         self.tables = [r for r in program.all(Routine) if r.word == "table"] + program.lookups
         seen: set[Tree] = set()
-        self.units = [Unit(owner, _unseen(code, seen)) for owner, code in self._code()]
+        self.units = [Unit(owner, unseen(code, seen)) for owner, code in self._code()]
 
     def every(self, sort: type[T], *, in_tests: bool = False) -> list[T]:
         """The nodes of one sort in the rules and, if asked, in the tests too."""
@@ -83,17 +84,6 @@ def _code_of(program: Program, declared: Declared) -> list[Checked | None]:
             used = _code_of(program, declared.routine) if declared.routine else []
             return [declared.uses, *(p.default for p in declared.parameters), *used]
     return []
-
-
-def _unseen(roots: Iterable[Tree | None], seen: set[Tree]) -> list[Tree]:
-    """Defaults and inherited values are shared between trees, and are walked only once."""
-    found, pending = [], [root for root in roots if root][::-1]
-    while pending:
-        if (node := pending.pop()) not in seen:
-            seen.add(node)
-            found.append(node)
-            pending += reversed(node.children())
-    return found
 
 
 def is_operation(node: Tree, *names: str) -> bool:

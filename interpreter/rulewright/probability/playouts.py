@@ -6,6 +6,7 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple, NoReturn
 
+from rulewright import metering
 from rulewright.checker.types import BOOL, INT, Type
 from rulewright.codegen.machine import Machine, locate
 from rulewright.errors import Refused, RulewrightError
@@ -49,7 +50,8 @@ class _Player(Host):
     def measure(
         self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
     ) -> Fraction:
-        return measure(self.machine, procedure, state, arguments, is_chance)
+        with metering.using(self.meter()):
+            return measure(self.machine, procedure, state, arguments, is_chance)
 
 
 def playouts(
@@ -73,11 +75,15 @@ def playouts(
     except (RulewrightError, RecursionError) as error:
         raise locate(error) from None
     resolver, depth = machine.resolver(last.procedure, "simulation"), limits.depth - last.depth
-    steps, thrower, is_plain = player.steps, player.thrower, returns in (INT, BOOL)
+    player.pace()
+    steps, reserve = player.steps, player.reserve
+    thrower, is_plain = player.thrower, returns in (INT, BOOL)
     outcomes: dict[Value, int] = {}
     refusals: Counter[str] = Counter()
-    for _ in range(runs):
+    for _ in metering.checked(range(runs)):
         player.steps, thrower.draws_left = steps, limits.draws
+        if player.used_meter:
+            player.used_meter, player.reserve = None, reserve
         played = state[:]
         try:
             value = resolver(played, player, depth, *arguments)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from time import monotonic
 
+from rulewright import metering
 from rulewright.errors import LimitError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 
@@ -16,13 +17,23 @@ _DIGIT_STEPS_PER_SECOND = 3 * 10**9
 
 def is_over_budget(error: Exception) -> bool:
     """Whether it ends the whole question, where any other error ends only the roll that met it."""
-    return isinstance(error, LimitError) and error.limit.startswith("odds_")
+    return isinstance(error, LimitError) and error.limit.startswith(("odds_", "request_"))
 
 
 class Budget:
-    """The clock starts when it is made."""
+    """The clock starts when it is made. All the questions of one request share their time."""
 
-    __slots__ = ("_deadline", "_next_report", "limits", "progress", "reserved", "room", "states")
+    __slots__ = (
+        "_deadline",
+        "_meter",
+        "_next_report",
+        "_seconds",
+        "limits",
+        "progress",
+        "reserved",
+        "room",
+        "states",
+    )
 
     def __init__(self, limits: Limits, progress: Callable[[int], object] | None = None) -> None:
         now = monotonic()
@@ -35,7 +46,13 @@ class Budget:
         self.room = _BYTES_PER_STATE * max(limits.odds_states, DEFAULT_LIMITS.odds_states)
         #: The bytes held by work that waits for the step under way.
         self.reserved = 0
-        self._deadline = now + limits.odds_seconds
+        self._seconds = left = limits.odds_seconds
+        self._meter = meter = metering.current()
+        if meter:
+            meter.begin_odds(now)
+            if (shared := meter.limits.odds_seconds - meter.odds_seconds) <= left:
+                self._seconds, left = meter.limits.odds_seconds, shared
+        self._deadline = now + left
         self._next_report = now + _PROGRESS_SECONDS
 
     def check(self, states: int = 0) -> None:
@@ -49,6 +66,8 @@ class Budget:
                 )
             self.states = states
         now = monotonic()
+        if self._meter:
+            self._meter.continue_odds(now)
         if now >= self._deadline:
             raise self._out_of_time()
         if now >= self._next_report and self.progress is not None:
@@ -70,6 +89,6 @@ class Budget:
     def _out_of_time(self) -> LimitError:
         return LimitError(
             "odds_seconds",
-            f"exact odds would take more than {self.limits.odds_seconds:g} seconds",
+            f"exact odds would take more than {self._seconds:g} seconds",
             _HINT,
         )

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import TypeVar
 
+from rulewright import metering
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Game, Ruleset, load, loads, warnings_of
+from rulewright.api.ruleset import Game, Ruleset, load, loads, machine_of, warnings_of
 from rulewright.diagnostics import Diagnostic
-from rulewright.errors import RulewrightError
+from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.models import rpc
 
@@ -27,9 +28,11 @@ class Session:
         self._games: dict[int, Game] = {}
 
     def _rules(self, number: int | None) -> Ruleset:
-        return (
-            no_rules(self._limits) if number is None else _held(self._rulesets, number, "ruleset")
-        )
+        if number is None:
+            return no_rules(self._limits)
+        rules = _held(self._rulesets, number, "ruleset")
+        metering.allow_for(machine_of(rules).size)
+        return rules
 
     def _game(self, given: rpc.OfGame) -> Game:
         return _held(self._games, given.game, "game")
@@ -54,6 +57,11 @@ class Session:
 
     def simulate(self, given: rpc.Simulate) -> Reply:
         rules = self._rules(given.ruleset)
+        if given.runs > (most := self._limits.rpc_runs):
+            message = f"one request may ask for at most {most:,} runs"
+            raise LimitError("rpc_runs", message, "Ask for fewer, and add up several answers.")
+        # It stands in for exact odds, so it has their time too.
+        metering.allow_seconds(self._limits.odds_seconds)
         return rules.simulate(given.query, given.runs, seed=given.seed, jobs=1).to_json()
 
     def ruleset_load(self, given: rpc.Load) -> Reply:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
+from rulewright import metering
 from rulewright.checker.types import Type
 from rulewright.codegen.machine import Machine, locate
 from rulewright.diagnostics import Span
@@ -18,6 +19,7 @@ from rulewright.ir.host import Choice, Declined, Host
 from rulewright.ir.nodes import Procedure
 from rulewright.ir.notes import Note
 from rulewright.rolling import Dice, Roll, Throw, Thrower
+from rulewright.runtime.event_sizes import check_size
 from rulewright.runtime.questions import answer_type, check_answer
 from rulewright.values.order import size
 from rulewright.values.state import State, Value
@@ -57,6 +59,7 @@ class Play(Host):
         patient: bool = False,
     ) -> None:
         super().__init__(machine.layout, machine.limits)
+        self.pace()
         self.machine = machine
         self.thrower = Thrower(generator, machine.limits, tape.faces)
         self.notes: list[Note] = []
@@ -78,9 +81,16 @@ class Play(Host):
         """Changes `state` as it goes: after an error, the caller must drop it."""
         resolver = self.machine.resolver(procedure, "play")
         try:
-            return resolver(state, self, self.limits.depth, *arguments)
+            value = resolver(state, self, self.limits.depth, *arguments)
         except (RulewrightError, RecursionError) as error:
             raise locate(error) from None
+        except MemoryError as error:
+            raise metering.out_of_memory(error, procedure.span) from None
+        except Waiting:
+            check_size(self.notes, self.limits.event_characters, procedure.span)
+            raise
+        check_size(self.notes, self.limits.event_characters, procedure.span)
+        return value
 
     def note(self, note: Note) -> None:
         self.notes.append(note)
@@ -155,4 +165,5 @@ class Play(Host):
     def measure(
         self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
     ) -> Fraction:
-        return self._measure(self.machine, procedure, state, arguments, is_chance)
+        with metering.using(self.meter()):
+            return self._measure(self.machine, procedure, state, arguments, is_chance)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from rulewright import metering
 from rulewright.diagnostics import Source, Span
 from rulewright.errors import CheckError
 from rulewright.limits import DEFAULT_LIMITS, Limits
@@ -39,18 +40,19 @@ class _Line:
 
 def format_source(source: Source, limits: Limits = DEFAULT_LIMITS) -> str:
     """The file in its canonical layout. Raises `CheckError` if it has syntax errors."""
-    lexer = Lexer(Span(source, 0, len(source.text)), limits, "file")
-    _, problems = parse_tokens(lexer)
-    if errors := [problem for problem in problems if problem.severity == "error"]:
-        raise CheckError(errors)
+    with metering.request(limits, Span(source, 0, 0), len(source.text)):
+        lexer = Lexer(Span(source, 0, len(source.text)), limits, "file")
+        _, problems = parse_tokens(lexer)
+        if errors := [problem for problem in problems if problem.severity == "error"]:
+            raise CheckError(errors)
 
-    by_number = {line.number: line for run in lexer.runs for line in _code_lines(source, run)}
-    for comment in lexer.comments:
-        line = by_number.setdefault(comment.line, _Line(comment.line, comment.column))
-        line.comment = comment.text.rstrip()
-    lines = [by_number[number] for number in sorted(by_number)]
-    _indent_comments(lines)
-    return "".join(_written(lines))
+        by_number = {line.number: line for run in lexer.runs for line in _code_lines(source, run)}
+        for comment in lexer.comments:
+            line = by_number.setdefault(comment.line, _Line(comment.line, comment.column))
+            line.comment = comment.text.rstrip()
+        lines = [by_number[number] for number in sorted(by_number)]
+        _indent_comments(lines)
+        return "".join(_written(lines))
 
 
 def _code_lines(source: Source, run: list[Token]) -> list[_Line]:

@@ -3,6 +3,7 @@
 import re
 from typing import TypeVar
 
+from rulewright import metering
 from rulewright.diagnostics import Diagnostic, Source, Span, closest
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.syntax import nodes
@@ -100,6 +101,8 @@ def feed(lexer: Lexer, tokens: list[Token], start: str) -> Feed:
 def _parse(
     lexer: Lexer, tokens: list[Token], start: str, root: type[Root]
 ) -> tuple[Root | None, list[Diagnostic]]:
+    metering.allow_for(len(lexer.source.text))
+    metering.check()
     run = feed(lexer, tokens, start)
     failures = list(run.failures())
     problems = list(run.context.problems)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from sys import getsizeof
 from typing import Any
 
+from rulewright import metering
 from rulewright.checker.program import Enum, Kind, Record
 from rulewright.checker.types import (
     ANYONE,
@@ -34,6 +36,9 @@ ROLL_PARTS: dict[str, Type] = {
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "{": "{{", "}": "}}"})
 #: A longer run of numbers is written by its ends.
 _LONGEST_RUN = 20
+#: JSON data is copied on its way out: into pieces of text, into one text, and into bytes.
+_COPIES = 4
+_LONG_TEXT = 200
 
 
 class Fields(dict[str, Exported]):
@@ -74,6 +79,7 @@ def exported(
             return None  # It was made by an effect that has been undone.
         return entity(value) if entity and value else state[value][NAME]
     if isinstance(of, ListOf):
+        metering.check()
         return sequence([inner(of.item, item) for item in value])
     if isinstance(of, Record):
         return Fields({p.name: inner(p.type, v) for p, v in zip(of.parameters, value, strict=True)})
@@ -88,15 +94,21 @@ def exported(
 
 def as_json(value: Exported) -> Exported:
     """An exported value as JSON data. A fraction becomes text, such as "7/2"."""
-    if isinstance(value, int | str):
+    if isinstance(value, int):
+        return value
+    if isinstance(value, str):
+        if len(value) > _LONG_TEXT:
+            metering.hold(_COPIES * len(value))
         return value
     if isinstance(value, Fraction):
         return fraction_text(value)
     if isinstance(value, Handle):
         return value.name
     if isinstance(value, dict):
+        metering.hold(_COPIES * sum(map(len, value)))
         return {key: as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
+        metering.hold(_COPIES * sum(map(getsizeof, value)))
         return [as_json(item) for item in value]
     return value
 

@@ -4,8 +4,10 @@ import argparse
 import os
 from pathlib import Path
 
+from rulewright import metering
 from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.book import page
+from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
 from rulewright.diagnostics import printable
@@ -24,6 +26,11 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    with metering.request(limits_of(arguments)):
+        return _write(arguments)
+
+
+def _write(arguments: argparse.Namespace) -> int:
     rules = loaded(arguments.ruleset, arguments)
     _spare_rule_files(arguments.output, rules)
     # A link is written through, so what it leads to must be a page as well.
@@ -32,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error(
             "a book is an HTML page: write FILE.html, and print it from a browser"
         )
-    write_whole(arguments.output, page(rules).encode())
+    with machine_of(rules).request():
+        text = page(rules)
+    write_whole(arguments.output, text.encode())
     print(f"Wrote {printable(arguments.output)}")
     return 0
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from rulewright import resources
+from rulewright import metering, resources
 from rulewright.cli import terminal
+from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
 from rulewright.diagnostics import Source, display_width, printable
@@ -29,7 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.set:
             arguments.usage_error("--set needs a RULESET")
         return _list_bundled(as_json=arguments.json)
-    described = loaded(arguments.ruleset, arguments).describe()
+    with metering.request(limits_of(arguments)):
+        described = loaded(arguments.ruleset, arguments).describe()
     if arguments.json:
         terminal.print_json(described)
         return 0

@@ -5,9 +5,11 @@ import re
 import sys
 from itertools import takewhile
 
+from rulewright import metering
 from rulewright.api.queries import parsed, result_type
 from rulewright.checker.types import NOTHING
 from rulewright.cli import rulesets, terminal
+from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
@@ -52,14 +54,15 @@ def run(arguments: argparse.Namespace) -> int:
     text = " ".join(arguments.queries)
     if arguments.dice is not None and _holds_stray_faces(arguments.queries):
         arguments.usage_error("--dice takes its faces with commas and no spaces, as in --dice 4,3")
-    query = rulesets.loaded(arguments.ruleset, arguments).query(text)
-    for warning in query.warnings:
-        terminal.print_diagnostic(warning, sys.stderr)
-    result = query.roll(seed=arguments.seed, dice=arguments.dice)
-    if arguments.json:
-        terminal.print_json(result.to_json())
-        return 0
-    terminal.print_events(result.events)
-    if (of := result_type(query)) is not NOTHING:
-        terminal.print_line(written(result.value, of), "bold")
+    with metering.request(limits_of(arguments)):
+        query = rulesets.loaded(arguments.ruleset, arguments).query(text)
+        for warning in query.warnings:
+            terminal.print_diagnostic(warning, sys.stderr)
+        result = query.roll(seed=arguments.seed, dice=arguments.dice)
+        if arguments.json:
+            terminal.print_json(result.to_json())
+            return 0
+        terminal.print_events(result.events)
+        if (of := result_type(query)) is not NOTHING:
+            terminal.print_line(written(result.value, of), "bold")
     return 0

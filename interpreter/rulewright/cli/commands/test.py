@@ -12,11 +12,11 @@ from rulewright.checker.program import Program, Routine
 from rulewright.cli import inputs, rulesets, terminal
 from rulewright.cli.inputs import RuleFile, Unreadable
 from rulewright.cli.junit import Case, write_report
+from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Span, folded, printable
 from rulewright.errors import RulewrightError
-from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lints.coverage import coverage
 
 _EVENTS_SHOWN = 25
@@ -70,7 +70,7 @@ class _Runner:
             return self._give_up(file)
         arguments, name = self.arguments, file.source.path
         try:
-            rules = compiled(*file, settings, DEFAULT_LIMITS, arguments.root)
+            rules = compiled(*file, settings, limits_of(arguments), arguments.root)
         except RulewrightError as error:
             return self._give_up(inputs.unreadable(name, error))
         machine = machine_of(rules)

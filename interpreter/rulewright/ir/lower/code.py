@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from rulewright import metering
 from rulewright.checker import checked
 from rulewright.checker.checked import Variable
 from rulewright.checker.dependencies import Dependencies
@@ -141,6 +142,7 @@ class Code:
         return ir.Global(option, option.type)
 
     def value(self, node: checked.Expression) -> Expr:
+        metering.check()
         outer, self.span = self.span, node.span
         lowered: Expr = RULES[type(node)](self, node)
         self.span = outer

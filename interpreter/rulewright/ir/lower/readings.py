@@ -8,6 +8,7 @@ data, which needs all its other inputs to be known when the dice are thrown and 
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from rulewright import metering
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable, changes_state
 from rulewright.checker.program import Routine
@@ -184,6 +185,7 @@ class Readings:
         return routine.word == "function" and self._depth < _DEEPEST_CALL
 
     def _enter(self, call: checked.Invoke, argument: Tree, demand: Demand) -> None:
+        metering.check()
         inside = Readings(call.routine.body, self._depth + 1)
         for parameter, given in zip(call.routine.parameters, call.arguments, strict=True):
             if given is argument:
