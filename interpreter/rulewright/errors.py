@@ -1,6 +1,7 @@
 """Everything that the library raises."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from rulewright.diagnostics import Diagnostic, Span, printable
 
@@ -76,6 +77,8 @@ class LimitError(RulewrightError):
     """The work passed one of the host's `Limits`; `limit` is that field's name."""
 
     code = "limit"
+    #: None, or the `Odds` that had been reached, whose `remainder` was not followed.
+    partial: Any = None
 
     def __init__(
         self, limit: str, message: str, hint: str | None = None, span: Span | None = None

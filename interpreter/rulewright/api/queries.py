@@ -172,9 +172,9 @@ class Query:
         tolerance: Fraction | None,
         progress: Callable[[int], object] | None,
     ) -> Odds:
-        from rulewright.probability.measures import MeasuringExplorer
-        from rulewright.probability.odds import odds_of_dice, odds_of_ends
-        from rulewright.probability.solver import TOLERANCE, solve
+        from rulewright.probability.odds import odds_of_dice
+        from rulewright.probability.questions import odds_of_call
+        from rulewright.probability.solver import TOLERANCE
 
         if tolerance is not None and not (
             isinstance(tolerance, Fraction | float) and 0 < tolerance < 1
@@ -187,16 +187,8 @@ class Query:
             if self._recipe is not None:
                 return odds_of_dice(self._recipe, within, budget)
             start = state or [machine.layout.blank_table]
-            ends = solve(
-                machine,
-                self._procedure(fresh=state is None),
-                start,
-                (),
-                budget,
-                within,
-                MeasuringExplorer,
-            )
-            return odds_of_ends(self._routine.returns, ends, budget)
+            procedure, of = self._procedure(fresh=state is None), self._routine.returns
+            return odds_of_call(machine, procedure, start, (), of, budget, within)
         except RulewrightError as error:
             error.span = error.span or self._routine.span
             raise

@@ -242,8 +242,7 @@ class Game:
 
     def odds(self, query: str, /, **arguments: Any) -> Odds:
         """The exact odds from here: of a typed query, or of an action given as for `do`."""
-        from rulewright.probability.odds import odds_of_ends
-        from rulewright.probability.solver import TOLERANCE, solve
+        from rulewright.probability.questions import odds_of_call
         from rulewright.rolling import Budget
 
         session, engine = self._session, self._session.engine
@@ -255,8 +254,7 @@ class Game:
         call = engine.call(query)
         values = steps.do(session.importer(), call, arguments).arguments
         budget = Budget(call.machine.limits, None)
-        ends = solve(call.machine, call.procedure, state, values, budget, TOLERANCE)
-        return odds_of_ends(call.returns, ends, budget)
+        return odds_of_call(call.machine, call.procedure, state, values, call.returns, budget)
 
     def save(self) -> str:
         """The whole game as JSON text, secrets included, for `Ruleset.restore`."""

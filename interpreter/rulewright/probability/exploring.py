@@ -14,60 +14,59 @@ Hashing a point walks its whole state, so each is hashed once, where it is merge
 """
 
 from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
-from math import gcd, lcm
+from itertools import islice
+from math import lcm
 from operator import attrgetter
-from typing import NamedTuple
 
 from rulewright.codegen.machine import Machine, extend_chain, locate
 from rulewright.codegen.regions import RETURN, Point, Stop
-from rulewright.errors import Refused, RulewrightError
+from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir.host import Declined, Host
-from rulewright.ir.nodes import Procedure
-from rulewright.probability import chains
+from rulewright.ir.nodes import Call, Procedure
+from rulewright.probability.causes import SAMPLE, add_cause
+from rulewright.probability.collector import collector_paused
 from rulewright.probability.draws import Draws
+from rulewright.probability.ends import (
+    FAILED,
+    LOST,
+    REFUSED,
+    RETURN_TAIL,
+    TOO_DEEP,
+    Ends,
+    Reached,
+    reduced,
+)
 from rulewright.probability.ledger import Ledger
+from rulewright.probability.loops import PATIENCE, Chain, Frames, Node
 from rulewright.probability.tails import Tail, Undecided
 from rulewright.rolling import Budget, Weights
 from rulewright.rolling.budget import is_over_budget
 from rulewright.rolling.weights import missing, trimmed
 from rulewright.values.state import Frozen, Value
 
-#: Their payloads are the reason and the error.
-REFUSED, FAILED = Stop("refused"), Stop("failed")
-LOST = Point(Stop("lost"), (), (), None)
-#: Lost because a recursion was not followed further.
-TOO_DEEP = Point(Stop("lost"), (), (), None)
-#: Returns a `Tail`, whose fields are the payload. The caller may yet be able to decide it.
-RETURN_TAIL = Stop("return")
-
-#: A loop is explored this far in the hope that it closes, however little mass is left in it.
-_PATIENCE = 2048
-#: One that comes back to a point is counting no rounds, so there is more hope for it.
-_PATIENCE_WITH_CYCLES = 16_384
-_FIRST_LOOK = 32
 _MOST_ERRORS = 1000
 #: The clock is read after this many steps, and running a region counts as a few.
 _STEPS_BETWEEN_CHECKS, _STEPS_A_REGION = 5_000, 50
-_BYTES_A_STATE, _BYTES_AN_EDGE = 200, 50
-
-
-class Ends(NamedTuple):
-    """The ways that a call can end, each once."""
-
-    weights: list[tuple[Point, int]]
-    denominator: int
-
+#: A loop with more ends than this is stepped into by a loop around it, where its points merge.
+_MOST_ENDS = 16
+#: A host that allows a remainder above this is given bounds for a large loop.
+_FINEST_BOUNDS = Fraction(1, 10**10)
+#: The share of the time limit that is spent, once a limit is passed, on finding bounds.
+_OVERTIME = 0.05
 
 #: Points and their weights, perhaps with repeats, and the weights' denominator.
 _Successors = tuple[Iterable[tuple[Point, int]], int]
+
+
+__all__ = ["FAILED", "LOST", "REFUSED", "RETURN_TAIL", "TOO_DEEP", "Explorer"]
 
 
 class Explorer(Host):
     def __init__(self, machine: Machine, budget: Budget, tolerance: Fraction, reach: int) -> None:
         super().__init__(machine.layout, machine.limits)
         self.machine = machine
-        self.budget = budget
         self.tolerance = tolerance
         self.reach = reach
         self.ledger = Ledger(budget)
@@ -77,13 +76,42 @@ class Explorer(Host):
         self._errors: dict[Hashable, RulewrightError] = {}
         #: Procedures whose loops have been seen not to close.
         self._endless: set[Procedure] = set()
+        #: Procedures that have been seen to have many ends.
+        self._wide: set[Procedure] = set()
+        self._open_chains = 0
+        #: The limit that was passed, if the ends are only what had been reached by then.
+        self._overrun: LimitError | None = None
+        #: Some points of the largest call under way when a limit was passed, and how many it had.
+        self._crowd: tuple[list[Point], int] = [], 0
         self._most_steps, self._most_depth = self.limits.steps, self.limits.depth
         self._until_check = _STEPS_BETWEEN_CHECKS
+
+    @property
+    def budget(self) -> Budget:
+        return self.ledger.budget
 
     def ends(
         self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...], depth: int
     ) -> Ends:
         """Every way that one call can end. `depth` counts the recursive calls around it."""
+        reached = None
+        try:
+            with collector_paused():
+                ends = self._ends(procedure, state, arguments, depth)
+            if not (overrun := self._overrun):
+                return ends
+            if any(end.stop in (RETURN, REFUSED) for end, _ in ends.weights):
+                reached = Reached(ends)
+        except LimitError as error:
+            if not is_over_budget(error):
+                raise
+            overrun = self._overrun or error
+        add_cause(overrun, self._crowd[0], self.layout)
+        raise overrun from reached
+
+    def _ends(
+        self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...], depth: int
+    ) -> Ends:
         ledger = self.ledger
         if ledger.has_too_much_spare():
             self._calls.clear()
@@ -104,6 +132,8 @@ class Explorer(Host):
             known = Ends(list(successors), ways)
         elif cut.loops or procedure.recursive:
             known = self._as_chain(procedure, start, depth)
+            if len(known.weights) > _MOST_ENDS and procedure.footprint.writes:
+                self._wide.add(procedure)
         else:
             known = self._forward(start, depth)
         is_cut_short = any(end is TOO_DEEP for end, _ in known.weights)
@@ -126,7 +156,7 @@ class Explorer(Host):
             if n in kept or (n not in results and end is not TOO_DEEP)
         ]
         rest = ends.denominator - sum(weight for _, weight in weights)
-        return self._reduced([*weights, (TOO_DEEP, rest)], ends.denominator)
+        return reduced([*weights, (TOO_DEEP, rest)], ends.denominator)
 
     def _enter(self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...]) -> Point:
         return self._run(self.machine.regions(procedure).entry, state, arguments, None)
@@ -177,7 +207,7 @@ class Explorer(Host):
             return self._after_draw(point, drawn, LOST, lost), drawn.denominator
         callee = stop.call.procedure
         # A procedure that never looks at the state is solved once for all states.
-        ends = self.ends(
+        ends = self._ends(
             callee,
             state if callee.footprint.touches_state else (),
             payload,
@@ -219,38 +249,54 @@ class Explorer(Host):
 
     def _after_call(self, point: Point, ends: Ends) -> Iterator[tuple[Point, int]]:
         stop, state, live, _ = point
-        changes = stop.call.procedure.footprint.writes and stop.call.mode != "trial"
         for end, weight in ends.weights:
-            if end.stop is RETURN or end.stop is RETURN_TAIL:
-                after = end.state if changes else state
-                if stop.is_tail:
-                    end = Point(end.stop, after, (), end.payload)
-                elif end.stop is RETURN:
-                    end = self._run(stop, after, live, end.payload)
-                else:
-                    end = self._run_tail(stop, after, live, Tail(*end.payload))
-            elif end.stop is REFUSED and stop.call.mode != "plain":
-                end = self._run(stop, state, live, Declined(end.payload))
-            elif end.stop is FAILED and stop.site:
-                extend_chain(end.payload, [stop.site])
-            yield end, weight
+            yield self._resumed(stop, state, live, end), weight
+
+    def _resumed(self, stop: Stop, state: Frozen, live: tuple[Value, ...], end: Point) -> Point:
+        """Goes on from a call that was made in `state`, after one of its ends."""
+        call = stop.call
+        if end.stop is RETURN or end.stop is RETURN_TAIL:
+            after = end.state if call.procedure.footprint.writes and call.mode != "trial" else state
+            if stop.is_tail:
+                return Point(end.stop, after, (), end.payload)
+            if end.stop is RETURN:
+                return self._run(stop, after, live, end.payload)
+            return self._run_tail(stop, after, live, Tail(*end.payload))
+        if end.stop is REFUSED and call.mode != "plain":
+            return self._run(stop, state, live, Declined(end.payload))
+        if end.stop is FAILED and stop.site:
+            extend_chain(end.payload, [stop.site])
+        return end
 
     def _forward(self, start: Point, depth: int) -> Ends:
+        # Each weight is in a list of its own, to be added to without hashing again.
+        waiting = {start.stop: {start: [1]}}
+        try:
+            return self._drained(waiting, depth)
+        except LimitError:
+            for group in waiting.values():
+                self._note_crowd(group, len(group))
+            raise
+
+    def _note_crowd(self, points: Iterable[Point], count: int) -> None:
+        if count > self._crowd[1]:
+            self._crowd = list(islice(points, 0, None, 1 + count // SAMPLE)), count
+
+    def _drained(self, waiting: dict[Stop, dict[Point, list[int]]], depth: int) -> Ends:
         ledger = self.ledger
         points_before, bytes_before = ledger.points, ledger.bytes
-        # Each weight is in a list of its own, to be added to without hashing again.
         ended: dict[Point, list[int]] = {}
-        waiting = {start.stop: {start: [1]}}
         denominator = 1
         while waiting:
-            batch, unit = waiting.pop(min(waiting, key=attrgetter("rank"))), denominator
+            stop = min(waiting, key=attrgetter("rank"))
+            batch, unit = waiting[stop], denominator
             for point, (mass,) in batch.items():
                 ledger.check()
                 successors, ways = self._successors(point, depth)
                 if denominator % (unit * ways):
                     growth = lcm(denominator, unit * ways) // denominator
                     denominator *= growth
-                    self._scale([ended, *waiting.values()], growth)
+                    self._scale([ended, *(g for g in waiting.values() if g is not batch)], growth)
                 factor = mass * (denominator // (unit * ways))
                 weight_bytes = denominator.bit_length() // 7
                 for target, weight in successors:
@@ -261,10 +307,11 @@ class Explorer(Host):
                     else:
                         known[0] += new[0]
             # The batch is passed, and takes its share of the memory with it.
+            del waiting[stop]
             left = len(ended) + sum(map(len, waiting.values()))
             share = (ledger.bytes - bytes_before) * left // (ledger.points - points_before)
             ledger.points, ledger.bytes = points_before + left, bytes_before + share
-        return self._reduced([(end, cell[0]) for end, cell in ended.items()], denominator)
+        return reduced([(end, cell[0]) for end, cell in ended.items()], denominator)
 
     def _scale(self, groups: list[dict[Point, list[int]]], growth: int) -> None:
         for group in groups:
@@ -273,78 +320,70 @@ class Explorer(Host):
             for cell in group.values():
                 cell[0] *= growth
 
-    def _reduced(self, weights: list[tuple[Point, int]], denominator: int) -> Ends:
-        common = denominator
-        for _, weight in weights:
-            if (common := gcd(common, weight)) == 1:
-                return Ends(weights, denominator)
-        return Ends([(end, weight // common) for end, weight in weights], denominator // common)
-
     def _as_chain(self, procedure: Procedure, start: Point, depth: int) -> Ends:
-        ledger = self.ledger
-        points, numbers = [start], {start: 0}
-        edges: chains.Edges = {}
-        may_not_close = procedure.recursive or self.machine.regions(procedure).unbounded
-        next_look = _FIRST_LOOK if procedure in self._endless else _PATIENCE
+        if self._overrun and not self._open_chains:
+            return Ends([(LOST, 1)], 1)
+        chain = Chain((start, ()), lambda node: self._step(procedure, node, depth), self.ledger)
+        self._open_chains += 1
+        try:
+            return self._solved(procedure, chain)
+        except LimitError as error:
+            self._note_crowd((point for point, _ in chain.nodes), len(chain.nodes))
+            if self._open_chains > 1 or not is_over_budget(error):
+                raise
+            return self._in_overtime(error, chain)
+        finally:
+            self._open_chains -= 1
+
+    def _solved(self, procedure: Procedure, chain: Chain) -> Ends:
+        may_be_bounded = self.tolerance > _FINEST_BOUNDS and self._open_chains == 1
+        if may_be_bounded and not chain.closes(PATIENCE) and (ends := chain.bounds(self.tolerance)):
+            return ends
         limit = None
-        for number, point in enumerate(points):
-            if may_not_close and number == next_look:
-                is_hopeless = limit or procedure in self._endless
-                if not (limit := limit or self._enough(edges, points, number)):
-                    next_look += next_look // 2
-                elif not is_hopeless and chains.has_cycle(edges, number, self.budget):
-                    next_look = max(_PATIENCE_WITH_CYCLES, 3 * number)
-                else:
-                    self._endless.add(procedure)
-                    return self._absorbed(edges, points, limit)
-            stop = point.stop
-            if stop.is_end:
-                continue
-            ledger.check()
-            successors: Iterable[tuple[Point, int]]
-            if stop.is_tail and procedure.recursive and stop.call.procedure.recursive:
-                successors, ways = (
-                    [(self._enter(stop.call.procedure, point.state, point.payload), 1)],
-                    1,
-                )
+        if procedure.recursive or self.machine.regions(procedure).unbounded:
+            if limit := chain.cut_off(self.tolerance, is_hopeless=procedure in self._endless):
+                self._endless.add(procedure)
+        else:
+            chain.closes()
+        return chain.absorbed(limit, self._failure)
+
+    def _in_overtime(self, error: LimitError, chain: Chain) -> Ends:
+        """What the outermost loop has reached, with the rest as lost."""
+        self._overrun = error.with_traceback(None)
+        limits = replace(self.limits, odds_seconds=self.limits.odds_seconds * _OVERTIME)
+        self.ledger.budget = self._draws.budget = Budget(limits)
+        ends = chain.bounds(self.tolerance, as_they_stand=True)
+        # The callers have yet to read their answers off these ends.
+        self.ledger.budget = self._draws.budget = Budget(limits)
+        assert ends
+        return ends
+
+    def _step(
+        self, procedure: Procedure, node: Node, depth: int
+    ) -> tuple[list[tuple[Node, int]], int]:
+        point, frames = node
+        stop = point.stop
+        if stop.is_tail and procedure.recursive and stop.call.procedure.recursive and not frames:
+            entered = self._enter(stop.call.procedure, point.state, point.payload)
+            return [(self._settled(entered, ()), 1)], 1
+        successors, ways = self._successors(point, depth)
+        return [(self._settled(target, frames), weight) for target, weight in successors], ways
+
+    def _settled(self, point: Point, frames: Frames) -> Node:
+        """Steps into wide calls, and out of those that have ended."""
+        while True:
+            stop, state, live, payload = point
+            if stop.is_end and frames:
+                (stop, live), frames = frames[-1], frames[:-1]
+                point = self._resumed(stop, state, live, point)
+            elif stop.kind == "call" and self._is_stepped_into(stop.call):
+                frames += ((stop, live),)
+                point = self._enter(stop.call.procedure, state, payload)
             else:
-                successors, ways = self._successors(point, depth)
-            onward: dict[int, int] = {}
-            for target, weight in successors:
-                found = numbers.setdefault(target, len(points))
-                if found == len(points):
-                    points.append(target)
-                    ledger.add(target, point)
-                onward[found] = onward[found] + weight if found in onward else weight
-            edges[number] = Weights(onward, ways)
-            ledger.bytes += _BYTES_A_STATE + len(onward) * (_BYTES_AN_EDGE + ways.bit_length() // 7)
-        return self._absorbed(edges, points, len(points))
+                return point, frames
 
-    def _enough(self, edges: chains.Edges, points: list[Point], limit: int) -> int | None:
-        """The fewest points, by halving, past which no more than the tolerance goes."""
-        enough = None
-        while limit >= _FIRST_LOOK:
-            reached = chains.approximate_absorption(edges, limit, self.budget)
-            beyond = sum(mass for n, mass in reached.items() if not points[n].stop.is_end)
-            if beyond > self.tolerance:
-                break
-            enough, limit = limit, limit // 2
-        return enough
-
-    def _absorbed(self, edges: chains.Edges, points: list[Point], limit: int) -> Ends:
-        absorbed, trapped = chains.absorption_probabilities(edges, limit, self.budget)
-        reached = [(points[n] if points[n].stop.is_end else LOST, p) for n, p in absorbed.items()]
-        for number, chance in trapped.items():
-            hint = "Give it a way out, such as a limit on the rounds."
-            site = points[number].stop.site
-            error = RulewrightError("this never ends", hint, site and site.span, code="endless")
-            reached.append((self._failure(error), chance))
-        denominator = 1
-        for below in {below for _, (_, below) in reached}:
-            denominator = lcm(denominator, below)
-            self.budget.hold(len(reached), denominator.bit_length() // 7)
-        weights: dict[Point, int] = {}
-        for end, (above, below) in reached:
-            self.budget.check()
-            weights[end] = weights.get(end, 0) + above * (denominator // below)
-        return self._reduced(list(weights.items()), denominator)
+    def _is_stepped_into(self, call: Call) -> bool:
+        callee = call.procedure
+        if callee not in self._wide or call.mode != "plain" or callee.recursive:
+            return False
+        return not self.machine.regions(callee).unbounded

@@ -29,7 +29,7 @@ def _bytes_not_in(seen: set[int], value: object) -> int:
 
 class Ledger:
     def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+        self.budget = budget
         #: What was held already, by a question that this one is asked inside.
         self._outer = budget.reserved
         self._until_weighing = _FIRST_WEIGHING
@@ -52,12 +52,12 @@ class Ledger:
             self.check()
 
     def check(self) -> None:
-        self._budget.reserved = self._outer + self.bytes + self.spare_bytes
-        self._budget.hold(self.points, 0)
+        self.budget.reserved = self._outer + self.bytes + self.spare_bytes
+        self.budget.hold(self.points, 0)
 
     def has_too_much_spare(self) -> bool:
-        budget = self._budget
+        budget = self.budget
         return self.spare_points > budget.limits.odds_states or self.spare_bytes > budget.room // 4
 
     def close(self) -> None:
-        self._budget.reserved = self._outer
+        self.budget.reserved = self._outer

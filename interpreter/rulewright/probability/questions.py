@@ -1,0 +1,33 @@
+"""The odds of a call as a host asks for them."""
+
+from fractions import Fraction
+
+from rulewright.checker.types import Type
+from rulewright.codegen.machine import Machine
+from rulewright.errors import LimitError
+from rulewright.ir.nodes import Procedure
+from rulewright.probability.ends import Reached
+from rulewright.probability.measures import MeasuringExplorer
+from rulewright.probability.odds import Odds, odds_of_ends
+from rulewright.probability.solver import TOLERANCE, solve
+from rulewright.rolling import Budget
+from rulewright.values.state import State, Value
+
+
+def odds_of_call(
+    machine: Machine,
+    procedure: Procedure,
+    state: State,
+    arguments: tuple[Value, ...],
+    of: Type,
+    budget: Budget,
+    tolerance: Fraction = TOLERANCE,
+) -> Odds:
+    """A `LimitError` from it carries the odds that had been reached, if any."""
+    try:
+        ends = solve(machine, procedure, state, arguments, budget, tolerance, MeasuringExplorer)
+    except LimitError as error:
+        if isinstance(reached := error.__cause__, Reached):
+            error.partial = odds_of_ends(of, reached.ends, Budget(machine.limits))
+        raise error from None
+    return odds_of_ends(of, ends, budget)
