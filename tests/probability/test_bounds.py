@@ -73,3 +73,8 @@ def test_a_collector_that_the_host_turned_off_stays_off():
         assert not gc.isenabled()
     finally:
         gc.enable()
+
+
+def test_odds_of_numbers_keep_their_type_when_pickled():
+    odds = pickle.loads(pickle.dumps(rulewright.loads("").odds("(roll d2) * (roll d2)")))
+    assert (odds.mean, odds.at_least(2)) == (Fraction(9, 4), Fraction(3, 4))

@@ -35,6 +35,14 @@ class Simple(Type):
             return isinstance(other, EntityType) or super().accepts(other)
         return super().accepts(other) or (self is NUMBER and other is INT)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Types are told apart by identity, which odds must keep when they are pickled.
+        return _simple, (self.name,)
+
+
+def _simple(name: str) -> Simple:
+    return next(t for t in (*NAMED_TYPES.values(), BOXES, NONE, NOTHING, NEVER) if t.name == name)
+
 
 INT = Simple("int", "a whole number")
 NUMBER = Simple("number", "a number")
