@@ -12,9 +12,11 @@ from reference.operations import (
     OPERATIONS,
     Boxes,
     add_dice,
+    as_held,
     fail,
     need,
     ordered,
+    plain,
     removed,
     shift,
     without,
@@ -144,7 +146,6 @@ class Evaluator(Moments):
         return OPERATIONS[name](*arguments)
 
     def can(self, routine, arguments):
-        # Not in the manual: a cost that is only tried sets off triggers, which may ask and roll.
         return self.passes(lambda: self.begin(routine, arguments))
 
     def advice(self, who):
@@ -165,7 +166,8 @@ class Evaluator(Moments):
             return answers[0]
         default = self.value(node.default, names) if node.default else answers[0]
         who, prompt = self.values([node.chooser, node.prompt], names)
-        chosen = default if node.least else (default,)
+        chosen = as_held(default if node.least else (default,), options)
+        default = chosen if node.least else chosen[0]
         if len(chosen) not in sizes or without(chosen, options):
             fail("the default is no answer")
         return self.ask(who, prompt, node.type, default, answers)
@@ -222,7 +224,9 @@ class Evaluator(Moments):
 
     def discard(self, deck, card):
         piles = self.piles(deck)
-        need(card in without(self.value(deck.cards.value, {}), piles["cards"] + piles["discards"]))
+        whole = self.value(deck.cards.value, {})
+        (card,) = as_held([card], whole)
+        need(card in without(whole, piles["cards"] + piles["discards"]))
         self.put(deck, "discards", (card,))
 
     # Statements
@@ -297,7 +301,8 @@ class Evaluator(Moments):
                 self.revoke(
                     value(node.target),
                     lambda grant: (
-                        grant["ability"] is node.ability and given in (None, grant["given"])
+                        grant["ability"] is node.ability
+                        and plain(given) in (None, plain(grant["given"]))
                     ),
                 )
             case c.Pass():

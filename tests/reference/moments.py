@@ -133,7 +133,6 @@ class Moments(World):
                     continue
                 for who in self.in_play():
                     if about is None or who in (about, TABLE):
-                        # Not in the manual: rules go as declared first, and only then by owner.
                         rule = declared if ability.word == "rule" else -1
                         rank = (-trigger.priority, not trigger.redoes, rule, who, declared)
                         found += [(rank, trigger, who, g) for g in self.grants(who, ability)]

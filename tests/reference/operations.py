@@ -38,16 +38,42 @@ def ordered(values):
     return tuple(sorted(values))
 
 
+def plain(value):
+    """What equality looks at: a roll's total, wherever it stands."""
+    if isinstance(value, rolling.Roll):
+        return value.total
+    return tuple(map(plain, value)) if isinstance(value, tuple) else value
+
+
+def position(values, value):
+    return plain(values).index(plain(value)) + 1 if plain(value) in plain(values) else None
+
+
+def as_held(wanted, held):
+    """The held items that equal the wanted ones. The very same roll goes first."""
+    left, found = list(held), dict(enumerate(wanted))
+    inexact = []
+    for place, value in enumerate(wanted):
+        if value in left:
+            left.remove(value)
+        else:
+            inexact.append(place)
+    for place in inexact:
+        if at := position(tuple(left), wanted[place]):
+            found[place] = left.pop(at - 1)
+    return tuple(found.values())
+
+
 def without(values, unwanted):
     left = list(values)
-    for value in unwanted:
+    for value in as_held(unwanted, values):
         if value in left:
             left.remove(value)
     return tuple(left)
 
 
 def removed(values, value, of=None):
-    need(value in values)
+    need(position(values, value))
     return without(values, [value])
 
 
@@ -88,8 +114,8 @@ OPERATIONS = {
     **dict.fromkeys(["list", "tuple"], lambda *items: items),
     "/": lambda a, b: Fraction(a) / b if b else fail("zero"),
     "mod": lambda a, b: a % b if b else fail("zero"),
-    "==": operator.eq,
-    "!=": operator.ne,
+    "==": lambda a, b: plain(a) == plain(b),
+    "!=": lambda a, b: plain(a) != plain(b),
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -126,10 +152,10 @@ OPERATIONS = {
     "lowest": lambda values, count: take(sorted(values), count),
     "highest": lambda values, count: take(sorted(values)[::-1], count),
     "reversed": lambda values: values[::-1],
-    "unique": lambda values: tuple(v for n, v in enumerate(values) if v not in values[:n]),
-    "sets": lambda values: ordered(Counter(values).values())[::-1],
-    "contains": lambda value, values: value in values,
-    "position": lambda values, value: values.index(value) + 1 if value in values else None,
+    "unique": lambda values: tuple(v for n, v in enumerate(values, 1) if position(values, v) == n),
+    "sets": lambda values: ordered(Counter(plain(values)).values())[::-1],
+    "contains": lambda value, values: plain(value) in plain(values),
+    "position": position,
     "flattened": lambda lists: sum(lists, ()),
     "without": without,
     "removed": removed,

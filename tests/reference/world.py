@@ -5,7 +5,7 @@ An entity is its place in `World.entities`, where the table comes first.
 
 from fractions import Fraction
 
-from reference.operations import Boxes, clamp, fail, need, ordered
+from reference.operations import Boxes, clamp, fail, need, ordered, plain, position
 from rulewright.checker import checked
 from rulewright.checker.program import Ability, Deck, Enum, Kind, Record
 from rulewright.checker.types import (
@@ -121,7 +121,8 @@ class World:
 
     def fitted(self, who, field, value):
         if field.rungs:
-            need(value in self.rungs(field))
+            need(place := position(self.rungs(field), value))
+            value = self.rungs(field)[place - 1]
         elif field.low:
             low, high = self.bounds(who, field)
             need(field.form == "counter" or low <= value <= high)
@@ -133,7 +134,6 @@ class World:
             return self.value(field.value, self.as_self(who))
         stored, given = self.entities[who]["fields"], self.entities[who]["given"]
         if field not in stored:
-            # Not in the manual: a starting value that `new` replaces is not rolled.
             value = given[field] if field in given else self.start(who, field)
             if field.type is BOXES and not isinstance(value, Boxes):
                 value = Boxes(ordered(value), ())
@@ -142,7 +142,6 @@ class World:
 
     def read(self, who, field):
         value = self.unmodified(who, field)
-        # Not in the manual: every `to` comes before every `by`.
         for modifier in sorted(field.modifiers, key=lambda modifier: modifier.word == "by"):
             for owner in [who] if who else self.in_play():
                 for grant in self.grants(owner, modifier.ability):
@@ -157,6 +156,7 @@ class World:
         if value != old:
             self.entities[who]["fields"][field] = value
             self.keep_counters_in_bounds()
+        if plain(value) != plain(old):
             self.changed(who, field, old, value)
 
     def keep_counters_in_bounds(self):
@@ -176,11 +176,10 @@ class World:
         return {ability.self_variable: who, **dict(zip(variables, grant["given"], strict=True))}
 
     def grant(self, who, ability, given, endings):
-        same = [grant for grant in self.grants(who, ability) if grant["given"] == given]
+        same = [held for held in self.grants(who, ability) if plain(held["given"]) == plain(given)]
         if same and not ability.stacks:
-            # Not in the manual: lending an ability does not cut short one that is held for good.
             if ability.word == "condition" or same[0]["endings"]:
-                same[0].update(endings=endings, since=self.tick())
+                same[0].update(given=given, endings=endings, since=self.tick())
         else:
             grant = {"ability": ability, "given": given, "endings": endings, "since": self.tick()}
             self.entities[who]["grants"].append(grant | {"id": self.clock})

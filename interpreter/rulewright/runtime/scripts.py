@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from rulewright.checker.program import Enum, Kind
-from rulewright.checker.types import ANYONE, INT, TEXT, ListOf, Maybe, Type, present
+from rulewright.checker.types import ANYONE, INT, ROLL, TEXT, ListOf, Maybe, Type, present
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
@@ -15,6 +15,7 @@ from rulewright.rolling import Dice, Throw, Thrower
 from rulewright.runtime.play import Measure, Play
 from rulewright.runtime.questions import answer_type, check_answer, wrong_answer
 from rulewright.values.display import show
+from rulewright.values.equality import as_held, holds_rolls
 from rulewright.values.state import State, Value
 
 
@@ -31,6 +32,8 @@ def _fits(written: Type, wanted: Type) -> bool:
     if isinstance(written, Maybe) or written is ANYONE:
         return present(written).accepts(present(wanted))
     if isinstance(written, Kind) and isinstance(present(wanted), Kind):
+        return True
+    if written is INT and present(wanted) is ROLL:
         return True
     return wanted.accepts(written) or (written is TEXT and isinstance(present(wanted), Enum))
 
@@ -77,6 +80,8 @@ class ScriptedPlay(Play):
                 error.hint = "Name the card in a `cards` line above, or write `seed 1`."
                 raise
         card = self.draws.popleft()
+        if holds_rolls(of):
+            card = card._replace(value=as_held([card.value], items)[0])
         if not _fits(card.type, of) or card.value not in items:
             message = f"`{card.span.text}` is not among the cards or items that can be drawn here"
             hint = "Script dice and cards in the order they are drawn. A drawn card is out."
@@ -90,6 +95,10 @@ class ScriptedPlay(Play):
         try:
             if not _fits(answer.type, answer_type(choice)):
                 raise wrong_answer(state, choice, show(state, answer.type, answer.value))
+            if holds_rolls(choice.type):
+                is_one = choice.form == "one"
+                offered = as_held([answer.value] if is_one else answer.value, choice.options)
+                answer = answer._replace(value=offered[0] if is_one else offered)
             check_answer(state, choice, answer.value)
         except RulewrightError as error:
             error.span = answer.span

@@ -9,12 +9,14 @@ from rulewright.checker.types import BOOL, INT, NEVER, ListOf, Type, is_compound
 from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.lower.code import Code, lowers
+from rulewright.ir.lower.equality import as_held, for_rolls
 from rulewright.ir.lower.fields import clamp_foreign_counters
 from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.operations.lists import EMPTY_DRAFT
 from rulewright.ir.signatures import OPERATIONS
 from rulewright.ir.types import DYNAMIC, DraftOf, item_of, parts_of
 from rulewright.syntax.nodes import walk
+from rulewright.values.equality import holds_rolls
 
 _EMPTY_DRAFT = Const(EMPTY_DRAFT, DraftOf(NEVER))
 
@@ -58,6 +60,8 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
             if name == "still":
                 name, arguments = "still_kind", (*arguments, Const(kind))
     against_constant = name in ("==", "!=") and any(isinstance(a, Const) for a in arguments)
+    if OPERATIONS[name].compares and any(holds_rolls(written.type) for written in given):
+        name, arguments = for_rolls(code, name, arguments)
     if OPERATIONS[name].compares and not against_constant:
         arguments = tuple(
             op("weighed", value) if _needs_weighing(name, written.type) else value
@@ -268,6 +272,10 @@ def _ask(code: Code, node: checked.Ask) -> Expr:
         if node.default:
             name, sizes = ("default_several", (least, most)) if node.least else ("default_one", ())
             default = code.value(node.default)
+            if not node.least:
+                default = as_held(default, options, node.type)
+            elif holds_rolls(node.type):
+                default = op("as_held", default, options)
             code.assign(answer, op(name, options, *sizes, default, of, span=node.default.span))
         who, prompt = code.values((node.chooser, node.prompt))
         form = Const("several" if node.least else "one")

@@ -11,8 +11,10 @@ from rulewright.ir import notes
 from rulewright.ir.layout import PRESET, STARTS
 from rulewright.ir.lower import triggers
 from rulewright.ir.lower.code import Code, Head, lowers, procedure
+from rulewright.ir.lower.equality import as_held
 from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.types import DYNAMIC, ENTITY
+from rulewright.values.equality import holds_rolls
 from rulewright.values.state import blank_value
 
 #: Up to this many fields, a label is compared with each; past it, it is looked up.
@@ -149,7 +151,8 @@ def _read(code: Code, node: checked.Read) -> Expr:
 def fitted(code: Code, field: Field, entity: Expr, value: Expr) -> Expr:
     """What is stored for a value: a counter's is clamped, and a ladder's is its rung's index."""
     if field.rungs:
-        return code.held(op("rung", code.fixed(field.rungs), value, Const(field), entity))
+        rungs = code.fixed(field.rungs)
+        return code.held(op("rung", rungs, as_held(value, rungs, field.type), Const(field), entity))
     value = code.held(value)
     if field.low is None:
         return value
@@ -171,9 +174,16 @@ def _replace(code: Code, field: Field, entity: Expr, new: Expr) -> None:
     with code.when(op("!=", op("weighed", new) if is_compound(field.type) else new, old)):
         code.store(entity, slot, new)
         before, after = _as_value(code, field, old), _as_value(code, field, new)
-        code.note(notes.Change, entity, Const(field), before, after)
-        if field.triggers or code.lowering.watchers.watch(field):
-            code.call(_aftermath(code.lowering, field), entity, before, after)
+        changed: Expr = ir.TRUE
+        if holds_rolls(field.type):
+            # Other dice with the same total are no change, though a bound may read them.
+            changed = code.held(op("!=", op("by_total", before), op("by_total", after)))
+            with code.when(op("not", changed)):
+                follow_up(code, field, entity)
+        with code.when(changed):
+            code.note(notes.Change, entity, Const(field), before, after)
+            if field.triggers or code.lowering.watchers.watch(field):
+                code.call(_aftermath(code.lowering, field), entity, before, after)
 
 
 @procedure(lambda field: Head(field.span))

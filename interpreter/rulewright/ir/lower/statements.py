@@ -7,6 +7,7 @@ from rulewright.checker import checked
 from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.lower.code import Code, lowers
+from rulewright.ir.lower.equality import as_held
 from rulewright.ir.lower.expressions import iterable, total_of
 from rulewright.ir.lower.fields import clamp_foreign_counters
 from rulewright.ir.nodes import Const, Var, op
@@ -117,8 +118,9 @@ def _secretly(code: Code, node: checked.Secretly) -> None:
 
 @lowers(checked.Discard)
 def _discard(code: Code, node: checked.Discard) -> None:
-    card, slots = code.held(code.value(node.card)), code.layout.decks[node.deck.name]
-    code.do("discard", Const(slots), code.fixed(node.deck.cards), card)
+    whole = code.fixed(node.deck.cards)
+    card = code.held(as_held(code.value(node.card), whole, node.deck.card_type))
+    code.do("discard", Const(code.layout.decks[node.deck.name]), whole, card)
     code.note(notes.Cards, Const("discard"), Const(node.deck), card)
     clamp_foreign_counters(code)
 

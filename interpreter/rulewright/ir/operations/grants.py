@@ -8,6 +8,7 @@ from rulewright.ir.host import Host
 from rulewright.ir.layout import AbilitySlots
 from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, DYNAMIC, ENDING, ENTITIES, ENTITY, GRANT, HOLDINGS, TupleOf
+from rulewright.values.equality import same
 from rulewright.values.state import (
     FOR_GOOD,
     KIND,
@@ -35,6 +36,10 @@ def _index(state: State, slot: int, entry: int | tuple[int, str], *, listed: boo
     found = entries[place : place + 1] == (entry,)
     if found != listed:
         store(state, 0, slot, entries[:place] + (entry,) * listed + entries[place + found :])
+
+
+def _others(held: tuple[Grant, ...], arguments: tuple[Value, ...]) -> tuple[Grant, ...]:
+    return tuple(grant for grant in held if not same(grant.arguments, arguments))
 
 
 def set_grants(state: State, entity: int, slots: AbilitySlots, grants: tuple[Grant, ...]) -> None:
@@ -68,10 +73,11 @@ def grant(
     ability, held = slots.ability, state[entity][slots.grants]
     host.room_for(len(held) + 1)
     # An ability held for good is not cut short by a loan of it.
-    kept = ability.word == "ability" and not ability.stacks and Grant(arguments, ()) in held
+    is_loan = ability.word == "ability" and not ability.stacks
+    kept = is_loan and any(not g.endings and same(g.arguments, arguments) for g in held)
     if kept or not state[entity][PRESENT]:
         return False
-    others = held if ability.stacks else tuple(g for g in held if g.arguments != arguments)
+    others = held if ability.stacks else _others(held, arguments)
     set_grants(state, entity, slots, (*others, Grant(arguments, endings)))
     if ability.word == "condition" and ability.uses:
         store(state, entity, slots.spent, 0)
@@ -81,7 +87,7 @@ def grant(
 @operation([ENTITY, DATA, DYNAMIC], HOLDINGS, writes=Part.GRANTS)
 def revoke(state: State, entity: int, slots: AbilitySlots, arguments: Value) -> Lost:
     held = state[entity][slots.grants]
-    kept = () if arguments is None else tuple(g for g in held if g.arguments != arguments)
+    kept = () if arguments is None else _others(held, arguments)
     if len(kept) == len(held):
         return ()
     set_grants(state, entity, slots, kept)
@@ -99,7 +105,7 @@ def leave(state: State, host: Host, entity: int) -> None:
 
 @operation([ListOf(GRANT), GRANT], BOOL)
 def still_held(grants: tuple[Grant, ...], held: Grant) -> bool:
-    return any(other.arguments == held.arguments for other in grants)
+    return any(same(other.arguments, held.arguments) for other in grants)
 
 
 @operation([ENTITIES], ENTITIES, repeats=True)
