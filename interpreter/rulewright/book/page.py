@@ -25,6 +25,7 @@ from rulewright.checker.program import (
     Record,
     Routine,
 )
+from rulewright.checker.starts import set_starts
 from rulewright.syntax import nodes
 
 _PAGE = """<!doctype html>
@@ -87,9 +88,10 @@ class _Book:
                 )
                 details.append(("Based on", escaped(header.title) + notes))
         changed = [o for o in program.all(Option) if o.name in program.settings]
-        details.append(
-            ("Played with", series(f"{names.link(o)}: {names.setting(o)}" for o in changed))
-        )
+        settings = [f"{names.link(o)}: {names.setting(o)}" for o in changed]
+        for name, (preset, field) in set_starts(program).items():
+            settings.append(escaped(f"{name}: {preset.values[field].span.text}"))
+        details.append(("Played with", series(settings)))
         inside = tag("h1", self.title) + names.prose(program.documentation) + facts(details)
         return tag("header", inside)
 

@@ -30,6 +30,7 @@ from rulewright.checker.program import (
 )
 from rulewright.checker.scope import Checker, Problem, Scope, article, cycle_problem
 from rulewright.checker.signatures import parameters_of, type_of
+from rulewright.checker.starts import start_named, with_starts
 from rulewright.checker.statements import block, inferred_type, routine_body
 from rulewright.checker.tables import check_table, declare_lookup
 from rulewright.checker.types import PresetOf
@@ -46,6 +47,9 @@ def check_declarations(checker: Checker, options: Mapping[str, nodes.Expression]
     written = [node for file in program.files for node in file.declarations]
     named = _merged(checker, written)
     _check_options_exist(checker, named, options)
+    named |= {
+        name: with_starts(n, options) for name, n in named.items() if isinstance(n, nodes.Preset)
+    }
     _declare_periods(checker, [node for node in written if isinstance(node, nodes.Periods)])
     # Fields need the enums' labels, and take their place in order once those are known.
     for name, node in named.items():
@@ -136,10 +140,12 @@ def _check_replacement(checker: Checker, node: nodes.Named, named: dict[str, nod
 def _check_options_exist(
     checker: Checker, named: dict[str, nodes.Named], options: Mapping[str, nodes.Expression]
 ) -> None:
-    known = [name for name, node in named.items() if _word(node) == "option"]
-    for name in options:
+    for setting in options:
+        start = start_named(setting)
+        name, word = (start.preset, "preset") if start else (setting, "option")
+        known = [other for other, node in named.items() if _word(node) == word]
         if name not in known and not checker.incomplete and name not in checker.broken_names:
-            message = f"the ruleset has no option called `{name}`"
+            message = f"the ruleset has no {word} called `{name}`"
             raise RulewrightError(message, suggestion(name, known), code="unknown-name")
 
 

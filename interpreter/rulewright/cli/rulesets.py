@@ -7,6 +7,7 @@ from rulewright.api.arguments import located
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.ruleset import Ruleset, compiled, load, machine_of
 from rulewright.checker import has_errors
+from rulewright.checker.starts import start_named
 from rulewright.cli import terminal
 from rulewright.cli.limits import add_limits, limits_of
 from rulewright.cli.parser import Parser
@@ -30,7 +31,7 @@ def add_paths(parser: Parser) -> None:
 
 def add_settings(parser: Parser) -> None:
     parser.add_repeatable(
-        "--set", "NAME=VALUE", "give one of the ruleset's options another value", type=assignment
+        "--set", "NAME=VALUE", "give an option or a preset's field another value", type=assignment
     )
     parser.add_flag("--root", "FOLDER", "the folder under which `use` may read")
     add_limits(parser)
@@ -56,6 +57,9 @@ def loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
     if sheets == [] and arguments.kind:
         arguments.usage_error("--kind is for sheets: name their files with --sheet")
     if name is not None:
+        if sheets:
+            # A preset's field may be a sheet's, so it is set once they are in.
+            settings = {key: value for key, value in settings.items() if not start_named(key)}
         rules = load(name, options=settings, limits=limits_of(arguments), root=arguments.root)
         return _with_sheets(rules, name, arguments) if sheets else rules
     if settings or sheets:

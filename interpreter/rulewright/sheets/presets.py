@@ -99,7 +99,22 @@ def _preset(program: Program, character: Character, name: str) -> nodes.Preset:
     heading = nodes.Heading(
         span, nodes.Name(span, name), character.name, override=name in program.names
     )
-    return nodes.Preset(span, heading, nodes.Name(span, sheet.kind.name), tuple(members))
+    taken = [field for field in sheet.kind.fields if field not in sheet.starts]
+    follows = tuple(_followed(program, base, taken)) if base else ()
+    return nodes.Preset(span, heading, nodes.Name(span, sheet.kind.name), tuple(members), follows)
+
+
+def _followed(
+    program: Program, preset: Preset, fields: list[Field]
+) -> Iterator[tuple[str, str, str | None]]:
+    """Where a setting would reach these fields: in the preset, or in one that it leaves them to."""
+    assert isinstance(preset.node, nodes.Preset)
+    if isinstance(base := program.names[preset.node.base.text], Preset):
+        inherited = [f for f in fields if preset.values.get(f) is base.values.get(f)]
+        yield from _followed(program, base, inherited)
+    for field in fields:
+        member, label = field.family or (field.name, None)
+        yield preset.name, member, label
 
 
 def _lines_of(program: Program, preset: Preset) -> Iterator[tuple[Field, nodes.Expression]]:

@@ -1,22 +1,27 @@
 """Makes a query of each of a study's cases, and refuses what cannot be varied."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NoReturn
 
 from rulewright.api.arguments import literal_of
-from rulewright.api.queries import Query, parsed, result_type
+from rulewright.api.queries import Query, code_of, parsed, result_type
 from rulewright.api.ruleset import Ruleset, machine_of
+from rulewright.checker.checked import Variable
 from rulewright.checker.program import Field, Option, Preset, Program, Routine
+from rulewright.checker.starts import Start, start_named
 from rulewright.checker.types import INT, NOTHING
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, suggestion
 from rulewright.errors import CheckError, RulewrightError
-from rulewright.studies import trees
+from rulewright.studies import presets, trees
 from rulewright.studies.cases import Case
 from rulewright.syntax import nodes
 
 
 class CaseCompiler:
-    def __init__(self, rulesets: Mapping[str | None, Ruleset]) -> None:
+    def __init__(self, rulesets: Mapping[str | None, Ruleset], starts: Collection[str]) -> None:
+        """`starts` are the varied names that `--vary-preset` gave."""
+        self._presets = starts
         self._machines = {name: machine_of(rules) for name, rules in rulesets.items()}
         self.programs = [machine.program for machine in self._machines.values()]
         self.warnings: list[Diagnostic] = []
@@ -30,31 +35,62 @@ class CaseCompiler:
             self.warnings += warnings
         return self._trees[text, source]
 
-    def _machine(self, case: Case) -> Machine:
+    def _machine(self, case: Case, starts: Mapping[Start, str]) -> Machine:
         machine = self._machines[case.ruleset]
-        options = {name: value for name, value in case.vary if _is_option(machine.program, name)}
-        key = (case.ruleset, case.counted, *options.items())
+        values = {name: value for name, value in case.vary if _is_option(machine.program, name)}
+        values |= {str(start): value for start, value in starts.items()}
+        key = (case.ruleset, case.counted, *values.items())
         if key not in self._variants:
-            settings = {name: literal_of(name, value) for name, value in options.items()}
+            settings = {name: literal_of(name, value) for name, value in values.items()}
             self._variants[key] = trees.variant(machine, settings, case.counted)
         return self._variants[key]
 
     def query(self, case: Case) -> Query:
-        machine = self._machine(case)
+        """A field is assigned if the query has its entity. If not, that must not join for it."""
+        machine, values = self._machine(case, {}), dict(case.vary)
         program = machine.program
-        given = {
-            name: self._tree(value, "<--vary>")
-            for name, value in case.vary
-            if not _is_option(program, name)
+        names = [name for name in values if not _is_option(program, name)]
+        free = {n: self._tree(values[n], "<--vary>") for n in names if not _is_field(program, n)}
+        places = {
+            name: trees.substituted(self._tree(name, self._flag(name)), free)
+            for name in names
+            if name not in free
         }
-        places = {name: self._tree(name, "<--vary>") for name in given if _is_field(program, name)}
-        free = {name: value for name, value in given.items() if name not in places}
+        starts = {n: start for n, at in places.items() if (start := presets.start_of(program, at))}
+        for name in self._presets:
+            if name not in starts:
+                _refuse_as_start(machine, name)
+        cast: dict[str, Variable] = {}
+        if starts:
+            _, unvaried = code_of(self._query(machine, case, free, [], cast))
+            cast = presets.cast_of(unvaried)
+        assigned = {n: s for n, s in starts.items() if s.preset in cast and n not in self._presets}
+        for name, start in starts.items():
+            if name in assigned:
+                span = self._tree(name, "<--vary>").span
+                self.warnings += presets.left_behind(machine, start, starts.values(), span)
+            else:
+                del places[name]
+                if not presets.may_copy(machine, unvaried, start.preset):
+                    self.warnings.append(presets.unused(start, unvaried.span))
+        machine = self._machine(case, {s: values[n] for n, s in starts.items() if n not in places})
+        assignments = [(at, self._tree(values[name], "<--vary>")) for name, at in places.items()]
+        return self._query(machine, case, free, assignments, cast)
+
+    def _flag(self, name: str) -> str:
+        return "<--vary-preset>" if name in self._presets else "<--vary>"
+
+    def _query(
+        self,
+        machine: Machine,
+        case: Case,
+        free: Mapping[str, nodes.Expression],
+        assignments: Sequence[tuple[nodes.Expression, nodes.Expression]],
+        cast: Mapping[str, Variable],
+    ) -> Query:
+        program = machine.program
         asked = trees.substituted(self._tree(case.query, "<query>"), free)
-        before = [
-            step
-            for name, place in places.items()
-            for step in _setting(trees.substituted(place, free), given[name], asked)
-        ]
+        before = [step for at, value in assignments for step in _setting(at, value, asked, cast)]
         steps: list[nodes.Expression | nodes.Statement] = [asked]
         if case.counted is not None:
             steps.append(nodes.Name(asked.span, trees.COUNTER))
@@ -88,6 +124,8 @@ class CaseCompiler:
         if any("result" in trees.free_names(tree) for tree in measures):
             bound.add("result")
         for name in varied:
+            if name in self._presets:
+                continue
             if name in options or any(_is_field(program, name) for program in programs):
                 continue
             if any(isinstance(program.names.get(name), Option) for program in programs):
@@ -115,13 +153,25 @@ def _is_field(program: Program, name: str) -> bool:
 
 
 def _setting(
-    place: nodes.Expression, value: nodes.Expression, asked: nodes.Expression
+    place: nodes.Expression,
+    value: nodes.Expression,
+    asked: nodes.Expression,
+    cast: Mapping[str, Variable],
 ) -> list[nodes.Statement]:
     """Naming an entity here must not move it in the order of joining, which is the query's."""
-    steps = trees.assignment(trees.with_mentions(place, trees.free_names(asked)), value)
+    mentions = trees.free_names(asked) | {n: nodes.Name(v.span, n) for n, v in cast.items()}
+    steps = trees.assignment(trees.with_mentions(place, mentions), value)
     for step in steps:
         step.span = asked.span
     return steps
+
+
+def _refuse_as_start(machine: Machine, name: str) -> NoReturn:
+    if start_named(name):
+        # The checker says which part of the name is unknown.
+        trees.variant(machine, {name: literal_of(name, None)}, None)
+    message = f"`--vary-preset` needs a preset's field, such as `Orc.health`, not `{name}`"
+    raise RulewrightError(message, "For anything else, write `--vary`.", code="unknown-name")
 
 
 def _as_result(machine: Machine, asked: nodes.Expression) -> nodes.Statement:
@@ -139,8 +189,8 @@ def _as_result(machine: Machine, asked: nodes.Expression) -> nodes.Statement:
 
 def _refuse_bare_field(programs: Sequence[Program], name: str, used: Iterable[str]) -> None:
     """Suggests an owner for a field that is given none, from the presets in `used` if it can."""
-    presets = {preset.name: preset for program in programs for preset in program.all(Preset)}
-    for owner in (presets[word] for word in [*used, *presets] if word in presets):
+    known = {preset.name: preset for program in programs for preset in program.all(Preset)}
+    for owner in (known[word] for word in [*used, *known] if word in known):
         for field in owner.kind.fields:
             if name in (field.family or [field.name]):
                 place = "{}[{}]".format(*field.family) if field.family else field.name

@@ -1,7 +1,7 @@
 """Answers a study's cases one after another."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -32,9 +32,11 @@ class Study:
     vary: Mapping[str, Sequence[str]] = field(default_factory=dict)
     then: Sequence[str] = ()
     count: Sequence[str] = ()
+    #: Those of the varied names that are presets' starting values.
+    presets: Collection[str] = ()
 
     def __post_init__(self) -> None:
-        self._compiler = CaseCompiler(self.rulesets)
+        self._compiler = CaseCompiler(self.rulesets, self.presets)
         self._answers: dict[int, Odds | Simulation] = {}
         #: The index of the case that is under way, or that the work stopped at.
         self.current = 0

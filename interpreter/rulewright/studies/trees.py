@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, TypeVar
 
-from rulewright.checker import check_files, has_errors
+from rulewright.api.settings import with_settings
 from rulewright.checker.program import Ability, Program
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import suggestion
-from rulewright.errors import CheckError, RulewrightError
+from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.syntax import nodes, parse_file, parse_statement, text_source
 from rulewright.values.text import normal
@@ -128,14 +128,11 @@ def _counting(program: Program, name: str, limits: Limits) -> list[nodes.File]:
 
 
 def variant(
-    machine: Machine, options: Mapping[str, nodes.Expression], counted: str | None
+    machine: Machine, settings: Mapping[str, nodes.Expression], counted: str | None
 ) -> Machine:
-    """The same ruleset with other values for some options, and perhaps a tally."""
-    if not options and counted is None:
+    """The same ruleset under other settings, and perhaps a tally."""
+    if not settings and counted is None:
         return machine
     program, limits = machine.program, machine.limits
     files = program.files if counted is None else _counting(program, normal(counted), limits)
-    program, found = check_files(files, {**program.settings, **options}, limits)
-    if has_errors(found):
-        raise CheckError(problem for problem in found if problem.severity == "error")
-    return Machine(program, limits)
+    return with_settings(machine, settings, files)

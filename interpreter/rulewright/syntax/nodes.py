@@ -708,6 +708,8 @@ class Preset(Named):
 
     base: Name
     members: tuple[Setting | Holds | Exempt, ...]
+    #: For a sheet, each (preset, field, label) whose starting value it takes, the nearest last.
+    follows: tuple[tuple[str, str, str | None], ...] = ()
 
 
 class Routine(Named):
