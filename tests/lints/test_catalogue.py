@@ -101,7 +101,7 @@ def reported(cli, tmp_path, monkeypatch):
         result = cli(*words)
         codes.update(re.findall(r"error\[(.+?)\]", result.out))
         assert result.code == bool(codes)
-        return codes
+        return codes | set(re.findall(r"warning\[(.+?)\]", result.err))
 
     return run
 

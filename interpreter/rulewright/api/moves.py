@@ -130,4 +130,6 @@ def _reason(session: Session, routine: Routine, role: Parameter, entity: int) ->
         if reason is None:
             return None
         first = first or reason
-    return None if next(trials, None) else first
+    if next(trials, None):
+        return f"it is not known: the first {_MOST_TRIALS:,} ways to do it were refused ({first})"
+    return first

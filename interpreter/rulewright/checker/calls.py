@@ -6,7 +6,7 @@ from rulewright.checker import checked
 from rulewright.checker.builtins import BUILTINS, call_builtin
 from rulewright.checker.checked import Effect, Expression, Variable, literal, local, operation
 from rulewright.checker.conversion import convert, entity, excerpt, typed
-from rulewright.checker.names import NEEDS_A_RULESET, member_of
+from rulewright.checker.names import NEEDS_A_RULESET, member_of, warn_of_twins
 from rulewright.checker.operators import held_by
 from rulewright.checker.program import (
     Ability,
@@ -24,6 +24,13 @@ from rulewright.checker.scope import Problem, Scope, Skipped, article, checks
 from rulewright.checker.types import BOOL, BOXES, INT, ListOf, PresetOf, Type
 from rulewright.diagnostics import Span, closest
 from rulewright.syntax import keywords, nodes
+
+#: Functions that people expect, for which the nearest built-in's name would mean something else.
+_NOT_BUILT_IN = {
+    "median": "Ask for the odds of the dice alone, and find where `at least` passes 50%. "
+    "The middle of a list is `sorted(xs)[ceil(count(xs) / 2)]`.",
+    "mode": "Ask for the odds of the dice alone, and find the likeliest outcome.",
+}
 
 
 @checks(nodes.Call)
@@ -59,6 +66,8 @@ def _call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
         raise Problem("syntax", callee.span, f"`{callee.text}` is not called with brackets", hint)
     known = [d.name for d in scope.program.names.values() if isinstance(d, Routine | Record | Enum)]
     message = f"there is no action, function or table called `{callee.text}`"
+    if callee.text in _NOT_BUILT_IN and not scope.checker.incomplete:
+        raise Problem("unknown-name", callee.span, message, _NOT_BUILT_IN[callee.text])
     if not scope.program.files and not closest(callee.text, BUILTINS):
         raise Problem("unknown-name", callee.span, message, NEEDS_A_RULESET)
     scope.checker.unknown(callee, message, [*known, *BUILTINS])
@@ -116,6 +125,8 @@ def bind_arguments(
         if parameter in given:
             raise Problem("wrong-arguments", argument.span, f"`{parameter}` is given twice", usage)
         given[parameter] = typed(scope, argument.value, parameter.type)
+    lists = (v for v in given.values() if isinstance(v, checked.Operation) and v.name == "list")
+    warn_of_twins(scope, (item for values in lists for item in values.arguments))
     for parameter in parameters:
         if parameter in given:
             continue
@@ -182,6 +193,13 @@ def _new(scope: Scope, node: nodes.New, expected: Type | None) -> Expression:
 
 def settable(scope: Scope, kind: Kind, name: nodes.Name, key: nodes.Name | None) -> list[Field]:
     """The fields that `name = ...` or `name[key] = ...` sets."""
+    if name.text == "name" and not scope.checker.resolve(kind).member("name"):
+        message = "an entity's `name` can be read, but a rule cannot set it"
+        hint = (
+            "It is named after its preset or its kind. Declare a preset with the name, "
+            f"or give `{kind}` a field of your own: `stat name: text`."
+        )
+        raise Problem("not-changeable", name.span, message, hint)
     member = member_of(scope, kind, name)
     if isinstance(member, Family):
         if key and key.text not in member.fields:

@@ -12,7 +12,7 @@ from rulewright.checker.conversion import (
     typed,
     unified,
 )
-from rulewright.checker.names import GM
+from rulewright.checker.names import GM, warn_of_twins
 from rulewright.checker.narrowing import assuming, facts
 from rulewright.checker.operators import rank_of
 from rulewright.checker.program import Deck, Enum, Kind
@@ -92,6 +92,9 @@ def _list(scope: Scope, node: nodes.ListOf, expected: Type | None) -> Expression
     for item in node.items:
         value = scope.value(item, wanted or (items[0].type if items else None))
         items.append(_as_item(scope, value, wanted))
+    warn_of_twins(scope, items)
+    if wanted is ROLL and {item.type for item in items} == {ROLL, INT}:
+        items = [convert(scope, item, ROLL) for item in items]
     converted, shared = unified(scope, items, wanted)
     constants = tuple(item.value for item in converted if isinstance(item, checked.Constant))
     if len(constants) == len(converted) <= scope.checker.limits.list_items:

@@ -1,5 +1,7 @@
 """Checks what names stand for: bare names, `x.field`, `x[label]` and the places they make."""
 
+from collections.abc import Iterable
+
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Place, Variable, literal, local, operation
 from rulewright.checker.conversion import convert, excerpt, typed
@@ -30,7 +32,7 @@ from rulewright.checker.types import (
     Type,
     present,
 )
-from rulewright.diagnostics import Span, closest
+from rulewright.diagnostics import Diagnostic, Span, closest
 from rulewright.syntax import nodes
 
 #: The game master is entity 0, which also holds the table's own fields.
@@ -157,6 +159,21 @@ def _declared_value(
             return local(member, span)
     message = f"`{declared}` is {article(declared.word)}, which is not a value"
     raise Problem("type-mismatch", span, message, _how_to_use(declared))
+
+
+def warn_of_twins(scope: Scope, items: Iterable[Expression]) -> None:
+    """In a query, `[Orc, Orc]` reads like two orcs and is one."""
+    cast = set(scope.cast.values()) if scope.cast and not scope.in_test else set()
+    seen: set[Variable] = set()
+    for item in items:
+        if isinstance(item, checked.Local) and item.variable in cast:
+            if item.variable in seen:
+                name = item.variable.name
+                message = f"`{name}` is one entity, and it is listed twice"
+                hint = f"For another one like it, write `new {name}`."
+                twin = Diagnostic("listed-twice", message, item.span, hint, "warning")
+                scope.checker.diagnostics.append(twin)
+            seen.add(item.variable)
 
 
 def _implied_owner(field: Field, span: Span) -> Expression | None:
@@ -309,8 +326,34 @@ def place_of(scope: Scope, node: nodes.Expression) -> Place:
     raise Problem("not-changeable", node.span, f"`{excerpt(node)}` is not a field", hint)
 
 
+def _refuse_fixed_part(scope: Scope, node: nodes.Expression) -> None:
+    """Some things are read as fields are, but belong to a value that never changes."""
+    if not isinstance(node, nodes.Attribute | nodes.Index):
+        return
+    match widened(scope.value(node)), node:
+        case checked.Operation(name="part", arguments=(owner, _)), nodes.Attribute(name=part):
+            record, whole = present(owner.type), excerpt(node.owner)
+            assert isinstance(record, Record)
+            parts = ("..." if p.name == part.text else f"{whole}.{p}" for p in record.parameters)
+            message = f"`{whole}` is a record, so its `{part.text}` cannot be changed on its own"
+            hint = (
+                f"Put a new one in its place, `{record}({', '.join(parts)})`, "
+                f"or make `{record}` a kind."
+            )
+        case checked.Operation(name="show"), nodes.Attribute():
+            message = "an entity's `name` can be read, but a rule cannot set it"
+            hint = "Give its kind a field of your own: `stat name: text`."
+        case checked.Operation(name="item"), nodes.Index():
+            message = "one item of a list cannot be changed on its own"
+            hint = "Use `remove ... from` and `add ... to`, or give the whole list a new value."
+        case _:
+            return
+    raise Problem("not-changeable", node.span, message, hint)
+
+
 def stored_place(scope: Scope, node: nodes.Expression, *forms: str) -> Place:
     """A field that this code may change, of one of the given forms."""
+    _refuse_fixed_part(scope, node)
     place = place_of(scope, node)
     scope.allow("change", node.span, "change the game")
     for field in place.fields:

@@ -10,6 +10,8 @@ from rulewright.checker.scope import Checker, Problem, Scope, Skipped
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import inferred_type
 from rulewright.checker.types import BOOL, DICE, INT, NEVER
+from rulewright.rolling import min_roll
+from rulewright.rolling.recipes import Pool, as_sum
 from rulewright.syntax import nodes
 
 
@@ -71,15 +73,41 @@ def _bounds(
     if len(patterns) != len(keys):
         message = f"this row has {len(patterns)} keys, and `{table}` has {len(keys)}"
         hint = "Give one value or range for each key, with a row for each combination."
+        if len(keys) == 1:
+            hint = "A comma parts keys. Give each value its own row, or write a range: `a..b:`."
         raise Problem("wrong-arguments", patterns[0].span, message, hint)
     bounds = []
     for pattern, key in zip(patterns, keys, strict=True):
         low = typed(scope, pattern.low, key.type) if pattern.low else None
         if pattern.high is pattern.low:
+            low = low and _as_on_dice(table, low, after=None)
             bounds.append((low, low))
         else:
-            bounds.append((low, typed(scope, pattern.high, key.type) if pattern.high else None))
+            high = typed(scope, pattern.high, key.type) if pattern.high else None
+            bounds.append((low, _as_on_dice(table, high, after=low) if low and high else high))
     return tuple(bounds)
+
+
+def _as_on_dice(table: Routine, end: Expression, after: Expression | None) -> Expression:
+    """`00` is 100 on a d100, and `000` 1000 on a d1000, unless the table can mean 0 by it."""
+    zeros = end.span.text
+    if not table.dice or zeros not in ("00", "000"):
+        return end
+    face, dice = 10 ** len(zeros), table.dice
+    while isinstance(dice, checked.Shared) and dice.option.has_value:
+        dice = dice.option.value
+    recipes = [n.value for n in checked.every(checked.Constant, dice) if n.type is DICE]
+    pools = [term for recipe in recipes for term in as_sum(recipe).terms if isinstance(term, Pool)]
+    if not any(pool.faces == range(1, face + 1) for pool in pools):
+        return end
+    if after:
+        means_zero = isinstance(after, checked.Constant) and after.value <= 0
+    else:
+        means_zero = not isinstance(dice, checked.Constant) or min_roll(dice.value) <= 0
+        assert isinstance(table.node, nodes.Table)
+        ends = (pattern.high for row in table.node.rows for pattern in row.patterns)
+        means_zero |= any(isinstance(e, nodes.Number) and e.value == face for e in ends)
+    return end if means_zero else literal(end.span, face, INT)
 
 
 def _build_body(scope: Scope, table: Routine) -> None:

@@ -83,6 +83,8 @@ class _Table:
         self.has_otherwise = any(row.is_otherwise for row in routine.rows)
         self.rows: list[Row] = []
         self.boxes: list[Box] = []
+        #: What the rows that are written backwards would cover, if they were turned round.
+        self.turned: list[Box] = []
         #: For a key of texts or fractions, the values that its rows name.
         self.spellings: dict[int, list[str]] = {}
 
@@ -100,8 +102,12 @@ class _Table:
                 self.boxes.append(box)
             else:
                 message = f"this {self.noun} covers nothing: its low end passes its high end"
-                yield warning("empty-range", row.span, message, "Write the lower end first.")
-        if len(self.rows) < len(rows):
+                self.turned.append(tuple((min(ends), max(ends)) for ends in box))
+                hint = f"Write the lower end first, to cover {self._text(self.turned[-1])}."
+                if any(high and high.span.text == "00" for _, high in row.bounds):
+                    hint = "Write `100`: `00` means that only in a table `on d100`."
+                yield warning("empty-range", row.span, message, hint)
+        if not self.rows:
             return
         yield from self._overlaps()
         rolled = self._totals()
@@ -203,6 +209,9 @@ class _Table:
             return
         domains = [rolled] if rolled else [self._domain(key) for key in range(len(self.keys))]
         gaps = [box for box, rows in Grid(self.boxes, domains).cells() if not rows]
+        if not self.routine.dice:
+            # A backwards row's own warning names this gap. Where dice fall into it, it is an error.
+            gaps = [gap for gap in gaps if gap not in self.turned]
         if not gaps:
             return
         listed = [self._text(box) for box in gaps[:_LISTED]]

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from rulewright.checker.program import Parameter, Routine
+from rulewright.checker.program import Parameter, Record, Routine
 from rulewright.checker.types import (
     BOOL,
     DICE,
@@ -68,6 +68,10 @@ def choices(vocabulary: Vocabulary, of: Type) -> str:
     if present(of) is BOOL:
         return "yes or no"
     names = list(dict.fromkeys(term.name for term in vocabulary.values(of).all))
+    if isinstance(record := present(of), Record):
+        written = f"`{record}({', '.join(map(placeholder, record.parameters))})`"
+        held = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
+        return f"any {written}" + (f", or one that is already in play: {held}" if names else "")
     if not names or present(of) in (INT, NUMBER, ROLL, DICE, TEXT):
         return f"{of.phrase()}, of which none is in play" if takes_entity(of) else of.phrase()
     listed_names = ", ".join(names[:12]) + ", ..." * (len(names) > 12)

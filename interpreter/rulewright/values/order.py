@@ -1,25 +1,37 @@
 """The order of values, and runs of numbers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from rulewright.checker.program import Enum
-from rulewright.checker.types import INT, Type, present
+from rulewright.checker.program import Enum, Record
+from rulewright.checker.types import INT, ListOf, Type, present
 from rulewright.values.state import Value
 
 
 def in_order(of: Type, values: Iterable[Value]) -> list[Value]:
-    """Exported values from the least to the greatest, labels as declared, and `none` first."""
+    """Exported values from the least to the greatest, labels as declared, and `none` first.
+
+    Lists and records go by their parts, from the first.
+    """
     if of is INT:
         return sorted(values)
-    of, values = present(of), list(values)
-    known = [value for value in values if value is not None]
-    key: Callable[[Value], Value] | None = list(of.labels).index if isinstance(of, Enum) else None
-    try:
-        known.sort(key=key)
-    except TypeError:
-        known.sort(key=str)
-    return [None] * (len(values) - len(known)) + known
+    ranks: dict[Enum, dict[str, int]] = {}
+
+    def key(of: Type, value: Value) -> tuple[Value, ...]:
+        of = present(of)
+        if value is None:
+            return ()
+        if isinstance(of, Enum):
+            if of not in ranks:
+                ranks[of] = {label: rank for rank, label in enumerate(of.labels)}
+            return (ranks[of][value],)
+        if isinstance(of, ListOf):
+            return (tuple(value) if of.item is INT else tuple(key(of.item, v) for v in value),)
+        if isinstance(of, Record):
+            return tuple(key(part.type, value[part.name]) for part in of.parameters)
+        return tuple(value.values()) if isinstance(value, dict) else (value,)
+
+    return sorted(values, key=lambda value: key(of, value))
 
 
 def size(values: Sequence[Value]) -> int:

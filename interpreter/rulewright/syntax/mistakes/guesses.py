@@ -21,6 +21,12 @@ def _layout(site: Site) -> Diagnostic | None:
     if site.token.kind == "_INDENT":
         if site.on_second_line and site.opening in _MAY_OPEN_BLOCKS:
             return _missing_colon(site, site.span(site.previous))
+        if site.above and site.above[0].kind == ",":
+            message = "a line cannot go on after a comma, outside brackets"
+            hint = "Join the two lines."
+            if site.opening == "enum":
+                hint = "Put all the labels after the `:`, or all on lines below it, indented alike."
+            return site.report(message, hint, site.span(site.above[0]), code="indentation")
         hint = "Line it up with the line above, or end that line with `:` if it opens a block."
         message = "this line is indented, but the line above opens no block"
         return site.report(message, hint, site.span(site.following), code="indentation")
@@ -72,6 +78,10 @@ def _row(site: Site) -> Diagnostic | None:
         mended = f"{value + 1} or more" if found[1] == ">" else f"{value - 1} or less"
         return site.respell(message, span, mended, "bad-range")
     hint = "Start the line with `7:`, `7..9:`, `10 or more:`, `6 or less:` or `otherwise:`."
+    if site.token.kind == ",":
+        message = "a comma cannot list several values for one band or row"
+        hint = "Give each value its own line, or write a range from the first to the last: `a..b:`."
+        return site.report(message, hint, code="bad-range")
     if site.at_end or site.expects(":"):
         return site.report("a `:` is missing after the range", hint, code="missing-colon")
     return site.report(message, hint, span, code="bad-range")
