@@ -1,8 +1,10 @@
 """What is measured, against whom, and to what goal."""
 
+import tomllib
 from collections.abc import Callable
 from fractions import Fraction
 from math import sqrt
+from pathlib import Path
 from typing import Any, NamedTuple
 
 
@@ -26,12 +28,32 @@ class Case(NamedTuple):
     times_faster: float | None = None
     times_as_long: float | None = None
     megabytes: int = 500
+    #: The ratio is no goal while our side takes less than this.
+    free_seconds: float = 0
+    #: The `Mean` that it counts in.
+    group: str | None = None
+    #: With no peer, the chance that the query must come out true, to ten places.
+    chance: float | None = None
+    #: Our side's time has no goal: the peer is there to check the answer.
+    peer_only_checks: bool = False
     #: A side is not run again once it has had this long.
     enough_seconds: int = 5
 
 
+class Mean(NamedTuple):
+    """A goal for the geometric mean of a group's ratios, where the peer takes long enough."""
+
+    work: str
+    times_faster: float
+    least_seconds: float = 0
+
+
 def ours(*arguments, title="Rulewright"):
     return Side(title, "ours", "ours.py", arguments)
+
+
+def release(*arguments):
+    return Side("the release", "release", "ours.py", arguments)
 
 
 def icepool(*arguments):
@@ -46,12 +68,12 @@ def equal(first, second):
     return bool(first) and first == second
 
 
+def chance(side, value):
+    return Fraction(*(int(part, 16) for part in side.get(value, ("0", "1"))))
+
+
 def equal_but_for_the_tail(first, second):
     """We report the 1e-12 that is not followed, where Icepool gives it to the last explosion."""
-
-    def chance(side, value):
-        return Fraction(*(int(part, 16) for part in side.get(value, ("0", "1"))))
-
     apart = sum(abs(chance(first, value) - chance(second, value)) for value in {*first, *second})
     return bool(first) and apart <= Fraction(2, 10**12)
 
@@ -60,10 +82,18 @@ def alike_samples(first, second):
     """The two-sample Kolmogorov-Smirnov test, which fair samples fail once in a million."""
     sizes = sum(first.values()), sum(second.values())
     gap = widest = 0
-    for value in sorted({*first, *second}, key=int):
+    for value in sorted({*first, *second}, key=lambda value: (len(value), value)):
         gap += first.get(value, 0) / sizes[0] - second.get(value, 0) / sizes[1]
         widest = max(widest, abs(gap))
     return widest <= 2.7 * sqrt(1 / sizes[0] + 1 / sizes[1])
+
+
+def fits_sample(odds, counts):
+    """Each outcome's share is within five standard errors of its chance, or of the remainder."""
+    runs = sum(counts.values())
+    remainder = 1 - sum(chance(odds, value) for value in odds)
+    gaps = [abs(chance(odds, value) - counts.get(value, 0) / runs) for value in {*odds, *counts}]
+    return remainder <= Fraction(1, 10**4) and max(gaps) <= remainder + 2.5 / sqrt(runs)
 
 
 def odds(query, goal, *peer, agree=equal):
@@ -79,25 +109,96 @@ def rolls(query, spelling=None):
     return Case(f"roll-{query}", f"20,000 rolls of `{query}`", *sides, alike_samples, 10)
 
 
+def questions():
+    for name, asked in tomllib.loads(
+        Path(__file__).with_name("questions.toml").read_text()
+    ).items():
+        sides = ours("question", name), Side("Icepool", "icepool", "icepool_questions.py", (name,))
+        goal = {"times_as_long": 3, "free_seconds": 0.05, "group": "questions"}
+        yield Case(name, asked["what"], *sides, equal, **goal)
+
+
+def express(name, work, heroes, foes, **goal):
+    arguments = ("fight", "jdr-express", f"fight([{heroes}], [{foes}]) == party")
+    peer = release(*arguments) if "times_faster" in goal else None
+    return Case(name, f"JDR Express, {work}", ours(*arguments), peer, equal, **goal)
+
+
+def simulated_too(name, work, game, query, *tolerance):
+    peer = ours("encounters", game, query, 4_000, title="4,000 simulated runs")
+    return Case(
+        name, work, ours("fight", game, query, *tolerance), peer, fits_sample, peer_only_checks=True
+    )
+
+
+def encounters():
+    for game, (query, times) in ENCOUNTERS.items():
+        sides = (side("encounters", game, query, times) for side in (ours, release))
+        yield Case(
+            game, f"{times:,} simulated `{query}`", *sides, alike_samples, group="encounters"
+        )
+
+
+ENCOUNTERS = {
+    "jdr-express": ("fight([Duellist, Knight], [Assassin, Capitaine])", 1_000),
+    "inter-bandes": ("skirmish([Amyl, Knight], [Bandit, Ogre])", 1_000),
+    "sharp": ("conflict([Maud, Ilan, Thug, Captain])", 300),
+    "tout-explose": ("action_scene([Rex, Nova])", 3_000),
+    "jdrh": ("siege([Medium, Thief, Boxer])", 300),
+}
+MEANS = {
+    "questions": Mean("geometric mean of the questions that take Icepool over 20 ms", 1, 0.02),
+    "encounters": Mean("geometric mean of the five encounters", 3),
+}
 DUEL = ("duel(Red, Blue)", "duel.rules")
 
 CASES = [
+    *questions(),
+    express(
+        "two-two", "two against two", "Duellist, Knight", "Assassin, Capitaine", times_faster=15
+    ),
+    express(
+        "three-two",
+        "three against two",
+        "Duellist, Knight, Mage",
+        "Assassin, Capitaine",
+        chance=0.9071907827,
+    ),
+    express(
+        "minions",
+        "one against four minions",
+        "Duellist",
+        ", ".join(["new Minion"] * 4),
+        chance=0.4292636261,
+    ),
+    simulated_too(
+        "skirmish", "Inter-bandes, two against two", "inter-bandes", ENCOUNTERS["inter-bandes"][0]
+    ),
+    simulated_too(
+        "conflict", "SHARP, one against one, within 1e-4", "sharp", "conflict([Maud, Thug])", "1e-4"
+    ),
+    Case(
+        "long-duel",
+        "the duel at 100 health",
+        ours("long_duel", 100),
+        Side("Storm", "storm", "with_storm.py", ("duel", 100)),
+        equal,
+        times_as_long=1,
+    ),
+    *encounters(),
+    Case(
+        "heist",
+        "10,000 simulated `action_scene([Rex, Nova])`",
+        ours("encounters", "tout-explose", ENCOUNTERS["tout-explose"][0], 10_000),
+        Side("plain Python", "ours", "heist_by_hand.py", ("heists", 10_000)),
+        alike_samples,
+    ),
     odds("100d6", 100, "total", 100, 6),
     odds("100d100", 100, "total", 100, 100),
     odds("1000d6", 100, "total", 1000, 6),
     odds("20d20kh10", 10, "keep_highest", 20, 20, 10),
     odds("50d10kh25", 10, "keep_highest", 50, 10, 25),
     odds("10d10!!kh5", 1, "keep_exploding", agree=equal_but_for_the_tail),
-    odds("30d10cs>=8", None, "count_successes"),
-    rule("risk", "odds of Risk's 3 against 2", "losses()", None, "risk"),
-    rule("sets", "odds of the largest set in 10d10", "largest_set(10)", None, "largest_set"),
-    rule(
-        "successes",
-        "odds of successes less ones in 30d10",
-        "successes(30)",
-        None,
-        "successes_less_ones",
-    ),
     rule("duel", "odds of a duel to the end", "duel(Red, Blue)", 5, "duel"),
     rolls("1d20+5"),
     rolls("4d6kh3"),

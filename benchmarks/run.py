@@ -13,13 +13,20 @@ import sys
 import time
 import venv
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any, NamedTuple
 
-from cases import CASES
+from cases import CASES, MEANS, chance
 
 HERE = Path(__file__).resolve().parent
+RELEASE = "dc02437"
 #: Each has an environment of its own: d20 needs an old Lark, which would overwrite ours.
-PEERS = {"icepool": "icepool==2.1.3", "d20": "d20==1.1.2"}
+PEERS = {
+    "icepool": "icepool==2.1.3",
+    "d20": "d20==1.1.2",
+    "storm": "stormpy==2.0.0",
+    "release": f"git+{HERE.parent.as_uri()}@{RELEASE}",
+}
 
 
 class Measurement(NamedTuple):
@@ -31,12 +38,12 @@ class Measurement(NamedTuple):
 def interpreter(environment, folder):
     if environment not in PEERS:
         return sys.executable
-    home = folder / PEERS[environment].replace("==", "-")
+    home = folder / (RELEASE if environment == "release" else PEERS[environment].replace("==", "-"))
     python, ready = home / "bin" / "python", home / "installed"
     if not ready.exists():
         print(f"installing {PEERS[environment]} in {home}", file=sys.stderr)
         venv.create(home, clear=True, symlinks=True, with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "-q", PEERS[environment]], check=True)
+        subprocess.run([python, "-I", "-m", "pip", "install", "-q", PEERS[environment]], check=True)
         ready.touch()
     return python
 
@@ -45,6 +52,8 @@ def run_once(side, folder):
     # Both sides keep their bytecode, as an installed package does, and outside the source tree.
     variables = {**os.environ, "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     variables.pop("PYTHONDONTWRITEBYTECODE", None)
+    if side.environment in PEERS:
+        variables.pop("PYTHONPATH", None)
     script = [HERE / "sides" / side.script] if side.script else []
     command = [interpreter(side.environment, folder), *script, *map(str, side.arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=variables) as process:
@@ -80,6 +89,8 @@ def duration(seconds):
 def judge(case, ours, peer=None):
     """The case's cells in the table, and whether it meets its goal."""
     met = ours.megabytes <= case.megabytes
+    if case.chance and abs(chance(ours.answer, "1") - case.chance) > 1e-10:
+        return [case.work, "", "", "**the answer is wrong**", "", ""], False
     if peer is None:
         against, ratio, goal, memory = "", "", f"{case.megabytes} MB", f"{ours.megabytes:.0f}"
     else:
@@ -91,12 +102,23 @@ def judge(case, ours, peer=None):
             met &= faster >= case.times_faster
         elif case.times_as_long:
             ratio, goal = f"{rounded(1 / faster)}x the time", f"at most {case.times_as_long:g}x"
-            met &= 1 / faster <= case.times_as_long
+            met &= 1 / faster <= case.times_as_long or ours.seconds <= case.free_seconds
+            goal += f", or {case.free_seconds * 1000:g} ms" if case.free_seconds else ""
+        elif case.peer_only_checks:
+            ratio, goal = "they agree", f"{case.megabytes} MB"
         else:
-            ratio, goal = f"{rounded(faster)}x as fast", "none"
+            as_long = f"{rounded(1 / faster)}x the time"
+            ratio, goal = f"{rounded(faster)}x as fast" if faster >= 1 else as_long, "none"
         if case.agree and not case.agree(ours.answer, peer.answer):
             ratio, met = "**the answers differ**", False
     return [case.work, duration(ours.seconds), against, ratio, goal, memory], met
+
+
+def judge_mean(mean, pairs):
+    ratios = [peer / ours for ours, peer in pairs if peer > mean.least_seconds]
+    faster = geometric_mean(ratios)
+    cells = [f"{mean.work} ({len(ratios)})", "", "", f"{rounded(faster)}x as fast"]
+    return [*cells, f"{mean.times_faster:g}x", ""], faster >= mean.times_faster
 
 
 def print_row(cells, met=True):
@@ -106,7 +128,7 @@ def print_row(cells, met=True):
 
 
 def parse_arguments():
-    names = [case.name for case in CASES]
+    names = [*MEANS, *(case.name for case in CASES)]
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="CASE", help=f"any of: {' '.join(names)}")
@@ -129,20 +151,31 @@ def parse_arguments():
 def main():
     arguments = parse_arguments()
     folder = arguments.peers.resolve()
-    chosen = [case for case in CASES if case.name in arguments.names or not arguments.names]
+    chosen = [
+        case
+        for case in CASES
+        if {case.name, case.group} & {*arguments.names} or not arguments.names
+    ]
     for environment in {case.peer.environment for case in chosen if case.peer}:
         interpreter(environment, folder)
     print(f"Python {platform.python_version()}, {platform.machine()}, {time.strftime('%F')}\n")
     print_row(["Work", "Rulewright", "Peer", "Ratio", "Goal", "Peak MB, ours / peer"])
     print("|---" * 6 + "|")
-    verdicts = []
+    verdicts, timed = [], {group: [] for group in MEANS}
     for case in chosen:
         try:
-            cells, met = judge(case, *measure(case, arguments.runs, folder))
+            measured = measure(case, arguments.runs, folder)
+            cells, met = judge(case, *measured)
+            timed.get(case.group, []).append([side.seconds for side in measured])
         except subprocess.CalledProcessError:
             cells, met = [case.work, "", "", "**it failed**", "", ""], False
         print_row(cells, met)
         verdicts.append(met)
+        # A mean stands only when its whole group has been measured.
+        if case.group and len(timed[case.group]) == sum(c.group == case.group for c in CASES):
+            cells, met = judge_mean(MEANS[case.group], timed[case.group])
+            print_row(cells, met)
+            verdicts.append(met)
     return 0 if all(verdicts) else 1
 
 

@@ -24,4 +24,4 @@ def duels(times):
 
 
 if __name__ == "__main__":
-    stopwatch.main(globals(), dict)
+    stopwatch.main(globals(), stopwatch.counts)

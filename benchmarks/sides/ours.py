@@ -1,7 +1,9 @@
-"""Rulewright's side of each case, through its public API."""
+"""Rulewright's side of each case, through its public API. The release runs it too."""
 
 import time
+import tomllib
 from collections import Counter
+from fractions import Fraction
 from pathlib import Path
 
 import stopwatch
@@ -25,6 +27,33 @@ def odds(query, rules=None):
         return lambda: rulewright.odds(query)
     text = (RULES / rules).read_text()
     return lambda: rulewright.loads(text).odds(query)
+
+
+def question(name):
+    warm_up()
+    asked = tomllib.loads((RULES.parent / "questions.toml").read_text())[name]
+    if "rules" not in asked:
+        return lambda: rulewright.odds(asked["query"])
+    return lambda: rulewright.loads(asked["rules"]).odds(asked["query"])
+
+
+def fight(game, query, tolerance=None):
+    """Within the default limits. The game is loaded off the clock, and compiled on it."""
+    rules = rulewright.load(game)
+    return lambda: rules.odds(query, tolerance=tolerance and Fraction(tolerance))
+
+
+def long_duel(health):
+    warm_up()
+    text = (RULES / "duel.rules").read_text().replace("30", health)
+    return lambda: rulewright.loads(text).odds("duel(Red, Blue)")
+
+
+def encounters(game, query, times):
+    """The query is compiled off the clock."""
+    compiled = rulewright.load(game).query(query)
+    compiled.simulate(1, seed=0, jobs=1)
+    return lambda: Counter(compiled.simulate(int(times), seed=1, jobs=1).outcomes)
 
 
 def rolls(query, times):
@@ -94,7 +123,7 @@ def games(count):
 
 def answer(result):
     if isinstance(result, Counter):
-        return {int(value): count for value, count in result.items()}
+        return stopwatch.counts(result)
     if isinstance(result, rulewright.Odds):
         return stopwatch.in_hex(result.outcomes.items())
     return result

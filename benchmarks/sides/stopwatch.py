@@ -33,10 +33,19 @@ def main(cases, answer):
     print(json.dumps({"seconds": seconds, "megabytes": peak, "answer": answer(result)}))
 
 
+def key(outcome):
+    """A label stays as it is, and true and false are 1 and 0."""
+    return outcome if isinstance(outcome, str) else str(int(outcome))
+
+
+def counts(counter):
+    return {key(value): count for value, count in counter.items()}
+
+
 def in_hex(chances):
     """Fractions for JSON. Python refuses to print very long numbers in decimal."""
     return {
-        str(int(value)): [hex(chance.numerator), hex(chance.denominator)]
+        key(value): [hex(chance.numerator), hex(chance.denominator)]
         for value, chance in chances
         if chance
     }

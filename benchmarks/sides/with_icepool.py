@@ -22,22 +22,6 @@ def keep_exploding():
     return d(10).explode(depth=12).highest(10, 5)
 
 
-def count_successes():
-    return 30 @ (d(10) >= 8)
-
-
-def risk():
-    return d(6).pool(3).highest(2).sort_pair(">", d(6).pool(2)).size()
-
-
-def largest_set():
-    return d(10).pool(10).largest_count()
-
-
-def successes_less_ones():
-    return 30 @ d(10).map(lambda face: (face >= 8) - (face == 1))
-
-
 def duel():
     damage = (d(20) + 5 >= 15).if_else(d(8) + 3, 0)
     # With no round in which both miss, no state comes back, and eight hits end any fighter.
