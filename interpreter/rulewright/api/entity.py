@@ -49,7 +49,8 @@ class Entity(Reference):
     def __getitem__(self, name: str) -> Exported:
         member = member_named(self._session.machine.program, self._row, name)
         if isinstance(member, Family):
-            return {label: self._read(field) for label, field in member.fields.items()}
+            with self._session.machine.request():
+                return {label: self._read(field) for label, field in member.fields.items()}
         return self._read(member)
 
     # Without this, Python would iterate by reading `entity[0]`.
@@ -69,10 +70,11 @@ class Entity(Reference):
         """Its character sheet as JSON data, which `Game.add` takes. It includes secrets."""
         from rulewright.sheets.writer import exported_sheet
 
-        if not self._index:
-            message = "the table has no character sheet"
-            raise RulewrightError(message, "Use `Game.view`.", code="wrong-arguments")
-        return exported_sheet(self._session.machine, self._session.visible, self._index)
+        with self._session.machine.request():
+            if not self._index:
+                message = "the table has no character sheet"
+                raise RulewrightError(message, "Use `Game.view`.", code="wrong-arguments")
+            return exported_sheet(self._session.machine, self._session.visible, self._index)
 
     def __str__(self) -> str:
         return self.name

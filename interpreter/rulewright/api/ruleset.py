@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from rulewright import metering
 from rulewright.api import steps
 from rulewright.api.arguments import fit_limits, literal_of, located, root_folder
 from rulewright.api.engine import Engine
@@ -31,7 +32,7 @@ from rulewright.api.views import view
 from rulewright.checker import check_ruleset, has_errors
 from rulewright.checker.program import Program
 from rulewright.codegen.machine import Machine
-from rulewright.diagnostics import Diagnostic, Source
+from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.runtime.secrecy import Origin
@@ -72,7 +73,8 @@ class Ruleset:
         return result
 
     def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
-        return self.query(query).odds(tolerance=tolerance)
+        with self._machine.request():
+            return self.query(query).odds(tolerance=tolerance)
 
     def simulate(
         self,
@@ -93,17 +95,19 @@ class Ruleset:
         """Its kinds, presets, actions, abilities, options and assumptions, as JSON data."""
         from rulewright.api.description import describe
 
-        return describe(self._machine)
+        with self._machine.request():
+            return describe(self._machine)
 
     def new_game(self, *, seed: Seed = None, log: bool = False) -> Game:
         """A game with nobody in it. With `log`, it keeps every step, for `replay`."""
-        generator = generator_for(seed)
-        # Games with one seed have one identity, so that their saves are equal too.
-        identity = crc32(repr(generator.getstate()[1][:8]).encode())
-        session = Session(self._engine, generator, f"{identity:08x}", Entity)
-        session.log = [] if log else None
-        session.play(steps.begin(self._machine), patient=False)
-        return Game(self, session)
+        with self._machine.request():
+            generator = generator_for(seed)
+            # Games with one seed have one identity, so that their saves are equal too.
+            identity = crc32(repr(generator.getstate()[1][:8]).encode())
+            session = Session(self._engine, generator, f"{identity:08x}", Entity)
+            session.log = [] if log else None
+            session.play(steps.begin(self._machine), patient=False)
+            return Game(self, session)
 
     def restore(self, save: str | bytes, *, allow_loss: bool = False) -> Game:
         """Opens what `Game.save` gave, even if the rules have been edited since.
@@ -113,13 +117,17 @@ class Ruleset:
         """
         from rulewright.api.saves.reader import restored
 
-        return Game(self, *restored(self._engine, save, allow_loss=allow_loss))
+        with self._machine.request():
+            _allow_for(save)
+            return Game(self, *restored(self._engine, save, allow_loss=allow_loss))
 
     def replay(self, log: str | bytes) -> Game:
         """Plays what `Game.log` gave again, with the same draws and answers."""
         from rulewright.api.saves.reader import replayed
 
-        return Game(self, replayed(self._engine, log))
+        with self._machine.request():
+            _allow_for(log)
+            return Game(self, replayed(self._engine, log))
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.title or self._program.span.source.path}>"
@@ -138,9 +146,10 @@ class Game:
 
     def add(self, source: str | Mapping[str, Any], /, *, name: str | None = None) -> Entity:
         """Brings in an entity from a preset's name, a kind's name or a character sheet."""
-        step = steps.add_from(self._session.next_step(), source, name)
-        entity: Entity = self._session.play(step, patient=False).value
-        return entity
+        with self._session.machine.request():
+            step = steps.add_from(self._session.next_step(), source, name)
+            entity: Entity = self._session.play(step, patient=False).value
+            return entity
 
     def remove(self, entity: Entity | str, /) -> Result:
         """Takes an entity out of play."""
@@ -229,11 +238,13 @@ class Game:
 
     def view(self, *viewers: Entity | str) -> dict[str, Any]:
         """The game as JSON data, as these entities' player may see it. "gm" sees everything."""
-        return view(self._session, viewers)
+        with self._session.machine.request():
+            return view(self._session, viewers)
 
     def moves(self, entity: Entity | str, /) -> list[Move]:
         """The actions that it can be first in and the abilities it can use, allowed now or not."""
-        return moves(self._session, self._session.index(entity))
+        with self._session.machine.request():
+            return moves(self._session, self._session.index(entity))
 
     def why_not(self, action: str, /, **arguments: Any) -> str | None:
         """Why `do` would be refused at once, or None. An ability takes its user as `self`."""
@@ -245,31 +256,40 @@ class Game:
         from rulewright.probability.questions import odds_of_call
         from rulewright.rolling import Budget
 
-        session, engine = self._session, self._session.engine
-        state = session.visible[:]
-        store(state, 0, RUNNING, ())
-        routine = steps.routine_named(engine.machine, as_name(query, "query"))
-        if not arguments and (not routine or routine.dice):
-            return odds_from(state, engine.typed_query(state, query))
-        call = engine.call(query)
-        values = steps.do(session.importer(), call, arguments).arguments
-        budget = Budget(call.machine.limits, None)
-        return odds_of_call(call.machine, call.procedure, state, values, call.returns, budget)
+        with self._session.machine.request():
+            session, engine = self._session, self._session.engine
+            state = session.visible[:]
+            store(state, 0, RUNNING, ())
+            routine = steps.routine_named(engine.machine, as_name(query, "query"))
+            if not arguments and (not routine or routine.dice):
+                return odds_from(state, engine.typed_query(state, query))
+            call = engine.call(query)
+            values = steps.do(session.importer(), call, arguments).arguments
+            budget = Budget(call.machine.limits, None)
+            return odds_of_call(call.machine, call.procedure, state, values, call.returns, budget)
 
     def save(self) -> str:
         """The whole game as JSON text, secrets included, for `Ruleset.restore`."""
         from rulewright.api.saves.writer import save_text
 
-        return save_text(self._session)
+        with self._session.machine.request():
+            return save_text(self._session)
 
     def log(self) -> str:
         """Every step so far with its draws and answers, as JSON text for `Ruleset.replay`."""
         from rulewright.api.saves.writer import log_text
 
-        return log_text(self._session)
+        with self._session.machine.request():
+            return log_text(self._session)
 
     def __repr__(self) -> str:
         return f"<Game of {self.ruleset!r}>"
+
+
+def _allow_for(document: object) -> None:
+    """Anything but a text is refused by the reader."""
+    if isinstance(document, str | bytes):
+        metering.allow_for(len(document))
 
 
 def compiled(
@@ -285,12 +305,13 @@ def compiled(
     ):
         raise RulewrightError("`options` must map names to values", code="wrong-arguments")
     settings = {normal(name): literal_of(name, v, limits) for name, v in (options or {}).items()}
-    program, found = check_ruleset(
-        source, path, limits, root=root_folder(root), options=settings, extra=extra
-    )
-    if has_errors(found):
-        raise CheckError(found)
-    return Ruleset(program, limits, found)
+    with metering.request(limits, Span(source, 0, 0)):
+        program, found = check_ruleset(
+            source, path, limits, root=root_folder(root), options=settings, extra=extra
+        )
+        if has_errors(found):
+            raise CheckError(found)
+        return Ruleset(program, limits, found)
 
 
 def load(

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -19,7 +20,7 @@ from rulewright.checker.tree import (
     Require,
     Variable,
 )
-from rulewright.checker.types import INT, NEVER, NOTHING, EntityType, RecordType, Type
+from rulewright.checker.types import INT, NEVER, NOTHING, EntityType, RecordType, Type, is_compound
 from rulewright.diagnostics import Source, Span
 from rulewright.syntax import nodes
 
@@ -210,6 +211,11 @@ class Routine(Declared):
     def guards(self) -> Block:
         """The leading `require` and `cost` lines."""
         return tuple(takewhile(lambda statement: statement.is_guard, self.body))
+
+    @cached_property
+    def takes_compound(self) -> bool:
+        """Whether an argument can be large. It is for a routine that has been checked."""
+        return any(is_compound(parameter.type) for parameter in self.parameters)
 
 
 class ActionEnding(Checked, Conditioned, effects=Effect.NONE):

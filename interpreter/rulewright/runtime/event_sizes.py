@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from rulewright.checker.program import Enum, Parameter
+from rulewright.checker.types import is_compound
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError
 from rulewright.ir import notes
@@ -13,28 +14,13 @@ from rulewright.values.state import Value
 
 #: This many notes of names, numbers and labels need no count.
 _FEW = 32
+_SMALL = frozenset({Roll, Effect, notes.Cast, notes.Time, notes.Revoke, notes.Audience})
 _CHARACTERS_PER_DIE = 8
 
 
 def check_size(recorded: Sequence[Note], most: int, span: Span) -> None:
-    if len(recorded) <= _FEW:
-        for note in recorded:
-            if type(note) is Action:
-                for value in note.arguments:
-                    if type(value) is not int:
-                        break
-                else:
-                    continue
-            elif type(note) is Roll or type(note) is Effect:
-                continue
-            elif type(note) is Change:
-                if type(note.new) is type(note.old) is int:
-                    continue
-            elif type(note) is Lookup and type(note.value) is not tuple:
-                continue
-            break
-        else:
-            return
+    if len(recorded) <= _FEW and _are_small(recorded):
+        return
     left = most
     for note in recorded:
         left -= _size(note, left)
@@ -42,6 +28,23 @@ def check_size(recorded: Sequence[Note], most: int, span: Span) -> None:
             message = f"the events of one action take more than {most:,} characters"
             hint = "Look for a long text or list that is said, stored or passed many times."
             raise LimitError("event_characters", message, hint, span)
+
+
+def _are_small(recorded: Sequence[Note]) -> bool:
+    """Every action passes through here, so it takes the commonest notes first."""
+    for note in recorded:
+        if type(note) is Action:
+            if note.action.takes_compound:
+                return False
+        elif type(note) is Lookup:
+            if note.kind != "band":
+                return False
+        elif type(note) is Change:
+            if type(note.new) is not int and is_compound(note.field.type):
+                return False
+        elif type(note) not in _SMALL:
+            return False
+    return True
 
 
 def _size(note: Note, most: int) -> int:
