@@ -6,6 +6,8 @@ Each public name is imported when it is first used, so that a command loads only
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.1.0"
+
 if TYPE_CHECKING:
     from rulewright.api.entity import Entity as Entity
     from rulewright.api.moves import Move as Move
@@ -47,7 +49,31 @@ _HOMES = {
     "runtime.events": ("Event",),
 }
 
-__all__ = sorted(name for names in _HOMES.values() for name in names)
+__all__ = [
+    "CheckError",
+    "Diagnostic",
+    "Entity",
+    "Event",
+    "Game",
+    "LimitError",
+    "Limits",
+    "LossError",
+    "Move",
+    "Odds",
+    "Query",
+    "Question",
+    "Refused",
+    "Result",
+    "Ruleset",
+    "RulewrightError",
+    "Simulation",
+    "dice",
+    "load",
+    "loads",
+    "odds",
+    "roll",
+    "simulate",
+]
 
 if not TYPE_CHECKING:
 

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from rulewright import __version__
 from rulewright.cli import terminal
 from rulewright.cli.parser import Parser
 from rulewright.diagnostics import suggestion
@@ -83,9 +84,7 @@ def _run(words: list[str]) -> int:
 
 def _overview(words: list[str]) -> int:
     if words[:1] == ["--version"]:
-        from importlib.metadata import version
-
-        print(f"rulewright {version('rulewright')}")
+        print(f"rulewright {__version__}")
         return 0
     lines = ["usage: rulewright COMMAND [--help] ...", "", "A rules engine for tabletop games.", ""]
     lines += [f"  {name:<10}{summary}" for name, summary in COMMANDS.items()]
