@@ -22,9 +22,12 @@ class Editor:
         )
         self.wait(self.client.start_io(sys.executable, "-m", "rulewright", "lsp", cwd="/"))
         hover = types.HoverClientCapabilities(content_format=["markdown"] if markdown else None)
+        outline = types.DocumentSymbolClientCapabilities(hierarchical_document_symbol_support=True)
         abilities = types.ClientCapabilities(
             general=types.GeneralClientCapabilities(position_encodings=[encoding]),
-            text_document=types.TextDocumentClientCapabilities(hover=hover),
+            text_document=types.TextDocumentClientCapabilities(
+                hover=hover, document_symbol=outline
+            ),
         )
         start = types.InitializeParams(abilities, root_uri=folder.as_uri())
         self.wait(self.client.initialize_async(start))

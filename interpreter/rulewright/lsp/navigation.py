@@ -1,6 +1,6 @@
 """What a name stands for, where it is declared, and a document's outline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
@@ -142,3 +142,12 @@ def outline(documents: Documents, document: Document) -> list[types.DocumentSymb
                 yield symbol(name.text, SymbolKind.Null, node.span, name.span, node.keyword)
 
     return [found for node in document.declarations for found in symbols(node)]
+
+
+def flattened(
+    symbols: Iterable[types.DocumentSymbol], uri: str, container: str | None = None
+) -> Iterator[types.SymbolInformation]:
+    for symbol in symbols:
+        place = types.Location(uri, symbol.range)
+        yield types.SymbolInformation(place, symbol.name, symbol.kind, container_name=container)
+        yield from flattened(symbol.children or (), uri, symbol.name)

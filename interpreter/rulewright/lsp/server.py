@@ -2,16 +2,18 @@
 
 import asyncio
 import os
-from importlib.metadata import version
+import sys
 from pathlib import Path
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from rulewright import __version__
 from rulewright.diagnostics import printable
 from rulewright.lsp import completion, hover, navigation, problems
 from rulewright.lsp.documents import Document, Documents
+from rulewright.lsp.lifecycle import Lifecycle
 
 #: How long typing must pause before a file is checked.
 _PAUSE_SECONDS = 0.25
@@ -19,7 +21,8 @@ _PAUSE_SECONDS = 0.25
 
 class Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("rulewright", version("rulewright"), types.TextDocumentSyncKind.Full)
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__("rulewright", __version__, sync, protocol_cls=Lifecycle)
         self.documents = Documents()
         self.was_shut_down = False
         self._waiting: dict[str, asyncio.TimerHandle] = {}
@@ -38,6 +41,10 @@ class Server(LanguageServer):
             earlier.cancel()
         self._waiting[uri] = asyncio.get_running_loop().call_later(pause, self._publish, uri)
 
+    def stop_checking(self) -> None:
+        for timer in self._waiting.values():
+            timer.cancel()
+
     def _publish(self, uri: str) -> None:
         del self._waiting[uri]
         report = types.PublishDiagnosticsParams(uri, [])
@@ -54,7 +61,9 @@ def serve() -> int:
     _follow_documents(server)
     _serve_positions(server)
     _serve_documents(server)
-    server.start_io()
+    # pygls closes the stream that it is given.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
     return 0 if server.was_shut_down else 1
 
 
@@ -86,6 +95,7 @@ def _follow_workspace(server: Server) -> None:
     @server.feature(types.SHUTDOWN)
     def shut_down(_: None) -> None:
         server.was_shut_down = True
+        server.stop_checking()
 
 
 def _follow_documents(server: Server) -> None:
@@ -157,9 +167,16 @@ def _serve_documents(server: Server) -> None:
     documents = server.documents
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-    def outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+    def outline(
+        params: types.DocumentSymbolParams,
+    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
         document = documents.open.get(params.text_document.uri)
-        return navigation.outline(documents, document) if document else []
+        symbols = navigation.outline(documents, document) if document else []
+        capabilities = server.client_capabilities.text_document
+        wanted = capabilities.document_symbol if capabilities else None
+        if wanted and wanted.hierarchical_document_symbol_support:
+            return symbols
+        return list(navigation.flattened(symbols, params.text_document.uri))
 
     @server.feature(types.TEXT_DOCUMENT_FORMATTING)
     def formatting(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
@@ -170,5 +187,8 @@ def _serve_documents(server: Server) -> None:
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
     )
     def quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
+        kinds = (types.CodeActionKind.QuickFix, types.CodeActionKind.Empty)
+        if params.context.only and not any(kind in kinds for kind in params.context.only):
+            return []
         document = documents.open.get(params.text_document.uri)
         return problems.quick_fixes(documents, document, params.range) if document else []
