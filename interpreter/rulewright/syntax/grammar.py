@@ -18,8 +18,6 @@ from typing import Any
 import lark
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from rulewright.errors import RulewrightError
-from rulewright.files import write_whole
 from rulewright.resources import GRAMMAR
 from rulewright.syntax.builders import Phrase
 
@@ -69,16 +67,16 @@ def reserved_words() -> frozenset[str]:
 
 
 def load_parser() -> lark.Lark:
-    """Lark's `cache` option writes in place and has no checksum, so two writers could spoil it."""
+    """Lark's `cache` option has no checksum. zlib's catches what a crash or a race spoilt."""
     definition = GRAMMAR.read_text(encoding="utf-8")
     name = source_hash(f"{definition}{OPTIONS}{lark.__version__}".encode()).hex() + ".lark"
     with suppress(OSError, RuntimeError, zlib.error):
         return lark.Lark.load(BytesIO(zlib.decompress((_cache_folder() / name).read_bytes())))
     parser, saved = lark.Lark(definition, **OPTIONS), BytesIO()
     parser.save(saved)
-    with suppress(OSError, RuntimeError, RulewrightError):
+    with suppress(OSError, RuntimeError):
         _cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_whole(_cache_folder() / name, zlib.compress(saved.getvalue()))
+        (_cache_folder() / name).write_bytes(zlib.compress(saved.getvalue()))
     return parser
 
 

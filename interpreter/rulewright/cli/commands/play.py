@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from contextlib import ExitStack, closing
 from functools import partial
 
 from rulewright.checker.program import Preset
@@ -32,21 +33,23 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.allow_loss and arguments.save is None:
         arguments.usage_error("--allow-loss is for a saved game: name its file with --save")
     terminal.no_colour = is_piped = not (sys.stdin and sys.stdin.isatty())
-    console = _set_up(arguments)
-    if is_piped:
-        return 0 if run_pipe(console) else 1
+    with ExitStack() as stack:
+        name = arguments.save
+        file = None if name is None else stack.enter_context(closing(SaveFile(name)))
+        console = stack.enter_context(closing(_set_up(arguments, file)))
+        if is_piped:
+            return 0 if run_pipe(console) else 1
 
-    from rulewright.cli.table.prompt import run_prompt
+        from rulewright.cli.table.prompt import run_prompt
 
-    _greet(console, arguments.ruleset)
-    run_prompt(console)
+        _greet(console, arguments.ruleset)
+        run_prompt(console)
     return 0
 
 
-def _set_up(arguments: argparse.Namespace) -> Console:
+def _set_up(arguments: argparse.Namespace, file: SaveFile | None) -> Console:
     load = partial(rulesets.loaded, arguments.ruleset, arguments)
     rules = load()
-    file = None if arguments.save is None else SaveFile(arguments.save)
     resumed = file.resume(rules, allow_loss=arguments.allow_loss) if file else None
     console = Console(resumed or rules.new_game(seed=arguments.seed), load, None)
     if resumed:

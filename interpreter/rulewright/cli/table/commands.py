@@ -133,8 +133,7 @@ def _save(console: Console, text: str) -> None:
             message = "`save` needs the name of a file that ends in `.json`"
             raise RulewrightError(message, "Type `save game.json`.")
         file = SaveFile(name)
-    file.write(console.game.save())
-    console.file = file
+    console.move_to(file)
     print_line(f"Saved, as each step will be. Resume with `--save {file.name}`.")
 
 

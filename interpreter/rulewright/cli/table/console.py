@@ -19,6 +19,20 @@ class Console(Session):
         if self.file:
             self.file.write(self.saved)
 
+    def move_to(self, file: SaveFile) -> None:
+        """Keeps the game in that file from here on, if it can be written."""
+        spare: SaveFile | None = file
+        try:
+            file.write(self.game.save())
+            spare, self.file = self.file, file
+        finally:
+            if spare and spare is not self.file:
+                spare.close()
+
+    def close(self) -> None:
+        if self.file:
+            self.file.close()
+
     def show(self, outcome: Outcome) -> None:
         """A step is saved before it is told, so nothing that the player has seen can be lost."""
         try:

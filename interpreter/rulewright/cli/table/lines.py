@@ -7,6 +7,7 @@ the words after its name begin to fit it. After `/`, a word is always a command.
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator
 
 from rulewright.cli import terminal
 from rulewright.cli.table.commands import COMMANDS, run_command
@@ -40,7 +41,7 @@ def run_pipe(console: Console) -> bool:
     is_fine = True
     console.ask()
     sys.stdout.flush()
-    for number, data in enumerate(sys.stdin.buffer if sys.stdin else (), 1):
+    for number, data in enumerate(_piped_lines(), 1):
         place = f"line {number}: "
         try:
             is_fine &= run_line(console, data.decode("utf-8-sig"), place)
@@ -54,6 +55,13 @@ def run_pipe(console: Console) -> bool:
         report(RulewrightError(message, "Add the answer, or `defaults`, on a line of its own."))
         return False
     return is_fine
+
+
+def _piped_lines() -> Iterator[bytes]:
+    """CR CR LF, left by converting a file twice, is one line end: an empty line is an answer."""
+    for data in sys.stdin.buffer if sys.stdin else ():
+        ended = data.rstrip(b"\r\n") if data.endswith(b"\n") else data.removesuffix(b"\r")
+        yield from ended.split(b"\r")
 
 
 def report(error: RulewrightError, place: str = "") -> None:

@@ -3,15 +3,29 @@
 import json
 import os
 import shlex
+import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from rulewright.api.ruleset import Game, Ruleset, machine_of
 from rulewright.api.saves import LossError
 from rulewright.api.saves.options import option_losses
 from rulewright.errors import RulewrightError
-from rulewright.files import write_whole
+from rulewright.files import locked, write_whole
 
 _ANOTHER = "It is left as it is. Give the name of another file."
+_HOUR = 3600
+
+
+def _clear_unlocked_drafts(folder: Path) -> None:
+    """Those of the first release have no lock, so they are known by their text and their age."""
+    for draft in list(folder.glob(f".{'[0-9a-f]' * 16}.part")):
+        with suppress(OSError):
+            if draft.is_file() and time.time() - draft.stat().st_mtime > _HOUR:
+                with draft.open("rb") as file:
+                    is_save = b'{"format":"rulewright-save"' in file.read(30)
+                if is_save:
+                    draft.unlink()
 
 
 def _how_to_set(options: dict[str, str]) -> str:
@@ -22,12 +36,36 @@ def _how_to_set(options: dict[str, str]) -> str:
 
 
 class SaveFile:
-    """It only ever replaces the very bytes that it last read as a save, or wrote."""
+    """It only ever replaces the very bytes that it last read as a save, or wrote.
+
+    It holds the file's lock until it is closed, so a second table is told before it shows anything.
+    """
 
     def __init__(self, name: str) -> None:
         self.name = name
         self._path = Path(os.path.realpath(os.path.expanduser(name)))
         self._known: bytes | None = None
+        self._lock: ExitStack | None = None
+
+    def _hold(self) -> None:
+        if self._lock:
+            return
+        try:
+            with ExitStack() as stack:
+                stack.enter_context(locked(self._path))
+                self._lock = stack.pop_all()
+            _clear_unlocked_drafts(self._path.parent)
+        except TimeoutError:
+            hint = "Quit that one first, or give the name of another file."
+            raise RulewrightError(f"`{self.name}` is in use at another table", hint) from None
+        except OSError:
+            # Where no lock can be made, nor can a save. Writing says why, and looking still works.
+            return
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.close()
+        self._lock = None
 
     def _read(self, most: int) -> bytes | None:
         if not os.path.lexists(self._path):
@@ -43,6 +81,7 @@ class SaveFile:
 
     def resume(self, rules: Ruleset, *, allow_loss: bool) -> Game | None:
         """None if there is no such file yet."""
+        self._hold()
         data = self._read(machine_of(rules).limits.document_bytes)
         if data is None:
             return None
@@ -73,6 +112,7 @@ class SaveFile:
         """The file is replaced whole or not at all."""
         data = text.encode()
         try:
+            self._hold()
             found = self._read(len(self._known or b""))
             if found not in (None, self._known, data):
                 why = "has been changed by something else" if self._known else "already exists"
