@@ -7,13 +7,19 @@ from rulewright.api.names import as_word
 from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.diagnostics import Diagnostic
 from rulewright.sheets.checker import SheetChecker
-from rulewright.sheets.files import SUFFIXES
+from rulewright.sheets.files import SUFFIXES, UNREAD_SUFFIXES, passed_over
 from rulewright.sheets.presets import preset_nodes
 from rulewright.syntax import nodes
 
 SHEET_SUFFIXES = SUFFIXES
+#: What is looked at in a folder, to be read or to be named as passed over.
+SOUGHT_SUFFIXES = (*SUFFIXES, ".txt", *UNREAD_SUFFIXES)
 
 Paths = Iterable[str | os.PathLike[str]]
+
+
+def why_passed_over(ruleset: Ruleset, path: str) -> Diagnostic | None:
+    return passed_over(machine_of(ruleset), path)
 
 
 def check_sheet_files(ruleset: Ruleset, paths: Paths, kind: str | None = None) -> list[Diagnostic]:

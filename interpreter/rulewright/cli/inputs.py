@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -35,8 +35,14 @@ def unreadable(name: str, error: RulewrightError) -> Unreadable:
     return Unreadable(name, placed(error, Source(name, "")))
 
 
-def expanded(given: Iterable[str], suffixes: Collection[str]) -> Iterator[str | Unreadable]:
-    """The names given, with each folder replaced by the files under it."""
+def expanded(
+    given: Iterable[str], suffixes: Collection[str], keep: Callable[[str], bool] | None = None
+) -> Iterator[str | Unreadable]:
+    """The names given, with each folder replaced by the files under it.
+
+    `keep`, where it is given, chooses among them in place of their suffixes.
+    """
+    keep = keep or (lambda file: Path(file).suffix.lower() in suffixes)
     for name in given:
         if name == "-" or not os.path.isdir(name):
             yield name
@@ -45,9 +51,9 @@ def expanded(given: Iterable[str], suffixes: Collection[str]) -> Iterator[str | 
         found: list[str] = []
         for folder, folders, files in os.walk(name, onerror=errors.append):
             folders[:] = [f for f in folders if f[0] != "." and f not in _NOT_THE_USERS]
-            wanted = (f for f in files if f[0] != "." and Path(f).suffix.lower() in suffixes)
-            found += [str(Path(folder, file)) for file in wanted]
-        yield from sorted(found)
+            # Office keeps a `~$` file beside each one that is open.
+            found += [str(Path(folder, f)) for f in files if not f.startswith((".", "~$"))]
+        yield from (found := list(filter(keep, sorted(found))))
         for error in errors:
             message = f"`{error.filename}` cannot be read: {error.strerror}"
             yield unreadable(error.filename, RulewrightError(message, code="file"))
@@ -91,11 +97,16 @@ def with_settings(
 def _options_of(file: RuleFile | Unreadable, root: str | None) -> set[str]:
     if isinstance(file, Unreadable):
         return set()
+    written = (node for used in parsed(file, root) for node in used.declarations)
+    return {n.heading.name.text for n in written if isinstance(n, nodes.Option) and n.settable}
+
+
+def parsed(file: RuleFile, root: str | None) -> list[nodes.File]:
+    """The files that it uses, in order, and then itself."""
     loader = Loader(DEFAULT_LIMITS, Path(root) if root else None)
     with suppress(RulewrightError):  # It is reported when the file is checked.
         loader.load(*file)
-    written = (node for used in loader.files for node in used.declarations)
-    return {n.heading.name.text for n in written if isinstance(n, nodes.Option) and n.settable}
+    return loader.files
 
 
 def _piped() -> Source:

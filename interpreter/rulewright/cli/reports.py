@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from rulewright import __version__
 from rulewright.cli import terminal
 from rulewright.diagnostics import Diagnostic, printable
 from rulewright.lints.catalogue import entries
@@ -53,6 +54,7 @@ def _as_json(problem: Diagnostic) -> dict[str, object]:
 
 
 def _print_github(problems: Sequence[Diagnostic]) -> None:
+    terminal.use_utf8()
     for problem in problems:
         end_line, end_column = _end(problem)
         place = {"file": _from_here(problem.path).as_posix(), "line": problem.line}
@@ -73,12 +75,10 @@ def _escaped(text: str) -> str:
 
 
 def _print_sarif(problems: Sequence[Diagnostic]) -> None:
-    from importlib.metadata import version
-
     codes = sorted({problem.code for problem in problems})
     driver = {
         "name": "Rulewright",
-        "version": version("rulewright"),
+        "version": __version__,
         "rules": list(map(_sarif_rule, codes)),
     }
     run = {
@@ -126,6 +126,8 @@ def _sarif_result(problem: Diagnostic, rule_index: int) -> dict[str, object]:
     }
 
 
+#: These mark a line of a repository.
+ANNOTATIONS = ("github", "sarif")
 FORMATS: dict[str, Callable[[Sequence[Diagnostic]], None]] = {
     "text": _print_text,
     "json": lambda problems: terminal.print_json(list(map(_as_json, problems))),

@@ -1,7 +1,6 @@
 """What `odds` and `simulate` share: their flags, and showing a study's results."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Callable
@@ -62,9 +61,7 @@ def _show(results: list[Distribution], arguments: argparse.Namespace) -> None:
     elif arguments.csv:
         from rulewright.studies.spreadsheet import csv_text
 
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # A file should not depend on the terminal's encoding.
-            sys.stdout.reconfigure(encoding="utf-8")
+        terminal.use_utf8()
         print(csv_text(results), end="")
     else:
         print_results(results, at_least=arguments.at_least)

@@ -37,6 +37,12 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
+def use_utf8() -> None:
+    """What a program reads must not depend on the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def styled(text: str, style: Style, stream: TextIO | None = None) -> str:
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or no_colour
     is_plain = is_plain or not (stream or sys.stdout).isatty()
@@ -64,7 +70,8 @@ def print_events(events: Iterable["Event"]) -> None:
 def print_json(document: object) -> None:
     import json
 
-    print(json.dumps(document, indent=2, ensure_ascii=not can_print("é→")))
+    use_utf8()
+    print(json.dumps(document, indent=2, ensure_ascii=False))
 
 
 def print_diagnostic(diagnostic: Diagnostic, stream: TextIO) -> None:

@@ -1,14 +1,16 @@
 """`rulewright check`"""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
 from rulewright.api.arguments import literal_of
 from rulewright.cli import inputs, rulesets
-from rulewright.cli.inputs import Unreadable, counted
+from rulewright.cli.house_rules import at_users_lines
+from rulewright.cli.inputs import RuleFile, Unreadable, counted
 from rulewright.cli.parser import Parser
-from rulewright.cli.reports import FORMATS
+from rulewright.cli.reports import ANNOTATIONS, FORMATS
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
@@ -62,19 +64,46 @@ def _in_rules(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
         if isinstance(file, Unreadable):
             found += file.problems
         else:
-            found += diagnose(file.source, file.path, DEFAULT_LIMITS, root=root, options=options)[1]
+            _, problems = diagnose(
+                file.source, file.path, DEFAULT_LIMITS, root=root, options=options
+            )
+            found += _for_format(problems, file, arguments)
     return files, found
 
 
-def _in_sheets(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
-    from rulewright.api.sheet_files import SHEET_SUFFIXES, check_sheet_files
+def _for_format(
+    problems: list[Diagnostic], file: RuleFile | Unreadable, arguments: argparse.Namespace
+) -> list[Diagnostic]:
+    if arguments.format not in ANNOTATIONS or isinstance(file, Unreadable):
+        return problems
+    if all(problem.path == file.source.path for problem in problems):
+        return problems
+    return at_users_lines(problems, inputs.parsed(file, arguments.root))
 
-    files = list(inputs.expanded(dict.fromkeys(arguments.paths), SHEET_SUFFIXES))
-    found = [problem for file in files if isinstance(file, Unreadable) for problem in file.problems]
-    names = [file for file in files if isinstance(file, str)]
+
+def _in_sheets(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
+    from rulewright.api import sheet_files
+
+    found: list[Diagnostic] = []
+
+    def keep(name: str) -> bool:
+        if Path(name).suffix.lower() not in sheet_files.SOUGHT_SUFFIXES:
+            return False
+        if warning := sheet_files.why_passed_over(rules, name):
+            found.append(warning)
+        return warning is None
+
     try:
         rules = rulesets.loaded(arguments.ruleset, arguments)
         rulesets.check_kind(rules, arguments.kind)
-        return len(files), found + check_sheet_files(rules, names, arguments.kind)
+        paths = dict.fromkeys(arguments.paths)
+        files = list(inputs.expanded(paths, sheet_files.SHEET_SUFFIXES, keep))
+        found += [each for file in files if isinstance(file, Unreadable) for each in file.problems]
+        names = [file for file in files if isinstance(file, str)]
+        found += sheet_files.check_sheet_files(rules, names, arguments.kind)
+        count = len(files)
     except RulewrightError as error:
-        return 1, inputs.unreadable(arguments.ruleset, error).problems
+        count, found = 1, inputs.unreadable(arguments.ruleset, error).problems
+    if arguments.format in ANNOTATIONS and os.path.isfile(arguments.ruleset):
+        found = _for_format(found, next(inputs.rule_files([arguments.ruleset])), arguments)
+    return count, found

@@ -4,6 +4,7 @@ import argparse
 import sys
 from dataclasses import fields
 
+from rulewright.cli import terminal
 from rulewright.cli.parser import Parser
 from rulewright.diagnostics import suggestion
 from rulewright.limits import Limits
@@ -31,6 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     from rulewright.rpc.server import replies
 
     limits = Limits(**dict(arguments.limit))
+    terminal.use_utf8()
     requests = getattr(sys.stdin, "buffer", sys.stdin)
     for reply in replies(Session(limits, arguments.root), requests, limits):
         print(reply, flush=True)

@@ -35,6 +35,11 @@ def spreadsheet_sheets(
     return _Spreadsheet(machine, source, kind, found).sheets()
 
 
+def has_headers(machine: Machine, source: Source) -> bool:
+    """Whether a row near the top names several fields. Prose may name one by chance."""
+    return _Spreadsheet(machine, source, None, []).known_headers > 1
+
+
 class _Spreadsheet:
     def __init__(
         self, machine: Machine, source: Source, kind: Kind | None, found: list[Diagnostic]
@@ -51,6 +56,10 @@ class _Spreadsheet:
         self._separator, self._header = self._find_header(declared[2] if declared else _SEPARATORS)
         self._reader = CellReader(machine, self._separator)
         self._titles = {n: c for n, c in self._header.cells.items() if not keys.is_remark(c.text)}
+
+    @property
+    def known_headers(self) -> int:
+        return sum(self._is_known(cell.text) for cell in self._titles.values())
 
     def _knows(self, kind: Kind, text: str) -> bool:
         return bool(self._columns(kind, text))
