@@ -26,7 +26,11 @@ def _plain(markup: str) -> str:
 
 
 def _pattern(say: Steps, node: nodes.Pattern) -> str:
-    low, high = (say.phrase(end) if end else "" for end in (node.low, node.high))
+    def written(end: nodes.Expression) -> str:
+        # Percentile dice show 100 as `00`.
+        return end.span.text if end.span.text in ("00", "000") else say.phrase(end)
+
+    low, high = (written(end) if end else "" for end in (node.low, node.high))
     if low and high:
         return low if low == high else f"{low} to {high}"
     return f"{low} or more" if low else f"{high} or less" if high else "anything else"
