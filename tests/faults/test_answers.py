@@ -58,6 +58,11 @@ def test_a_move_is_not_allowed_just_because_the_trials_ran_out():
     assert "not known" in move.reason
 
 
+def test_say_prints_its_lines_and_no_other_control_character(cli, file):
+    out = cli("roll", "go()", "-r", file('action go():\n  say "one\\ntwo\u202e"')).out
+    assert out.splitlines()[-2:] == ["  one", "  two<U+202E>"]
+
+
 ITEM = "record Item:\n  usage: int\n  cost: int\nkind Mouse:\n  stat item: Item or none\n"
 SKILLS = "enum Skill: dodge, brawl, rifle\ntable base(s: Skill):\n"
 

@@ -82,7 +82,7 @@ def test_an_entity_listed_twice_is_pointed_out(values, query):
     assert values(query, warns="`new Orc`")
 
 
-@pytest.mark.parametrize("flag", ["--set"])
+@pytest.mark.parametrize("flag", ["--set", "--vary-preset"])
 def test_a_starting_value_reaches_every_copy_and_what_depends_on_it(values, flag):
     query = "[Orc.health, (new Orc).health, Grunt.health, Chief.health, Elf.health]"
     assert values(query, flag, "Orc.max_health=40") == [[40, 40, 40, 30, 10]]
@@ -92,7 +92,7 @@ def test_a_starting_value_reaches_every_copy_and_what_depends_on_it(values, flag
     assert values("Orc.health", flag, "Orc.max_health=roll d2") == [1, 2]
 
 
-@pytest.mark.parametrize("flag", ["--set"])
+@pytest.mark.parametrize("flag", ["--set", "--vary-preset"])
 def test_sheets_are_presets_too(values, tmp_path, flag):
     sheets = [{"name": "Ugg", "preset": "Grunt"}, {"name": "Big", "preset": "Chief"}]
     (file := tmp_path / "party.json").write_text(json.dumps(sheets))
@@ -101,7 +101,7 @@ def test_sheets_are_presets_too(values, tmp_path, flag):
     assert values(*query, "Big.max_health=40") == [[10, 40]]
 
 
-@pytest.mark.parametrize("flag", ["--set"])
+@pytest.mark.parametrize("flag", ["--set", "--vary-preset"])
 @pytest.mark.parametrize(
     ("setting", "said"),
     [
@@ -109,6 +109,7 @@ def test_sheets_are_presets_too(values, tmp_path, flag):
         ("Orc.atack=1", "Did you mean `attack`?"),
         ("Orc.skill[wit]=1", "Did you mean `wits`?"),
         ("Orc.attack=true", "is needed here"),
+        ("Orc.health=11", "cannot start at 11"),
     ],
 )
 def test_a_wrong_setting_is_refused(cli, path, flag, setting, said):
@@ -134,3 +135,8 @@ def test_a_save_remembers_the_starting_values_that_were_set():
     for other in (under(skill=3), under(max_health=12), under(max_health=12, skill=3, attack=2)):
         with pytest.raises(rulewright.LossError, match=r"starting value Orc\."):
             other.restore(save)
+
+
+def test_a_presets_field_goes_to_the_files_that_have_the_preset(cli, path):
+    (path.parent / "other.rules").write_text("option cap = 1\n")
+    assert cli("check", path.parent, "--set", "Orc.attack=2").code == 0

@@ -91,14 +91,18 @@ def with_settings(
     known = set[str]().union(*options)
     for file, own in zip(files, options, strict=True):
         others = known - own
-        yield file, {name: value for name, value in settings.items() if normal(name) not in others}
+        yield file, {n: v for n, v in settings.items() if normal(n).partition(".")[0] not in others}
 
 
 def _options_of(file: RuleFile | Unreadable, root: str | None) -> set[str]:
     if isinstance(file, Unreadable):
         return set()
     written = (node for used in parsed(file, root) for node in used.declarations)
-    return {n.heading.name.text for n in written if isinstance(n, nodes.Option) and n.settable}
+    return {
+        node.heading.name.text
+        for node in written
+        if isinstance(node, nodes.Preset) or (isinstance(node, nodes.Option) and node.settable)
+    }
 
 
 def parsed(file: RuleFile, root: str | None) -> list[nodes.File]:

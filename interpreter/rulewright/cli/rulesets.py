@@ -61,7 +61,11 @@ def loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
             # A preset's field may be a sheet's, so it is set once they are in.
             settings = {key: value for key, value in settings.items() if not start_named(key)}
         rules = load(name, options=settings, limits=limits_of(arguments), root=arguments.root)
-        return _with_sheets(rules, name, arguments) if sheets else rules
+        rules = _with_sheets(rules, name, arguments) if sheets else rules
+        from rulewright.api.settings import check_starts
+
+        check_starts(machine_of(rules))
+        return rules
     if settings or sheets:
         flag = "--sheet" if sheets else "--set"
         raise RulewrightError(f"`{flag}` needs a ruleset", "Name one with `-r RULESET`.")

@@ -43,6 +43,8 @@ def configure(parser: Parser) -> None:
     then = 'measure this once the query has run, such as "Brute.health"'
     count = "measure how often a period starts, an action is done or an ability takes effect"
     parser.add_repeatable("--vary", "NAME=1..5", vary, type=_variation)
+    starts = "try each starting value for a preset's field, in every copy of it"
+    parser.add_repeatable("--vary-preset", "Orc.health=1..5", starts, type=_variation)
     parser.add_repeatable("--then", "VALUE", then)
     parser.add_repeatable("--count", "NAME", count)
     parser.add_switch("--at-least", "compare the chances of each outcome or more")
@@ -56,7 +58,7 @@ def _show(results: list[Distribution], arguments: argparse.Namespace) -> None:
     if arguments.json:
         documents = [result.to_json() for result in results]
         lists = (arguments.queries, arguments.ruleset or [], arguments.then + arguments.count)
-        is_several = arguments.vary or max(map(len, lists)) > 1
+        is_several = arguments.vary or arguments.vary_preset or max(map(len, lists)) > 1
         terminal.print_json(documents if is_several else documents[0])
     elif arguments.csv:
         from rulewright.studies.spreadsheet import csv_text
@@ -68,12 +70,14 @@ def _show(results: list[Distribution], arguments: argparse.Namespace) -> None:
 
 
 def _study(arguments: argparse.Namespace) -> Study:
-    names = [name for name, _ in arguments.vary] + list(dict(arguments.set))
+    varied = arguments.vary + arguments.vary_preset
+    names = [name for name, _ in varied] + list(dict(arguments.set))
     for name in names:
         if names.count(name) > 1:
             arguments.usage_error(f"{name!r} is given twice, by --vary or --set")
     loaded = {name: rulesets.loaded(name, arguments) for name in arguments.ruleset or [None]}
-    return Study(arguments.queries, loaded, dict(arguments.vary), arguments.then, arguments.count)
+    starts = dict(arguments.vary_preset)
+    return Study(arguments.queries, loaded, dict(varied), arguments.then, arguments.count, starts)
 
 
 def run(

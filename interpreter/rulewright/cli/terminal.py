@@ -62,9 +62,15 @@ def print_line(text: str, style: Style | None = None, indent: str = "") -> None:
     print(indent + (styled(printable(text), style) if style else printable(text)))
 
 
+def event_lines(event: "Event") -> list[str]:
+    """Only what a rule says may break its line: an argument must not pass for another event."""
+    return event.text.split("\n") if event.kind == "say" else [event.text]
+
+
 def print_events(events: Iterable["Event"]) -> None:
     for event in events:
-        print_line(event.text, _EVENT_STYLES.get(event.kind), "  ")
+        for line in event_lines(event):
+            print_line(line, _EVENT_STYLES.get(event.kind), "  ")
 
 
 def print_json(document: object) -> None:

@@ -124,8 +124,9 @@ def _run_one(machine: Machine, test: Routine, reached: set[Span] | None) -> Case
 
 def _story(outcome: TestOutcome) -> list[str]:
     """What led up to a failure: the last events, and the dice."""
-    lines = [printable(event.text) for event in outcome.events[-_EVENTS_SHOWN:]]
-    if (earlier := len(outcome.events) - len(lines)) > 0:
+    shown = outcome.events[-_EVENTS_SHOWN:]
+    lines = [printable(line) for event in shown for line in terminal.event_lines(event)]
+    if (earlier := len(outcome.events) - len(shown)) > 0:
         lines.insert(0, f"({inputs.counted(earlier, 'earlier event')} left out)")
     if outcome.dice:
         faces = ", ".join(map(str, outcome.dice[-_DICE_SHOWN:]))
