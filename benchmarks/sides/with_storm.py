@@ -30,10 +30,10 @@ def duel(health):
             file.write(model)
             file.flush()
             program = stormpy.parse_prism_program(file.name)
-        goal = stormpy.parse_properties_for_prism_program("P=? [F second=0]", program)
-        chain = stormpy.build_sparse_exact_model(program, goal)
+        goal = stormpy.parse_properties("P=? [F second=0]", program)
+        chain = stormpy.build_model[stormpy.Rational](program, goal)
         solved = stormpy.model_checking(chain, goal[0], only_initial_states=True)
-        return solved.at(chain.initial_states[0])
+        return solved[chain.initial_states[0]]
 
     return work
 
