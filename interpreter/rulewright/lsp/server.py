@@ -9,8 +9,9 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from rulewright import __version__
+from rulewright import __version__, metering
 from rulewright.diagnostics import printable
+from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lsp import completion, hover, navigation, problems
 from rulewright.lsp.documents import Document, Documents
 from rulewright.lsp.lifecycle import Lifecycle
@@ -121,6 +122,7 @@ def _serve_positions(server: Server) -> None:
     documents = server.documents
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["."]))
+    @metering.request(DEFAULT_LIMITS)
     def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
         if not (document := documents.open.get(params.text_document.uri)):
             return []
@@ -141,6 +143,7 @@ def _serve_positions(server: Server) -> None:
         ]
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    @metering.request(DEFAULT_LIMITS)
     def define(params: types.DefinitionParams) -> types.Location | None:
         if not (document := documents.open.get(params.text_document.uri)):
             return None
@@ -149,6 +152,7 @@ def _serve_positions(server: Server) -> None:
         return documents.location(span) if span else None
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
+    @metering.request(DEFAULT_LIMITS)
     def describe(params: types.HoverParams) -> types.Hover | None:
         if not (document := documents.open.get(params.text_document.uri)):
             return None
@@ -167,6 +171,7 @@ def _serve_documents(server: Server) -> None:
     documents = server.documents
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+    @metering.request(DEFAULT_LIMITS)
     def outline(
         params: types.DocumentSymbolParams,
     ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
@@ -179,6 +184,7 @@ def _serve_documents(server: Server) -> None:
         return list(navigation.flattened(symbols, params.text_document.uri))
 
     @server.feature(types.TEXT_DOCUMENT_FORMATTING)
+    @metering.request(DEFAULT_LIMITS)
     def formatting(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
         document = documents.open.get(params.text_document.uri)
         return problems.formatting(documents, document) if document else []
@@ -186,6 +192,7 @@ def _serve_documents(server: Server) -> None:
     @server.feature(
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
     )
+    @metering.request(DEFAULT_LIMITS)
     def quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
         kinds = (types.CodeActionKind.QuickFix, types.CodeActionKind.Empty)
         if params.context.only and not any(kind in kinds for kind in params.context.only):

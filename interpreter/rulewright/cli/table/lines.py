@@ -9,6 +9,7 @@ import sys
 import unicodedata
 from collections.abc import Iterator
 
+from rulewright.api.ruleset import machine_of
 from rulewright.cli import terminal
 from rulewright.cli.table.commands import COMMANDS, run_command
 from rulewright.cli.table.console import Console
@@ -27,7 +28,8 @@ def run_line(console: Console, line: str, place: str = "") -> bool:
     try:
         if len(line) > LONGEST_LINE:
             raise RulewrightError(f"this line is longer than {LONGEST_LINE:,} characters")
-        _carry_out(console, unicodedata.normalize("NFC", line).strip())
+        with machine_of(console.game.ruleset).request():
+            _carry_out(console, unicodedata.normalize("NFC", line).strip())
     except RulewrightError as error:
         report(error, place)
         return False
