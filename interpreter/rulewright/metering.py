@@ -35,6 +35,8 @@ class Meter:
         self.limits = limits
         #: The length of the ruleset or document that the request works on.
         self.size = 0
+        #: The place of the latest work, for a limit that is passed while its answer is written.
+        self.span: Span | None = None
         #: The time spent on exact odds, which `odds_seconds` bounds instead.
         self.odds_seconds = 0.0
         #: Time that the request has besides `request_seconds`.
@@ -152,13 +154,15 @@ def request(limits: Limits, span: Span | None = None, size: int = 0) -> Iterator
     """Opens a request, or joins the one under way. A limit passed with no place gets `span`."""
     outer = _meter.get()
     meter = outer or Meter(limits)
-    meter.size = max(meter.size, size)
+    meter.size, meter.span = max(meter.size, size), span or meter.span
     token = _meter.set(meter)
     try:
         yield
         if meter.failure:
             raise meter.failure
     except RulewrightError as error:
+        if isinstance(error, LimitError) and not outer:
+            error.span = error.span or meter.span
         if not meter.failure:
             raise
         # Any other error may only follow from the work that was cut short.

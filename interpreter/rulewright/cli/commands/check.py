@@ -9,11 +9,11 @@ from rulewright.api.arguments import literal_of
 from rulewright.cli import inputs, rulesets
 from rulewright.cli.house_rules import at_users_lines
 from rulewright.cli.inputs import RuleFile, Unreadable, counted
+from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.cli.reports import ANNOTATIONS, FORMATS
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import RulewrightError
-from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lints import diagnose
 from rulewright.values.text import normal
 
@@ -65,7 +65,7 @@ def _in_rules(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
             found += file.problems
         else:
             _, problems = diagnose(
-                file.source, file.path, DEFAULT_LIMITS, root=root, options=options
+                file.source, file.path, limits_of(arguments), root=root, options=options
             )
             found += _for_format(problems, file, arguments)
     return files, found
