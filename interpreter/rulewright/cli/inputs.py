@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from rulewright.api.arguments import located
 from rulewright.checker.loading import Loader
+from rulewright.cli.limits import limits_of
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
-from rulewright.limits import DEFAULT_LIMITS
+from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.lints import placed
 from rulewright.syntax import decode_source, nodes, read_source
 from rulewright.values.text import normal
@@ -64,7 +65,9 @@ def expanded(
             yield unreadable(name, RulewrightError(message, hint, code="missing-file"))
 
 
-def rule_files(given: Iterable[str]) -> Iterator[RuleFile | Unreadable]:
+def rule_files(
+    given: Iterable[str], limits: Limits = DEFAULT_LIMITS
+) -> Iterator[RuleFile | Unreadable]:
     """Each file once, from paths, folders, bundled names, and `-` for standard input."""
     seen: set[str] = set()
     for entry in expanded(given, [".rules"]):
@@ -77,7 +80,9 @@ def rule_files(given: Iterable[str]) -> Iterator[RuleFile | Unreadable]:
             path = Path(name) if entry == "-" else located(name)[0]
             if os.path.realpath(path) not in seen:
                 seen.add(os.path.realpath(path))
-                yield RuleFile(_piped() if entry == "-" else read_source(path, name=name), path)
+                yield RuleFile(
+                    _piped(limits) if entry == "-" else read_source(path, limits, name), path
+                )
         except RulewrightError as error:
             yield unreadable(name, error)
 
@@ -86,7 +91,7 @@ def with_settings(
     arguments: argparse.Namespace,
 ) -> Iterator[tuple[RuleFile | Unreadable, Mapping[str, str]]]:
     """Each file, with the settings meant for it. All get one that none has, and report it."""
-    files, settings = list(rule_files(arguments.paths)), dict(arguments.set)
+    files, settings = list(rule_files(arguments.paths, limits_of(arguments))), dict(arguments.set)
     options = [_options_of(f, arguments.root) if settings and files[1:] else set() for f in files]
     known = set[str]().union(*options)
     for file, own in zip(files, options, strict=True):
@@ -113,10 +118,10 @@ def parsed(file: RuleFile, root: str | None) -> list[nodes.File]:
     return loader.files
 
 
-def _piped() -> Source:
+def _piped(limits: Limits) -> Source:
     if sys.stdin is None:
         raise RulewrightError("standard input is closed", "Name a file instead.", code="file")
-    return decode_source(sys.stdin.buffer.read(DEFAULT_LIMITS.file_bytes + 1), STANDARD_INPUT)
+    return decode_source(sys.stdin.buffer.read(limits.file_bytes + 1), STANDARD_INPUT, limits)
 
 
 def place(span: Span) -> tuple[str, int, int]:
