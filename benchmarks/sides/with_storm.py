@@ -33,7 +33,7 @@ def duel(health):
         goal = stormpy.parse_properties("P=? [F second=0]", program)
         chain = stormpy.build_model[stormpy.Rational](program, goal)
         solved = stormpy.model_checking(chain, goal[0], only_initial_states=True)
-        return solved[chain.initial_states[0]]
+        return solved.get_value(chain.initial_states[0])
 
     return work
 
