@@ -92,6 +92,12 @@ class Diagnostic:
         return "\n".join(lines)
 
 
+def problem_json(problem: Diagnostic) -> dict[str, object]:
+    """A problem as results and the protocol give it."""
+    keys = ("path", "line", "column", "severity", "code", "message", "hint")
+    return {key: getattr(problem, key) for key in keys}
+
+
 def underlined(span: Span) -> list[str]:
     """The span's first line with carets beneath it, cut down to a readable width."""
     text = span.source.line_text(span.line).replace("\t", " ")

@@ -12,7 +12,7 @@ from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS as LIMITS
 from rulewright.rolling import Reading, Thrower, add, constant, group, modified, pool, scale
 from rulewright.rolling.breakdown import throw_terms
-from rulewright.rolling.modifiers import CLAMPING, SELECTING, SPELLING
+from rulewright.rolling.modifiers import CLAMPING, PARITY, REROLLING_BY_RANK, SELECTING, SPELLING
 
 
 def seeded(examples):
@@ -105,9 +105,12 @@ faces = st.sampled_from([2, 3, 4, 3, 4, "F", 1, (0, 0, 1), (1, 1, 2, 5), (-2, 0,
 @st.composite
 def _with_modifiers(draw, dice, kinds, most):
     for kind in draw(st.lists(st.sampled_from(kinds), max_size=most)):
-        plain = kind in SELECTING | CLAMPING
-        comparison = None if plain else draw(st.sampled_from(["=", "=", ">=", "<=", "<", ">"]))
-        amount = draw(st.integers(0, 3) if kind in SELECTING else st.integers(-1, 4))
+        ranks = kind in SELECTING | REROLLING_BY_RANK
+        plain = ranks or kind in CLAMPING
+        comparison = (
+            None if plain else draw(st.sampled_from(["=", "=", ">=", "<=", "<", ">", "<>"]))
+        )
+        amount = draw(st.integers(0, 3) if ranks else st.integers(-1, 4))
         if not plain and draw(st.booleans()):
             comparison = amount = None
         with suppress(RulewrightError):
@@ -133,7 +136,7 @@ def sums(draw, terms):
 
 @st.composite
 def groups(draw, members):
-    kinds = [*sorted(SELECTING | CLAMPING), "count_successes", "deduct_failures"]
+    kinds = [*sorted(SELECTING | CLAMPING), *sorted(PARITY), "count_successes", "deduct_failures"]
     listed = tuple(draw(st.lists(members, min_size=2, max_size=3)))
     return draw(_with_modifiers(group(listed, LIMITS), kinds, 3))
 

@@ -31,7 +31,10 @@ def _value(node):
         case nodes.Number():
             return node.value
         case nodes.ListOf():
-            return tuple(map(_value, node.items))
+            items = [_value(item) for item in node.items]
+            return tuple(n for item in items for n in (item if type(item) is range else [item]))
+        case nodes.Range():
+            return range(_value(node.low), _value(node.high) + 1)
         case nodes.Negate():
             return _combined(-1, "*", _value(node.operand))
         case nodes.Labelled():

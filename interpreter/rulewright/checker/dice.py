@@ -37,11 +37,26 @@ def _modified(
     return dice
 
 
+def _with_ranges(scope: Scope, faces: nodes.ListOf) -> Expression:
+    """The faces of `d[0..9]` or `d[0, 2..4]`."""
+    runs = tuple(
+        item if isinstance(item, nodes.Range) else nodes.ListOf(item.span, (item,))
+        for item in faces.items
+    )
+    lists = [typed(scope, run, ListOf(INT)) for run in runs]
+    listed = operation(faces.span, ListOf(ListOf(INT)), "list", *lists)
+    return operation(faces.span, ListOf(INT), "flattened", listed)
+
+
 @checks(nodes.DiceTerm)
 def _term(scope: Scope, node: nodes.DiceTerm, expected: Type | None) -> Expression:
     count = typed(scope, node.count, INT) if node.count else literal(node.span, 1)
     if isinstance(node.faces, str):
         faces: Expression = literal(node.span, node.faces)
+    elif isinstance(node.faces, nodes.ListOf) and any(
+        isinstance(item, nodes.Range) for item in node.faces.items
+    ):
+        faces = _with_ranges(scope, node.faces)
     else:
         faces = scope.value(node.faces)
         faces = convert(scope, faces, ListOf(INT) if isinstance(faces.type, ListOf) else INT)

@@ -6,8 +6,9 @@ from math import inf
 from typing import NamedTuple
 
 from rulewright.rolling import Dice, max_roll, min_roll
-from rulewright.rolling.modifiers import EXPLODING, REPEATING
+from rulewright.rolling.modifiers import COMPARING, EXPLODING, REPEATING
 from rulewright.rolling.recipes import Group, Pool, as_sum
+from rulewright.rolling.total_odds import has_step
 
 #: The only floats are the two infinities.
 End = int | Fraction | float
@@ -94,6 +95,8 @@ def of_dice(dice: Dice) -> Estimate:
 
 
 def _of_term(term: Pool | Group) -> Estimate:
+    if has_step(term, COMPARING):
+        return UNKNOWN  # Their ends cost as much as their odds.
     explosions = [step for step in term.steps if step.kind in EXPLODING]
     if isinstance(term, Group):
         members = one_of(map(of_dice, term.members))

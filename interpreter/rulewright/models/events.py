@@ -57,6 +57,8 @@ class Roll(_Event):
     faces: list[int]
     """In the order that they were drawn."""
     terms: list[Term]
+    comment: str | None = None
+    """What the player wrote after the query. Only its first roll has it."""
 
 
 class Band(_Event):
@@ -185,10 +187,22 @@ class Question(Document):
     most: int
 
 
+class Problem(Document):
+    path: str
+    line: int
+    column: int
+    severity: str
+    code: str
+    message: str
+    hint: str | None
+
+
 class Result(Document):
     value: Value
     events: list[Event]
     question: Question | None = None
+    warnings: list[Problem] = Field([])
+    """Spellings in the query that other dice rollers read differently. Left out if none."""
 
 
 class FieldView(Document):

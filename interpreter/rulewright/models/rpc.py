@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, create_model
 
 from rulewright.models.base import Document, Value
+from rulewright.models.events import Problem as Problem
 from rulewright.models.events import Question, Result, View
 
 Seed = int | str | None
@@ -117,16 +118,6 @@ class WhyNot(OfGame):
 class GameOdds(OfGame):
     query: str
     arguments: dict[str, Value] = Field({})
-
-
-class Problem(Document):
-    path: str
-    line: int
-    column: int
-    severity: str
-    code: str
-    message: str
-    hint: str | None
 
 
 class Loaded(Document):

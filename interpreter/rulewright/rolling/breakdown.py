@@ -3,14 +3,23 @@
 This is the definition of what a recipe means: `samplers` and the exact odds are tested against it.
 Dice are drawn term by term: the first pool, then each modifier's extra dice in waves, in pool
 order. A reroll takes the place of the die that it replaces, and an explosion adds a die at the
-end. Of two equal dice, the earlier ranks higher.
+end. Of two equal dice, the earlier ranks higher. `u` has no waves: it settles each die in turn.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, assert_never
 
-from rulewright.rolling.modifiers import CLAMPING, REPEATING, REROLLING, Modifier, kept_ranks, score
+from rulewright.rolling.modifiers import (
+    CLAMPING,
+    REPEATING,
+    REROLLING,
+    Modifier,
+    dropping,
+    kept_ranks,
+    score,
+)
 from rulewright.rolling.recipes import Dice, Group, Pool, as_sum, join_terms
 from rulewright.rolling.roll import Roll
 
@@ -31,13 +40,15 @@ class _Entry:
 class Die(_Entry):
     """One die as thrown. `added` holds the faces that compounded into it."""
 
-    __slots__ = ("added", "exploded", "face", "sides")
+    __slots__ = ("added", "exploded", "face", "is_repeat", "sides")
 
     def __init__(self, sides: int, face: int) -> None:
         super().__init__(face)
         self.sides = sides
         self.face = face
         self.exploded = False
+        #: Thrown again by `u`, so that it never was one of the roll's dice.
+        self.is_repeat = False
         self.added: list[int] = []
 
     def to_json(self) -> dict[str, object]:
@@ -122,7 +133,7 @@ class Term:
     def explain(self) -> str:
         if isinstance(self.recipe, Group):
             members = ", ".join(member.explain() for member in self.members)
-            text = f"{{{members}}}{''.join(map(str, self.recipe.modifiers))}"
+            text = f"{{{members}}}{self.recipe.suffix}"
         elif self.recipe is None:
             text = self.notation
         else:
@@ -144,6 +155,10 @@ def throw_terms(dice: Dice, draw: Draw) -> tuple[Term, ...]:
                 (_clamp if modifier.kind in CLAMPING else _select)(members, modifier)
         kept = (entry for entry in thrown or members if entry.status == "kept")
         total = sum(score(recipe.counting, entry.value) for entry in kept)
+        if recipe.order:
+            by_value, down = attrgetter("value"), recipe.order == "sort_descending"
+            thrown = tuple(sorted(thrown, key=by_value, reverse=down))
+            members = tuple(sorted(members, key=by_value, reverse=down))
         terms.append(Term(recipe, recipe.label, factor, total, thrown, members))
     terms += (Term(None, label, -1 if n < 0 else 1, abs(n)) for n, label in whole.flats)
     return tuple(terms)
@@ -155,6 +170,7 @@ def total_of(terms: Sequence[Term]) -> int:
 
 def roll_of(terms: Sequence[Term]) -> Roll:
     entries = [entry for term in terms for entry in term.dice or term.members]
+    entries = [entry for entry in entries if not (isinstance(entry, Die) and entry.is_repeat)]
     entries.sort(key=lambda entry: -entry.value)
     return Roll(
         total_of(terms),
@@ -169,8 +185,11 @@ def explain_terms(terms: Sequence[Term]) -> str:
 
 
 def _throw_pool(pool: Pool, draw: Draw) -> tuple[Die, ...]:
+    def new_die() -> Die:
+        return Die(len(pool.faces), draw(pool))
+
     # Each place holds a die, after those that it replaced.
-    places = [[Die(len(pool.faces), draw(pool))] for _ in range(pool.count)]
+    places = [[new_die()] for _ in range(pool.count)]
     for modifier in pool.modifiers:
         match modifier.kind:
             case "keep_highest" | "keep_lowest" | "drop_highest" | "drop_lowest":
@@ -178,8 +197,12 @@ def _throw_pool(pool: Pool, draw: Draw) -> tuple[Die, ...]:
             case "minimum" | "maximum":
                 _clamp([place[-1] for place in places], modifier)
             case "reroll" | "reroll_once" | "compound" | "explode" | "explode_once" | "penetrate":
-                _draw_more(places, modifier, lambda: Die(len(pool.faces), draw(pool)))
-            case "count_successes" | "deduct_failures":
+                _draw_more(places, modifier, new_die)
+            case "reroll_lowest" | "reroll_highest":
+                _reroll_by_rank(places, modifier, new_die)
+            case "unique" | "unique_once":
+                _reroll_repeats(places, modifier, new_die)
+            case "count_successes" | "count_even" | "count_odd" | "deduct_failures":
                 pass  # These change no die, only its score.
             case _:
                 assert_never(modifier.kind)
@@ -208,6 +231,30 @@ def _draw_more(places: list[list[Die]], modifier: Modifier, new_die: Callable[[]
             if kind in REPEATING and modifier.matches(new.face):
                 again.append(place)
         wave = again
+
+
+def _reroll_by_rank(
+    places: list[list[Die]], modifier: Modifier, new_die: Callable[[], Die]
+) -> None:
+    kept = [place for place in places if place[-1].status == "kept"]
+    _select([place[-1] for place in kept], dropping(modifier))
+    for place in kept:
+        if place[-1].status == "dropped":
+            place[-1].status = "rerolled"
+            place.append(new_die())
+
+
+def _reroll_repeats(
+    places: list[list[Die]], modifier: Modifier, new_die: Callable[[], Die]
+) -> None:
+    seen: set[int] = set()
+    for place in places:
+        while (die := place[-1]).value in seen and modifier.matches(die.value):
+            die.status, die.is_repeat = "rerolled", True
+            place.append(new_die())
+            if modifier.kind == "unique_once":
+                break
+        seen.add(place[-1].value)
 
 
 def _clamp(entries: Sequence[_Entry], modifier: Modifier) -> None:

@@ -12,19 +12,28 @@ from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.rolling.modifiers import (
     CLAMPING,
+    COMPARING,
     COUNTING,
     EXPLODING,
+    ORDER_SPELLING,
+    PARITY,
     REPEATING,
     REROLLING,
+    REROLLING_BY_RANK,
     SELECTING,
     SPELLING,
+    UNIQUE,
     Comparison,
     Modifier,
     ModifierKind,
+    Order,
 )
 from rulewright.rolling.recipes import FUDGE, Dice, Faces, Group, Pool, Sum, as_sum
+from rulewright.rolling.respellings import across_terms, on_each_member, one_of_two
 
 _CACHED = 1024
+#: The kinds whose number says how many dice.
+_RANKING = SELECTING | REROLLING_BY_RANK
 
 
 def pool(count: int, faces: int | tuple[int, ...] | Literal["F", "%"], limits: Limits) -> Dice:
@@ -50,12 +59,14 @@ def group(members: tuple[Dice, ...], limits: Limits) -> Dice:
 
 def modified(
     dice: Dice,
-    kind: ModifierKind,
+    kind: ModifierKind | Order,
     comparison: Comparison | None,
     amount: int | None,
     limits: Limits,
 ) -> Dice:
     """Append a modifier. On a sum it goes to each term, where that has one clear meaning."""
+    if kind == "sort_ascending" or kind == "sort_descending":
+        return _sorted(dice, kind)
     made, longest_chain = _modified(dice, kind, comparison, amount)
     if longest_chain > limits.nested_brackets:
         raise LimitError(
@@ -168,23 +179,35 @@ def _scale(dice: Dice, n: int) -> tuple[Dice, int]:
     return _simplest(Sum(whole.terms, factors, whole.bonus * n, named)), largest
 
 
-@lru_cache(_CACHED)
-def _modified(
-    dice: Dice, kind: ModifierKind, comparison: Comparison | None, amount: int | None
-) -> tuple[Dice, int]:
-    """The modified recipe, and the most modifiers on any of its terms."""
-    whole, spelling = as_sum(dice), SPELLING[kind]
+def _terms_for(spelling: str, dice: Dice) -> Sum:
+    whole = as_sum(dice)
     if not whole.terms:
         raise _bad(
             f"`{spelling}` needs dice, but `{dice}` is a plain number",
             "Put the modifier on dice, as in `4d6kh3` or `d6!`.",
         )
-    if isinstance(dice, Sum) and (kind in COUNTING or (kind in SELECTING and dice.terms[1:])):
-        shown = f"{spelling}{comparison or ''}{'' if amount is None else amount}"
+    return whole
+
+
+@lru_cache(_CACHED)
+def _sorted(dice: Dice, order: Order) -> Dice:
+    whole = _terms_for(ORDER_SPELLING[order], dice)
+    return _simplest(replace(whole, terms=tuple(replace(t, order=order) for t in whole.terms)))
+
+
+@lru_cache(_CACHED)
+def _modified(
+    dice: Dice, kind: ModifierKind, comparison: Comparison | None, amount: int | None
+) -> tuple[Dice, int]:
+    """The modified recipe, and the most modifiers on any of its terms."""
+    spelling = SPELLING[kind]
+    whole = _terms_for(spelling, dice)
+    compares = kind in SELECTING | COMPARING
+    if isinstance(dice, Sum) and (kind in COUNTING or (compares and dice.terms[1:])):
+        shown = _shown(kind, comparison, amount)
         raise _bad(
             f"`{shown}` on the sum `{dice}` could mean its dice or its totals",
-            f"Put it on one term, as in `{dice.terms[0].notation}{shown}`, "
-            f"or compare whole rolls in a group, as in `{{d8 + 1, d6 + 1}}{shown}`.",
+            across_terms(dice, kind, comparison, amount, shown),
         )
     terms = []
     for term in whole.terms:
@@ -194,21 +217,31 @@ def _modified(
             _check_group(term, modifier)
         elif kind in REPEATING:
             _check_ends(term, modifier)
+        elif kind in UNIQUE:
+            _check_unique(term, modifier)
         terms.append(replace(term, modifiers=(*term.modifiers, modifier)))
     made = _simplest(Sum(tuple(terms), whole.factors, whole.bonus, whole.named))
     return made, max(len(term.modifiers) for term in terms)
+
+
+def _shown(kind: ModifierKind, comparison: Comparison | None, amount: int | None) -> str:
+    sign = "" if comparison == "=" and kind == "explode" else comparison or ""
+    return f"{SPELLING[kind]}{sign}{'' if amount is None else amount}"
 
 
 def _modifier(
     term: Pool | Group, kind: ModifierKind, comparison: Comparison | None, amount: int | None
 ) -> Modifier:
     spelling = SPELLING[kind]
-    if isinstance(term, Group) and kind in EXPLODING | REROLLING:
+    if isinstance(term, Group) and kind in EXPLODING | REROLLING | COMPARING:
+        shown = _shown(kind, comparison, amount)
         raise _bad(
             f"`{spelling}` works on dice, but `{term.notation}` is a group of totals",
-            f"Put it on each roll in the group, as in `{{d8{spelling}, d6{spelling}}}kh1`.",
+            f"Put it on each roll in the group: `{on_each_member(term, shown)}`.",
         )
-    if kind in SELECTING | CLAMPING and comparison not in (None, "="):
+    if kind in PARITY:
+        return Modifier(kind, "%", int(kind == "count_odd"))
+    if kind in _RANKING | CLAMPING and comparison not in (None, "="):
         raise _bad(
             f"`{spelling}` takes a number, not a comparison", f"Write it as in `4d6{spelling}2`."
         )
@@ -217,11 +250,13 @@ def _modifier(
             example = {"count_successes": "cs>=5", "deduct_failures": "cs>=5df=1"}
             written = example.get(kind, f"{spelling}2")
             raise _bad(f"`{spelling}` needs a number", f"Write it as in `4d6{written}`.")
-        if kind in SELECTING or isinstance(term, Group):
+        if kind in _RANKING or isinstance(term, Group):
             return Modifier(kind, "=", 1)
+        if kind in UNIQUE:
+            return Modifier(kind, ">=", term.lowest)
         return Modifier(kind, "=", term.highest if kind in EXPLODING else term.lowest)
     amount = _whole(amount, f"The number after `{spelling}`")
-    if kind in SELECTING and amount < 0:
+    if kind in _RANKING and amount < 0:
         raise _bad(
             f"there is no way to {kind.partition('_')[0]} {amount} dice",
             f"The number after `{spelling}` must be 0 or more, as in `{spelling}(max(n, 0))`.",
@@ -240,9 +275,10 @@ def _check_order(term: Pool | Group, modifier: Modifier) -> None:
             f"Count them first, as in `{term.notation}cs>=5{modifier}`.",
         )
     if term.counting and modifier.kind in COUNTING:
-        if modifier.kind == "count_successes" or len(term.counting) > 1:
+        if modifier.kind != "deduct_failures" or len(term.counting) > 1:
+            had = term.counting[modifier.kind == "deduct_failures"]
             raise _bad(
-                f"`{term.notation}` already has `{SPELLING[modifier.kind]}`",
+                f"`{term.notation}` already has `{SPELLING[had.kind]}`",
                 "Use one `cs`, and at most one `df` after it, as in `5d10cs>=6df=1`.",
             )
     elif term.counting:
@@ -258,16 +294,10 @@ def _check_order(term: Pool | Group, modifier: Modifier) -> None:
     ):
         # Some rollers merge the two; left to right, the second would undo or repeat the first.
         last = term.steps[-1]
-        low, high = sorted((last.amount, modifier.amount))
-        merged = (
-            modifier._replace(comparison="<=", amount=high)
-            if modifier.kind in REROLLING
-            else modifier._replace(comparison=">=", amount=low)
-        )
-        working = replace(term, modifiers=(*term.steps[:-1], merged))
+        assert isinstance(term, Pool)
         raise _bad(
             f"`{last}{modifier}` could mean both at once, or one after the other",
-            f"Use one `{SPELLING[modifier.kind]}` with a comparison, such as `{working.notation}`.",
+            one_of_two(term, modifier),
         )
 
 
@@ -283,12 +313,29 @@ def _check_group(term: Group, modifier: Modifier) -> None:
 
 
 def _check_ends(term: Pool, modifier: Modifier) -> None:
-    if modifier.matches(term.lowest) and modifier.matches(term.highest):
+    spared = modifier.comparison == "<>" and modifier.amount in term.faces
+    if modifier.matches(term.lowest) and modifier.matches(term.highest) and not spared:
         verb, once = ("be rerolled", "ro") if modifier.kind == "reroll" else ("explode", "xo")
         endless = replace(term, modifiers=(*term.modifiers, modifier))
         raise _bad(
             f"`{endless.notation}` would never stop: every face of a {term.die} would {verb}",
             f"Leave at least one face out, or use `{once}` to do it only once.",
+        )
+
+
+def _check_unique(term: Pool, modifier: Modifier) -> None:
+    spelling = SPELLING[modifier.kind]
+    if term.modifiers:
+        others = (other for other in term.modifiers if other.kind not in UNIQUE)
+        raise _bad(
+            f"`{spelling}` looks at the dice as they fall, so it comes first, and only once",
+            f"Write `{replace(term, modifiers=(modifier, *others)).notation}`.",
+        )
+    faces = term.faces if isinstance(term.faces, range) else set(term.faces)
+    if modifier.kind == "unique" and term.count > len(faces) and all(map(modifier.matches, faces)):
+        raise _bad(
+            f"`{term.notation}u` would never stop: a {term.die} has too few different faces",
+            f"Throw at most {len(faces)}, or reroll each repeat only once: `{term.notation}uo`.",
         )
 
 

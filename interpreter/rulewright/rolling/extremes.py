@@ -8,7 +8,14 @@ from typing import assert_never
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.distributions import totals
-from rulewright.rolling.modifiers import CLAMPING, EXPLODING, REROLLING, kept_ranks, score
+from rulewright.rolling.modifiers import (
+    CLAMPING,
+    COMPARING,
+    EXPLODING,
+    REROLLING,
+    kept_ranks,
+    score,
+)
 from rulewright.rolling.recipes import Dice, Group, Pool, Sum, as_sum
 
 
@@ -24,6 +31,9 @@ def max_roll(dice: Dice) -> int:
 @lru_cache(1024)
 def _extremes(dice: Dice) -> tuple[int, int]:
     match dice:
+        case Pool() if any(step.kind in COMPARING for step in dice.steps):
+            # The dice are not free of each other, so they cannot all be at one end.
+            return _ends_of_the_odds(dice)
         case Pool():
             start, stop = kept_ranks(dice.steps, dice.count)
             scores = [score(dice.counting, value) for value in _critical_values(dice)]
@@ -31,8 +41,7 @@ def _extremes(dice: Dice) -> tuple[int, int]:
         case Group():
             if dice.counting:
                 # A count need not rise with the members' totals, so their ends do not settle it.
-                found = totals(_unexploded(dice), Fraction(0), Budget(DEFAULT_LIMITS)).outcomes
-                return min(found), max(found)
+                return _ends_of_the_odds(dice)
             lows, highs = zip(*map(_extremes, dice.members), strict=True)
             return _group_total(dice, lows), _group_total(dice, highs)
         case Sum():
@@ -45,13 +54,20 @@ def _extremes(dice: Dice) -> tuple[int, int]:
             assert_never(dice)
 
 
+def _ends_of_the_odds(dice: Dice) -> tuple[int, int]:
+    found = totals(_unexploded(dice), Fraction(0), Budget(DEFAULT_LIMITS)).outcomes
+    return min(found), max(found)
+
+
 def _critical_values(pool: Pool) -> set[int]:
     """Values that a kept die can have. Nothing changes between them, so they hold its extremes."""
-    near = {modifier.amount + offset for modifier in pool.modifiers for offset in (-1, 0, 1)}
+    marks = (pool.lowest, pool.highest, *(modifier.amount for modifier in pool.modifiers))
+    # Two on each side, so that an even and an odd face are among them.
+    near = {mark + offset for mark in marks for offset in range(-2, 3)}
     if isinstance(pool.faces, tuple):
         faces = set(pool.faces)
     else:
-        faces = {face for face in near if face in pool.faces} | {pool.lowest, pool.highest}
+        faces = {face for face in near if face in pool.faces}
     values = faces
     for step in pool.steps:
         if step.kind in CLAMPING:

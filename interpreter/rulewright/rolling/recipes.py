@@ -8,10 +8,22 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from rulewright.rolling.modifiers import COUNTING, EXPLODING, SELECTING, SPELLING, Modifier
+from rulewright.rolling.modifiers import (
+    COMPARING,
+    COUNTING,
+    EXPLODING,
+    ORDER_SPELLING,
+    PARITY,
+    SELECTING,
+    SPELLING,
+    UNIQUE,
+    Modifier,
+    Order,
+)
 
 Faces = range | tuple[int, ...]
 FUDGE = range(-1, 2)
+_MOST_FACES_LISTED = 100
 
 #: A recipe specialised for speed: (getrandbits, faces drawn so far, draws allowed) -> total.
 Sampler = Callable[[Callable[[int], int], list[int], int], int]
@@ -47,6 +59,7 @@ class _Term(_Recipe):
 
     modifiers: tuple[Modifier, ...]
     label: str | None
+    order: Order | None
 
     def __post_init__(self) -> None:
         self.steps = tuple(m for m in self.modifiers if m.kind not in COUNTING)
@@ -69,6 +82,7 @@ class Pool(_Term):
     faces: Faces
     modifiers: tuple[Modifier, ...] = ()
     label: str | None = None
+    order: Order | None = None
 
     __hash__ = _Recipe.__hash__
 
@@ -82,6 +96,9 @@ class Pool(_Term):
     def die(self) -> str:
         """The notation of one of its dice."""
         if isinstance(self.faces, tuple):
+            run = range(self.lowest, self.lowest + len(self.faces))
+            if len(run) > _MOST_FACES_LISTED and self.faces == tuple(run):
+                return f"d[{self.lowest}..{self.highest}]"
             return f"d[{','.join(map(str, self.faces))}]"
         if self.faces == FUDGE:
             return "dF"
@@ -90,12 +107,15 @@ class Pool(_Term):
 
     @property
     def notation(self) -> str:
-        suffix = ""
+        suffix = ORDER_SPELLING[self.order]
         for modifier in reversed(self.modifiers):
             on_highest = modifier.kind in EXPLODING and modifier[1:] == ("=", self.highest)
-            bare = on_highest and not suffix.startswith("!")
+            on_all = modifier.kind in UNIQUE and modifier[1:] == (">=", self.lowest)
+            bare = on_all or (on_highest and not suffix.startswith("!"))
             suffix = (SPELLING[modifier.kind] if bare else str(modifier)) + suffix
-        return f"{'' if self.count == 1 else self.count}{self.die}{suffix}"
+        # Without their count, `d6s` and `d6even` are names.
+        needs_count = self.order or any(m.kind in COMPARING | PARITY for m in self.modifiers)
+        return f"{self.count if self.count != 1 or needs_count else ''}{self.die}{suffix}"
 
 
 @dataclass
@@ -105,6 +125,7 @@ class Group(_Term):
     members: tuple["Dice", ...]
     modifiers: tuple[Modifier, ...] = ()
     label: str | None = None
+    order: Order | None = None
 
     __hash__ = _Recipe.__hash__
 
@@ -120,8 +141,12 @@ class Group(_Term):
         return all(modifier.kind in SELECTING for modifier in self.modifiers)
 
     @property
+    def suffix(self) -> str:
+        return "".join(map(str, self.modifiers)) + ORDER_SPELLING[self.order]
+
+    @property
     def notation(self) -> str:
-        return f"{{{', '.join(map(str, self.members))}}}{''.join(map(str, self.modifiers))}"
+        return f"{{{', '.join(map(str, self.members))}}}{self.suffix}"
 
 
 @dataclass

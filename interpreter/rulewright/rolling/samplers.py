@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 from rulewright.rolling.breakdown import throw_terms, total_of
-from rulewright.rolling.modifiers import REPEATING, REROLLING, SELECTING, Modifier
+from rulewright.rolling.modifiers import COMPARING, REPEATING, REROLLING, SELECTING, Modifier
 from rulewright.rolling.recipes import Dice, Group, Pool, Sampler, Sum, as_sum
 
 Bits = Callable[[int], int]
@@ -56,8 +56,10 @@ def _term_sampler(term: Pool | Group, bonus: int) -> Sampler:
     if isinstance(term, Pool):
         if not kinds:
             return _plain_sampler(term, bonus)
-        if kinds == ["explode"]:
+        if kinds == ["explode"] and term.steps[0].comparison != "<>":
             return _exploding_sampler(term, bonus)
+        if COMPARING.intersection(kinds):
+            return _accounting_sampler(term, bonus)
         # Fast selection sorts the dice, but a die's place decides which faces compound into it.
         if any(k == "compound" and SELECTING.intersection(kinds[:i]) for i, k in enumerate(kinds)):
             return _accounting_sampler(term, bonus)
@@ -178,7 +180,9 @@ def _step(term: Pool | Group, modifier: Modifier) -> _Step:
         case "reroll" | "reroll_once" | "compound" | "explode" | "explode_once" | "penetrate":
             assert isinstance(term, Pool)
             return _drawing_step(term, modifier)
-        case "count_successes" | "deduct_failures":
+        case "reroll_lowest" | "reroll_highest" | "unique" | "unique_once":
+            raise AssertionError("these need the places of the dice")
+        case "count_successes" | "count_even" | "count_odd" | "deduct_failures":
             raise AssertionError("counting is not a step")
         case _:
             assert_never(kind)

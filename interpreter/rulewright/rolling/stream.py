@@ -4,10 +4,12 @@ The dice flow through the modifiers one at a time. No modifier cares about the o
 so a state needs only:
 
 - for each keep or drop, the dice that it holds: the best so far, or the worst;
+- for `u`, the faces seen so far;
 - what is read from the dice that came out at the end;
 - the dice thrown away, if `.all_dice` is read.
 
 A drop passes on whatever it no longer holds. A keep passes its dice on when the pool has run out.
+A reroll by rank is a drop that then feeds a fresh die for each one that it held.
 An explosion is a loop. Where its dice can change a state only so many times (`5d10!k3`), the loop
 is summed exactly; otherwise it is followed until its chance is negligible.
 """
@@ -15,7 +17,15 @@ is summed exactly; otherwise it is followed until its chance is negligible.
 from collections.abc import Callable, Iterable
 from sys import maxsize
 
-from rulewright.rolling.modifiers import ADDING, KEEPING, REROLLING, SELECTING, score
+from rulewright.rolling.modifiers import (
+    ADDING,
+    KEEPING,
+    REROLLING,
+    REROLLING_BY_RANK,
+    SELECTING,
+    UNIQUE,
+    score,
+)
 from rulewright.rolling.roll import Roll
 from rulewright.rolling.subproblems import Subproblem
 from rulewright.rolling.weights import (
@@ -29,6 +39,8 @@ from rulewright.rolling.weights import (
     split,
     trimmed,
 )
+
+_HOLDING = SELECTING | REROLLING_BY_RANK
 
 _Values = tuple[int, ...]
 #: The tally, the highest dice and the lowest dice.
@@ -49,6 +61,22 @@ def _with(values: _Values, value: int) -> _Values:
     return tuple(sorted((*values, value), reverse=True))
 
 
+def _holding(state: _State, index: int, values: _Values) -> _State:
+    held, read, discards = state
+    return (*held[:index], values, *held[index + 1 :]), read, discards
+
+
+def _by_held(states: _States, index: int) -> dict[_Values, _States]:
+    parts: dict[_Values, _States] = {}
+    for state, weight in states.outcomes.items():
+        parts.setdefault(state[0][index], Weights({}, states.denominator)).outcomes[state] = weight
+    return parts
+
+
+def _now_holding(states: _States, index: int, values: _Values) -> _States:
+    return mapped(states, lambda state: _holding(state, index, values))
+
+
 class _Stream:
     def __init__(self, problem: Subproblem) -> None:
         self.problem = problem
@@ -62,12 +90,18 @@ class _Stream:
 
     def run(self, dice: Iterable[Weights[int]]) -> Weights[Roll]:
         states: _States = Weights({(((),) * len(self.steps), (0, (), ()), ()): 1}, 1)
-        for die in dice:
-            self.dice_fed += 1
-            states = self._tidy(self._feed(0, states, die))
+        if self._is_fair_subset():
+            self.dice_fed = sum(1 for _ in dice)
+            states = self._subsets(states, self.dice_fed)
+        else:
+            for die in dice:
+                self.dice_fed += 1
+                states = self._tidy(self._feed(0, states, die))
         for index, step in enumerate(self.steps):
-            if step.kind in SELECTING:
+            if step.kind in _HOLDING:
                 states = self._release(index, states)
+            elif step.kind in UNIQUE:
+                states = _now_holding(states, index, ())
         self.budget.hold(len(states.outcomes), self._state_bytes(states) + 16 * self.dice_fed)
         rolls = mapped(states, self._roll)
         return merged(rolls, self.reader.key) if self.reader.reads_whole else rolls
@@ -102,8 +136,10 @@ class _Stream:
         if index == len(self.steps):
             return self._read(states, die)
         kind = self.steps[index].kind
-        if kind in SELECTING:
+        if kind in _HOLDING:
             return self._select(index, states, die)
+        if kind in UNIQUE:
+            return self._without_repeats(states, die)
         if kind in ADDING or (kind in REROLLING and self.keeps_discards):
             return self._draw_more(index, states, die)
         return self._feed(index + 1, states, self.problem.after(index, die))
@@ -196,9 +232,64 @@ class _Stream:
             held, read, discards = state
             if self.keeps_discards:
                 discards = tuple(sorted(discards + held[index], reverse=True))
-            return (*held[:index], (), *held[index + 1 :]), read, discards
+            return _holding((held, read, discards), index, ())
 
-        return mapped(states, emptied)
+        if self.steps[index].kind in SELECTING:
+            return mapped(states, emptied)
+        by_number: dict[int, list[_States]] = {}
+        for values, some in _by_held(states, index).items():
+            by_number.setdefault(len(values), []).append(mapped(some, emptied))
+        parts = []
+        for number, alike in by_number.items():
+            some = mix(alike)
+            for _ in range(number):
+                some = self._tidy(self._feed(index + 1, some, self.problem.fresh))
+            parts.append(some)
+        return mix(parts)
+
+    def _is_fair_subset(self) -> bool:
+        """Whether the pool starts as some different faces, any set of them as likely as another."""
+        if not self.steps or self.steps[0].kind != "unique":
+            return False
+        faces = self.problem.fresh.outcomes
+        return len(set(faces.values())) == 1 and all(map(self.steps[0].matches, faces))
+
+    def _subsets(self, start: _States, count: int) -> _States:
+        """Takes or leaves each face in turn, so that no state need hold the faces seen."""
+        faces = self.problem.fresh.outcomes
+        by_wanted = {count: start}
+        for left, face in zip(range(len(faces), 0, -1), faces, strict=True):
+            parts: dict[int, list[_States]] = {}
+            for wanted, states in by_wanted.items():
+                if wanted:
+                    taken = self._feed(1, states, Weights({face: wanted}, left))
+                    parts.setdefault(wanted - 1, []).append(taken)
+                if wanted < left:
+                    weights = {s: w * (left - wanted) for s, w in states.outcomes.items()}
+                    parts.setdefault(wanted, []).append(Weights(weights, states.denominator * left))
+            by_wanted = {wanted: reduced(mix(some)) for wanted, some in parts.items()}
+            held = sum(len(states.outcomes) for states in by_wanted.values())
+            self.budget.hold(held, self._state_bytes(start))
+        return by_wanted[0]
+
+    def _without_repeats(self, states: _States, die: Weights[int]) -> _States:
+        """The first step, `u` or `uo`, takes one more fresh die."""
+        step, parts, count = self.steps[0], [], 0
+        for seen, some in _by_held(states, 0).items():
+            repeats, new = split(die, seen.__contains__)
+            again = sum(repeats.outcomes.values())
+            if step.kind == "unique":
+                new = Weights(new.outcomes, die.denominator - again)
+            elif again:
+                rerolled = {face: weight * again for face, weight in die.outcomes.items()}
+                new = mix([new, Weights(rerolled, die.denominator**2)])
+            for face, weight in new.outcomes.items():
+                now = _with(seen, face) if step.matches(face) and face not in seen else seen
+                one = Weights({face: weight}, new.denominator)
+                parts.append(self._feed(1, _now_holding(some, 0, now), one))
+                count += len(parts[-1].outcomes)
+                self.budget.hold(count, self._state_bytes(states))
+        return mix(parts)
 
     def _draw_more(self, index: int, states: _States, die: Weights[int]) -> _States:
         """An explosion, or a reroll whose old dice are read."""
@@ -236,7 +327,7 @@ class _Stream:
                 if any(map(step.matches, values)):
                     less = step.kind == "penetrate"
                     values.update(face - less for face in self.problem.fresh.outcomes)
-            elif step.kind not in SELECTING:
+            elif step.kind not in _HOLDING:
                 even = Weights(dict.fromkeys(values, 1), len(values))
                 values = set(self.problem.after(index, even).outcomes)
         counting = self.problem.term.counting

@@ -12,7 +12,14 @@ from functools import cached_property
 from rulewright.errors import LimitError
 from rulewright.rolling.budget import Budget
 from rulewright.rolling.convolution import convolve
-from rulewright.rolling.modifiers import CLAMPING, REROLLING, SELECTING, Modifier
+from rulewright.rolling.modifiers import (
+    CLAMPING,
+    PARITY,
+    REROLLING,
+    REROLLING_BY_RANK,
+    SELECTING,
+    Modifier,
+)
 from rulewright.rolling.reading import Reader
 from rulewright.rolling.recipes import Group, Pool
 from rulewright.rolling.weights import Weights, entry_bytes, mapped, mix, reduced, split
@@ -75,7 +82,8 @@ class Subproblem:
             return None
         # `edge` is mirrored by `sign`, so that it is always a ceiling.
         edge: int | None = None
-        if not self.reader.reads_values:
+        by_parity = reading.total and any(m.kind in PARITY for m in self.term.counting)
+        if not (self.reader.reads_values or by_parity):
             if self.term.counting or not reading.total:
                 edge = max((sign * m.amount + 1 for m in self.term.counting), default=0)
             elif sign > 0:
@@ -89,7 +97,7 @@ class Subproblem:
                 edge = amount
             elif kind == "compound" and any(sign * face < 0 for face in self.fresh.outcomes):
                 edge = None
-            elif kind not in SELECTING and edge is not None:
+            elif kind not in SELECTING | REROLLING_BY_RANK and edge is not None:
                 edge = max(edge, amount + 1)
         return None if edge is None else sign * edge
 

@@ -17,13 +17,15 @@ from rulewright.rolling.samplers import OutOfDraws, below, sampler_for
 class Throw:
     """One throw of a recipe. All but the total is worked out from the faces, when asked for."""
 
-    __slots__ = ("_terms", "dice", "faces", "total")
+    __slots__ = ("_terms", "comment", "dice", "faces", "total")
 
     def __init__(self, dice: Dice, faces: list[int], total: int) -> None:
         self.dice = dice
         #: The faces in the order that they were drawn.
         self.faces = faces
         self.total = total
+        #: What the player wrote after the query.
+        self.comment: str | None = None
         self._terms: tuple[Term, ...] | None = None
 
     @property
@@ -61,7 +63,7 @@ class Throw:
             "total": self.total,
             "faces": list(self.faces),
             "terms": [term.to_json() for term in self.terms],
-        }
+        } | ({"comment": self.comment} if self.comment else {})
 
     def __repr__(self) -> str:
         return f"<Throw {self.explain()} = {self.total}>"

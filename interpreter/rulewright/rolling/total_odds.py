@@ -11,6 +11,7 @@ from rulewright.rolling.convolution import convolution_power, convolve, length, 
 from rulewright.rolling.modifiers import (
     ADDING,
     CLAMPING,
+    COMPARING,
     EXPLODING,
     KEEPING,
     REPEATING,
@@ -82,7 +83,7 @@ def _term_totals(problem: Subproblem) -> Weights[int]:
         return _group_totals(problem)
     if not term.count:
         return Weights({0: 1}, 1)
-    if not any(step.kind in SELECTING for step in term.steps):
+    if not has_step(term, SELECTING | COMPARING):
         # Half of the slack is left for cutting the sum's long tail.
         one = (
             Subproblem(term, _TOTAL, slack / 2, budget, problem.ceiling) if term.steps else problem
@@ -217,7 +218,7 @@ def as_ranked_pool(problem: Subproblem) -> RankedPool | None:
         if step.kind in SELECTING:
             selected = True
             continue
-        if step.kind in ADDING or (reads_discards and step.kind in REROLLING):
+        if step.kind in ADDING | COMPARING or (reads_discards and step.kind in REROLLING):
             return None
         # A clamp keeps the order of the dice, so it may as well come before the selection.
         if selected and (reads_discards or step.kind not in CLAMPING):

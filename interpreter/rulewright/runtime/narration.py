@@ -63,7 +63,8 @@ def narrated(note: notes.Happening, state: Sequence[Row], withheld: Container[in
             extra = f" {'+' if bonus > 0 else '-'} {abs(bonus)}" if bonus else ""
             data = throw.to_json()
             data.update(notation=data["notation"] + extra, total=throw.total + bonus)
-            return Narration(f"{throw.explain()}{extra} = {throw.total + bonus}", data)
+            comment = f"  # {throw.comment}" if throw.comment else ""
+            return Narration(f"{throw.explain()}{extra} = {throw.total + bonus}{comment}", data)
         case notes.Lookup(kind, table, total, value):
             if kind == "band" and isinstance(table.returns, Enum):
                 label = table.returns.labels[value].label

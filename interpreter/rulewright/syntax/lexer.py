@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.limits import Limits
+from rulewright.rolling.modifiers import NEEDS_A_COUNT
 from rulewright.syntax.grammar import grammar
 from rulewright.syntax.tokens import (
     CLOSERS,
@@ -260,17 +261,20 @@ class Lexer:
     # Dice
 
     def _die(self, kind: str, start: int, end: int) -> int:
-        if self._text[start] in "dD" and (self._follows(".") or self._runs_into_name(start, end)):
+        counted = self._follows("_TOUCHING")
+        if self._text[start] in "dD" and (
+            self._follows(".") or self._runs_into_name(start, end, counted)
+        ):
             return self._word(start, ascii_end(self._text, start, self._end))
         self._add(kind, start, end)
         return self._modifiers(end) if kind == "DIE" else end
 
-    def _runs_into_name(self, start: int, position: int) -> bool:
+    def _runs_into_name(self, start: int, position: int, counted: bool) -> bool:
         """Whether what starts like dice, or like their modifiers, is a name such as `d6_bonus`."""
         word_end = name_end(self._text, start, self._end)
         while position < word_end:
             found = _patterns().modifier.match(self._text, position, self._end)
-            if not found:
+            if not found or (not counted and NEEDS_A_COUNT.match(found[0])):
                 return True
             position = found.end()
         return False
@@ -284,7 +288,7 @@ class Lexer:
         if found and found.lastgroup in ("DIE", "DIE_OF"):
             self._add("_TOUCHING", position, position)
             return position
-        if self._text.startswith("!=", position) or self._runs_into_name(position, position):
+        if self._text.startswith("!=", position) or self._runs_into_name(position, position, True):
             return position
         return self._modifiers(position)
 

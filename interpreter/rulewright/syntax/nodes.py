@@ -74,7 +74,7 @@ class DiceModifier(Node):
     """`kh3`, `!>=8`, `cs>=(n)`. `kind` is a `rolling.ModifierKind`."""
 
     kind: str
-    comparison: Literal["=", "<", "<=", ">", ">="] | None
+    comparison: Literal["=", "<>", "<", "<=", ">", ">="] | None
     amount: Expression | None
 
 

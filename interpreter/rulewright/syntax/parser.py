@@ -1,23 +1,40 @@
 """Text to tree. Nothing here raises: a mistake gives a diagnostic."""
 
-import re
-from typing import TypeVar
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from rulewright import metering
 from rulewright.diagnostics import Diagnostic, Source, Span, closest
 from rulewright.limits import DEFAULT_LIMITS, Limits
-from rulewright.syntax import nodes
+from rulewright.syntax import chat, nodes
 from rulewright.syntax.builders.context import Context
 from rulewright.syntax.feed import Feed
 from rulewright.syntax.grammar import grammar
 from rulewright.syntax.lexer import Lexer, Mode
-from rulewright.syntax.tokens import LAYOUT, Token, deepest, over_limit, too_deep, too_many_mistakes
+from rulewright.syntax.tokens import (
+    LAYOUT,
+    Token,
+    brief,
+    deepest,
+    over_limit,
+    too_deep,
+    too_many_mistakes,
+)
 
 #: A file with more is not a ruleset with slips in it, and explaining each would be slow.
 _MOST_MISTAKES = 200
 _PREFIXES = ("override", "secret", "extend")
 
 Root = TypeVar("Root", bound=nodes.Node)
+
+
+class Request(NamedTuple):
+    """A query as a player types it."""
+
+    query: nodes.Expression | None
+    problems: list[Diagnostic]
+    comment: str | None = None
 
 
 def parse_file(
@@ -42,7 +59,7 @@ def parse_tokens(lexer: Lexer) -> tuple[nodes.File, list[Diagnostic]]:
             break
         declaration, found = _parse(lexer, tokens, "declaration", nodes.Declaration)
         mistakes += 0 if declaration else len(found)
-        problems += found
+        problems += [_with_spellings(problem, lexer.limits) for problem in found]
         declarations.append(declaration or _broken(span, tokens))
     return nodes.File(_whole(source), tuple(declarations)), _in_order(problems)
 
@@ -50,15 +67,77 @@ def parse_tokens(lexer: Lexer) -> tuple[nodes.File, list[Diagnostic]]:
 def parse_query(
     source: Source, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[nodes.Expression | None, list[Diagnostic]]:
-    """One expression, which may start with `/r` and label its dice as chat bots do."""
-    return _parse_typed(source, limits, "query", nodes.Expression)
+    """One expression, which may start with `/r` or `6x`, and label its dice as chat bots do."""
+    tree, problems, _ = _parse_typed(_whole(source), limits, "query", nodes.Expression)
+    return tree, [_with_spellings(problem, limits) for problem in problems]
+
+
+def parse_request(source: Source, limits: Limits, *, any_words: bool) -> Request:
+    """A query and its comment. With `any_words`, there are no names to misspell."""
+    request = _request(source, limits, any_words)
+    if request.query:
+        return request
+    problems = respelt(request.problems, limits, any_words=any_words)
+    if (
+        problems == request.problems
+        and not any_words
+        and (loose := _request(source, limits, True)).query
+    ):
+        advice = f"If `{brief(loose.comment or '')}` is a comment, put `#` before it."
+        problems[-1] = replace(problems[-1], hint=f"{problems[-1].hint or ''} {advice}".strip())
+    return Request(None, problems)
+
+
+def respelt(problems: list[Diagnostic], limits: Limits, *, any_words: bool) -> list[Diagnostic]:
+    """A query's problems, where the first error offers whole queries that work, if it can."""
+    from rulewright.syntax.dialects import respelt_query
+
+    first = next(problem for problem in problems if problem.severity == "error")
+    if first.code == "limit":
+        return problems
+    better = respelt_query(first, _parses(limits, any_words))
+    if better is first:
+        return problems
+    # Its spellings mend the other errors too.
+    return [better]
+
+
+def _with_spellings(problem: Diagnostic, limits: Limits) -> Diagnostic:
+    if problem.code not in ("ambiguous-dice", "dice-notation"):
+        return problem
+    from rulewright.syntax.dialects import respelt_term
+
+    return respelt_term(problem, _parses(limits, False))
+
+
+def _parses(limits: Limits, any_words: bool) -> Callable[[str], bool]:
+    def parses(text: str) -> bool:
+        query, problems, _ = _request(Source("<hint>", text), limits, any_words)
+        return query is not None and all(problem.code != "inline-roll" for problem in problems)
+
+    return parses
+
+
+def _request(source: Source, limits: Limits, any_words: bool) -> Request:
+    text, whole = source.text, _whole(source)
+    tree, problems, lexer = _parse_typed(whole, limits, "query", nodes.Expression)
+    if lexer is None:
+        return Request(None, problems)
+    comments = [comment.text for comment in lexer.comments]
+    if tree is None and (start := chat.comment_start(text, lexer.runs[0], any_words)):
+        tree, problems, _ = _parse_typed(
+            whole._replace(end=start), limits, "query", nodes.Expression
+        )
+        comments = [text[start:]]
+    return Request(tree, problems, " ".join(filter(None, map(chat.comment_text, comments))) or None)
 
 
 def parse_statement(
     source: Source, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[nodes.Statement | None, list[Diagnostic]]:
     """One statement typed at a table, with the liberties of a query."""
-    return _parse_typed(source, limits, "statement", nodes.Statement)
+    tree, problems, _ = _parse_typed(_whole(source), limits, "statement", nodes.Statement)
+    return tree, [_with_spellings(problem, limits) for problem in problems]
 
 
 def comments(source: Source) -> list[Span]:
@@ -71,16 +150,26 @@ def _whole(source: Source) -> Span:
 
 
 def _parse_typed(
-    source: Source, limits: Limits, mode: Mode, root: type[Root]
-) -> tuple[Root | None, list[Diagnostic]]:
+    span: Span, limits: Limits, mode: Mode, root: type[Root]
+) -> tuple[Root | None, list[Diagnostic], Lexer | None]:
+    source = span.source
     if len(source.text) > (most := limits.query_characters):
         message = f"this is longer than {most:,} characters"
         hint = "Put the long part in a rule file."
-        return None, [over_limit("query_characters", message, hint, _whole(source))]
-    command = "/" in source.text and re.match(r"(?i)\s*/r(oll)?(?![a-z])", source.text)
-    lexer = Lexer(Span(source, command.end() if command else 0, len(source.text)), limits, mode)
+        return None, [over_limit("query_characters", message, hint, _whole(source))], None
+    span, times = chat.opening(span)
+    lexer = Lexer(span, limits, mode)
     tree, problems = _parse(lexer, lexer.runs[0], mode, root)
-    return tree, _in_order(problems)
+    if tree and "[[" in span.text:
+        problems += chat.inline_rolls(tree)
+    if tree and times:
+        several = chat.repeated(tree, times)
+        if not isinstance(several, root):
+            message = f"`{times.text}x` repeats a roll, not a statement"
+            hint = f"Write `repeat {times.text}:` before the statement."
+            return None, [Diagnostic("syntax", message, times, hint)], lexer
+        tree = several
+    return tree, _in_order(problems), lexer
 
 
 def _parse_hole(span: Span, limits: Limits) -> tuple[nodes.Expression | None, list[Diagnostic]]:

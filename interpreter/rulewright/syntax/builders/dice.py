@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, get_args
 
-from rulewright.diagnostics import Span
+from rulewright.diagnostics import Span, shortened
+from rulewright.rolling import Comparison
 from rulewright.syntax import nodes
 from rulewright.syntax.builders.context import Context
 from rulewright.syntax.nodes import DiceModifier, Expression, Number
 from rulewright.syntax.tokens import SPACES, TO_PLAIN_SIGNS, brief
 
-Comparison = Literal["=", "<", "<=", ">", ">="]
 Faces = Expression | Literal["%", "F"]
 
 _KINDS = {
@@ -28,6 +28,14 @@ _KINDS = {
         "penetrate": "!p",
         "reroll_once": "ro",
         "reroll": "rr r",
+        "reroll_lowest": "rol",
+        "reroll_highest": "roh",
+        "unique": "u",
+        "unique_once": "uo",
+        "sort_ascending": "s sa",
+        "sort_descending": "sd",
+        "count_even": "even",
+        "count_odd": "odd",
         "minimum": "min mi",
         "maximum": "max ma",
         "count_successes": "cs",
@@ -40,9 +48,18 @@ _DROPS = ("drop_highest", "drop_lowest")
 _BOUNDS = ("minimum", "maximum")
 _EXPLOSIONS = ("explode", "explode_once", "compound", "penetrate")
 _REROLLS = ("reroll_once", "reroll")
-_COUNTS = ("count_successes", "deduct_failures")
+_TARGETED_COUNTS = ("count_successes", "deduct_failures")
+_COUNTS = (*_TARGETED_COUNTS, "count_even", "count_odd")
+_SORTS = ("sort_ascending", "sort_descending")
+_TAKE_A_NUMBER = (*_KEEPS, *_DROPS, *_BOUNDS, "reroll_lowest", "reroll_highest")
 _COMPARISONS: dict[str, Comparison] = {sign: sign for sign in get_args(Comparison)}
-_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDERS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<>": operator.ne,
+}
 
 
 def build_dice_term(
@@ -92,8 +109,8 @@ def build_dice_group(
             "To compare totals, list several: `{1d8, 1d6}kh1`.",
             inner + outer if is_term else None,
         )
-    else:
-        _is_unambiguous(context, span, modifiers)
+    elif _is_unambiguous(context, span, modifiers):
+        _check_group_comparison(context, span, members, modifiers)
     return nodes.DiceGroup(span, members, modifiers)
 
 
@@ -112,7 +129,7 @@ def build_modifier(
         amount = _number(context, digits, Span(span.source, token.end - len(digits), token.end))
     kind = _KINDS[word]
     comparison = _COMPARISONS.get(sign)
-    if amount and not sign and kind not in (*_KEEPS, *_DROPS, *_BOUNDS):
+    if amount and not sign and kind not in _TAKE_A_NUMBER:
         comparison = "="
     return DiceModifier(span, kind, comparison, amount)
 
@@ -120,7 +137,7 @@ def build_modifier(
 def _pieces(modifier: str) -> tuple[str, str, str]:
     """A modifier's word, its comparison and the rest."""
     plain = modifier.translate(TO_PLAIN_SIGNS)
-    rest = plain.lower().lstrip("!acdefhiklmnoprsx")
+    rest = plain.lower().lstrip("!acdefhiklmnoprsuvx")
     word, rest = plain[: -len(rest) or None].lower(), plain[len(plain) - len(rest) :]
     amount = rest.lstrip("<=>")
     return word, rest[: len(rest) - len(amount)], amount
@@ -144,7 +161,7 @@ def _is_unambiguous(context: Context, term: Span, modifiers: Sequence[DiceModifi
     if not all(_is_well_formed(context, term, modifier) for modifier in modifiers):
         return False
     dice = term.source.text[term.start : modifiers[0].span.start]
-    for first, second in pairwise(modifiers):
+    for first, second in pairwise(m for m in modifiers if m.kind not in _SORTS):
         if first.kind in _COUNTS and second.kind not in _COUNTS:
             mended = dice + _written(sorted(modifiers, key=lambda m: m.kind in _COUNTS))
             message = "modifiers apply from left to right, so counting has to come last"
@@ -152,10 +169,8 @@ def _is_unambiguous(context: Context, term: Span, modifiers: Sequence[DiceModifi
             return False
         if first.kind == second.kind and first.kind in _REROLLS:
             word = _pieces(first.span.text)[0]
-            amounts = [_literal(modifier.amount) or 2 for modifier in (first, second)]
-            highest = max(amounts) if all(abs(amount) < 10**9 for amount in amounts) else 2
             message = "some dice rollers apply two rerolls in turn, and others as one"
-            hint = f"Give one reroll a range of faces, such as `{brief(dice)}{word}<={highest}`."
+            hint = f"Give one reroll a range of faces, such as `{brief(dice)}{word}<=2`."
             context.error("ambiguous-dice", message, term, hint)
             return False
     return True
@@ -180,10 +195,10 @@ def _is_well_formed(context: Context, term: Span, modifier: DiceModifier) -> boo
         sign, _, amount = spaced
         message = f"this `{sign}` could say which faces explode, or compare the total"
         hint = f"Write `{dice}{word}{sign}{amount}` for faces, or `{dice}{word} {sign} {amount}`."
-    elif sign and kind in (*_KEEPS, *_DROPS, *_BOUNDS):
+    elif sign and kind in _TAKE_A_NUMBER:
         code, message = "dice-notation", f"`{word}` takes a number, not a comparison"
         hint = f"To compare the total, leave spaces: `{dice}{word}1 {sign} {amount}`."
-    elif not amount and (word == "e" or kind in (*_BOUNDS, *_REROLLS, *_COUNTS)):
+    elif not amount and (word == "e" or kind in (*_BOUNDS, *_REROLLS, *_TARGETED_COUNTS)):
         example = {"cs": ">=5", "df": "=1", "e": "6", "ro": "1", "rr": "1"}.get(word, "3")
         code, message = "dice-notation", f"`{word}` needs a number, with no space before it"
         hint = f"Write it like `{dice}{word}{example}`, or `{dice}{word}{example[:-1]}(n)`."
@@ -249,22 +264,60 @@ def _check_targets(
             return
 
 
+def _adds_several(count: int | None, modifiers: Sequence[DiceModifier]) -> bool:
+    """Whether the total of so many dice may be the sum of more than one."""
+    for modifier in modifiers:
+        amount = _literal(modifier.amount) if modifier.amount else 1
+        if modifier.kind in _COUNTS:
+            return False
+        if modifier.kind in _KEEPS and amount is not None:
+            count = amount if count is None else min(count, amount)
+        elif modifier.kind in _DROPS and amount is not None and count is not None:
+            count -= amount
+    return count is None or count > 1
+
+
+def _check_group_comparison(
+    context: Context, span: Span, members: Sequence[Expression], modifiers: Sequence[DiceModifier]
+) -> None:
+    """`{d20, d20}>10` compares the sum here, and counts successes in other dice rollers."""
+    if not (touching := _comparison_after(span)):
+        return
+    sign, _, target = touching
+    group, counting = span.text, f"{span.text}cs{sign}{target}"
+    if not target.removeprefix("-").isdigit() and target != "(n)":
+        counting = f"{span.text}cs{sign}({target})"
+    if len(members) == 1:
+        pools = [part for part in nodes.walk(members[0]) if isinstance(part, nodes.DiceTerm)]
+        if len(pools) != 1 or not pools[0].count:
+            return
+        pool = pools[0]
+        if not _adds_several(_literal(pool.count), pool.modifiers):
+            return
+        each = members[0].span.text.replace(pool.span.text, "it", 1)
+        counting = f"count((roll {pool.span.text}).dice where {each} {sign} {target})"
+    elif not _adds_several(len(members), modifiers):
+        return
+    context.warn(
+        "group-comparison",
+        f"this compares the sum of the group; to count, as some dice rollers do, use "
+        f"`cs{sign}{target}`"
+        if members[1:]
+        else "this compares the total; some dice rollers try each die, and count",
+        span,
+        f"Write `{shortened(counting, 200)}` to count, "
+        f"or `{shortened(group, 200)} {sign} {target}` for the total.",
+    )
+
+
 def _check_pool_comparison(context: Context, term: nodes.DiceTerm, shown: Sequence[int]) -> None:
     """`10d10>=8` counts successes in some dice rollers and compares the total in others."""
     touching = _comparison_after(term.span)
     if not touching or term.count is None:
         return
     sign, spaces, target = touching
-    count = _literal(term.count)
-    for modifier in term.modifiers:
-        amount = _literal(modifier.amount) if modifier.amount else 1
-        if modifier.kind in _COUNTS:
-            return
-        if modifier.kind in _KEEPS and amount is not None:
-            count = amount if count is None else min(count, amount)
-        elif modifier.kind in _DROPS and amount is not None and count is not None:
-            count -= amount
-    if spaces or (count is not None and count < 2) or not re.fullmatch("-?[0-9]+", target):
+    several = _adds_several(_literal(term.count), term.modifiers)
+    if spaces or not several or not re.fullmatch("-?[0-9]+", target):
         return
     if shown[0] <= int(target) <= shown[-1]:
         dice = brief(term.span.text)
