@@ -91,6 +91,49 @@ def test_an_old_draft_of_the_first_release_is_cleared(cli):
     assert set(Path().glob(".*")) == {fresh, foreign}
 
 
+def test_keep_open_keeps_the_question_and_its_dice_through_saves_and_logs():
+    rules = rulewright.loads(GAMBLE)
+    game = rules.new_game(seed=1, log=True)
+    asked = game.do("gamble", hero=game.add("Hero", name="Ann"))
+    before = game.save()
+    with pytest.raises(rulewright.Refused):
+        game.answer(5, keep_open=True)
+    assert game.save() == before
+    for copy in (rules.restore(game.save()), rules.replay(game.log()), game):
+        assert copy.question.prompt == asked.question.prompt
+        assert "roll" not in [event.kind for event in copy.answer(2, keep_open=True).events]
+        assert copy.entity("Ann")["grit"] == 1
+        assert rules.replay(copy.log()).save() == copy.save()
+    game.do("gamble", hero="Ann")
+    with pytest.raises(rulewright.Refused):
+        game.answer(5)
+    assert game.question is None
+
+
+def test_a_refused_answer_does_not_roll_anew():
+    game = rulewright.loads(GAMBLE).new_game(seed=1)
+    game.do("dare", hero=game.add("Hero"))
+    reasons = set()
+    for _ in range(3):
+        with pytest.raises(rulewright.Refused) as refusal:
+            game.answer(2, keep_open=True)
+        reasons.add(refusal.value.message)
+    assert len(reasons) == 1
+
+
+@pytest.mark.parametrize(
+    "lines", ["gamble ann\n5", "gamble ann\n", "gamble ann\ndefaults", "twice ann\ndefaults ann"]
+)
+def test_the_table_asks_again(cli, lines):
+    refused = cli(*PLAY, stdin=f"add hero as Ann\n{lines}\n")
+    assert "refused:" in refused.err
+    assert refused.out.count("d20 [") == 1
+    assert "Pay how much?" in refused.out.partition("Answer again")[2]
+    resumed = cli(*PLAY, stdin="2\n")
+    assert "grit: 3 -> 1" in resumed.out
+    assert "d20" not in resumed.out
+
+
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif"])
 def test_a_folder_of_sheets_is_read_or_named(cli, form):
     Path("party").mkdir()

@@ -198,9 +198,13 @@ class Game:
     def end(self, period: str, /, *, of: Entity | str | None = None) -> Result:
         return self._session.play(steps.pass_time(self._session.next_step(), "end", period, of))
 
-    def answer(self, answer: Any, /) -> Result:
-        """Goes on with the step that waits. After a wrong answer, the question is still open."""
-        return self._session.resume(answer)
+    def answer(self, answer: Any, /, *, keep_open: bool = False) -> Result:
+        """Goes on with the step that waits. After a wrong answer, the question is still open.
+
+        If the rules then refuse, the step is taken back. With `keep_open` its question waits
+        again instead, and the dice rolled so far stand.
+        """
+        return self._session.resume(answer, keep_open=keep_open)
 
     def finish(self) -> Result:
         """Plays the step that waits to its end, with the default answer to every question."""
@@ -339,6 +343,10 @@ def loads(
 def machine_of(ruleset: Ruleset) -> Machine:
     """The compiled rules, with their checked program, for this package's own tools."""
     return ruleset._machine
+
+
+def session_of(game: Game) -> Session:
+    return game._session
 
 
 def warnings_of(ruleset: Ruleset) -> tuple[Diagnostic, ...]:

@@ -18,7 +18,7 @@ from rulewright.api.queries import measure
 from rulewright.api.results import Question, Result
 from rulewright.api.steps import Step
 from rulewright.diagnostics import suggestion
-from rulewright.errors import RulewrightError
+from rulewright.errors import Refused, RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.ir.notes import Note
 from rulewright.runtime.importer import Importer
@@ -198,16 +198,23 @@ class Session:
             del self.earlier[:-UNDO_LEVELS]
         self.state = state
 
-    def resume(self, *answers: object) -> Result:
+    def resume(self, *answers: object, keep_open: bool = False) -> Result:
         """Goes on with the answer given or, if there is none, to the end by default answers."""
         if not (pending := self.pending):
             raise RulewrightError("no question is waiting", code="no-question")
         importer = Importer(self.machine, pending.state, self._find_anyone)
         values = [_answer_from(importer, pending.choice, answer) for answer in answers]
         tape = pending.tape._replace(answers=(*pending.tape.answers, *values))
+        generator = self.generator.getstate() if keep_open else None
         self.pending = self.result = None
         try:
             return self.play(pending.step, tape, len(pending.notes), patient=bool(answers))
+        except Refused:
+            if generator:
+                # Or the same answer could be given until the dice that follow it fall well.
+                self.generator.setstate(generator)
+                self.pending = pending
+            raise
         except RulewrightError as error:
             # Dice that were typed wrongly are no reason to lose the action.
             if error.code in ("impossible-die", "unused-dice"):

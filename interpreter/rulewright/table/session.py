@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Game, Ruleset
+from rulewright.api.ruleset import Game, Ruleset, session_of
 from rulewright.api.saves import LossError
 from rulewright.api.session import UNDO_LEVELS
-from rulewright.errors import CheckError, RulewrightError
+from rulewright.errors import CheckError, Refused, RulewrightError
 from rulewright.runtime.events import Event
 from rulewright.table.answers import AnswerReader
 from rulewright.table.phrases import in_plain_words, statement_for
@@ -27,6 +27,8 @@ class Session:
         self.game = game
         #: Real dice, for the next step or answer.
         self.faces: list[int] = []
+        #: What earlier answers of the same line led to, when a later one was refused.
+        self.before_refusal: list[Event] = []
         #: The lines that made the latest steps, for `undo` to name.
         self._lines: list[str] = []
         self._checkpoint()
@@ -60,7 +62,7 @@ class Session:
         if not (found := reader.read(line)):
             raise reader.wrong(line)
         try:
-            return self.play(None, lambda: self.game.answer(found[0]))
+            return self.play(None, lambda: self.game.answer(found[0], keep_open=True))
         except RulewrightError as error:
             raise (reader.wrong(line) if error.code == "wrong-answer" else error) from None
 
@@ -70,13 +72,17 @@ class Session:
 
         def answer_all() -> Result:
             while (question := game.question) and question.who == who:
-                events.extend(game.answer(question.default).events)
+                events.extend(game.answer(question.default, keep_open=True).events)
             return game.latest
 
         if who is None:
-            return self.play(None, game.finish)
+            return self.play(None, lambda: session_of(game).resume(keep_open=True))
         if game.question and game.question.who == who:
-            return self.play(None, answer_all)._replace(events=events)
+            try:
+                return self.play(None, answer_all)._replace(events=events)
+            except Refused:
+                self.before_refusal = events
+                raise
         return Outcome([])
 
     def play(self, line: str | None, step: Callable[[], object]) -> Outcome:
@@ -91,7 +97,7 @@ class Session:
                 error.span = None
                 error.hint = "Nothing was done, and those dice are put away. Type `dice` again."
             if line is None:
-                # A refusal after an answer ends the action that was waiting.
+                # An error after an answer may end the action that was waiting.
                 if not self.game.question:
                     del self._lines[-1:]
                 self._checkpoint()

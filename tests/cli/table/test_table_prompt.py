@@ -70,7 +70,7 @@ def test_ctrl_c_drops_the_line_and_ctrl_d_leaves(console, capsys):
 
 
 def test_ctrl_c_in_the_middle_of_an_answer_keeps_the_question(console, monkeypatch):
-    def interrupted(_):
+    def interrupted(_, **options):
         console.game.undo()
         raise KeyboardInterrupt
 

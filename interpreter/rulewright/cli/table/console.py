@@ -50,7 +50,9 @@ class Console(Session):
         try:
             outcome = answer()
         except RulewrightError:
+            events, self.before_refusal = self.before_refusal, []
             self.save()
+            print_events(events)
             raise
         self.show(outcome)
 

@@ -32,6 +32,9 @@ def run_line(console: Console, line: str, place: str = "") -> bool:
             _carry_out(console, unicodedata.normalize("NFC", line).strip())
     except RulewrightError as error:
         report(error, place)
+        if isinstance(error, Refused) and console.game.question:
+            terminal.print_line("Answer again, or type `/undo` to take the action back.", "dim")
+            console.ask()
         return False
     finally:
         sys.stdout.flush()
