@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
+from itertools import cycle
 from typing import ClassVar, dataclass_transform
 
 from rulewright import metering
 
 #: A field annotated as one of these holds no node, so a walk passes over it.
 _LEAVES = frozenset({"Any", "Span", "Span | None", "Type", "Variable", "bool", "int", "str"})
-_BRANCHES_BETWEEN_CHECKS = 64
+#: A tree that shares its parts can take very long to walk, so every 64th step reads the clock.
+_IS_CHECKED = cycle([True] + [False] * 63)
 
 
 @dataclass_transform(eq_default=False)
@@ -29,6 +31,8 @@ class Tree:
         return f"{type(self).__name__}({', '.join(parts)})"
 
     def children(self) -> list["Tree"]:
+        if next(_IS_CHECKED):
+            metering.check()
         found: list[Tree] = []
         for name in self._branches:
             value = getattr(self, name)
@@ -42,21 +46,15 @@ class Tree:
 def walk(*roots: Tree) -> Iterator[Tree]:
     """Every node under the roots, parents first, in the order of their fields."""
     pending = list(reversed(roots))
-    until_check = 0
     while pending:
         node = pending.pop()
         yield node
         if node._branches:
-            if not until_check:
-                until_check = _BRANCHES_BETWEEN_CHECKS
-                metering.check()
-            until_check -= 1
             pending += reversed(node.children())
 
 
 def unseen(roots: Iterable[Tree | None], seen: set[Tree]) -> list[Tree]:
     """As `walk`, but each node once: defaults and inherited values are shared between trees."""
-    metering.check()
     found, pending = [], [root for root in roots if root][::-1]
     while pending:
         if (node := pending.pop()) not in seen:
