@@ -4,13 +4,20 @@ from functools import reduce
 from operator import or_
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, create_model
+from pydantic import BeforeValidator, Field, create_model
 
 from rulewright.models.base import Document, Value
 from rulewright.models.events import Problem as Problem
 from rulewright.models.events import Question, Result, View
 
-Seed = int | str | None
+
+def _whole(given: object) -> object:
+    """JSON and its schemas make no difference between `1` and `1.0`."""
+    return int(given) if type(given) is float and given.is_integer() else given
+
+
+Whole = Annotated[int, BeforeValidator(_whole)]
+Seed = Annotated[int | str | None, BeforeValidator(_whole)]
 Id = int | float | str | None
 
 
@@ -24,21 +31,21 @@ class Load(Document):
 
 
 class OfRuleset(Document):
-    ruleset: int
+    ruleset: Whole
 
 
 class Query(Document):
     query: str
-    ruleset: int | None = None
+    ruleset: Whole | None = None
 
 
 class Roll(Query):
     seed: Seed = None
-    dice: list[int] | None = None
+    dice: list[Whole] | None = None
 
 
 class Simulate(Query):
-    runs: int = 10_000
+    runs: Whole = 10_000
     seed: Seed = None
 
 
@@ -57,7 +64,7 @@ class Replay(OfRuleset):
 
 
 class OfGame(Document):
-    game: int
+    game: Whole
 
 
 class OfEntity(OfGame):
@@ -65,8 +72,8 @@ class OfEntity(OfGame):
 
 
 class Step(OfGame):
-    dice: list[int] = Field([])
-    """Faces rolled at the table."""
+    dice: list[Whole] = Field([])
+    """list[Whole] rolled at the table."""
 
 
 class Add(Step):
@@ -215,6 +222,10 @@ def _response(method: str, result: object) -> type[_Message]:
     return create_model(_title(method, "Response"), __base__=_Message, **fields)
 
 
+def _alone_or_in_batch(message: Any) -> object:
+    return message | Annotated[list[message], Field(min_length=1)]
+
+
 def __getattr__(name: str) -> dict[str, object]:
     """`DOCUMENTS` is built on demand: a server has no need of its fifty models."""
     if name != "DOCUMENTS":
@@ -222,6 +233,6 @@ def __getattr__(name: str) -> dict[str, object]:
     requests = reduce(or_, (_request(method, given) for method, (given, _) in METHODS.items()))
     responses = reduce(or_, (_response(method, got) for method, (_, got) in METHODS.items()))
     return {
-        "rpc-request": Annotated[requests, Field(discriminator="method")],
-        "rpc-response": responses | Failure,
+        "rpc-request": _alone_or_in_batch(Annotated[requests, Field(discriminator="method")]),
+        "rpc-response": _alone_or_in_batch(responses | Failure),
     }

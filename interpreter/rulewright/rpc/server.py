@@ -7,6 +7,7 @@ from typing import IO, NoReturn
 
 from pydantic import ValidationError
 
+from rulewright import metering
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
@@ -18,23 +19,18 @@ INTERNAL_ERROR = -32603
 #: Any `RulewrightError`. Its own code is in the error's `data`.
 RULEWRIGHT_ERROR = 1
 
-Message = dict[str, object]
-
 
 def replies(session: Session, stream: IO[str] | IO[bytes], limits: Limits) -> Iterator[str]:
-    """A line of ASCII for each line that calls for one."""
+    """A line of ASCII for each line that calls for one. A batch's comes in pieces."""
     # Escaping can double a save or a ruleset's text.
     longest = 2 * max(limits.document_bytes, limits.file_bytes) + 65_536
     while line := stream.readline(longest):
-        reply: Message | list[Message] | None
         if len(line) == longest and not _is_whole(line):
             while line and not _is_whole(line):
                 line = stream.readline(longest)
-            reply = _error(None, INVALID_REQUEST, f"a message has at most {longest:,} bytes")
-        else:
-            reply = _reply(session, line) if line.strip() else None
-        if reply:
-            yield json.dumps(reply, separators=(",", ":"))
+            yield _error(None, INVALID_REQUEST, f"a message has at most {longest:,} bytes") + "\n"
+        elif line.strip():
+            yield from _reply(session, line, limits)
 
 
 def _is_whole(line: str | bytes) -> bool:
@@ -45,19 +41,33 @@ def _not_json(word: str) -> NoReturn:
     raise ValueError(f"{word} is not a number")
 
 
-def _reply(session: Session, line: str | bytes) -> Message | list[Message] | None:
+def _reply(session: Session, line: str | bytes, limits: Limits) -> Iterator[str]:
     try:
         text = line.decode() if isinstance(line, bytes) else line
         request = json.loads(text.removeprefix("\ufeff"), parse_constant=_not_json)
     except (ValueError, RecursionError) as error:
         problem = error if isinstance(error, ValueError) else "it is nested too deeply"
-        return _error(None, PARSE_ERROR, f"this line is not JSON in UTF-8: {problem}")
-    if isinstance(request, list) and request:
-        return [reply for each in request if (reply := _answer(session, each))]
-    return _answer(session, request)
+        yield _error(None, PARSE_ERROR, f"this line is not JSON in UTF-8: {problem}") + "\n"
+    except MemoryError:
+        yield _error(None, INVALID_REQUEST, "this line needs more memory than there is") + "\n"
+    else:
+        if isinstance(request, list) and request:
+            yield from _batch(_answer(session, each, limits) for each in request)
+        elif reply := _answer(session, request, limits):
+            yield reply + "\n"
 
 
-def _answer(session: Session, request: object) -> Message | None:
+def _batch(answers: Iterator[str | None]) -> Iterator[str]:
+    """Each answer is written before the next is made, so that they do not add up in memory."""
+    before = "["
+    for answer in filter(None, answers):
+        yield before + answer
+        before = ","
+    if before == ",":
+        yield "]\n"
+
+
+def _answer(session: Session, request: object, limits: Limits) -> str | None:
     if not isinstance(request, dict):
         return _error(None, INVALID_REQUEST, "a request is an object")
     number = request.get("id")
@@ -66,11 +76,13 @@ def _answer(session: Session, request: object) -> Message | None:
         return _error(None, INVALID_REQUEST, "`id` is a number or a text")
     if request.get("jsonrpc") != "2.0" or not isinstance(request.get("method"), str):
         return _error(number, INVALID_REQUEST, 'a request has `"jsonrpc": "2.0"` and a `method`')
-    reply = _call(session, number, request["method"], request.get("params", {}))
+    if not isinstance(parameters := request.get("params", {}), dict | list):
+        return _error(number, INVALID_REQUEST, "`params` is an object: parameters go by name")
+    reply = _call(session, number, request["method"], parameters, limits)
     return reply if "id" in request else None
 
 
-def _call(session: Session, number: object, method: str, parameters: object) -> Message:
+def _call(session: Session, number: object, method: str, parameters: object, limits: Limits) -> str:
     if method not in METHODS:
         message = f"there is no method `{method[:100]}`. {suggestion(method[:100], METHODS)}"
         return _error(number, NO_METHOD, message)
@@ -84,8 +96,12 @@ def _call(session: Session, number: object, method: str, parameters: object) -> 
         }
         message = "; ".join(f"`{name}`: {fault}" for name, fault in list(faults.items())[:5])
         return _error(number, INVALID_PARAMS, message)
+    except MemoryError:
+        return _error(number, INVALID_PARAMS, "`params` needs more memory than there is")
     try:
-        result = getattr(session, method.replace(".", "_"))(given)
+        with metering.request(limits):
+            result = getattr(session, method.replace(".", "_"))(given)
+            return _written(number, result=result)
     except RulewrightError as error:
         data = {
             "code": error.code,
@@ -97,8 +113,11 @@ def _call(session: Session, number: object, method: str, parameters: object) -> 
     except Exception as error:
         # One table's trouble must not end the games of all the others.
         return _error(number, INTERNAL_ERROR, f"a fault in Rulewright: {error!r}")
-    return {"jsonrpc": "2.0", "id": number, "result": result}
 
 
-def _error(number: object, code: int, message: str, **more: object) -> Message:
-    return {"jsonrpc": "2.0", "id": number, "error": {"code": code, "message": message, **more}}
+def _error(number: object, code: int, message: str, **more: object) -> str:
+    return _written(number, error={"code": code, "message": message, **more})
+
+
+def _written(number: object, **outcome: object) -> str:
+    return json.dumps({"jsonrpc": "2.0", "id": number, **outcome}, separators=(",", ":"))

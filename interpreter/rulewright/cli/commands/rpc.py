@@ -21,5 +21,5 @@ def run(arguments: argparse.Namespace) -> int:
     terminal.use_utf8()
     requests = getattr(sys.stdin, "buffer", sys.stdin)
     for reply in replies(Session(limits, arguments.root), requests, limits):
-        print(reply, flush=True)
+        print(reply, end="", flush=True)
     return 0
