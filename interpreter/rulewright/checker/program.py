@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from rulewright import metering
 from rulewright.checker.tree import (
     Block,
     Checked,
@@ -161,6 +162,7 @@ class Kind(Declared, EntityType):
 
 def flattened(members: dict[str, Field | Family]) -> Iterator[Field]:
     for member in members.values():
+        metering.check()
         yield from member.fields.values() if isinstance(member, Family) else (member,)
 
 

@@ -13,6 +13,7 @@ from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
 from rulewright.diagnostics import Source, display_width, printable
 from rulewright.syntax import nodes, parse_file, read_source
 from rulewright.values.display import Wording, written
+from rulewright.values.export import as_json
 
 Data = dict[str, Any]
 
@@ -31,7 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.usage_error("--set needs a RULESET")
         return _list_bundled(as_json=arguments.json)
     with metering.request(limits_of(arguments)):
-        described = loaded(arguments.ruleset, arguments).describe()
+        # Kinds share what they inherit, so the text may be far longer: `as_json` sizes it.
+        described = as_json(loaded(arguments.ruleset, arguments).describe())
     if arguments.json:
         terminal.print_json(described)
         return 0
