@@ -7,8 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, create_model
 
 from rulewright.models.base import Document, Value
-from rulewright.models.events import Problem as Problem
-from rulewright.models.events import Question, Result, View
+from rulewright.models.events import Problem, Question, Result, View
 
 
 def _whole(given: object) -> object:

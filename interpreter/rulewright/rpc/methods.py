@@ -8,7 +8,7 @@ from rulewright import metering
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.results import Result
 from rulewright.api.ruleset import Game, Ruleset, load, loads, machine_of, warnings_of
-from rulewright.diagnostics import Diagnostic
+from rulewright.diagnostics import Diagnostic, problem_json
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.models import rpc
@@ -154,7 +154,7 @@ class Session:
 
 
 def problems(diagnostics: Iterable[Diagnostic]) -> list[Reply]:
-    return [{key: getattr(each, key) for key in rpc.Problem.model_fields} for each in diagnostics]
+    return list(map(problem_json, diagnostics))
 
 
 def _result(result: Result) -> Reply:

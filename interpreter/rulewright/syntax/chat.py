@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.diagnostics import Diagnostic, Span
+from rulewright.diagnostics import Diagnostic, Span, printable
 from rulewright.syntax import nodes
 from rulewright.syntax.tokens import ENDS_A_VALUE, Token
 
@@ -78,10 +78,20 @@ def comment_start(text: str, tokens: list[Token], any_words: bool) -> int | None
     return None
 
 
+def with_comment_marked(mistake: Span) -> str | None:
+    """The query with a `#` before the words at which it stops parsing, if dice come before them."""
+    text = mistake.source.text
+    roll, rest = text[: mistake.start], text[mistake.start :].strip()
+    is_words = roll[-1:] == " " and re.search(r"[^\W\d]{2}|[^\0-\u2fff]", rest)
+    if is_words and len(text) <= _LONGEST_COMMENT and re.search(r"(?i)\b[0-9]*d[0-9%f]", roll):
+        return f"{roll.strip()} # {rest}"
+    return None
+
+
 def comment_text(written: str) -> str | None:
     """A comment without its marks, on one line."""
     words = re.sub(r"^(?:#+|//+)|^/\*(.*)\*/$", r"\1", written.strip(), flags=re.DOTALL)
-    return " ".join(words.split()) or None
+    return printable(" ".join(words.split())) or None
 
 
 def inline_rolls(query: nodes.Node) -> list[Diagnostic]:

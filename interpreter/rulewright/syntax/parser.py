@@ -15,7 +15,6 @@ from rulewright.syntax.lexer import Lexer, Mode
 from rulewright.syntax.tokens import (
     LAYOUT,
     Token,
-    brief,
     deepest,
     over_limit,
     too_deep,
@@ -78,12 +77,9 @@ def parse_request(source: Source, limits: Limits, *, any_words: bool) -> Request
     if request.query:
         return request
     problems = respelt(request.problems, limits, any_words=any_words)
-    if (
-        problems == request.problems
-        and not any_words
-        and (loose := _request(source, limits, True)).query
-    ):
-        advice = f"If `{brief(loose.comment or '')}` is a comment, put `#` before it."
+    marked = problems == request.problems and chat.with_comment_marked(problems[-1].span)
+    if marked and _parses(limits, False)(marked):
+        advice = f"If the rest is a comment, write `{marked}`."
         problems[-1] = replace(problems[-1], hint=f"{problems[-1].hint or ''} {advice}".strip())
     return Request(None, problems)
 

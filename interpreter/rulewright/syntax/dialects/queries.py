@@ -136,6 +136,14 @@ def _bare_label(found: re.Match[str]) -> Fault | None:
     return fault("words between the terms of a roll go in square brackets", f" [{found[1]}]")
 
 
+@_finds(r"^(/r(?:oll)? )?([^,;()\[\]{}#]+(?:[,;][^,;()\[\]{}#]+)+)$")
+def _several(found: re.Match[str]) -> Fault | None:
+    rolls = [roll.strip() for roll in re.split("[,;]", found[2])]
+    if not all(map(HAS_DICE.search, rolls)):
+        return None
+    return fault("several rolls go in a list", f"[{', '.join(rolls)}]")
+
+
 @_finds(r"(?<![\w)\]}])\+\s*(?=\d*d[\d%f]|[(+-])")
 def _plus(found: re.Match[str]) -> Fault | None:
     if found.string[: found.start()].rstrip()[-1:] not in ("", *"+-*/("):

@@ -88,7 +88,8 @@ def _fault_in(head: str, tail: str) -> Fault | None:
 def _highlights(modifiers: list[_Written]) -> Fault | None:
     """`cs` and `cf` only colour a die in Roll20 and rpg-dice-roller."""
     marks = [m for m in modifiers if m.word in ("cs", "cf")]
-    if not marks or (len(marks) == 1 and marks[0].word == "cs" and marks[0].amount):
+    is_pool = not re.match("(?i)1?d", modifiers[0].before)
+    if not marks or (len(marks) == 1 and marks[0].word == "cs" and (marks[0].amount or is_pool)):
         return None
     plain = modifiers[0].before + "".join(m.word + m.target for m in modifiers if m not in marks)
     ways = [(plain, "for the total")]
@@ -174,7 +175,11 @@ def _together(first: _Written, run: list[_Written]) -> str | None:
         else:
             alike.append(Modifier(kind, "<>" if sign == "<>" else "=", int(amount)))
     merged = as_one(Pool(int(plain[1] or 1), range(1, max(1, int(plain[2])) + 1)), alike)
-    return merged.notation if merged else None
+    # A die with fewer faces would explode and be rerolled in another way.
+    draws_later = re.search("[!xeru]", run[-1].after, re.IGNORECASE)
+    if merged is None or (draws_later and not merged.modifiers):
+        return None
+    return merged.notation
 
 
 def _drawing(modifier: _Written) -> Fault | None:
