@@ -104,8 +104,13 @@ def _highlights(modifiers: list[_Written]) -> Fault | None:
 
 def _of_group(head: str, first: _Written) -> Fault | None:
     inner, tail = head[1:-1].strip(), first.word + first.target + first.after
-    if head[0] != "{" or "," in re.sub(r"[({\[].*[)}\]]", "", inner):
+    if head[0] != "{":
         return None
+    if "," in re.sub(r"[({\[].*[)}\]]", "", inner):
+        if not re.fullmatch("!.*|xo?|e|r[or]?", first.word):
+            return None
+        moved = TERM.sub(lambda term: term[0] + first.word + first.target, inner)
+        return fault(None, (f"{{{moved}}}{first.after}", "to put it on each roll"))
     is_term = bool(TERM.fullmatch(inner))
     kind = _SELECTIONS.get(first.word)
     if kind and not first.sign and not is_term:
