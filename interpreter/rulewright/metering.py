@@ -19,8 +19,8 @@ from rulewright.limits import DEFAULT_LIMITS, Limits
 
 T = TypeVar("T")
 
-#: Counting Python's objects takes up to a millisecond, so it is done only this often.
-_SECONDS_BETWEEN_READINGS = 0.05
+#: Counting Python's objects takes longer the more there are, and is done that much less often.
+_SECONDS_BETWEEN_READINGS, _OBJECTS_PER_PAUSE = 0.05, 3_000_000
 #: The mean size of an object, as measured on syntax trees and states.
 _BYTES_PER_OBJECT = 80
 #: A request has its time, or its memory, again for each this many characters that it works on.
@@ -61,7 +61,7 @@ class Meter:
         objects = sys.getallocatedblocks()
         self._objects_before = self._objects_before or objects
         self._objects = max(0, objects - self._objects_before)
-        self._next_reading = now + _SECONDS_BETWEEN_READINGS
+        self._next_reading = now + _SECONDS_BETWEEN_READINGS * (1 + objects // _OBJECTS_PER_PAUSE)
         self.hold(0)
 
     def hold(self, size: int) -> None:
