@@ -1,5 +1,6 @@
 """Nothing that a player has seen is lost or can be rolled again, and no sheet is skipped unsaid."""
 
+import json
 import os
 import subprocess
 import sys
@@ -132,6 +133,21 @@ def test_the_table_asks_again(cli, lines):
     resumed = cli(*PLAY, stdin="2\n")
     assert "grit: 3 -> 1" in resumed.out
     assert "d20" not in resumed.out
+
+
+def test_keep_open_over_rpc(cli):
+    calls = [
+        ("ruleset.load", {"text": GAMBLE}),
+        ("game.new", {"ruleset": 1}),
+        ("game.add", {"game": 2, "source": "Hero", "name": "Ann"}),
+        ("game.do", {"game": 2, "action": "gamble", "arguments": {"hero": "Ann"}}),
+        ("game.answer", {"game": 2, "answer": 5, "keep_open": True}),
+        ("game.answer", {"game": 2, "answer": 2}),
+    ]
+    lines = (json.dumps({"jsonrpc": "2.0", "id": 1, "method": m, "params": p}) for m, p in calls)
+    *_, refused, paid = map(json.loads, cli("rpc", stdin="\n".join(lines)).out.splitlines())
+    assert refused["error"]["data"]["code"] == "refused"
+    assert paid["result"]["events"][-1]["text"].endswith("3 -> 1")
 
 
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif"])

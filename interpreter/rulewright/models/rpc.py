@@ -109,6 +109,8 @@ class Pass(Step):
 
 class Answer(Step):
     answer: Value
+    keep_open: bool = False
+    """If the rules then refuse, the question waits again, and the dice rolled so far stand."""
 
 
 class Look(OfGame):

@@ -120,7 +120,7 @@ class Session:
         return self._step(given, lambda game: game.end(given.period, of=given.of))
 
     def game_answer(self, given: rpc.Answer) -> Reply:
-        return self._step(given, lambda game: game.answer(given.answer))
+        return self._step(given, lambda game: game.answer(given.answer, keep_open=given.keep_open))
 
     def game_finish(self, given: rpc.Step) -> Reply:
         return self._step(given, Game.finish)
