@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from rulewright.api.queries import measure
 from rulewright.checker import with_test_options
 from rulewright.checker.program import Routine
 from rulewright.codegen.machine import Machine
@@ -40,12 +39,24 @@ def run_test(machine: Machine, test: Routine, reached: set[Span] | None = None) 
             machine = Machine(program, machine.limits, reached)
     except RulewrightError as failure:
         return TestOutcome(test.name, test.span, failure, [])
-    play, state = ScriptedPlay(machine, measure), [machine.layout.blank_table]
-    try:
-        play.run(machine.procedure(in_fresh_game, test), state)
-        play.check_nothing_is_left()
-    except RulewrightError as failure:
-        events = Story(play.notes, state).events()
-        faces = tuple(f for note in play.notes if type(note) is Roll for f in note.throw.faces)
-        return TestOutcome(test.name, test.span, failure, events, faces)
+    from rulewright.probability.measures import Judge
+
+    judge = Judge()
+    #: The events and the faces of the last run that failed.
+    events: list[Event] = []
+    faces: list[int] = []
+
+    def run() -> RulewrightError | None:
+        play, state = ScriptedPlay(machine, judge.measure), [machine.layout.blank_table]
+        try:
+            play.run(machine.procedure(in_fresh_game, test), state)
+            play.check_nothing_is_left()
+        except RulewrightError as failure:
+            events[:] = Story(play.notes, state).events()
+            faces[:] = (f for note in play.notes if type(note) is Roll for f in note.throw.faces)
+            return failure
+        return None
+
+    if verdict := judge.verdict(run):
+        return TestOutcome(test.name, test.span, verdict, events, tuple(faces))
     return TestOutcome(test.name, test.span, None, [])

@@ -64,15 +64,19 @@ def _expect(scope: Scope, node: nodes.Expect) -> Statement:
     held = [local(variable, variable.span) for variable in variables]
     if isinstance(test, nodes.Compare):
         condition = comparison(scope, test.span, held[0], test.operator, held[1])
-        left, right = (as_text(scope, side) for side in held)
+        left, right = (_shown(scope, side) for side in held)
         account = text_of(span, "the left side is ", left, " and the right side is ", right)
-        if NUMBER in (held[0].type, held[1].type) and {v.type for v in held} <= {INT, NUMBER}:
-            account = text_of(span, account, operation(span, TEXT, "near_miss", *held))
         scope.narrowed.update(facts(scope, test, True))
     else:
         condition = about(test, held[0])
         account = text_of(span, "it is ", operation(span, TEXT, "decimal", held[0]))
     return checked.Expect(span, checked.Bind(span, BOOL, variables, values, condition), account)
+
+
+def _shown(scope: Scope, side: Expression) -> Expression:
+    if side.type is NUMBER:
+        return operation(side.span, TEXT, "figure", side)
+    return as_text(scope, side)
 
 
 def _expect_in_range(
@@ -81,7 +85,7 @@ def _expect_in_range(
     """The range is not kept to be shown, which would make a list of it."""
     span, held = node.span, Variable("side", value.type, value.span)
     condition = comparison(scope, test.span, local(held, span), test.operator, bounds)
-    account = text_of(span, "the left side is ", as_text(scope, local(held, span)))
+    account = text_of(span, "the left side is ", _shown(scope, local(held, span)))
     return checked.Expect(span, checked.Bind(span, BOOL, (held,), (value,), condition), account)
 
 

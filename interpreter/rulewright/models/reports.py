@@ -16,6 +16,8 @@ Estimate = Annotated[
     float | str, Field(description="A number; one too large for a float is a text of digits.")
 ]
 Share = Annotated[float, Field(ge=0, le=1)]
+Quartiles = Annotated[list[Value], Field(min_length=3, max_length=3)]
+_PAIR = Field(min_length=2, max_length=2)
 
 
 class Problem(Document):
@@ -65,6 +67,14 @@ class Odds(Case):
     """The chance that was not followed, where outcomes are unbounded."""
     refused: Exact
     mean: Exact | None
+    """Like the figures below, that of the outcomes listed."""
+    mean_bounds: Annotated[list[Exact | None], _PAIR] | None
+    """The true mean lies between these. An end is null where no bound is known."""
+    median: Value
+    quartiles: Quartiles | None
+    quartile_bounds: list[Annotated[list[Value], _PAIR]] | None
+    standard_deviation: Estimate | None
+    standard_deviation_bounds: Annotated[list[Estimate | None], _PAIR] | None
 
 
 class Tally(Document):
@@ -84,6 +94,9 @@ class Simulation(Case):
     mean: Estimate | None
     mean_interval: Annotated[list[Estimate], Field(min_length=2, max_length=2)] | None
     """The 95% interval of the mean."""
+    median: Value
+    quartiles: Quartiles | None
+    standard_deviation: Estimate | None
 
 
 DOCUMENTS = {

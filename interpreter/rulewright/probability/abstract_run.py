@@ -36,7 +36,7 @@ from rulewright.probability.abstract_values import (
     truths,
     widened,
 )
-from rulewright.probability.envelopes import Envelope, envelope, exactly, tries
+from rulewright.probability.envelopes import Envelope, Proof, envelope, exactly, tries
 from rulewright.probability.intervals import Interval
 from rulewright.rolling import Budget, as_fractions, totals
 from rulewright.rolling.recipes import Dice
@@ -101,15 +101,9 @@ class _Carried(NamedTuple):
     part: int
 
 
-class Proof(NamedTuple):
-    result: Envelope = Envelope()
-    may_refuse: bool = True
-
-
 def proved(
     machine: Machine, procedure: ir.Procedure, state: State, arguments: tuple[Value, ...]
 ) -> Proof:
-    """What holds of every run of a call. True and false count as 1 and 0."""
     *set_up, (last, _) = machine.stages(procedure)
     state, host = list(state), _SetUp(machine.layout, machine.limits)
     try:

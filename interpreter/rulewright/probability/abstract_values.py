@@ -182,8 +182,7 @@ def _range(low: Shape, high: Shape) -> Shape:
 
 
 def _item(items: Shape, *_: Shape) -> Shape:
-    # The greatest of no dice is 0.
-    return Shape(items.item if items.length.values.low else items.item.either(_ZERO))
+    return Shape(items.item)
 
 
 _OF_LISTS: dict[str, Callable[..., Shape]] = {

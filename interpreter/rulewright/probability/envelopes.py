@@ -14,7 +14,7 @@ from math import inf
 from typing import NamedTuple
 
 from rulewright.probability.intervals import End, Interval, plus, point, times
-from rulewright.rolling.modifiers import CLAMPING, KEEPING, REROLLING, SELECTING, Modifier
+from rulewright.rolling.modifiers import CLAMPING, EXPLODING, KEEPING, REROLLING, SELECTING, Modifier
 from rulewright.rolling.recipes import Dice, Group, Pool, as_sum
 
 #: Longer numbers are not followed, so that none grows without bound.
@@ -80,6 +80,15 @@ class Envelope(NamedTuple):
         return times(self.scale, (2 * p**self.degree if self.degree else 1) * chance)
 
 
+class Proof(NamedTuple):
+    """What holds of every run of a query. True and false count as 1 and 0."""
+
+    result: Envelope = Envelope()
+    may_refuse: bool = True
+    #: Numbers inside the envelope that never come up.
+    gaps: frozenset[int] = frozenset()
+
+
 def _is_short(end: End) -> bool:
     return isinstance(end, float) or (end.numerator * end.denominator).bit_length() < _MOST_BITS
 
@@ -108,20 +117,19 @@ def tries(chance: Fraction) -> Envelope:
 class Thrown(NamedTuple):
     """The total of a roll, the largest of its kept dice in size, and how many those are."""
 
-    total: Envelope
-    die: Envelope
-    count: Envelope
+    total: Envelope = Envelope()
+    die: Envelope = Envelope()
+    count: Envelope = Envelope(Interval(0, inf))
 
 
 def thrown(dice: Dice) -> Thrown:
     whole = as_sum(dice)
-    total, count, each = exactly(whole.bonus), exactly(0), []
-    for factor, term in zip(whole.factors, whole.terms, strict=True):
-        part = _of_term(term)
+    total, parts = exactly(whole.bonus), list(map(_of_term, whole.terms))
+    for factor, part in zip(whole.factors, parts, strict=True):
         total = total.plus(part.total.times(exactly(factor)))
-        count = count.plus(part.count)
-        each.append(part.die)
-    return Thrown(total, reduce(Envelope.either, each or [exactly(0)]), count)
+    if whole.factors == (1,) and isinstance(whole.terms[0], Pool):
+        return parts[0]._replace(total=total)
+    return Thrown(total)
 
 
 def _of_term(term: Pool | Group) -> Thrown:
@@ -140,9 +148,10 @@ def _of_term(term: Pool | Group) -> Thrown:
             die = die.either(exactly(step.amount)).within(clamped)
         elif step.kind in REROLLING:
             die = die.either(fresh)
-        else:
-            assert isinstance(term, Pool)
+        elif step.kind in EXPLODING and isinstance(term, Pool):
             die, count = _exploded(term, step, die, count)
+        else:
+            return Thrown()
     if term.counting:
         score = envelope(Interval(-(len(term.counting) > 1), 1))
         return Thrown(score.times(count), die, count)

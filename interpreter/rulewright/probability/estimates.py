@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
-from math import isqrt, sqrt
+from math import sqrt
 
 from rulewright.checker.program import Enum, Record
 from rulewright.checker.types import (
@@ -22,13 +22,12 @@ from rulewright.checker.types import (
 )
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
-from rulewright.values.display import digits
+from rulewright.probability.summaries import QUARTERS, Summary, as_float, json_number, root
 from rulewright.values.export import Exported, Fields, as_json
 from rulewright.values.order import in_order
 from rulewright.values.text import brief, key_text, normal
 
 CONFIDENCE = 0.95
-_ROOT_SCALE = 10**20
 _BOX_PARTS: dict[str, Type] = {"free": ListOf(INT), "ticked": ListOf(INT)}
 
 
@@ -46,13 +45,6 @@ def wilson(count: int, runs: int, confidence: float = CONFIDENCE) -> tuple[float
     middle = (count + squared / 2) / (runs + squared)
     reach = sqrt(squared * (count * (runs - count) / runs + squared / 4)) / (runs + squared)
     return (middle - reach if count else 0.0, middle + reach if count < runs else 1.0)
-
-
-def _json_number(number: Fraction) -> float | str:
-    try:
-        return float(number)
-    except OverflowError:
-        return digits(round(number))
 
 
 def _outcome(of: Type, given: object) -> Exported:
@@ -117,6 +109,27 @@ class Simulation:
         total = sum(value * count for value, count in self._counts.items())
         return Fraction(total, self.runs - self.refused)
 
+    @cached_property
+    def _summary(self) -> Summary:
+        return Summary(self.outcomes, self.runs)
+
+    @property
+    def quartiles(self) -> tuple[Exported, ...] | None:
+        """The least numbers or labels that a quarter, a half and three quarters did not pass."""
+        if not (self.is_ordered and self._counts):
+            return None
+        return tuple(map(self._summary.quantile, QUARTERS))
+
+    @property
+    def median(self) -> Exported:
+        return self.quartiles and self.quartiles[1]
+
+    @property
+    def standard_deviation(self) -> float | None:
+        if self._type not in (INT, NUMBER, ROLL) or not self._counts:
+            return None
+        return as_float(self._summary.deviation)
+
     def interval(self, value: object, confidence: float = CONFIDENCE) -> tuple[float, float]:
         """The range in which the true chance of one outcome is likely to lie."""
         return wilson(self._counts.get(_outcome(self._type, value), 0), self.runs, confidence)
@@ -130,14 +143,13 @@ class Simulation:
             low, high = wilson(self._counts.get(True, 0), size, confidence)
             return Fraction(low), Fraction(high)
         # Exact arithmetic, as outcomes may be too large for a float.
-        squares = sum(value * value * count for value, count in self._counts.items())
-        variance = (Fraction(squares, size) - mean * mean) / (size - 1)
-        error = Fraction(isqrt(int(variance * _ROOT_SCALE**2)), _ROOT_SCALE)
+        error = root(self._summary.variance / (size - 1))
         reach = error * Fraction(_deviations(confidence))
         return mean - reach, mean + reach
 
     def to_json(self) -> dict[str, Exported]:
         around = self.mean_interval()
+        spread = None if self.standard_deviation is None else self._summary
         return {
             "runs": self.runs,
             "seed": self.seed,
@@ -146,8 +158,11 @@ class Simulation:
                 for value, n in self.outcomes.items()
             ],
             "refused": self.refused,
-            "mean": None if self.mean is None else _json_number(self.mean),
-            "mean_interval": around and [_json_number(bound) for bound in around],
+            "mean": json_number(self.mean),
+            "mean_interval": around and [json_number(bound) for bound in around],
+            "median": as_json(self.median),
+            "quartiles": self.quartiles and list(map(as_json, self.quartiles)),
+            "standard_deviation": spread and json_number(spread.deviation),
         }
 
     def __repr__(self) -> str:

@@ -1,15 +1,27 @@
 """`chance(...)` and `mean(...)`."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from math import inf
+from typing import NamedTuple
 
 from rulewright.codegen.machine import Machine
 from rulewright.codegen.regions import RETURN
-from rulewright.errors import Refused
+from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir.nodes import Procedure
+from rulewright.probability.bounded import Bounded, Doubts
 from rulewright.probability.exploring import Explorer
-from rulewright.probability.solver import REFUSED, solve
+from rulewright.probability.intervals import Interval, point
+from rulewright.probability.solver import LOST, REFUSED, TOLERANCE, solve
+from rulewright.probability.summaries import mean_bounds
 from rulewright.rolling import Budget
 from rulewright.values.state import State, Value
+
+#: What a test may leave unfollowed, at each look. The solver steers by floats, which end soon after.
+_LOOKS = (TOLERANCE, *(Fraction(1, 10**digits) for digits in (18, 30, 54, 100, 190, 280)))
+_MOST_RUNS = 64
+#: To see whether a mean has settled, it is set beside one that leaves out this much more.
+_COARSER = 1000
 
 
 class MeasuringExplorer(Explorer):
@@ -17,6 +29,27 @@ class MeasuringExplorer(Explorer):
         self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
     ) -> Fraction:
         return measure(self.machine, procedure, state, arguments, is_chance, self.budget)
+
+
+class _Question(NamedTuple):
+    machine: Machine
+    procedure: Procedure
+    state: State
+    arguments: tuple[Value, ...]
+    is_chance: bool
+    budget: Budget
+    explorer: type[Explorer]
+
+    def answer(self, tolerance: Fraction) -> tuple[Fraction, Fraction, Fraction]:
+        """The figure, the chance of the outcomes behind it, and the remainder."""
+        machine, procedure, state, arguments, is_chance, budget, explorer = self
+        ends, ways = solve(machine, procedure, state, arguments, budget, tolerance, explorer)
+        values = [(end.payload, weight) for end, weight in ends.items() if end.stop is RETURN]
+        if not values:
+            raise Refused(next(end.payload for end in ends if end.stop is REFUSED))
+        total, followed = sum(value * n for value, n in values), sum(n for _, n in values)
+        figure = total * Fraction(1, ways if is_chance else followed)
+        return figure, Fraction(followed, ways), Fraction(ends.get(LOST, 0), ways)
 
 
 def measure(
@@ -27,17 +60,93 @@ def measure(
     is_chance: bool,
     budget: Budget | None = None,
 ) -> Fraction:
-    """`chance(...)`, in which a refusal counts as false, or `mean(...)` of what is not refused."""
-    ends, denominator = solve(
-        machine,
-        procedure,
-        state,
-        arguments,
-        budget or Budget(machine.limits),
-        explorer=MeasuringExplorer,
-    )
-    values = [(end.payload, weight) for end, weight in ends.items() if end.stop is RETURN]
-    if not values:
-        raise Refused(next(end.payload for end in ends if end.stop is REFUSED))
-    total = sum(value * weight for value, weight in values)
-    return Fraction(total, denominator if is_chance else sum(weight for _, weight in values))
+    """`chance(...)`, in which a refusal counts as false, or `mean(...)` of what is not refused.
+
+    It is the figure for the outcomes that were followed.
+    """
+    budget = budget or Budget(machine.limits)
+    question = _Question(machine, procedure, state, arguments, is_chance, budget, MeasuringExplorer)
+    return question.answer(TOLERANCE)[0]
+
+
+class Judge:
+    """Measures for one test, with bounds, and runs the test until they decide it."""
+
+    def __init__(self) -> None:
+        self._doubts = Doubts()
+        self._tolerance = TOLERANCE
+
+    def measure(
+        self,
+        machine: Machine,
+        procedure: Procedure,
+        state: State,
+        arguments: tuple[Value, ...],
+        is_chance: bool,
+        budget: Budget | None = None,
+    ) -> Fraction:
+        from rulewright.probability.abstract_run import proved
+
+        judge = self
+
+        class Nested(Explorer):
+            def measure(
+                self, inner: Procedure, state: State, given: tuple[Value, ...], is_chance: bool
+            ) -> Fraction:
+                return judge.measure(machine, inner, state, given, is_chance, self.budget)
+
+        budget = budget or Budget(machine.limits)
+        question = _Question(machine, procedure, state, arguments, is_chance, budget, Nested)
+        figure, followed, lost = question.answer(self._tolerance)
+        if not lost:
+            return figure
+        tail = proved(machine, procedure, state, arguments).result
+        if is_chance:
+            bounds = point(figure) + (tail.values & Interval(0, 1)) * Interval(0, lost)
+        elif isinstance(figure, Bounded):
+            return Bounded(0, Interval(), Interval(), self._doubts)
+        else:
+            bounds = mean_bounds(figure, followed, lost, tail)
+        if not bounds.width:
+            return figure
+        likely = bounds if bounds.width < inf else bounds & _drift(question, figure, lost)
+        return Bounded(figure, bounds, likely, self._doubts)
+
+    def verdict(self, run: Callable[[], RulewrightError | None]) -> RulewrightError | None:
+        """Why the test fails, or None if it passes. `run` gives that for one run."""
+        undecided = None
+        for self._tolerance in _LOOKS:
+            self._doubts = doubts = Doubts()
+            has_passed, first = False, None
+            for _ in range(_MOST_RUNS):
+                failure = run()
+                if failure and not doubts.asked:
+                    return undecided if undecided and isinstance(failure, LimitError) else failure
+                if failure and not first:
+                    first = doubts.undecided()
+                    first.span, first.chain = failure.span, failure.chain
+                has_passed = has_passed or not failure
+                last = doubts.undecided() if doubts.asked else None
+                if not doubts.advance():
+                    if not first:
+                        return None
+                    # It fails whatever is answered, so the doubt is not to blame.
+                    if failure and not has_passed and last and failure.message != last.message:
+                        return failure
+                    break
+                if first and has_passed:
+                    break
+            undecided = first or last
+        return undecided
+
+
+def _drift(question: _Question, figure: Fraction, lost: Fraction) -> Interval:
+    """The figure, give or take as much as the last outcomes to be followed moved it."""
+    tolerance = lost * _COARSER
+    while tolerance < Fraction(1, 100):
+        rough, _, more = question.answer(tolerance)
+        if more >= 10 * lost:
+            moved = abs(figure - rough)
+            return Interval(figure - moved, figure + moved)
+        tolerance *= _COARSER
+    return Interval()

@@ -1,6 +1,7 @@
 """Operations that only tests and queries use."""
 
 from fractions import Fraction
+from functools import singledispatch
 from typing import NoReturn
 
 from rulewright.checker.types import BOOL, NEVER, NOTHING, NUMBER, TEXT, Type
@@ -10,6 +11,7 @@ from rulewright.ir.host import Declined, Host
 from rulewright.ir.nodes import Procedure
 from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, DYNAMIC
+from rulewright.values.display import fraction_text
 from rulewright.values.state import State, Value
 
 operation([DATA, DATA], NOTHING, "reach", records=True)(set.add)
@@ -26,11 +28,11 @@ def unexpected(account: str) -> NoReturn:
     raise RulewrightError(f"the expectation fails: {account}", hint, code="test-failed")
 
 
-@operation([NUMBER, NUMBER], TEXT)
-def near_miss(left: Fraction, right: Fraction) -> str:
-    if 0 < abs(left - right) < Fraction(1, 10**9):
-        return "; dice that have no end are followed only so far, so write `is about` and a decimal"
-    return ""
+@operation([NUMBER], TEXT)
+@singledispatch
+def figure(number: int | Fraction) -> str:
+    """A side of a comparison that fails. One that has bounds is shown by them."""
+    return fraction_text(number)
 
 
 @operation([DYNAMIC, TEXT], NOTHING, fails=True)

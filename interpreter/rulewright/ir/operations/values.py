@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import singledispatch
 from operator import add, mul, sub
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from rulewright import rolling
 from rulewright.checker.types import BOOL, DICE, INT, NEVER, NUMBER, ROLL, TEXT, ListOf, Type
@@ -51,7 +52,8 @@ def fitting(host: Host, number: Number) -> Number:
     if type(number) is int and abs(number) < host.ceiling:
         host.steps -= 4
         return number
-    if number.denominator == 1:
+    # A test's figure with bounds is a subclass, and must keep them.
+    if type(number) is Fraction and number.denominator == 1:
         number = number.numerator
     if abs(number.numerator) >= host.ceiling or number.denominator >= host.ceiling:
         host.overflow()
@@ -75,7 +77,9 @@ def _divisor(number: Number) -> Number:
 
 @operation([NUMBER, NUMBER], NUMBER, "/", host=True, fails=True)
 def _divide(host: Host, left: Number, right: Number) -> Number:
-    return fitting(host, Fraction(left, _divisor(right)))
+    if isinstance(left, int) and isinstance(right, int):
+        return fitting(host, Fraction(left, _divisor(right)))
+    return fitting(host, cast(Fraction, left / _divisor(right)))
 
 
 @operation([N, N], N, host=True, fails=True)
@@ -87,7 +91,7 @@ def mod(host: Host, left: Number, right: Number) -> Number:
 @operation([NUMBER], INT, "round")
 def _round(number: Number) -> int:
     """Halves go away from zero, as players round them."""
-    size = math.floor(abs(Fraction(number)) + Fraction(1, 2))
+    size = math.floor(abs(number) + Fraction(1, 2))
     return size if number >= 0 else -size
 
 
@@ -97,11 +101,13 @@ def clamp(value: Number, low: Number, high: Number) -> Number:
 
 
 @operation([NUMBER, DYNAMIC, DYNAMIC], BOOL)
+@singledispatch
 def about(value: Number, target: Number, precision: Number) -> bool:
     return abs(Fraction(value - target)) * 2 <= precision
 
 
 @operation([NUMBER], TEXT)
+@singledispatch
 def decimal(value: Number) -> str:
     return f"{float(value):.10g}" if abs(int(value)) < 10**300 else display.digits(int(value))
 
