@@ -29,7 +29,8 @@ from rulewright.errors import RulewrightError
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.intervals import UNKNOWN, reaching
 from rulewright.lints.survey import Survey
-from rulewright.probability.odds import Odds
+from rulewright.probability.intervals import point
+from rulewright.probability.odds import Odds, proof_of
 from rulewright.sheets.fixed import VARIES, fixed_value
 from rulewright.syntax import nodes, parse_query, text_source
 
@@ -205,6 +206,7 @@ class Charts:
                 break
             if _is_whole(odds):
                 shares: Shares = {labels.index(x): chance for x, chance in odds.outcomes.items()}
+                _allow_for(odds, shares, range(len(labels)) if odds.remainder else ())
                 columns[_example_text(value or user.name)] = shares
         return columns
 
@@ -308,7 +310,18 @@ def _shares(odds: Odds, ranges: Sequence[Bounds], modifiers: Iterable[int]) -> d
         for start, end in pairwise(places):
             row = next(_fitting(rows, totals[start] + modifier), None)
             shares[row] = shares.get(row, 0) + sums[end] - sums[start]
+        if odds.remainder:
+            lies = proof_of(odds).result.values + point(modifier)
+            edges = (*cuts, *(cut - 1 for cut in cuts))
+            reached = (next(_fitting(rows, edge), None) for edge in edges if edge in lies)
+            _allow_for(odds, shares, [row for row in reached if row is not None])
     return found
+
+
+def _allow_for(odds: Odds, shares: Shares, rows: Iterable[int]) -> None:
+    """A row that the remainder may reach is not shown as impossible."""
+    for row in rows:
+        shares.setdefault(row, odds.remainder)
 
 
 def _fitting(rows: Sequence[tuple[int, Bounds]], total: int) -> Iterator[int]:

@@ -2,13 +2,16 @@
 
 import shutil
 from collections.abc import Sequence
+from fractions import Fraction
 
 from rulewright.checker.types import BOOL, NOTHING
 from rulewright.cli.terminal import can_print, print_line, styled
 from rulewright.diagnostics import display_width, printable
 from rulewright.probability.estimates import wilson
+from rulewright.probability.figures import figure_text, is_sharp, percent, percent_between
 from rulewright.probability.odds import Odds
-from rulewright.studies.distributions import Comparison, Distribution, comparisons, rows_of
+from rulewright.probability.summaries import QUARTERS
+from rulewright.studies.distributions import Comparison, Distribution, comparisons, rows_of, Row, Running
 from rulewright.values.display import decimal_text, written
 
 _BAR_CELLS, _FEWEST_BAR_CELLS = 36, 10
@@ -16,16 +19,9 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 #: How many outcomes, or cases, may stand side by side.
 _MOST_COLUMNS = 8
 _WIDEST_HEADINGS = 90
-_PERCENTILES = {"10%": 0.1, "median": 0.5, "90%": 0.9}
+_PERCENTILES = {"10%": Fraction(1, 10), "median": Fraction(1, 2), "90%": Fraction(9, 10)}
+_SPREAD = ("median", "quartiles", "standard deviation")
 _MOST_REASONS = 3
-
-
-def percent(chance: float) -> str:
-    """Never shows a possible thing as 0% or an uncertain one as 100%."""
-    if 0 < chance < 0.00005:
-        return "<0.01%"
-    # The nudge rounds a half up, as people do: 1/32 is 3.13%.
-    return ">99.99%" if 0.99995 <= chance < 1 else f"{chance * 100 + 1e-10:.2f}%"
 
 
 def bar(share: float, cells: int) -> str:
@@ -57,23 +53,61 @@ def _margin(chance: float, runs: int) -> float:
 
 def _short_mean(result: Distribution) -> str:
     """With two places always, so that a column of means lines up."""
-    whole, _, part = ("-" if result.mean is None else decimal_text(result.mean, 2)).partition(".")
-    return whole if result.mean is None else f"{whole}.{part:0<2}"
+    if result.mean is None:
+        return "-"
+    if not is_sharp(result.mean_bounds, 2):
+        return figure_text(result.mean, result.mean_bounds, 2)
+    whole, _, part = decimal_text(result.mean, 2).partition(".")
+    return f"{whole}.{part:0<2}"
 
 
-def _print_chart(group: Comparison) -> None:
+def _percent(result: Distribution, chance: float) -> str:
+    if result.is_rough and 0 < chance < 1:
+        return percent_between(chance, chance + float(result.remainder))
+    return percent(chance)
+
+
+def _cell(result: Distribution, chance: float) -> str:
+    return _percent(result, chance) if chance else "-"
+
+
+def _quantile(result: Distribution, share: Fraction) -> str:
+    low, high = result.summary.quantile_bounds(share)
+    if low is None or high is None:
+        edge = f"at most {written(high)}" if low is None else f"at least {written(low)}"
+        return "unknown" if low is high else edge
+    return written(low) if low == high else f"{written(low)}..{written(high)}"
+
+
+def _spread(result: Distribution, places: int) -> dict[str, str]:
+    if not result.chances:
+        return dict.fromkeys(_SPREAD, "-")
+    lower, median, upper = (_quantile(result, share) for share in QUARTERS)
+    deviation = figure_text(result.summary.deviation, result.summary.deviation_bounds, places)
+    return dict(zip(_SPREAD, (median, f"{lower} and {upper}", deviation), strict=True))
+
+
+def _print_spreads(group: Comparison, heading: list[str], names: list[list[str]]) -> None:
+    if group.first.is_numbers:
+        spreads = (_spread(result, 2).values() for result in group.results)
+        lines = [[*name, *spread] for name, spread in zip(names, spreads, strict=True)]
+        _print_table([[*heading, *_SPREAD], *lines])
+
+
+def _print_chart(group: Comparison, running: Running) -> None:
     result, rows = group.first, rows_of(group.results)
     names, [chances] = group.table(rows)
-    onward = [*map(percent, result.column(rows, at_least=True)), *[""] * bool(result.refused)]
+    running = running or "at least"
+    summed = [_percent(result, chance) for chance in result.column(rows, running)]
     plus_or_minus = "±" if can_print("±") else "+/-"
-    columns = [["", *names], [" chance", *map(percent, chances)]]
+    columns = [["", *names], [" chance", *(_percent(result, chance) for chance in chances)]]
     if result.runs:
         columns.append([plus_or_minus, *(percent(_margin(c, result.runs)) for c in chances)])
     if result.answer.is_ordered:
-        columns.append(["at least", *onward])
+        columns.append([running, *summed, *[""] * bool(result.refused)])
     heading, *lines = _aligned(list(zip(*columns, strict=True)))
     room = shutil.get_terminal_size().columns - display_width(heading) - 3
-    cells, tallest = min(_BAR_CELLS, max(_FEWEST_BAR_CELLS, room)), max(chances)
+    cells, tallest = min(_BAR_CELLS, max(_FEWEST_BAR_CELLS, room)), max([*chances, 1e-9])
     print(styled(heading, "dim"))
     for line, chance in zip(lines, chances, strict=True):
         drawn = bar(chance / tallest, cells)
@@ -81,59 +115,66 @@ def _print_chart(group: Comparison) -> None:
     if result.mean is not None:
         around = None if isinstance(result.answer, Odds) else result.answer.mean_interval()
         margin = f" {plus_or_minus} {decimal_text(around[1] - result.mean)}" if around else ""
-        print(f"  mean {decimal_text(result.mean)}{margin}")
-
-
-def _cell(chance: float) -> str:
-    return percent(chance) if chance else "-"
+        print(f"  mean {figure_text(result.mean, result.mean_bounds)}{margin}")
+        print("  " + ", ".join(" ".join(pair) for pair in _spread(result, 4).items()))
 
 
 def _change(before: float, after: float) -> str:
     return "" if abs(after - before) < 1e-14 else f"{(after - before) * 100:+.2f}"
 
 
-def _print_side_by_side(group: Comparison, at_least: bool) -> None:
+def _print_side_by_side(group: Comparison, running: Running) -> None:
     headings = [group.name(result.case) or result.case.query for result in group.results]
     if sum(map(display_width, headings)) > _WIDEST_HEADINGS:
         for number, heading in enumerate(headings):
             headings[number] = chr(ord("A") + number)
             print(f"  {headings[number]}: {printable(heading)}")
-    names, chances = group.table(rows_of(group.results), at_least)
+    names, chances = group.table(rows_of(group.results), running)
     columns = [["", *names]]
-    columns += [[name, *map(_cell, c)] for name, c in zip(headings, chances, strict=True)]
+    for name, result, column in zip(headings, group.results, chances, strict=True):
+        columns.append([name, *(_cell(result, chance) for chance in column)])
     last = ["mean", *map(_short_mean, group.results)]
-    if group.compares_rulesets:
+    if group.compares_rulesets and not any(result.is_rough for result in group.results):
         columns.append(["change", *map(_change, *chances)])
-        before, after = (result.mean for result in group.results)
+        before, after = (
+            r.mean if r.mean is not None and is_sharp(r.mean_bounds, 2) else None
+            for r in group.results
+        )
         moved = decimal_text(after - before, 2) if before is not None and after is not None else "0"
         last.append("" if moved == "0" else moved if moved[0] == "-" else f"+{moved}")
     _print_table([*zip(*columns, strict=True), *([last] if group.first.is_numbers else [])])
+    _print_spreads(group, [""], [[name] for name in headings])
 
 
 def _summary(result: Distribution) -> list[str]:
     if not result.chances:
         return ["-"] * (len(_PERCENTILES) + 2)
     least, most = written(min(result.chances)), written(max(result.chances))
-    middle = [written(result.percentile(share)) for share in _PERCENTILES.values()]
-    return [least, *middle, most + "+" * bool(result.remainder)]
+    middle = [_quantile(result, share) for share in _PERCENTILES.values()]
+    lies = result.summary.tail.values
+    may_be_less = result.remainder and lies.low < min(result.chances)
+    may_be_more = result.remainder and lies.high > max(result.chances)
+    return [least + " or less" * bool(may_be_less), *middle, most + "+" * bool(may_be_more)]
 
 
-def _print_case_by_case(group: Comparison, at_least: bool) -> None:
+def _print_case_by_case(group: Comparison, running: Running) -> None:
     rows = rows_of(group.results)
-    is_summary = group.first.is_numbers and len(rows) > _MOST_COLUMNS and not at_least
-    names, columns = group.table([] if is_summary else rows, at_least)
+    is_summary = group.first.is_numbers and len(rows) > _MOST_COLUMNS and not running
+    names, columns = group.table([] if is_summary else rows, running)
     heading = [facet.name for facet in group.facets] + ["mean"] * group.first.is_numbers
     table = [heading + ["least", *_PERCENTILES, "most"] * is_summary + names]
     for result, chances in zip(group.results, columns, strict=True):
         line = [facet.of(result.case) for facet in group.facets]
         line += [_short_mean(result)] * result.is_numbers + (_summary(result) if is_summary else [])
-        table.append(line + [_cell(chance) for chance in chances])
+        table.append(line + [_cell(result, chance) for chance in chances])
     _print_table(table)
+    cases = [[facet.of(result.case) for facet in group.facets] for result in group.results]
+    _print_spreads(group, [facet.name for facet in group.facets], cases)
 
 
 def _print_grid(group: Comparison) -> None:
     across, down = sorted(group.facets, key=lambda facet: len(facet.values))
-    chances = {result.case: _cell(result.chances.get(True, 0)) for result in group.results}
+    chances = {r.case: _cell(r, r.chance(Row("", [True]))) for r in group.results}
     cells = {(down.of(case), across.of(case)): chance for case, chance in chances.items()}
     headings = {across.of(case): across.phrase(case) for case in chances}
     lines = [[y, *(cells.get((y, x), "") for x in headings)] for y in down.values]
@@ -162,13 +203,13 @@ def _print_notes(group: list[Distribution]) -> None:
         print(styled(f"  {note}", "dim"))
 
 
-def print_results(results: Sequence[Distribution], *, at_least: bool) -> None:
+def print_results(results: Sequence[Distribution], *, running: Running) -> None:
     for number, group in enumerate(comparisons(results)):
         size = len(group.results)
-        is_onward = at_least and size > 1 and group.first.answer.is_ordered
+        is_running = size > 1 and group.first.answer.is_ordered
         is_plain = all(result.type is BOOL and not result.refused for result in group.results)
         is_grid = is_plain and len(group.facets) == 2
-        shown = "chance of true" if is_grid else "at least" * is_onward
+        shown = "chance of true" if is_grid else running if is_running else None
         title = ": ".join(filter(None, (group.title, shown)))
         if size == 1 and len({result.case.ruleset for result in results}) > 1:
             title += f", {group.first.case.ruleset}"
@@ -177,13 +218,13 @@ def print_results(results: Sequence[Distribution], *, at_least: bool) -> None:
         if title:
             print_line(title, "bold")
         if size == 1:
-            _print_chart(group)
+            _print_chart(group, running)
         elif is_grid:
             _print_grid(group)
         elif size > _MOST_COLUMNS or (
             group.varied and len(rows_of(group.results)) <= _MOST_COLUMNS
         ):
-            _print_case_by_case(group, at_least)
+            _print_case_by_case(group, running)
         else:
-            _print_side_by_side(group, at_least)
+            _print_side_by_side(group, running)
         _print_notes(group.results)

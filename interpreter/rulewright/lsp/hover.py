@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import accumulate
 from typing import NamedTuple
 
 from rulewright import rolling
@@ -11,13 +10,18 @@ from rulewright.checker import checked, has_errors
 from rulewright.checker.builtins import BUILTINS
 from rulewright.checker.checked import Variable
 from rulewright.checker.program import Declared, Program
-from rulewright.checker.types import DICE
+from rulewright.checker.types import DICE, INT
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Source, Span, printable
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.lsp.documents import Analysis
 from rulewright.lsp.navigation import symbol_at, touches
+from rulewright.probability.figures import figure_text, percent
+from rulewright.probability.intervals import Interval
+from rulewright.probability.odds import odds_of_dice
+from rulewright.studies.cases import Case
+from rulewright.studies.distributions import Distribution, Row
 from rulewright.syntax import nodes
 from rulewright.syntax.tokens import brief
 
@@ -133,26 +137,30 @@ def _depends_on_play(node: nodes.Tree) -> bool:
 def _odds(dice: rolling.Dice) -> list[Paragraph]:
     name = brief(str(dice))
     try:
-        weights, denominator = rolling.totals(dice, _TOLERANCE, rolling.Budget(_LIMITS))
+        odds = odds_of_dice(dice, _TOLERANCE, rolling.Budget(_LIMITS))
     except LimitError:
         return [Paragraph(f"The odds of {name} take too long to show here. Try rulewright odds.")]
     except RulewrightError as error:
         return [Paragraph(error.message)]
-    totals = sorted(weights)
-    if not totals or max(-totals[0], totals[-1]) > 10**15:
+    result = Distribution(Case(name), odds, INT)
+    totals = list(result.chances)
+    if result.mean is None or max(-totals[0], totals[-1]) > 10**15:
         return []
-    chances = [weights[total] / denominator for total in totals]
-    mean = sum(total * chance for total, chance in zip(totals, chances, strict=True))
-    top = f"to {totals[-1]}" if sum(weights.values()) == denominator else "up"
+    lies = result.summary.tail.values if odds.remainder else Interval(totals[0], totals[-1])
+    if lies.low < totals[0]:
+        reach = "any total" if lies.high > totals[-1] else f"from {totals[-1]} down"
+    else:
+        reach = f"from {totals[0]} " + ("up" if lies.high > totals[-1] else f"to {totals[-1]}")
     return [
-        Paragraph(f"{name}: from {totals[0]} {top}, mean {round(mean, 2) + 0:.10g}"),
-        Paragraph(_chart(totals, chances), "text"),
+        Paragraph(f"{name}: {reach}, mean {figure_text(result.mean, result.mean_bounds, 2)}"),
+        Paragraph(_chart(result), "text"),
     ]
 
 
-def _chart(totals: list[int], chances: list[float]) -> str:
+def _chart(result: Distribution) -> str:
     """Where there are many totals, the rarest at each end go, and the rest share rows."""
-    at_least = list(accumulate(reversed(chances)))[::-1]
+    totals, chances = list(result.chances), list(result.chances.values())
+    at_least = result.column([Row("", [total]) for total in totals], "at least")
     shown = list(range(len(totals)))
     if len(shown) > _MOST_ROWS:
         shown = [n for n in shown if at_least[n] > 0.001 and at_least[n] - chances[n] < 0.999]
@@ -164,5 +172,6 @@ def _chart(totals: list[int], chances: list[float]) -> str:
     rows = [f"{'total':>{width}}   chance  at least"]
     for name, group, share in zip(names, groups, shares, strict=True):
         bar = "█" * round(_BAR_CELLS * share / max(shares))
-        rows.append(f"{name:>{width}}  {share:7.2%}  {at_least[group[0]]:8.2%}  {bar}".rstrip())
+        figures = f"{percent(share):>7}  {percent(at_least[group[0]]):>8}"
+        rows.append(f"{name:>{width}}  {figures}  {bar}".rstrip())
     return "\n".join(rows)

@@ -50,7 +50,7 @@ class Doubts:
         message = f"this is undecided: it rests on a figure that is {self.figures[-1]}"
         hint = (
             "Dice that have no end are followed only so far. "
-            "Write `is about` and a decimal, or keep the value in bounds with `min` or `clamp`."
+            "Ask for fewer digits with `is about`, or keep the value in bounds with `min`."
         )
         return RulewrightError(message, hint, code="test-failed")
 

@@ -175,12 +175,8 @@ def outcome_type(odds: Odds) -> Type:
     return odds._type
 
 
-def weights_of(odds: Odds) -> Weights[Exported]:
-    """`outcomes` as whole numbers, since making a fraction of each can take seconds."""
-    return Weights(odds._weights, odds._denominator)
-
-
 def summary_of(odds: Odds) -> Summary:
+    """It has `outcomes` as whole numbers, since making a fraction of each can take seconds."""
     return odds._summary
 
 

@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rulewright.checker.program import Enum
 from rulewright.checker.types import BOOL, INT, NOTHING, NUMBER, ROLL, Type, present
 from rulewright.diagnostics import printable
 from rulewright.probability.estimates import Simulation
-from rulewright.probability.odds import Odds
+from rulewright.probability.envelopes import Proof
+from rulewright.probability.figures import Bounds
+from rulewright.probability.intervals import End, Interval, finite
+from rulewright.probability.odds import Odds, proof_of, summary_of
+from rulewright.probability.summaries import Summary
 from rulewright.studies.cases import Case, Legend
 from rulewright.values.display import told_apart, written
 from rulewright.values.export import Exported
@@ -21,10 +25,19 @@ REFUSED = "(refused)"
 _TAIL, _FEW = 5e-5, 3
 #: So that a d100 still has a row for each face.
 _LONGEST, _GATHERED = 120, 60
+_SLIGHT = Fraction(1, 10**10)
+
+#: Whether each outcome's chance takes in the later outcomes, or the earlier ones.
+Running = Literal["at least", "at most"] | None
 
 
 def _unsure(chance: float) -> float:
     return min(max(chance, 1e-300), 1 - 1e-15)
+
+
+def _share(weight: int, ways: int) -> float:
+    """A float that is 0 or 1 only if the chance is."""
+    return weight / ways if weight in (0, ways) else _unsure(weight / ways)
 
 
 class Row(NamedTuple):
@@ -33,48 +46,89 @@ class Row(NamedTuple):
 
 
 class Distribution:
-    """One case's answer. `runs` is 0 where it is exact."""
+    """One case's answer. `runs` is 0 where it is exact.
+
+    A chance here is 0 only if the outcome is impossible, and 1 only if it is certain. The true
+    chance may be greater, by as much as the remainder.
+    """
 
     def __init__(self, case: Case, answer: Odds | Simulation, of: Type) -> None:
         self.case, self.answer, self.type = case, answer, of
-        self.runs = 0 if isinstance(answer, Odds) else answer.runs
-        self.remainder = answer.remainder if isinstance(answer, Odds) else Fraction(0)
         self.is_numbers = self.type in (INT, NUMBER, ROLL)
         self.mean = answer.mean if self.is_numbers else None
-        self.refused = self._share(answer.refused)
-        self._accepted = self._share((self.runs or 1) - answer.refused)
-        self.chances = {value: self._share(weight) for value, weight in answer.outcomes.items()}
+        if isinstance(answer, Odds):
+            self.runs, self.remainder, self._proof = 0, answer.remainder, proof_of(answer)
+            self.summary, refused = summary_of(answer), answer.refused
+        else:
+            self.runs, self.remainder, self._proof = answer.runs, Fraction(0), Proof()
+            self.summary = Summary(answer.outcomes, answer.runs)
+            refused = Fraction(answer.refused, answer.runs)
+        self.refused = _share(*refused.as_integer_ratio())
+        self._accepted = _share(*(1 - refused).as_integer_ratio())
+        ways = self.summary.denominator
+        self.chances = {value: _share(n, ways) for value, n in self.summary.weights.items()}
 
-    def _share(self, weight: int | Fraction) -> float:
-        """A float that is 0 or 1 only if the chance is."""
-        chance = Fraction(weight, self.runs) if self.runs else Fraction(weight)
-        return float(chance) if chance.denominator == 1 else _unsure(float(chance))
+    @property
+    def is_rough(self) -> bool:
+        """Whether the remainder is large enough that chances must be shown by their bounds."""
+        return self.remainder > _SLIGHT
+
+    @property
+    def mean_bounds(self) -> Bounds:
+        bounds = self.summary.mean_bounds
+        return finite(bounds.low), finite(bounds.high)
+
+    def _place(self, value: Exported) -> End | None:
+        """Where it stands among the numbers or the labels."""
+        if isinstance(of := self.type, Enum):
+            return list(of.labels).index(value) if value in of.labels else None
+        return value if self.is_numbers or of is BOOL else None
+
+    def _remainder_lies(self) -> Interval:
+        """The places that the remainder may take."""
+        if isinstance(self.type, Enum):
+            return Interval(0, len(self.type.labels) - 1)
+        return self._proof.result.values
+
+    def _chance(self, followed: float, is_all: bool, places: Interval | None) -> float:
+        """Of the outcomes at these places. `is_all` says that they are all that were followed."""
+        if not self.remainder:
+            return self._accepted if is_all else followed and _unsure(followed)
+        lies = self._remainder_lies()
+        if places and places.equals(lies) is False:
+            return followed and _unsure(followed)
+        takes_it = self.type is NOTHING or (places and places & lies == lies)
+        is_sure = is_all and takes_it and not self._proof.may_refuse
+        return self._accepted if is_sure else _unsure(followed)
 
     def chance(self, row: Row) -> float:
         found = [self.chances[value] for value in row.values if value in self.chances]
-        if len(found) == len(self.chances):
-            return self._accepted
-        return _unsure(sum(found)) if found else 0.0
+        if not found and all(value in self._proof.gaps for value in row.values):
+            return 0.0
+        low, high = self._place(row.values[0]), self._place(row.values[-1])
+        places = None if low is None or high is None else Interval(low, high)
+        return self._chance(sum(found), len(found) == len(self.chances), places)
 
-    def column(self, rows: Sequence[Row], at_least: bool = False) -> list[float]:
-        """The chance of each row, or of that row or a later one."""
-        chances = [self.chance(row) for row in rows]
-        if not at_least or not self.answer.is_ordered or not any(chances):
-            return chances
-        first = next(position for position, chance in enumerate(chances) if chance)
-        later = [total and _unsure(total) for total in accumulate(chances[:first:-1])]
-        return [self._accepted] * (first + 1) + later[::-1]
+    def column(self, rows: Sequence[Row], running: Running = None) -> list[float]:
+        """The chance of each row, alone or with the rows after it or before it."""
+        if not running or not self.answer.is_ordered:
+            return [self.chance(row) for row in rows]
+        step = -1 if running == "at least" else 1
+        column, followed, count = [], 0.0, 0
+        places = None
+        for row in rows[::step]:
+            found = [self.chances[value] for value in row.values if value in self.chances]
+            followed, count = followed + sum(found), count + len(found)
+            if row.values and (edge := self._place(row.values[0 if step < 0 else -1])) is not None:
+                places = Interval(low=edge) if step < 0 else Interval(high=edge)
+            column.append(self._chance(followed, 0 < count == len(self.chances), places))
+        return column[::step]
 
     def to_json(self) -> dict[str, object]:
         query, ruleset, vary, then, count = self.case
         case = {"query": query, "ruleset": ruleset, "vary": dict(vary), "then": then}
         return {**case, "count": count, **self.answer.to_json()}
 
-    def percentile(self, share: float) -> Exported:
-        """The least outcome that this share of outcomes do not pass."""
-        wanted = share * sum(self.chances.values()) * (1 - 1e-12)
-        totals = zip(self.chances, accumulate(self.chances.values()), strict=True)
-        return next(value for value, total in totals if total >= wanted)
 
 
 class Comparison(Legend):
@@ -84,10 +138,10 @@ class Comparison(Legend):
         super().__init__([result.case for result in results])
         self.results, self.first = results, results[0]
 
-    def table(self, rows: list[Row], at_least: bool = False) -> tuple[list[str], list[list[float]]]:
+    def table(self, rows: list[Row], running: Running = None) -> tuple[list[str], list[list[float]]]:
         """The rows' names, and each case's chances. Refusals, if there are any, come last."""
         has_refusals = any(result.refused for result in self.results)
-        columns = [r.column(rows, at_least) + [r.refused] * has_refusals for r in self.results]
+        columns = [r.column(rows, running) + [r.refused] * has_refusals for r in self.results]
         return [row.name for row in rows] + [REFUSED] * has_refusals, columns
 
 

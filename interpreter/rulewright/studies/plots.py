@@ -6,17 +6,18 @@ from itertools import pairwise
 
 from rulewright.charts import MOST_SERIES, Chart, Series, svg
 from rulewright.checker.types import BOOL
-from rulewright.studies.distributions import Comparison, Distribution, Row, comparisons, rows_of
+from rulewright.probability.figures import is_sharp
+from rulewright.studies.distributions import Comparison, Distribution, Row, comparisons, rows_of, Running
 
 #: Several cases that would need more bars than this are drawn as lines.
 _MOST_BARS = 40
 _INVISIBLE = 1e-4
 
 
-def _drawn_rows(group: Comparison, at_least: bool) -> tuple[list[str], list[list[float]]]:
+def _drawn_rows(group: Comparison, running: Running) -> tuple[list[str], list[list[float]]]:
     """The labels, and each case's chances, without the ends that are too unlikely to see."""
     rows = rows_of(group.results, evenly=True)
-    names, columns = group.table(rows, at_least)
+    names, columns = group.table(rows, running)
     shown = list(range(len(rows)))
     for end in (0, -1):
         is_tail = len(shown) > 1 and len(rows[end].values) > 1
@@ -27,21 +28,31 @@ def _drawn_rows(group: Comparison, at_least: bool) -> tuple[list[str], list[list
     return [names[n] for n in shown], [[column[n] for n in shown] for column in columns]
 
 
-def _outcomes(group: Comparison, part: Comparison, at_least: bool) -> Chart:
-    labels, columns = _drawn_rows(part, at_least)
+def _of_chances(group: Comparison, what: str) -> str:
+    gaps = [float(result.remainder) for result in group.results if result.is_rough]
+    return f"{what} (each may be up to {max(gaps) * 100:.2g} points more)" if gaps else what
+
+
+def _of_means(group: Comparison) -> str:
+    is_known = all(r.mean is None or is_sharp(r.mean_bounds, 2) for r in group.results)
+    return "mean" if is_known else "mean of the outcomes followed (the true mean may differ)"
+
+
+def _outcomes(group: Comparison, part: Comparison, running: Running) -> Chart:
+    labels, columns = _drawn_rows(part, running)
     series = [Series(group.name(r.case), c) for r, c in zip(part.results, columns, strict=True)]
     is_crowded = part.first.is_numbers and series[1:] and len(labels) * len(series) > _MOST_BARS
-    what = "chance of at least" if at_least else "chance"
+    what = _of_chances(part, f"chance of {running}" if running else "chance")
     return Chart(labels, series, "lines" if is_crowded else "bars", group.title, y_title=what)
 
 
 def _shares(group: Comparison) -> Chart:
     """One bar for each case, cut into its outcomes."""
-    labels, columns = _drawn_rows(group, at_least=False)
+    labels, columns = _drawn_rows(group, running=None)
     series = [Series(*pair) for pair in zip(labels, zip(*columns, strict=True), strict=True)]
     names = [", ".join(facet.of(result.case) for facet in group.facets) for result in group.results]
     x_title = ", ".join(facet.name for facet in group.facets)
-    return Chart(names, series, "stacked", group.title, x_title, "chance")
+    return Chart(names, series, "stacked", group.title, x_title, _of_chances(group, "chance"))
 
 
 def _trend(group: Comparison, title: str) -> Chart:
@@ -56,7 +67,7 @@ def _trend(group: Comparison, title: str) -> Chart:
     # A line through unevenly spaced numbers would have a false slope.
     numbers = [int(label) for label in labels if re.fullmatch(r"-?\d{1,100}", label)]
     is_scale = len(numbers) == len(labels) and len({b - a for a, b in pairwise(numbers)}) == 1
-    what = "chance of true" if is_chance else "mean"
+    what = _of_chances(group, "chance of true") if is_chance else _of_means(group)
     return Chart(
         labels, series, "lines" if is_scale else "bars", title, along.name, what, is_chance
     )
@@ -66,24 +77,24 @@ def _mean(result: Distribution) -> float | None:
     return None if result.mean is None or abs(result.mean) > 1e300 else float(result.mean)
 
 
-def _charts(group: Comparison, at_least: bool) -> Iterator[Chart]:
-    results, at_least = group.results, at_least and group.first.answer.is_ordered
+def _charts(group: Comparison, running: Running) -> Iterator[Chart]:
+    results, running = group.results, running if group.first.answer.is_ordered else None
     if not group.facets:
-        yield _outcomes(group, group, at_least)
+        yield _outcomes(group, group, running)
     elif group.first.type is BOOL or (group.first.is_numbers and len(results) > MOST_SERIES):
         yield _trend(group, group.title)
     elif group.first.is_numbers:
-        yield _outcomes(group, group, at_least)
+        yield _outcomes(group, group, running)
         if group.varied:
             yield _trend(group, "")
-    elif group.varied and not at_least and len(rows_of(results)) < MOST_SERIES:
+    elif group.varied and not running and len(rows_of(results)) < MOST_SERIES:
         yield _shares(group)
     else:
         for start in range(0, len(results), MOST_SERIES):
-            yield _outcomes(group, Comparison(results[start : start + MOST_SERIES]), at_least)
+            yield _outcomes(group, Comparison(results[start : start + MOST_SERIES]), running)
 
 
-def plot(results: Sequence[Distribution], *, at_least: bool = False) -> str:
+def plot(results: Sequence[Distribution], *, running: Running = None) -> str:
     """The text of an SVG file."""
-    charts = [chart for group in comparisons(results) for chart in _charts(group, at_least)]
+    charts = [chart for group in comparisons(results) for chart in _charts(group, running)]
     return svg(*charts, standalone=True) + "\n"

@@ -9,7 +9,7 @@ from fractions import Fraction
 from rulewright.checker.types import NOTHING
 from rulewright.diagnostics import printable
 from rulewright.probability.estimates import wilson
-from rulewright.studies.distributions import REFUSED, Distribution, Row
+from rulewright.studies.distributions import REFUSED, Distribution, Row, Running
 from rulewright.values.display import decimal_text, told_apart
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
@@ -29,39 +29,46 @@ def _value(value: object, text: str) -> str:
 
 
 def _chance(chance: float) -> str:
-    return "0" if chance <= 1e-300 else f"{chance:.14g}"
+    if chance <= 1e-300:
+        return "0"
+    return f"{min(chance, 1 - 1e-14) if chance < 1 else 1:.14g}"
 
 
-def _outcome_lines(result: Distribution) -> Iterator[list[str]]:
+def _outcome_lines(result: Distribution, at_most: bool, has_bounds: bool) -> Iterator[list[str]]:
     rows = [Row("", [value]) for value in result.chances]
     names = told_apart(result.chances, result.type)
-    onward = result.column(rows, at_least=True)
-    for (value, chance), later in zip(result.chances.items(), onward, strict=True):
+    sums: list[Running] = ["at least", "at most"] if at_most else ["at least"]
+    columns = [result.column(rows, running) for running in sums]
+    blanks = [""] * len(sums)
+
+    def sureness(chance: float, count: int | Fraction) -> list[str]:
+        if result.runs:
+            return [str(count), *map(_chance, wilson(int(count), result.runs))]
+        return [_chance(chance), _chance(chance + float(result.remainder))] * has_bounds
+
+    for (value, chance), *running in zip(result.chances.items(), *columns, strict=True):
         name = "(done)" if result.type is NOTHING else _value(value, names[value])
-        at_least = _chance(later) if result.answer.is_ordered else ""
-        yield [name, _chance(chance), at_least, *_counted(result, result.answer.outcomes[value])]
-    if result.refused:
-        yield [REFUSED, _chance(result.refused), "", *_counted(result, result.answer.refused)]
+        summed = map(_chance, running) if result.answer.is_ordered else blanks
+        yield [name, _chance(chance), *summed, *sureness(chance, result.summary.weights[value])]
+    if refused := result.refused:
+        yield [REFUSED, _chance(refused), *blanks, *sureness(refused, result.answer.refused)]
     if result.remainder:
-        yield ["(not followed)", _chance(float(result.remainder)), ""]
+        yield ["(not followed)", _chance(float(result.remainder)), *blanks, *["", ""] * has_bounds]
 
 
-def _counted(result: Distribution, count: int | Fraction) -> list[str]:
-    if not result.runs:
-        return []
-    return [str(count), *map(_chance, wilson(int(count), result.runs))]
-
-
-def csv_text(results: Sequence[Distribution]) -> str:
+def csv_text(results: Sequence[Distribution], *, at_most: bool = False) -> str:
     first, text = results[0], io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     before, after = ["query", "ruleset"], ["measure", "value", "probability", "at_least"]
-    after += ["count", "low", "high"] * bool(first.runs)
+    has_bounds = any(result.is_rough for result in results)
+    after += ["at_most"] * at_most + ["count"] * bool(first.runs)
+    after += ["low", "high"] * bool(first.runs or has_bounds)
     varied = [_text(name) + " (varied)" * (name in before + after) for name, _ in first.case.vary]
     writer.writerow(before + varied + after)
     for result in results:
         case = result.case
         names = [_text(case.query), _text(case.ruleset or "")]
         names += [value if _NUMBER.fullmatch(value) else _text(value) for _, value in case.vary]
-        writer.writerows([*names, _text(case.measure), *line] for line in _outcome_lines(result))
+        lines = _outcome_lines(result, at_most, has_bounds)
+        writer.writerows([*names, _text(case.measure), *line] for line in lines)
     return text.getvalue()

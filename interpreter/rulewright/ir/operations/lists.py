@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain, repeat
+from math import floor
 from operator import eq, itemgetter
 
 from rulewright.checker.types import BOOL, INT, NEVER, NOTHING, ListOf, Maybe, Type
@@ -159,7 +160,7 @@ def removed(state: State, host: Host, values: Items, item: Value, of: Type) -> I
 @operation([T, LIST], BOOL, host=True, compares=True)
 def contains(host: Host, item: Value, values: Sequence[Value]) -> bool:
     if type(values) is range:
-        return item is not None and item.denominator == 1 and item.numerator in values
+        return item is not None and item == floor(item) and floor(item) in values
     if len(values) >= 4:
         host.charge(len(values) // 4)
     return item in values
