@@ -11,7 +11,14 @@ from rulewright.probability.estimates import wilson
 from rulewright.probability.figures import figure_text, is_sharp, percent, percent_between
 from rulewright.probability.odds import Odds
 from rulewright.probability.summaries import QUARTERS
-from rulewright.studies.distributions import Comparison, Distribution, comparisons, rows_of, Row, Running
+from rulewright.studies.distributions import (
+    Comparison,
+    Distribution,
+    Row,
+    Running,
+    comparisons,
+    rows_of,
+)
 from rulewright.values.display import decimal_text, written
 
 _BAR_CELLS, _FEWEST_BAR_CELLS = 36, 10

@@ -14,7 +14,14 @@ from math import inf
 from typing import NamedTuple
 
 from rulewright.probability.intervals import End, Interval, plus, point, times
-from rulewright.rolling.modifiers import CLAMPING, EXPLODING, KEEPING, REROLLING, SELECTING, Modifier
+from rulewright.rolling.modifiers import (
+    CLAMPING,
+    EXPLODING,
+    KEEPING,
+    REROLLING,
+    SELECTING,
+    Modifier,
+)
 from rulewright.rolling.recipes import Dice, Group, Pool, as_sum
 
 #: Longer numbers are not followed, so that none grows without bound.

@@ -35,7 +35,9 @@ def figure_text(figure: Fraction, bounds: Bounds, places: int = 4) -> str:
     if is_sharp(bounds, places):
         return decimal_text(figure, places)
     low, high = (
-        None if end is None else decimal_text(Fraction(outward(end * 10**places), 10**places), places)
+        None
+        if end is None
+        else decimal_text(Fraction(outward(end * 10**places), 10**places), places)
         for end, outward in zip(bounds, (floor, ceil), strict=True)
     )
     if low and high:

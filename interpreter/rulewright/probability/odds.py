@@ -13,9 +13,9 @@ from rulewright.checker.types import BOOL, INT, NUMBER, ROLL, Type
 from rulewright.codegen.regions import RETURN, Point
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
-from rulewright.probability.solver import LOST, REFUSED
 from rulewright.probability.envelopes import Envelope, Proof, envelope, thrown
 from rulewright.probability.intervals import Interval, finite
+from rulewright.probability.solver import LOST, REFUSED
 from rulewright.probability.summaries import QUARTERS, Summary, as_float, json_number
 from rulewright.rolling import Budget, Dice, Weights, as_fractions, totals
 from rulewright.rolling.distributions import capped_totals, may_be_endless
@@ -205,7 +205,9 @@ def odds_of_dice(dice: Dice, tolerance: Fraction, budget: Budget) -> Odds:
     return Odds(INT, found, lost, {}, budget.limits, prove)
 
 
-def odds_of_ends(of: Type, ends: Weights[Point], budget: Budget, prove: Callable[[], Proof] = Proof) -> Odds:
+def odds_of_ends(
+    of: Type, ends: Weights[Point], budget: Budget, prove: Callable[[], Proof] = Proof
+) -> Odds:
     weights: Counter[Exported] = Counter()
     refusals: dict[str, int] = {}
     for number, (end, weight) in enumerate(ends.outcomes.items()):

@@ -7,6 +7,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.errors import LimitError
 from rulewright.ir.nodes import Procedure
 from rulewright.probability.ends import Reached
+from rulewright.probability.envelopes import Proof
 from rulewright.probability.measures import MeasuringExplorer
 from rulewright.probability.odds import Odds, odds_of_ends
 from rulewright.probability.solver import TOLERANCE, solve
@@ -24,10 +25,18 @@ def odds_of_call(
     tolerance: Fraction = TOLERANCE,
 ) -> Odds:
     """A `LimitError` from it carries the odds that had been reached, if any."""
+
+    def prove() -> Proof:
+        from rulewright.probability.abstract_run import proved
+
+        return proved(machine, procedure, start, arguments)
+
+    # The proof is made only if it is wanted, by when a game may have moved on.
+    start = list(state)
     try:
         ends = solve(machine, procedure, state, arguments, budget, tolerance, MeasuringExplorer)
     except LimitError as error:
         if isinstance(reached := error.__cause__, Reached):
-            error.partial = odds_of_ends(of, reached.ends, Budget(machine.limits))
+            error.partial = odds_of_ends(of, reached.ends, Budget(machine.limits), prove)
         raise error from None
-    return odds_of_ends(of, ends, budget)
+    return odds_of_ends(of, ends, budget, prove)

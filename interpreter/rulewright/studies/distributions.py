@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from rulewright.checker.program import Enum
 from rulewright.checker.types import BOOL, INT, NOTHING, NUMBER, ROLL, Type, present
 from rulewright.diagnostics import printable
-from rulewright.probability.estimates import Simulation
 from rulewright.probability.envelopes import Proof
+from rulewright.probability.estimates import Simulation
 from rulewright.probability.figures import Bounds
 from rulewright.probability.intervals import End, Interval, finite
 from rulewright.probability.odds import Odds, proof_of, summary_of
@@ -130,7 +130,6 @@ class Distribution:
         return {**case, "count": count, **self.answer.to_json()}
 
 
-
 class Comparison(Legend):
     """Results whose outcomes can share a table. Health and rounds taken cannot."""
 
@@ -138,7 +137,9 @@ class Comparison(Legend):
         super().__init__([result.case for result in results])
         self.results, self.first = results, results[0]
 
-    def table(self, rows: list[Row], running: Running = None) -> tuple[list[str], list[list[float]]]:
+    def table(
+        self, rows: list[Row], running: Running = None
+    ) -> tuple[list[str], list[list[float]]]:
         """The rows' names, and each case's chances. Refusals, if there are any, come last."""
         has_refusals = any(result.refused for result in self.results)
         columns = [r.column(rows, running) + [r.refused] * has_refusals for r in self.results]

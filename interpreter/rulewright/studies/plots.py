@@ -7,7 +7,14 @@ from itertools import pairwise
 from rulewright.charts import MOST_SERIES, Chart, Series, svg
 from rulewright.checker.types import BOOL
 from rulewright.probability.figures import is_sharp
-from rulewright.studies.distributions import Comparison, Distribution, Row, comparisons, rows_of, Running
+from rulewright.studies.distributions import (
+    Comparison,
+    Distribution,
+    Row,
+    Running,
+    comparisons,
+    rows_of,
+)
 
 #: Several cases that would need more bars than this are drawn as lines.
 _MOST_BARS = 40

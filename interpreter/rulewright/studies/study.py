@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -76,12 +77,16 @@ class Study:
         pairs = zip(self.cases, self._answers.values(), strict=False)
         return [Distribution(case, answer, result_type(query)) for (case, query), answer in pairs]
 
-    def odds(self, progress: Callable[[int], object] = lambda states: None) -> list[Distribution]:
+    def odds(
+        self,
+        progress: Callable[[int], object] = lambda states: None,
+        tolerance: Fraction | None = None,
+    ) -> list[Distribution]:
         """`progress` is told the states found so far in the current case."""
 
         def solve(query: Query) -> Odds:
             progress(0)
-            return query.odds(progress=progress)
+            return query.odds(tolerance=tolerance, progress=progress)
 
         return self._run(solve)
 
