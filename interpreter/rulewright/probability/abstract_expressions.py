@@ -1,7 +1,6 @@
 """Works out expressions over abstract values, for all that may follow one state."""
 
 from collections.abc import Hashable, Sequence
-from functools import reduce
 from itertools import product
 from math import prod
 from typing import assert_never
@@ -14,8 +13,8 @@ from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir import nodes as ir
 from rulewright.ir.host import Host
 from rulewright.ir.layout import Slot
+from rulewright.ir.operations.lists import EMPTY_DRAFT
 from rulewright.ir.signatures import Part
-from rulewright.ir.types import DraftOf
 from rulewright.probability import abstract_values as abstract
 from rulewright.probability.abstract_values import (
     ANYTHING,
@@ -24,6 +23,7 @@ from rulewright.probability.abstract_values import (
     Abstract,
     Options,
     Shape,
+    any_of,
     either,
     known,
     one_of,
@@ -62,7 +62,7 @@ class Evaluator:
             return taken[0] if taken else None
         keys = dict.fromkeys(key for facts in taken for key in facts)
         self.work += len(keys) // 8
-        return {key: reduce(either, [self.fact(facts, key) for facts in taken]) for key in keys}
+        return {key: any_of(self.fact(facts, key) for facts in taken) for key in keys}
 
     def owners(self, node: ir.Load | ir.Store, entity: Abstract) -> list[int]:
         """The entities whose slot this may be."""
@@ -82,14 +82,14 @@ class Evaluator:
             return TRUTH if slot.type is BOOL else ANYTHING
         if slot.part is not Part.FIELDS and _NEWCOMER in owners:
             return ANYTHING
-        return reduce(either, [self.fact(facts, (slot, entity)) for entity in owners], NEVER)
+        return any_of(self.fact(facts, (slot, entity)) for entity in owners)
 
     def value(self, node: ir.Expr, facts: Facts) -> Abstract:
         self.work += 1
         match node:
             case ir.Const():
                 # A draft is the list that it will be, and is empty as a constant.
-                return shape(known(())) if isinstance(node.type, DraftOf) else known(node.value)
+                return shape(known(())) if node.value is EMPTY_DRAFT else known(node.value)
             case ir.Var():
                 return facts.get(node, ANYTHING)
             case ir.Global():
@@ -107,7 +107,7 @@ class Evaluator:
             case ir.IfElse():
                 holds = truths(self.value(node.condition, facts))
                 sides = [node.then if truth else node.otherwise for truth in holds]
-                return reduce(either, [self.value(side, facts) for side in sides], NEVER)
+                return any_of(self.value(side, facts) for side in sides)
             case ir.Logic():
                 return self._logic(node, facts)
             case ir.Comprehension():
@@ -133,7 +133,8 @@ class Evaluator:
         values = self.value(node.values, facts)
         items: list[Abstract] = []
         is_sure = True
-        for facts[node.variable] in (each := self.items(values)) or [Shape(shape(values).item)]:
+        each: Sequence[Abstract] | None = self.items(values)
+        for facts[node.variable] in each or [Shape(shape(values).item)]:
             holds = truths(self.value(node.condition, facts)) if node.condition else {True}
             is_sure = is_sure and len(holds) == 1
             if True in holds:
@@ -142,7 +143,7 @@ class Evaluator:
         if each and is_sure and len(sure) == len(items):
             return known(tuple(sure))
         whole = abstract.some_of(shape(values)) if node.condition else shape(values)
-        return Shape(item=shape(reduce(either, items, NEVER)).number, length=whole.length)
+        return Shape(item=shape(any_of(items)).number, length=whole.length)
 
     def items(self, values: Abstract) -> list[Options] | None:
         """Those of a short list that is known."""

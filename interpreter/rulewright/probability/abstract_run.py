@@ -44,7 +44,7 @@ from rulewright.syntax.tree import walk
 from rulewright.values.state import State, Value
 
 #: Work is counted in nodes and not in seconds, so that every machine proves the same.
-_MOST_WORK, _MOST_WORK_AHEAD = 400_000, 60_000
+_MOST_WORK, _MOST_WORK_AHEAD = 200_000, 30_000
 _MOST_TOTALS = 200
 _LIKELY = Fraction(1, 8)
 _ENDLESS = Envelope(Interval(0, inf))

@@ -86,6 +86,13 @@ def either(a: Abstract, b: Abstract) -> Abstract:
     return _either_shape(shape(a), shape(b))
 
 
+def any_of(values: Iterable[Abstract]) -> Abstract:
+    found: Abstract = NEVER
+    for value in values:
+        found = either(found, value)
+    return found
+
+
 def truths(value: Abstract) -> set[bool]:
     return set(map(bool, value.values)) if isinstance(value, Options) else {False, True}
 

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 from math import floor, inf
+from typing import Any
 
 from rulewright.errors import RulewrightError
 from rulewright.ir.operations.tests import figure
@@ -55,7 +56,7 @@ class Doubts:
         return RulewrightError(message, hint, code="test-failed")
 
 
-def _arithmetic(apply: Callable[..., object], *, swapped: bool = False) -> Callable[..., "Bounded"]:
+def _arithmetic(apply: Callable[..., object], *, swapped: bool = False) -> Callable[..., Any]:
     def method(self: "Bounded", *others: int | Fraction) -> "Bounded":
         numbers = [*others, self] if swapped else [self, *others]
         bounds, likely = (

@@ -10,7 +10,7 @@ can add to the mean.
 from collections.abc import Hashable
 from fractions import Fraction
 from functools import reduce
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 from rulewright.probability.intervals import End, Interval, plus, point, times
@@ -118,7 +118,7 @@ def exactly(number: End) -> Envelope:
 
 def tries(chance: Fraction) -> Envelope:
     """How many tries it takes, if each has at least this chance of being the last."""
-    return envelope(Interval(1, inf), 2 * -(-chance.denominator // chance.numerator), 1)
+    return envelope(Interval(1, inf), Fraction(ceil(20 / chance), 10), 1)
 
 
 class Thrown(NamedTuple):
@@ -126,7 +126,7 @@ class Thrown(NamedTuple):
 
     total: Envelope = Envelope()
     die: Envelope = Envelope()
-    count: Envelope = Envelope(Interval(0, inf))
+    length: Envelope = Envelope(Interval(0, inf))
 
 
 def thrown(dice: Dice) -> Thrown:
@@ -179,7 +179,10 @@ def _exploded(
     if step.kind == "explode_once":
         return die.either(fresh), count.times(envelope(Interval(1, 2)))
     # Some face ends the chain, or the dice would have been turned down.
-    more = tries(Fraction(1, len(pool.faces))).repeated(count).within(Interval(0, inf))
+    is_plain = step is pool.steps[0] and len(pool.faces) <= 100
+    last = sum(not step.matches(face) for face in pool.faces) if is_plain else 1
+    chain = tries(Fraction(max(last, 1), len(pool.faces)))
+    more = chain.repeated(count).within(Interval(0, inf))
     if step.kind == "compound":
         return die.plus(fresh.times(more)), count
     return die.either(fresh), count.plus(more)

@@ -27,17 +27,19 @@ def percent_between(low: float, high: float) -> str:
 def is_sharp(bounds: Bounds, places: int) -> bool:
     """Whether they are too close for the gap to show in this many decimal places."""
     low, high = bounds
-    return low is not None and high is not None and (high - low) * 10 ** (places + 1) <= 1
+    if low is None or high is None:
+        return False
+    is_alike = decimal_text(low, places) == decimal_text(high, places)
+    return is_alike or (high - low) * 10 ** (places + 1) <= 1
 
 
 def figure_text(figure: Fraction, bounds: Bounds, places: int = 4) -> str:
     """The figure if its bounds are close, and otherwise those, rounded outwards."""
     if is_sharp(bounds, places):
         return decimal_text(figure, places)
+    unit = Fraction(1, 10**places)
     low, high = (
-        None
-        if end is None
-        else decimal_text(Fraction(outward(end * 10**places), 10**places), places)
+        None if end is None else decimal_text(outward(end / unit) * unit, places)
         for end, outward in zip(bounds, (floor, ceil), strict=True)
     )
     if low and high:

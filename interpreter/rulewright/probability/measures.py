@@ -17,7 +17,7 @@ from rulewright.probability.summaries import mean_bounds
 from rulewright.rolling import Budget
 from rulewright.values.state import State, Value
 
-#: What a test may leave unfollowed, at each look. The solver steers by floats, which end soon after.
+#: What a test may leave unfollowed, at each look. The solver steers by floats.
 _LOOKS = (TOLERANCE, *(Fraction(1, 10**digits) for digits in (18, 30, 54, 100, 190, 280)))
 _MOST_RUNS = 64
 #: To see whether a mean has settled, it is set beside one that leaves out this much more.

@@ -91,8 +91,8 @@ def mod(host: Host, left: Number, right: Number) -> Number:
 @operation([NUMBER], INT, "round")
 def _round(number: Number) -> int:
     """Halves go away from zero, as players round them."""
-    size = math.floor(abs(number) + Fraction(1, 2))
-    return size if number >= 0 else -size
+    half = Fraction(1, 2)
+    return math.floor(number + half) if number >= 0 else math.ceil(number - half)
 
 
 @operation([N, N, N], N)
