@@ -6,15 +6,16 @@ from math import prod
 from typing import assert_never
 
 from rulewright.checker.program import Kind
-from rulewright.checker.types import BOOL, INT, NUMBER
+from rulewright.checker.types import BOOL, INT, NUMBER, Type
 from rulewright.checker.types import NEVER as NEVER_TYPE
 from rulewright.codegen.machine import Machine
 from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir import nodes as ir
 from rulewright.ir.host import Host
 from rulewright.ir.layout import Slot
-from rulewright.ir.operations.lists import EMPTY_DRAFT
+from rulewright.ir.operations.lists import finished
 from rulewright.ir.signatures import Part
+from rulewright.ir.types import DraftOf
 from rulewright.probability import abstract_values as abstract
 from rulewright.probability.abstract_values import (
     ANYTHING,
@@ -37,6 +38,11 @@ Facts = dict[Hashable, Abstract]
 #: Stands for every entity that has yet to be made.
 _NEWCOMER = -1
 _MOST_COMBINATIONS, _STEPS_AN_OPERATION = 100, 10_000
+
+
+def given(value: Value, of: Type) -> Abstract:
+    """A draft stands as the list that it will be."""
+    return shape(known(finished(value))) if isinstance(of, DraftOf) else known(value)
 
 
 class Evaluator:
@@ -88,8 +94,7 @@ class Evaluator:
         self.work += 1
         match node:
             case ir.Const():
-                # A draft is the list that it will be, and is empty as a constant.
-                return shape(known(())) if node.value is EMPTY_DRAFT else known(node.value)
+                return given(node.value, node.type)
             case ir.Var():
                 return facts.get(node, ANYTHING)
             case ir.Global():

@@ -21,7 +21,7 @@ from rulewright.graphs import components
 from rulewright.ir import nodes as ir
 from rulewright.ir.host import Host
 from rulewright.ir.signatures import Part
-from rulewright.probability.abstract_expressions import Evaluator, Facts
+from rulewright.probability.abstract_expressions import Evaluator, Facts, given
 from rulewright.probability.abstract_values import (
     ANYTHING,
     MOST_OPTIONS,
@@ -112,7 +112,8 @@ def proved(
             arguments = run(state, host, machine.limits.depth, *arguments)
         machine.stages(last)  # Which links it.
         runner = _Runner(machine, state, last.footprint.writes)
-        result = runner.call(last, list(map(known, arguments)), {})
+        pairs = zip(arguments, last.parameters, strict=True)
+        result = runner.call(last, [given(v, p.type) for v, p in pairs], {})
     except (_OutOfReach, RulewrightError, RecursionError):
         return Proof(may_refuse=procedure.footprint.refuses)
     return Proof(shape(result[_RESULT] if result else NEVER).number, runner.may_refuse)
