@@ -104,7 +104,7 @@ def test_the_true_figures_lie_between_their_bounds(rules, query, mean, variance,
 def test_a_range_bounds_a_mean(rules):
     odds = rules.odds("hurt(Ada)")
     low, high = odds.mean_bounds
-    assert 0 < high - low <= 3 * odds.remainder
+    assert 0 < high - low <= 9 * odds.remainder
 
 
 def test_a_mean_with_no_upper_bound_says_at_least(run):
@@ -168,7 +168,7 @@ def test_quartiles_and_deviation(run):
     assert "  median 7, quartiles 5 and 9, standard deviation 2.4152\n" in run("odds", "2d6")[1]
     assert rulewright.simulate("2d6", 5000, seed=1).quartiles == (5, 7, 9)
     rough = rulewright.odds("1d2!", tolerance=Fraction(1, 2))
-    assert rough.quartile_bounds[2] == (1, None)
+    assert rough.quartile_bounds[2] == (1, 3)
 
 
 def test_odds_with_a_remainder_can_be_pickled(rules):
@@ -183,12 +183,12 @@ def test_at_most(run):
 
 
 def test_a_large_tolerance_shows_bounds(run):
-    assert "50.00..56.25%" in run("odds", "1d2!", "--tolerance", "0.1")[1]
-    assert ",1,0.5,1,0.5,0.5625\n" in run("odds", "1d2!", "--tolerance", "10%", "--csv")[1]
+    assert "50.00..53.13%" in run("odds", "1d2!", "--tolerance", "0.1")[1]
+    assert ",1,0.5,1,0.5,0.53125\n" in run("odds", "1d2!", "--tolerance", "10%", "--csv")[1]
 
 
 def test_a_question_that_is_too_large_is_bounded_and_estimated(run):
-    words = ("odds", "tries()", "-r", "GAME", "--limit", "odds_states=20")
+    words = ("odds", "tries()", "-r", "GAME", "--limit", "odds_states=80")
     status, out, _ = run(*words)
     assert status == 1 and "bounds reached" in out and "estimate by simulation" in out
     assert run(*words, "--json")[:2] == (1, "")

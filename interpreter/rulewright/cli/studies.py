@@ -47,7 +47,12 @@ def configure(parser: Parser) -> None:
     parser.add_repeatable("--vary-preset", "Orc.health=1..5", starts, type=_variation)
     parser.add_repeatable("--then", "VALUE", then)
     parser.add_repeatable("--count", "NAME", count)
-    parser.add_switch("--at-least", "compare the chances of each outcome or more")
+    sums = parser.add_mutually_exclusive_group()
+    for word, others in (("least", "more"), ("most", "less")):
+        about = f"compare the chances of each outcome or {others}"
+        sums.add_argument(
+            f"--at-{word}", action="store_const", const=f"at {word}", dest="running", help=about
+        )
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print JSON")
     formats.add_argument("--csv", action="store_true", help="print a table for a spreadsheet")
@@ -64,9 +69,9 @@ def _show(results: list[Distribution], arguments: argparse.Namespace) -> None:
         from rulewright.studies.spreadsheet import csv_text
 
         terminal.use_utf8()
-        print(csv_text(results), end="")
+        print(csv_text(results, at_most=arguments.running == "at most"), end="")
     else:
-        print_results(results, at_least=arguments.at_least)
+        print_results(results, running=arguments.running)
 
 
 def _study(arguments: argparse.Namespace) -> Study:
@@ -81,9 +86,11 @@ def _study(arguments: argparse.Namespace) -> Study:
 
 
 def run(
-    arguments: argparse.Namespace, answer: Callable[[Study, ProgressLine], list[Distribution]]
+    arguments: argparse.Namespace,
+    answer: Callable[[Study, ProgressLine], list[Distribution]],
+    instead: Callable[[Study, RulewrightError], None] = lambda study, error: None,
 ) -> int:
-    """What is answered is shown even if the rest fails."""
+    """What is answered is shown even if the rest fails. `instead` may then show more."""
     study = _study(arguments)
     try:
         cases = [case for case, _ in study.cases]
@@ -99,10 +106,11 @@ def run(
             sys.stdout.flush()
             print("Stopped early: this is what was done so far.", file=sys.stderr)
         raise
-    except RulewrightError:
+    except RulewrightError as error:
         # A program that reads JSON or CSV could take part of an answer for the whole.
         if not (arguments.json or arguments.csv):
-            print_results(study.results, at_least=arguments.at_least)
+            print_results(study.results, running=arguments.running)
+            instead(study, error)
             sys.stdout.flush()
         if cases[1:]:
             case = cases[study.current]
@@ -113,7 +121,7 @@ def run(
         if arguments.plot:
             from rulewright.studies.plots import plot
 
-            write_whole(arguments.plot, plot(results, at_least=arguments.at_least).encode())
+            write_whole(arguments.plot, plot(results, running=arguments.running).encode())
     finally:
         _show(results, arguments)
     return 0

@@ -7,6 +7,7 @@ the test is run once with each answer, so it passes only if it holds for every v
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from math import floor, inf
 from typing import Any
 
@@ -26,11 +27,11 @@ class Doubts:
     def __init__(self) -> None:
         self.answers: list[bool] = []
         self.asked = 0
-        #: The figures in doubt, in words.
-        self.figures: list[str] = []
+        #: The last figure in doubt, in words, and whether it lacks a bound.
+        self.figure, self.is_open = "", False
 
     def answer(self, number: "Bounded") -> bool:
-        self.figures.append(figure(number))
+        self.figure, self.is_open = figure(number), number.bounds.width == inf
         self.asked += 1
         if self.asked > len(self.answers):
             self.answers.append(False)
@@ -44,11 +45,11 @@ class Doubts:
             self.answers.pop()
         if self.answers:
             self.answers[-1] = True
-        self.asked, self.figures = 0, []
+        self.asked = 0
         return bool(self.answers)
 
     def undecided(self) -> RulewrightError:
-        message = f"this is undecided: it rests on a figure that is {self.figures[-1]}"
+        message = f"this is undecided: it rests on a figure that is {self.figure}"
         hint = (
             "Dice that have no end are followed only so far. "
             "Ask for fewer digits with `is about`, or keep the value in bounds with `min`."
@@ -59,16 +60,19 @@ class Doubts:
 def _arithmetic(apply: Callable[..., object], *, swapped: bool = False) -> Callable[..., Any]:
     def method(self: "Bounded", *others: int | Fraction) -> "Bounded":
         numbers = [*others, self] if swapped else [self, *others]
-        bounds, likely = (
-            apply(*(getattr(n, part) if isinstance(n, Bounded) else point(n) for n in numbers))
-            for part in ("bounds", "likely")
-        )
-        assert isinstance(bounds, Interval) and isinstance(likely, Interval)
+
+        def over(part: Callable[[Bounded], Interval]) -> Interval:
+            found = apply(*(part(n) if isinstance(n, Bounded) else point(n) for n in numbers))
+            assert isinstance(found, Interval)
+            return found
+
         plain = [Fraction(n.numerator, n.denominator) for n in numbers]
         # The figure is only for show, so a divisor that may not be zero need not stop the test.
         shown = 0 if apply is operator.truediv and not plain[1] else apply(*plain)
         assert isinstance(shown, int | Fraction)
-        return Bounded(shown, bounds, likely, self.doubts)
+        return Bounded(
+            shown, over(lambda n: n.bounds), cache(lambda: over(lambda n: n.likely())), self.doubts
+        )
 
     return method
 
@@ -90,11 +94,11 @@ class Bounded(Fraction):
     __slots__ = ("bounds", "doubts", "likely")
     bounds: Interval
     #: Where a bound is missing, this has in its place how far the figure was last seen to move.
-    likely: Interval
+    likely: Callable[[], Interval]
     doubts: Doubts
 
     def __new__(
-        cls, shown: int | Fraction, bounds: Interval, likely: Interval, doubts: Doubts
+        cls, shown: int | Fraction, bounds: Interval, likely: Callable[[], Interval], doubts: Doubts
     ) -> "Bounded":
         self = super().__new__(cls, shown)
         self.bounds, self.likely, self.doubts = bounds, likely, doubts
@@ -137,8 +141,8 @@ class Bounded(Fraction):
 
 @about.register
 def _about(value: Bounded, target: Fraction, precision: Fraction) -> bool:
-    is_settled = value.bounds.width == inf and value.likely.width <= precision * _SETTLED
-    span = value.likely if is_settled else value.bounds
+    is_settled = value.bounds.width == inf and value.likely().width <= precision * _SETTLED
+    span = value.likely() if is_settled else value.bounds
     holds = abs(span - point(target)).is_under(point(Fraction(precision, 2)), or_equal=True)
     return value.doubts.answer(value) if holds is None else holds
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from math import inf
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from rulewright.rolling import Budget
 from rulewright.values.state import State, Value
 
 #: What a test may leave unfollowed, at each look. The solver steers by floats.
-_LOOKS = (TOLERANCE, *(Fraction(1, 10**digits) for digits in (18, 30, 54, 100, 190, 280)))
+_LOOKS = (TOLERANCE, *(Fraction(1, 10**digits) for digits in (30, 54, 100, 190, 280)))
 _MOST_RUNS = 64
 #: To see whether a mean has settled, it is set beside one that leaves out this much more.
 _COARSER = 1000
@@ -104,12 +105,17 @@ class Judge:
         if is_chance:
             bounds = point(figure) + (tail.values & Interval(0, 1)) * Interval(0, lost)
         elif isinstance(figure, Bounded):
-            return Bounded(0, Interval(), Interval(), self._doubts)
+            return Bounded(0, Interval(), Interval, self._doubts)
         else:
             bounds = mean_bounds(figure, followed, lost, tail)
         if not bounds.width:
             return figure
-        likely = bounds if bounds.width < inf else bounds & _drift(question, figure, lost)
+        question = question._replace(state=list(state))
+
+        @cache
+        def likely() -> Interval:
+            return bounds if bounds.width < inf else bounds & _drift(question, figure, lost)
+
         return Bounded(figure, bounds, likely, self._doubts)
 
     def verdict(self, run: Callable[[], RulewrightError | None]) -> RulewrightError | None:
@@ -136,12 +142,16 @@ class Judge:
                     break
                 if first and has_passed:
                     break
-            undecided = first or last
+            before, undecided = undecided, first or last
+            # Looking further gives no missing bound, and the other has stopped moving.
+            if doubts.is_open and before and undecided and before.message == undecided.message:
+                break
         return undecided
 
 
 def _drift(question: _Question, figure: Fraction, lost: Fraction) -> Interval:
     """The figure, give or take as much as the last outcomes to be followed moved it."""
+    question = question._replace(budget=Budget(question.machine.limits))
     tolerance = lost * _COARSER
     while tolerance < Fraction(1, 100):
         rough, _, more = question.answer(tolerance)

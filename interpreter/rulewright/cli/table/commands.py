@@ -85,7 +85,7 @@ def _odds(console: Console, text: str) -> None:
     if (of := outcome_type(odds)) is NOTHING:
         hint = "Ask about dice, or about an action that gives a result."
         raise RulewrightError(f"`{query}` gives no result to have odds of", hint)
-    print_results([Distribution(Case(query), odds, of)], at_least=False)
+    print_results([Distribution(Case(query), odds, of)], running=None)
 
 
 def _dice(console: Console, text: str) -> None:
