@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from math import floor, inf
-from typing import Any
+from typing import Any, cast
 
 from rulewright.errors import RulewrightError
 from rulewright.ir.operations.tests import figure
@@ -130,20 +130,24 @@ class Bounded(Fraction):
         return whole
 
     def __ceil__(self) -> int:
-        return -floor(-self)
+        return -int(floor(-self))
 
     def __mod__(self, other: int | Fraction) -> Fraction:  # type: ignore[override]
-        return self - other * floor(self / other)
+        return cast(Fraction, self - other * floor(self / other))
 
     def __rmod__(self, other: int | Fraction) -> Fraction:  # type: ignore[override]
-        return other - self * floor(other / self)
+        return cast(Fraction, other - self * floor(other / self))
 
 
 @about.register
 def _about(value: Bounded, target: Fraction, precision: Fraction) -> bool:
-    is_settled = value.bounds.width == inf and value.likely().width <= precision * _SETTLED
-    span = value.likely() if is_settled else value.bounds
-    holds = abs(span - point(target)).is_under(point(Fraction(precision, 2)), or_equal=True)
+    def is_near(span: Interval) -> bool | None:
+        return abs(span - point(target)).is_under(point(Fraction(precision, 2)), or_equal=True)
+
+    holds = is_near(value.bounds)
+    is_open = holds is None and value.bounds.width == inf
+    if is_open and value.likely().width <= precision * _SETTLED:
+        holds = is_near(value.likely())
     return value.doubts.answer(value) if holds is None else holds
 
 
