@@ -94,13 +94,6 @@ def _spread(result: Distribution, places: int) -> dict[str, str]:
     return dict(zip(_SPREAD, (median, f"{lower} and {upper}", deviation), strict=True))
 
 
-def _print_spreads(group: Comparison, heading: list[str], names: list[list[str]]) -> None:
-    if group.first.is_numbers:
-        spreads = (_spread(result, 2).values() for result in group.results)
-        lines = [[*name, *spread] for name, spread in zip(names, spreads, strict=True)]
-        _print_table([[*heading, *_SPREAD], *lines])
-
-
 def _print_chart(group: Comparison, running: Running) -> None:
     result, rows = group.first, rows_of(group.results)
     names, [chances] = group.table(rows)
@@ -150,7 +143,9 @@ def _print_side_by_side(group: Comparison, running: Running) -> None:
         moved = decimal_text(after - before, 2) if before is not None and after is not None else "0"
         last.append("" if moved == "0" else moved if moved[0] == "-" else f"+{moved}")
     _print_table([*zip(*columns, strict=True), *([last] if group.first.is_numbers else [])])
-    _print_spreads(group, [""], [[name] for name in headings])
+    if group.first.is_numbers:
+        pairs = zip(headings, group.results, strict=True)
+        _print_table([["", *_SPREAD], *([name, *_spread(r, 2).values()] for name, r in pairs)])
 
 
 def _summary(result: Distribution) -> list[str]:
@@ -175,8 +170,6 @@ def _print_case_by_case(group: Comparison, running: Running) -> None:
         line += [_short_mean(result)] * result.is_numbers + (_summary(result) if is_summary else [])
         table.append(line + [_cell(result, chance) for chance in chances])
     _print_table(table)
-    cases = [[facet.of(result.case) for facet in group.facets] for result in group.results]
-    _print_spreads(group, [facet.name for facet in group.facets], cases)
 
 
 def _print_grid(group: Comparison) -> None:
