@@ -52,6 +52,7 @@ def test_chart(cli):
         "  3   50.00%    75.00%  " + "█" * 36,
         "  4   25.00%    25.00%  " + "█" * 18,
         "  mean 3",
+        "  median 3, quartiles 2 and 3, standard deviation 0.7071",
     ]
 
 
@@ -75,7 +76,7 @@ def test_the_possible_never_looks_impossible_nor_the_unsure_sure(table):
 
 def test_a_long_chart_gathers_rows_and_loses_nothing(table):
     assert table("1d1000")[2:4] == ["1..20 2.00% 100.00%", "21..40 2.00% 98.00%"]
-    lines = table("100d6")[2:-1]
+    lines = table("100d6")[2:-2]
     assert (lines[0][:5], lines[-1].split()[0][-5:]) == ("100..", "..600")
     assert len(lines) < 60
     assert sum(float(line.split()[1].strip("<%")) for line in lines) == pytest.approx(100, abs=0.1)
@@ -101,6 +102,10 @@ def test_queries_side_by_side(table):
         "1 50.00% 50.00% -",
         "2 50.00% 50.00% 100.00%",
         "mean 1.50 1.50 2.00",
+        "median quartiles standard deviation",
+        "1d2 1 1 and 2 0.5",
+        "-1d2+3 1 1 and 2 0.5",
+        "2 2 2 and 2 0",
     ]
     assert table("1d4", "2", "--at-least")[2:5] == [
         "1 100.00% 100.00%",

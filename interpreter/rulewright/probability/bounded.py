@@ -130,7 +130,8 @@ class Bounded(Fraction):
         return whole
 
     def __ceil__(self) -> int:
-        return -int(floor(-self))
+        opposite: Bounded = -self
+        return -floor(opposite)
 
     def __mod__(self, other: int | Fraction) -> Fraction:  # type: ignore[override]
         return cast(Fraction, self - other * floor(self / other))
