@@ -69,6 +69,7 @@ LINES = {
     "answer": "add 2 to only_a; answers b; let c = choose from only_a; expect c.dice == [6, 1]",
     "grant": "grant marked(a) to Ada; grant marked(b) to Ada; expect stacks(Ada, marked) == 1",
     "revoke": "grant marked(a) to Ada; revoke marked(b) from Ada; expect not (Ada has marked)",
+    "text": 'let e = "e"; expect e + "\u0301" == "\u00e9"',
 }
 OPENING = (
     "dice 1, 6, 3, 4; let both = two(); let a = both[1]; let b = both[2]; "

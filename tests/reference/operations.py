@@ -2,6 +2,7 @@
 
 import math
 import operator
+import unicodedata
 from collections import Counter
 from fractions import Fraction
 from functools import reduce
@@ -135,7 +136,7 @@ OPERATIONS = {
     "part": operator.getitem,
     "at": operator.getitem,
     "lookup": operator.getitem,
-    "text": lambda *parts: "".join(parts),
+    "text": lambda *parts: unicodedata.normalize("NFC", "".join(parts)),
     "fail": fail,
     # Lists
     "range": lambda low, high: tuple(range(low, high + 1)),

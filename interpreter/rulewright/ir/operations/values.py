@@ -16,6 +16,7 @@ from rulewright.ir.types import DATA, DYNAMIC, LIST, N, T
 from rulewright.rolling import Dice, Roll
 from rulewright.values import display
 from rulewright.values.state import State, Value
+from rulewright.values.text import normal
 
 Number = int | Fraction
 
@@ -124,7 +125,8 @@ def text(host: Host, *parts: str) -> str:
         message = f"a text would have more than {host.limits.text_characters:,} characters"
         raise LimitError("text_characters", message, "Use a shorter text.")
     host.charge(size // 16)
-    return "".join(parts)
+    # An accent may have been joined to its letter.
+    return normal("".join(parts))
 
 
 @operation([DATA, DYNAMIC], TEXT, host=True, reads=Part.CAST)
