@@ -21,6 +21,7 @@ from rulewright.ir.linker import link
 from rulewright.ir.lower import Lowering, evaluator
 from rulewright.ir.nodes import Body, Procedure
 from rulewright.ir.passes import Mode, observed, prepared
+from rulewright.ir.passes.plans import Plan, Planner
 from rulewright.ir.passes.regions import Regions
 from rulewright.ir.passes.rewriting import Context
 from rulewright.ir.passes.stages import Stage, stages
@@ -54,6 +55,7 @@ class Machine:
             "simulation": Emitter(self.constants),
         }
         self._cut: dict[Procedure, CutProcedure] = {}
+        self._planner = Planner(self._lowering, self.constants)
         self._stages: dict[Procedure, list[Stage]] = {}
         ladders = [field.rungs for field in program.fields if field.rungs]
         fixed = [*program.all(Option), *ladders, *(deck.cards for deck in program.all(Deck))]
@@ -135,6 +137,11 @@ class Machine:
                 observed(procedure, tuple(cut.regions[0].body))
                 self._cut[procedure] = self._regions.regions(procedure, cut)
         return self._cut[procedure]
+
+    def plan(self, procedure: Procedure) -> Plan:
+        """The procedure as it is run for its odds."""
+        with self._compiling(procedure):
+            return self._planner.plan(procedure)
 
     def stages(self, procedure: Procedure) -> list[Stage]:
         """The procedure in parts, of which only the last draws."""

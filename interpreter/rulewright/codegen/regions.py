@@ -10,7 +10,7 @@ from rulewright.ir import nodes as ir
 from rulewright.ir.host import Host
 from rulewright.ir.nodes import Procedure, Var
 from rulewright.ir.passes.regions import Regions, is_tail
-from rulewright.values.state import Frozen, Value
+from rulewright.values.state import Frozen, Value, store
 
 StopKind = Literal["jump", "total", "roll", "pick", "call", "return", "refused", "failed", "lost"]
 
@@ -29,6 +29,9 @@ class Stop:
     #: Runs the next region, given the state, the host, the depth, the live locals and the value.
     resume: Callable[[Frozen, Host, int, tuple[Value, ...], Value], "Point"] = field(init=False)
     is_end: bool = field(init=False)
+    #: The locals whose values a point keeps, and the procedure's `Regions.queues`.
+    carried: list[Var] = field(init=False)
+    queues: dict[Var, Var] = field(init=False)
 
     def __post_init__(self) -> None:
         self.is_end = self.kind in ("return", "refused", "failed", "lost")
@@ -71,6 +74,7 @@ class RegionEmitter(Emitter):
             self._stops = None
         for stop in stops:
             stop.resume = self.namespace[f"{procedure.name}r{stop.rank}"]
+            stop.carried, stop.queues = cut.regions[stop.rank].carried, cut.queues
         return CutProcedure(stops[0], cut.loops, cut.unbounded)
 
     def _region(self, procedure: Procedure, region: ir.Region) -> ast.stmt:
@@ -85,6 +89,12 @@ class RegionEmitter(Emitter):
         received = self.variable(region.receives) if region.receives else "_"
         names = ["s", "x", "d", "live", received]
         return self.define(f"{procedure.name}r{region.rank}", names, body + self.body(region.body))
+
+    def _store(self, node: ir.Store) -> list[ast.stmt]:
+        """Through `store`, which tells a tracked row."""
+        place = self.constant(node.slot.place)
+        given = self.name("s"), self.value(node.entity), place, self.value(node.value)
+        return [self.node(ast.Expr, self.call(self.constant(store), *given))]
 
     def leave(self, node: ir.Return | ir.Goto) -> ast.stmt:
         if self._stops is None:

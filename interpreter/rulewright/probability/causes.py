@@ -23,7 +23,7 @@ def add_cause(error: LimitError, points: Sequence[Point], layout: Layout) -> Non
     stop, _ = Counter(point.stop for point in points).most_common(1)[0]
     values: dict[str, set[Hashable]] = defaultdict(set)
     values[_locals_at(stop)] = {(p.live, p.payload) for p in points if p.stop is stop}
-    for row in {row for point in points for row in point.state}:
+    for row in {tuple(row) for point in points for row in point.state}:
         for name, place in _fields(row, layout):
             values[name].add(row[place])
     ranked = sorted(values, key=lambda name: (-len(values[name]), name))[:_MOST_NAMED]

@@ -25,6 +25,10 @@ from rulewright.codegen.regions import RETURN, Point, Stop
 from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir.host import Declined, Host
 from rulewright.ir.nodes import Call, Procedure
+from rulewright.ir.operations.forgetting import Recalled, Thinned
+from rulewright.ir.passes.plans import Plan
+from rulewright.ir.passes.sorting import Sort
+from rulewright.probability.calls import Traces
 from rulewright.probability.causes import SAMPLE, add_cause
 from rulewright.probability.collector import collector_paused
 from rulewright.probability.draws import Draws
@@ -36,14 +40,17 @@ from rulewright.probability.ends import (
     TOO_DEEP,
     Ends,
     Reached,
+    merged,
     reduced,
 )
+from rulewright.probability.forgetting import EVERYTHING, Forgetting
 from rulewright.probability.ledger import Ledger
 from rulewright.probability.loops import PATIENCE, Chain, Frames, Node
+from rulewright.probability.orders import orders
 from rulewright.probability.tails import Tail, Undecided
 from rulewright.rolling import Budget, Weights
 from rulewright.rolling.budget import is_over_budget
-from rulewright.rolling.weights import missing, trimmed
+from rulewright.rolling.weights import entry_bytes, missing, trimmed
 from rulewright.values.state import Frozen, Value
 
 _MOST_ERRORS = 1000
@@ -64,6 +71,10 @@ __all__ = ["FAILED", "LOST", "REFUSED", "RETURN_TAIL", "TOO_DEEP", "Explorer"]
 
 
 class Explorer(Host):
+    _plan: Plan
+    _traces: Traces
+    _forgetting: Forgetting | None
+
     def __init__(self, machine: Machine, budget: Budget, tolerance: Fraction, reach: int) -> None:
         super().__init__(machine.layout, machine.limits)
         self.machine = machine
@@ -97,7 +108,7 @@ class Explorer(Host):
         reached = None
         try:
             with collector_paused():
-                ends = self._ends(procedure, state, arguments, depth)
+                ends = self._planned(self.machine.plan(procedure), state, arguments, depth)
             if not (overrun := self._overrun):
                 return ends
             if any(end.stop in (RETURN, REFUSED) for end, _ in ends.weights):
@@ -109,23 +120,57 @@ class Explorer(Host):
         add_cause(overrun, self._crowd[0], self.layout)
         raise overrun from reached
 
+    def _planned(self, plan: Plan, state: Frozen, arguments: tuple[Value, ...], depth: int) -> Ends:
+        """Begins again whenever a rule needs something that was forgotten."""
+        kept: set[Hashable] = set()
+        while True:
+            self._plan, self._traces, self._forgetting = plan, Traces(plan.traceable), None
+            if plan.survey and EVERYTHING not in kept:
+                self._forgetting = Forgetting(self.machine, plan.survey, kept)
+            try:
+                return self._ends(plan.root, state, arguments, depth)
+            except Recalled as recalled:
+                if self._overrun:
+                    raise self._overrun from None
+                kept.add(recalled.what)
+                self._drop_spare()
+                self.ledger.points = self.ledger.bytes = 0
+
+    def _drop_spare(self) -> None:
+        self._calls.clear()
+        self._traces.forget()
+        self._draws.forget()
+        self.ledger.spare_points = self.ledger.spare_bytes = 0
+
     def _ends(
         self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...], depth: int
     ) -> Ends:
-        ledger = self.ledger
-        if ledger.has_too_much_spare():
-            self._calls.clear()
-            self._draws.forget()
-            ledger.spare_points = ledger.spare_bytes = 0
+        if self.ledger.has_too_much_spare():
+            self._drop_spare()
+        if state and self._traces.takes(procedure):
+            return self._traces.ends(
+                procedure, state, arguments, lambda s: self._afresh(procedure, s, arguments, depth)
+            )
         by_depth = self._calls.setdefault((procedure, state, arguments), {})
         if known := by_depth.get(None) or by_depth.get(depth):
             return known
         if depth > self.reach:
             return Ends([(TOO_DEEP, 1)], 1)
+        known = self._afresh(procedure, state, arguments, depth)
+        by_depth[depth if any(end is TOO_DEEP for end, _ in known.weights) else None] = known
+        return known
+
+    def _afresh(
+        self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...], depth: int
+    ) -> Ends:
+        ledger = self.ledger
         held = ledger.points, ledger.bytes
         start, cut = self._enter(procedure, state, arguments), self.machine.regions(procedure)
+        sort = self._plan.sorts.get(procedure)
         if start.stop.is_end:
             known = Ends([(start, 1)], 1)
+        elif sort and (ordered := self._sorted(sort, state, arguments, depth)):
+            known = ordered
         elif start.stop.is_tail and not procedure.recursive:
             # It only hands on its callee's ends, which are distinct already.
             successors, ways = self._successors(start, depth)
@@ -136,15 +181,39 @@ class Explorer(Host):
                 self._wide.add(procedure)
         else:
             known = self._forward(start, depth)
-        is_cut_short = any(end is TOO_DEEP for end, _ in known.weights)
-        if is_cut_short and procedure.recursive:
+        if procedure.recursive and any(end is TOO_DEEP for end, _ in known.weights):
             known = self._trimmed(known)
-        by_depth[depth if is_cut_short else None] = known
         ledger.points, ledger.bytes = held
         kept = 1 + len(known.weights)
         ledger.spare_points += kept
         ledger.spare_bytes += kept * (ledger.bytes_each + known.denominator.bit_length() // 7)
         return known
+
+    def _sorted(
+        self, sort: Sort, state: Frozen, arguments: tuple[Value, ...], depth: int
+    ) -> Ends | None:
+        """None unless every key is found without changing anything, and so apart from the rest."""
+        items, *others = arguments
+        if isinstance(items, Thinned):
+            return None
+        seen = state if sort.key.footprint.touches_state else ()
+        keys, denominator = [], 1
+        for item in items:
+            weights, ways = self._ends(sort.key, seen, (item, *others), depth)
+            found = [
+                (end, n) for end, n in weights if end is not LOST and end.stop is not RETURN_TAIL
+            ]
+            if any(end.stop is not RETURN or end.state != seen for end, _ in found):
+                return None
+            keys.append({end.payload: weight for end, weight in found})
+            denominator *= ways
+            self.budget.hold(len(keys), len(found) * entry_bytes(ways))
+        ends = [
+            (Point(RETURN, state, (), tuple([items[place] for place in order])), weight)
+            for order, weight in orders(keys, sort.descending, self.budget).items()
+        ]
+        lost = denominator - sum(weight for _, weight in ends)
+        return merged(ends + [(LOST, lost)] * bool(lost), denominator)
 
     def _trimmed(self, ends: Ends) -> Ends:
         """Stops following the rarest results, which double with each level of "roll twice"."""
@@ -337,7 +406,11 @@ class Explorer(Host):
 
     def _solved(self, procedure: Procedure, chain: Chain) -> Ends:
         may_be_bounded = self.tolerance > _FINEST_BOUNDS and self._open_chains == 1
-        if may_be_bounded and not chain.closes(PATIENCE) and (ends := chain.bounds(self.tolerance)):
+        if (
+            may_be_bounded
+            and not chain.closes(PATIENCE)
+            and (ends := chain.bounds(3 * self.tolerance))
+        ):
             return ends
         limit = None
         if procedure.recursive or self.machine.regions(procedure).unbounded:
@@ -367,7 +440,11 @@ class Explorer(Host):
             entered = self._enter(stop.call.procedure, point.state, point.payload)
             return [(self._settled(entered, ()), 1)], 1
         successors, ways = self._successors(point, depth)
-        return [(self._settled(target, frames), weight) for target, weight in successors], ways
+        nodes = [(self._settled(target, frames), weight) for target, weight in successors]
+        if self._forgetting and (judges := self._plan.judges.get(procedure)):
+            forget = self._forgetting.node
+            nodes = [(n if n[0].stop.is_end else forget(n, judges), weight) for n, weight in nodes]
+        return nodes, ways
 
     def _settled(self, point: Point, frames: Frames) -> Node:
         """Steps into wide calls, and out of those that have ended."""

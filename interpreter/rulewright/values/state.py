@@ -61,7 +61,19 @@ def blank_value(of: Type) -> Value:
     return blanks.get(of)
 
 
+class TrackedRow(tuple[Value, ...]):
+    """A row with which the odds see what is read and written."""
+
+    __slots__ = ()
+
+    def changing(self, place: int, value: Value) -> None:
+        raise NotImplementedError
+
+
 def store(state: State, entity: int, slot: int, value: Value) -> None:
-    row = list(state[entity])
+    old = state[entity]
+    if isinstance(old, TrackedRow):
+        old.changing(slot, value)
+    row = list(old)
     row[slot] = value
-    state[entity] = tuple(row)
+    state[entity] = type(old)(row)

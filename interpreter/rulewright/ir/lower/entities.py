@@ -14,6 +14,7 @@ from rulewright.ir.types import ENTITY, PAIRS
 from rulewright.values.entities import born_with
 from rulewright.values.state import PLAYED
 
+_FIXED = checked.Constant | checked.Shared
 MAKER_TAKES = (Maybe(TEXT), PAIRS, PAIRS, ListOf(TEXT), Maybe(TEXT))
 
 
@@ -37,6 +38,7 @@ def in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
 
 
 def _fill(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
+    strays: dict[Field, Expr] = {}
     for field in ordered:
         value, start = Var(field.type, False), fields.starting(code.lowering, field)
         with code.apart() as otherwise:
@@ -45,15 +47,34 @@ def _fill(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
         code.add(ir.If(code.span, _has(given, field.name), (taken,), tuple(otherwise)))
         if field in code.layout.rolled_starts:
             code.store(entity, code.layout.start(field), value)
+        if _is_checked_apart(code, field):
+            strays[field] = _stray(code, field, entity, value)
         _put(code, field, entity, value)
-    _hold_to_bounds(code, ordered, entity)
+    _hold_to_bounds(code, ordered, entity, strays)
+
+
+def _is_checked_apart(code: Code, field: Field) -> bool:
+    """A rolled stat's fixed range is checked without reading it, so that the odds can forget it."""
+    is_fixed = all(isinstance(end, _FIXED) for end in (field.low, field.high))
+    return is_fixed and field.form == "stat" and field in code.layout.rolled_starts
+
+
+def _stray(code: Code, field: Field, entity: Expr, value: Expr) -> Expr:
+    """The value if it is out of range, else the lowest."""
+    low, high = (fields.read(code, field, entity, end) for end in ("minimum", "maximum"))
+    return code.held(ir.IfElse(op("between", low, value, high), low, value, field.type))
 
 
 def _overlay(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
+    strays: dict[Field, Expr] = {}
     for field in ordered:
+        value = op("entry", given, Const(field.name))
         with code.when(_has(given, field.name)):
-            _put(code, field, entity, op("entry", given, Const(field.name)))
-    _hold_to_bounds(code, ordered, entity)
+            _put(code, field, entity, value)
+        if _is_checked_apart(code, field):
+            low = fields.read(code, field, entity, "minimum")
+            strays[field] = ir.IfElse(_has(given, field.name), value, low, field.type)
+    _hold_to_bounds(code, ordered, entity, strays)
 
 
 def _has(given: Expr, name: str) -> Expr:
@@ -66,13 +87,16 @@ def _put(code: Code, field: Field, entity: Expr, value: Expr) -> None:
     code.store(entity, code.layout.value(field), stored)
 
 
-def _hold_to_bounds(code: Code, ordered: list[Field], entity: Expr) -> None:
+def _hold_to_bounds(
+    code: Code, ordered: list[Field], entity: Expr, strays: dict[Field, Expr]
+) -> None:
     outer = code.span
     for field in ordered:
         moving = not all(isinstance(end, checked.Constant) for end in (field.low, field.high))
         if field.low and (field.form == "stat" or moving):
             code.span = field.span
-            stored = fields.fitted(code, field, entity, fields.stored(code, field, entity))
+            value = strays.get(field) or fields.stored(code, field, entity)
+            stored = fields.fitted(code, field, entity, value)
             if field.form == "counter":
                 code.store(entity, code.layout.value(field), stored)
     code.span = outer

@@ -32,6 +32,8 @@ class Regions:
         self.regions: list[Region] = []
         #: Whether it has a loop that draws, and a `while` loop, whose states may have no end.
         self.loops = self.unbounded = False
+        #: The locals that hold what a loop has yet to go through, each with the loop's variable.
+        self.queues: dict[Var, Var] = {}
         ending = ir.Return(procedure.span, ir.NONE)
         self._lay(self._region(procedure.span).body, (*body, ending), None)
         growing = True
@@ -86,6 +88,7 @@ class Regions:
         span, body = node.span, node.body
         if isinstance(node, ir.ForEach):
             left = Var(node.values.type, False)
+            self.queues[left] = node.target
             out.append(ir.Assign(span, left, node.values))
             body = (
                 ir.If(span, op("not", left), (ir.Break(span),), ()),
