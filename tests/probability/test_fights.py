@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import rulewright
-from rulewright.ir.passes import plans
+from rulewright.ir.planning import plans
 from rulewright.probability import calls, exploring
 
 FRAME = """

@@ -21,10 +21,10 @@ from rulewright.ir.linker import link
 from rulewright.ir.lower import Lowering, evaluator
 from rulewright.ir.nodes import Body, Procedure
 from rulewright.ir.passes import Mode, observed, prepared
-from rulewright.ir.passes.plans import Plan, Planner
 from rulewright.ir.passes.regions import Regions
 from rulewright.ir.passes.rewriting import Context
 from rulewright.ir.passes.stages import Stage, stages
+from rulewright.ir.planning.plans import Plan, Planner
 from rulewright.limits import Limits
 from rulewright.values.sizes import written_size
 from rulewright.values.state import State, Value

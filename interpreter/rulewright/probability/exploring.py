@@ -26,8 +26,8 @@ from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir.host import Declined, Host
 from rulewright.ir.nodes import Call, Procedure
 from rulewright.ir.operations.forgetting import Recalled, Thinned
-from rulewright.ir.passes.plans import Plan
-from rulewright.ir.passes.sorting import Sort
+from rulewright.ir.planning.plans import Plan
+from rulewright.ir.planning.sorting import Sort
 from rulewright.probability.calls import Traces
 from rulewright.probability.causes import SAMPLE, add_cause
 from rulewright.probability.collector import collector_paused

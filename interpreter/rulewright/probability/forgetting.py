@@ -13,8 +13,8 @@ from rulewright.codegen.regions import Point, Stop
 from rulewright.errors import RulewrightError
 from rulewright.ir.nodes import Procedure
 from rulewright.ir.operations.forgetting import Facts, Recalled, Thinned
-from rulewright.ir.passes.fallen import Survey, answer_name, is_entity_list
-from rulewright.ir.passes.skipping import EntityLoop, Symbol, fact_name, own_places
+from rulewright.ir.planning.fallen import Survey, answer_name, is_entity_list
+from rulewright.ir.planning.skipping import EntityLoop, Symbol, fact_name, own_places
 from rulewright.probability.loops import Node
 from rulewright.values.state import KIND, PRESENT, STARTS, Frozen, Row, TrackedRow, Value
 

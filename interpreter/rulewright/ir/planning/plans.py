@@ -8,11 +8,11 @@ from rulewright.graphs import ancestors, reachable
 from rulewright.ir import nodes as ir
 from rulewright.ir.lower.code import Lowering
 from rulewright.ir.nodes import Body, Procedure
-from rulewright.ir.passes import slicing
-from rulewright.ir.passes.fallen import Survey
-from rulewright.ir.passes.skipping import EntityLoop
-from rulewright.ir.passes.sorting import Sort, chance_sorts, with_sorts_apart
-from rulewright.ir.passes.variants import variants
+from rulewright.ir.planning import slicing
+from rulewright.ir.planning.fallen import Survey
+from rulewright.ir.planning.skipping import EntityLoop
+from rulewright.ir.planning.sorting import Sort, chance_sorts, with_sorts_apart
+from rulewright.ir.planning.variants import variants
 from rulewright.syntax.tree import walk
 from rulewright.values.state import Value
 

@@ -16,8 +16,8 @@ from rulewright.ir.layout import STARTS, Slot
 from rulewright.ir.nodes import Body, Const, Expr, Procedure, Stmt, Var, op
 from rulewright.ir.passes.regions import is_cut
 from rulewright.ir.passes.rewriting import with_statements
-from rulewright.ir.passes.skipping import EntityLoop, own_places
-from rulewright.ir.passes.variants import callees_first
+from rulewright.ir.planning.skipping import EntityLoop, own_places
+from rulewright.ir.planning.variants import callees_first
 from rulewright.syntax.tree import Tree, walk
 from rulewright.values.state import Value
 

@@ -19,7 +19,7 @@ from rulewright.ir.lower.code import Lowering
 from rulewright.ir.nodes import Body, Const, Procedure, Stmt, Var, op
 from rulewright.ir.operations import forgetting  # noqa: F401 (importing registers them)
 from rulewright.ir.passes.regions import is_cut
-from rulewright.ir.passes.variants import callees_first, variants
+from rulewright.ir.planning.variants import callees_first, variants
 from rulewright.ir.signatures import Part
 from rulewright.syntax.tree import walk
 

@@ -1,0 +1,1 @@
+"""Fits procedures to one question about odds. `plans` holds the steps."""
