@@ -66,8 +66,17 @@ class Summary:
         return list(accumulate(self.weights.values()))
 
     @cached_property
+    def _moments(self) -> tuple[Fraction, Fraction]:
+        """The mean of the values, and of their squares."""
+        total = squares = 0
+        for value, weight in self.weights.items():
+            total += (part := value * weight)
+            squares += value * part
+        return Fraction(total, self._running[-1]), Fraction(squares, self._running[-1])
+
+    @property
     def mean(self) -> Fraction:
-        return Fraction(sum(value * n for value, n in self.weights.items()), self._running[-1])
+        return self._moments[0]
 
     @cached_property
     def mean_bounds(self) -> Interval:
@@ -76,8 +85,7 @@ class Summary:
 
     @cached_property
     def variance(self) -> Fraction:
-        squares = sum(value * value * n for value, n in self.weights.items())
-        return Fraction(squares, self._running[-1]) - self.mean**2
+        return self._moments[1] - self.mean**2
 
     @property
     def deviation(self) -> Fraction:

@@ -55,7 +55,6 @@ class Distribution:
     def __init__(self, case: Case, answer: Odds | Simulation, of: Type) -> None:
         self.case, self.answer, self.type = case, answer, of
         self.is_numbers = self.type in (INT, NUMBER, ROLL)
-        self.mean = answer.mean if self.is_numbers else None
         if isinstance(answer, Odds):
             self.runs, self.remainder, self._proof = 0, answer.remainder, proof_of(answer)
             self.summary, refused = summary_of(answer), answer.refused
@@ -65,6 +64,7 @@ class Distribution:
             refused = Fraction(answer.refused, answer.runs)
         self.refused = _share(*refused.as_integer_ratio())
         self._accepted = _share(*(1 - refused).as_integer_ratio())
+        self.mean = self.summary.mean if self.is_numbers and self.summary.weights else None
         ways = self.summary.denominator
         self.chances = {value: _share(n, ways) for value, n in self.summary.weights.items()}
 
