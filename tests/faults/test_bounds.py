@@ -167,6 +167,8 @@ def test_quartiles_and_deviation(run):
     assert odds.standard_deviation == pytest.approx((35 / 6) ** 0.5)
     assert "  median 7, quartiles 5 and 9, standard deviation 2.4152\n" in run("odds", "2d6")[1]
     assert rulewright.simulate("2d6", 5000, seed=1).quartiles == (5, 7, 9)
+    assert rulewright.odds("1d256").quartiles == (64, 128, 192)
+    assert rulewright.odds("1d1000").quartiles == (250, 500, 750)
     rough = rulewright.odds("1d2!", tolerance=Fraction(1, 2))
     assert rough.quartile_bounds[2] == (1, 3)
 

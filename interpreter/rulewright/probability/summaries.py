@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
-from math import inf, isqrt
+from itertools import accumulate, islice
+from math import ceil, inf, isqrt
 
 from rulewright.probability.envelopes import Envelope, exactly
 from rulewright.probability.intervals import Interval, finite, plus, point, times
@@ -19,6 +19,7 @@ from rulewright.values.export import Exported
 
 QUARTERS = (Fraction(1, 4), Fraction(1, 2), Fraction(3, 4))
 _ROOT_SCALE = 10**20
+_BLOCK = 64
 
 
 def root(number: Fraction, *, up: bool = False) -> Fraction:
@@ -63,7 +64,11 @@ class Summary:
 
     @cached_property
     def _running(self) -> list[int]:
-        return list(accumulate(self.weights.values()))
+        """The weight up to the end of each block, as a sum for each outcome may fill megabytes."""
+        weights = list(self.weights.values())
+        return list(
+            accumulate(sum(weights[n : n + _BLOCK]) for n in range(0, len(weights), _BLOCK))
+        )
 
     @cached_property
     def _moments(self) -> tuple[Fraction, Fraction]:
@@ -106,7 +111,11 @@ class Summary:
         return root(least), None if most is None else root(most, up=True)
 
     def _reaching(self, weight: Fraction) -> Exported:
-        return list(self.weights)[bisect_left(self._running, -(-weight // 1))]
+        block = bisect_left(self._running, wanted := ceil(weight))
+        rest = wanted - (self._running[block - 1] if block else 0)
+        start = block * _BLOCK
+        totals = list(accumulate(islice(self.weights.values(), start, start + _BLOCK)))
+        return next(islice(self.weights, start + bisect_left(totals, rest), None))
 
     def quantile(self, share: Fraction) -> Exported:
         """The least outcome that this share of the outcomes do not pass."""
