@@ -21,9 +21,9 @@ from rulewright.limits import Limits
 from rulewright.rolling import Budget, Dice, Throw, Thrower, repeater
 from rulewright.runtime.importer import recipe_of
 from rulewright.runtime.play import Play, Tape
-from rulewright.syntax import nodes, parse_query, text_source
-from rulewright.values.export import exported
-from rulewright.values.state import State, Value
+from rulewright.syntax import nodes, parse_request, respelt, text_source
+from rulewright.values.export import Exported, exported
+from rulewright.values.state import Row, State, Value
 from rulewright.values.text import brief, is_writable
 
 if TYPE_CHECKING:
@@ -83,13 +83,22 @@ def measure(
 
 def parsed(text: str, name: str, limits: Limits) -> tuple[nodes.Expression, list[Diagnostic]]:
     """An expression and its warnings. `name` stands for the file's name in messages."""
+    node, found, _ = _request(text, name, limits, any_words=False)
+    return node, found
+
+
+def _request(
+    text: str, name: str, limits: Limits, *, any_words: bool
+) -> tuple[nodes.Expression, list[Diagnostic], str | None]:
     if not isinstance(text, str):
         message = f'a query is a text, such as "2d6", not {type(text).__name__}'
         raise RulewrightError(message, code="wrong-arguments")
-    node, found = parse_query(text_source(text, name, limits), limits)
+    node, found, comment = parse_request(
+        text_source(text, name, limits), limits, any_words=any_words
+    )
     if node is None or has_errors(found):
         raise CheckError(found)
-    return node, found
+    return node, found, comment
 
 
 class Query:
@@ -107,23 +116,31 @@ class Query:
         self._machine = machine
         #: Spellings that other tools read differently.
         self.warnings: list[Diagnostic] = []
+        self._comment: str | None = None
+        only_dice = not machine.program.files
         trees = []
         for step in steps:
             if not isinstance(step, nodes.Expression | nodes.Statement):
-                step, found = parsed(step, "<query>", limits)
+                step, found, self._comment = _request(step, "<query>", limits, any_words=only_dice)
                 self.warnings += found
             trees.append(step)
         routine, found = check_query(
             machine.program, trees, limits, values=values, entities=entities
         )
         if has_errors(found):
+            found = respelt(found, limits, any_words=True) if only_dice else found
             raise CheckError(self.warnings + found)
         self.warnings += found
         self._routine: Routine = routine
         self._steps, self._values = trees, values
         recipe = recipe_of(routine.body)
         is_thrown = recipe is not None and getattr(recipe, "name", None) != "flat_dice"
-        self._recipe: Dice | None = machine.evaluate(recipe) if recipe and is_thrown else None
+        try:
+            self._recipe: Dice | None = machine.evaluate(recipe) if recipe and is_thrown else None
+        except RulewrightError as error:
+            if only_dice and error.code == "bad-dice" and error.diagnostics:
+                error.hint = respelt(list(error.diagnostics), limits, any_words=True)[0].hint
+            raise
         #: Made by the first plain roll, as the odds have no use for it.
         self._throw: Callable[[], Throw] | None = None
 
@@ -143,10 +160,10 @@ class Query:
         limits = self._machine.limits
         generator = _SHARED_GENERATOR if seed is None else generator_for(seed)
         if self._recipe is not None and dice is None:
-            if seed is None:
+            if seed is None and not (self._comment or self.warnings):
                 self._throw = repeater(self._recipe, generator, limits)
             throw = Thrower(generator, limits).throw(self._recipe)
-            return Result(throw.total, (notes.Roll(throw, 0),))
+            return self._result(throw.total, (notes.Roll(throw, 0),), ())
         play = Play(
             self._machine, generator, measure, Tape(() if dice is None else fit_faces(dice))
         )
@@ -154,7 +171,14 @@ class Query:
         state = [self._machine.layout.blank_table]
         value = play.run(self._procedure(fresh=True), state)
         play.check_dice_are_used(self._routine.span)
-        return Result(exported(state, self._routine.returns, value), play.notes, state)
+        return self._result(exported(state, self._routine.returns, value), play.notes, state)
+
+    def _result(
+        self, value: Exported, happened: Sequence[notes.Note], state: Sequence[Row]
+    ) -> Result:
+        if first := next((note for note in happened if isinstance(note, notes.Roll)), None):
+            first.throw.comment = self._comment
+        return Result(value, happened, state)
 
     def odds(
         self, *, tolerance: Fraction | None = None, progress: Callable[[int], object] | None = None
