@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal, NamedTuple
 
 from rulewright.codegen.emitter import Emitter, Site
@@ -49,6 +50,8 @@ class Point(NamedTuple):
 
 
 RETURN = Stop("return")
+#: Takes the parts as one tuple, and is twice as quick as calling the class.
+new_point = partial(tuple.__new__, Point)
 
 
 class CutProcedure(NamedTuple):
@@ -115,4 +118,4 @@ class RegionEmitter(Emitter):
         if self._copies_state:
             state = self.call(self.constant(tuple), state)
         parts = self.constant(stop), state, self.tuple(map(self.value, live)), payload
-        return self.node(ast.Return, self.call(self.constant(Point), *parts))
+        return self.node(ast.Return, self.call(self.constant(new_point), self.tuple(parts)))

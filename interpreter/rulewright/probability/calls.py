@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from operator import itemgetter
 from typing import NamedTuple
 
-from rulewright.codegen.regions import Point, Stop
+from rulewright.codegen.regions import Point, Stop, new_point
 from rulewright.ir.nodes import Procedure
 from rulewright.probability.ends import LOST, Ends
 from rulewright.values.state import KIND, STARTS, Frozen, Row, TrackedRow, Value
@@ -171,4 +171,4 @@ def _applied(end: _End, state: Frozen) -> Point:
                 values[place] = value
             rows[entity] = type(rows[entity])(values)
         state = tuple(rows)
-    return Point(stop, state, (), payload)
+    return new_point((stop, state, (), payload))

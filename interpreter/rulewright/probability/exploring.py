@@ -7,23 +7,25 @@ once passed. With a loop, its points form a Markov chain whose absorbing points 
 A recursive call whose value is returned as it is carries on in the caller's chain, so a rule that
 repeats by calling itself is a cycle like any loop.
 
+The code that is followed is a `Plan`, which has lost all that the answer does not need. `calls`
+shares a call's ends between states, and `forgetting` merges the states of a fight.
+
 Three things are cut short, and their mass ends at a "lost" point: a `while` loop whose points never
 stop coming, a recursion deeper than `reach`, and exploding dice whose high totals are told apart.
 
 Hashing a point walks its whole state, so each is hashed once, where it is merged.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from math import lcm
 from operator import attrgetter
 
-from rulewright.codegen.machine import Machine, extend_chain, locate
+from rulewright.codegen.machine import Machine
 from rulewright.codegen.regions import RETURN, Point, Stop
-from rulewright.errors import LimitError, Refused, RulewrightError
-from rulewright.ir.host import Declined, Host
+from rulewright.errors import LimitError
 from rulewright.ir.nodes import Call, Procedure
 from rulewright.ir.operations.forgetting import Recalled, Thinned
 from rulewright.ir.planning.plans import Plan
@@ -31,7 +33,6 @@ from rulewright.ir.planning.sorting import Sort
 from rulewright.probability.calls import Traces
 from rulewright.probability.causes import SAMPLE, add_cause
 from rulewright.probability.collector import collector_paused
-from rulewright.probability.draws import Draws
 from rulewright.probability.ends import (
     FAILED,
     LOST,
@@ -44,47 +45,35 @@ from rulewright.probability.ends import (
     reduced,
 )
 from rulewright.probability.forgetting import EVERYTHING, Forgetting
-from rulewright.probability.ledger import Ledger
-from rulewright.probability.loops import PATIENCE, Chain, Frames, Node
+from rulewright.probability.loops import PATIENCE, Chain, Frames, Node, Step
 from rulewright.probability.orders import orders
-from rulewright.probability.tails import Tail, Undecided
+from rulewright.probability.running import Runner, Successors
 from rulewright.rolling import Budget, Weights
 from rulewright.rolling.budget import is_over_budget
-from rulewright.rolling.weights import entry_bytes, missing, trimmed
+from rulewright.rolling.weights import entry_bytes, trimmed
 from rulewright.values.state import Frozen, Value
 
-_MOST_ERRORS = 1000
-#: The clock is read after this many steps, and running a region counts as a few.
-_STEPS_BETWEEN_CHECKS, _STEPS_A_REGION = 5_000, 50
 #: A loop with more ends than this is stepped into by a loop around it, where its points merge.
 _MOST_ENDS = 16
+_MOST_REMEMBERED = 30_000
 #: A host that allows a remainder above this is given bounds for a large loop.
 _FINEST_BOUNDS = Fraction(1, 10**10)
 #: The share of the time limit that is spent, once a limit is passed, on finding bounds.
 _OVERTIME = 0.05
 
-#: Points and their weights, perhaps with repeats, and the weights' denominator.
-_Successors = tuple[Iterable[tuple[Point, int]], int]
-
-
 __all__ = ["FAILED", "LOST", "REFUSED", "RETURN_TAIL", "TOO_DEEP", "Explorer"]
 
 
-class Explorer(Host):
+class Explorer(Runner):
     _plan: Plan
     _traces: Traces
     _forgetting: Forgetting | None
 
     def __init__(self, machine: Machine, budget: Budget, tolerance: Fraction, reach: int) -> None:
-        super().__init__(machine.layout, machine.limits)
-        self.machine = machine
-        self.tolerance = tolerance
+        super().__init__(machine, budget, tolerance)
         self.reach = reach
-        self.ledger = Ledger(budget)
-        self._draws = Draws(tolerance, budget, self.ledger)
         #: For a procedure, a state and arguments, its ends: at any depth under None, else by depth.
         self._calls: dict[Hashable, dict[int | None, Ends]] = {}
-        self._errors: dict[Hashable, RulewrightError] = {}
         #: Procedures whose loops have been seen not to close.
         self._endless: set[Procedure] = set()
         #: Procedures that have been seen to have many ends.
@@ -94,12 +83,6 @@ class Explorer(Host):
         self._overrun: LimitError | None = None
         #: Some points of the largest call under way when a limit was passed, and how many it had.
         self._crowd: tuple[list[Point], int] = [], 0
-        self._most_steps, self._most_depth = self.limits.steps, self.limits.depth
-        self._until_check = _STEPS_BETWEEN_CHECKS
-
-    @property
-    def budget(self) -> Budget:
-        return self.ledger.budget
 
     def ends(
         self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...], depth: int
@@ -227,115 +210,18 @@ class Explorer(Host):
         rest = ends.denominator - sum(weight for _, weight in weights)
         return reduced([*weights, (TOO_DEEP, rest)], ends.denominator)
 
-    def _enter(self, procedure: Procedure, state: Frozen, arguments: tuple[Value, ...]) -> Point:
-        return self._run(self.machine.regions(procedure).entry, state, arguments, None)
-
-    def _run(self, stop: Stop, state: Frozen, live: tuple[Value, ...], value: Value) -> Point:
-        """Resumes after a stop, as far as the next draw, call or end."""
-        self.steps = steps = self._most_steps
-        try:
-            point = stop.resume(state, self, self._most_depth, live, value)
-            while point.stop.kind == "jump":
-                point = point.stop.resume(point.state, self, self._most_depth, point.live, None)
-        except Refused as refusal:
-            point = Point(REFUSED, (), (), refusal.message)
-        except (RulewrightError, RecursionError) as error:
-            self.budget.check()
-            return self._failure(locate(error))
-        self._until_check -= steps - self.steps + _STEPS_A_REGION
-        if self._until_check < 0:
-            self._until_check = _STEPS_BETWEEN_CHECKS
-            self.budget.check()
-        return point
-
-    def _run_tail(self, stop: Stop, state: Frozen, live: tuple[Value, ...], tail: Tail) -> Point:
-        """Where every total in the tail leads, or LOST if they may not all lead to one point."""
-        try:
-            point = self._run(stop, state, live, tail)
-            if point.stop is RETURN and isinstance(value := point.payload, Tail):
-                point = Point(RETURN_TAIL, point.state, (), (value.bound, value.direction))
-            hash(point)
-        except Undecided:
-            return LOST
-        return LOST if point.stop is FAILED else point
-
-    def _failure(self, error: RulewrightError) -> Point:
-        if is_over_budget(error):
-            raise error
-        # A message may quote the roll, so past a point one error stands for all at its place.
-        wording = error.message if len(self._errors) < _MOST_ERRORS else error.code
-        return Point(FAILED, (), (), self._errors.setdefault((error.span, wording), error))
-
-    def _successors(self, point: Point, depth: int) -> _Successors:
-        stop, state, _, payload = point
+    def _successors(self, point: Point, depth: int) -> Successors:
+        stop, state, live, _ = point
         if stop.kind != "call":
-            drawn = self._draws.of(stop.kind, *payload)
-            lost = missing(drawn)
-            if lost and stop.kind == "total" and (whole := self._with_tail(point, drawn)):
-                return whole
-            return self._after_draw(point, drawn, LOST, lost), drawn.denominator
-        callee = stop.call.procedure
+            return self._drawn(point)
+        weights, ways = self._called(point, depth)
+        return ((self._resumed(stop, state, live, end), weight) for end, weight in weights), ways
+
+    def _called(self, point: Point, depth: int) -> Ends:
+        callee = point.stop.call.procedure
         # A procedure that never looks at the state is solved once for all states.
-        ends = self._ends(
-            callee,
-            state if callee.footprint.touches_state else (),
-            payload,
-            depth + callee.recursive,
-        )
-        return self._after_call(point, ends), ends.denominator
-
-    def _with_tail(self, point: Point, drawn: Weights[int]) -> _Successors | None:
-        """The successors with nothing left out, if all the high totals lead to one point."""
-        stop, state, live, (dice, bonus, _) = point
-        cap = max(drawn.outcomes) - bonus + 1
-        beyond = self._run_tail(stop, state, live, Tail(cap + bonus))
-        if beyond is LOST:
-            return None
-        while cap > 1 and self._run_tail(stop, state, live, Tail(cap // 2 + bonus)) == beyond:
-            cap //= 2
-        if not (capped := self._draws.capped(dice, cap)):
-            return None
-        below = {total + bonus: weight for total, weight in capped.outcomes.items() if total < cap}
-        drawn = Weights(below, capped.denominator)
-        return self._after_draw(point, drawn, beyond, missing(drawn)), drawn.denominator
-
-    def _after_draw(
-        self, point: Point, drawn: Weights[Value], last: Point, gathered: int
-    ) -> Iterator[tuple[Point, int]]:
-        """The weight that `drawn` leaves out is given as `gathered`, and goes to `last`."""
-        stop, state, live, _ = point
-        run = self._run
-        # Neighbouring outcomes often lead to one point, and comparing is cheaper than hashing.
-        for value, weight in drawn.outcomes.items():
-            target = run(stop, state, live, value)
-            if target == last:
-                gathered += weight
-                continue
-            if gathered:
-                yield last, gathered
-            last, gathered = target, weight
-        yield last, gathered
-
-    def _after_call(self, point: Point, ends: Ends) -> Iterator[tuple[Point, int]]:
-        stop, state, live, _ = point
-        for end, weight in ends.weights:
-            yield self._resumed(stop, state, live, end), weight
-
-    def _resumed(self, stop: Stop, state: Frozen, live: tuple[Value, ...], end: Point) -> Point:
-        """Goes on from a call that was made in `state`, after one of its ends."""
-        call = stop.call
-        if end.stop is RETURN or end.stop is RETURN_TAIL:
-            after = end.state if call.procedure.footprint.writes and call.mode != "trial" else state
-            if stop.is_tail:
-                return Point(end.stop, after, (), end.payload)
-            if end.stop is RETURN:
-                return self._run(stop, after, live, end.payload)
-            return self._run_tail(stop, after, live, Tail(*end.payload))
-        if end.stop is REFUSED and call.mode != "plain":
-            return self._run(stop, state, live, Declined(end.payload))
-        if end.stop is FAILED and stop.site:
-            extend_chain(end.payload, [stop.site])
-        return end
+        state = point.state if callee.footprint.touches_state else ()
+        return self._ends(callee, state, point.payload, depth + callee.recursive)
 
     def _forward(self, start: Point, depth: int) -> Ends:
         # Each weight is in a list of its own, to be added to without hashing again.
@@ -392,7 +278,7 @@ class Explorer(Host):
     def _as_chain(self, procedure: Procedure, start: Point, depth: int) -> Ends:
         if self._overrun and not self._open_chains:
             return Ends([(LOST, 1)], 1)
-        chain = Chain((start, ()), lambda node: self._step(procedure, node, depth), self.ledger)
+        chain = Chain((start, ()), self._stepper(procedure, depth), self.ledger)
         self._open_chains += 1
         try:
             return self._solved(procedure, chain)
@@ -431,36 +317,67 @@ class Explorer(Host):
         assert ends
         return ends
 
-    def _step(
-        self, procedure: Procedure, node: Node, depth: int
-    ) -> tuple[list[tuple[Node, int]], int]:
-        point, frames = node
-        stop = point.stop
-        if stop.is_tail and procedure.recursive and stop.call.procedure.recursive and not frames:
-            entered = self._enter(stop.call.procedure, point.state, point.payload)
-            return [(self._settled(entered, ()), 1)], 1
-        successors, ways = self._successors(point, depth)
-        nodes = [(self._settled(target, frames), weight) for target, weight in successors]
-        if self._forgetting and (judges := self._plan.judges.get(procedure)):
-            forget = self._forgetting.node
-            nodes = [(n if n[0].stop.is_end else forget(n, judges), weight) for n, weight in nodes]
-        return nodes, ways
+    def _stepper(self, procedure: Procedure, depth: int) -> Step:
+        forgetting, judges = self._forgetting, self._plan.judges.get(procedure)
+        #: Where each end of a call has led. Many states come to the same end.
+        after: dict[Hashable, dict[Point, int]] = {}
+        remembered = 0
 
-    def _settled(self, point: Point, frames: Frames) -> Node:
+        def settled(point: Point, frames: Frames) -> Node:
+            node = self._settled(procedure, point, frames)
+            if forgetting and judges and not node[0].stop.is_end:
+                return forgetting.node(node, judges)
+            return node
+
+        def step(node: Node, number: Callable[[Node], int]) -> tuple[list[tuple[int, int]], int]:
+            nonlocal remembered
+            point, frames = node
+            stop, state, live, payload = point
+            call = stop.call if stop.kind == "call" else None
+            if (
+                call
+                and stop.is_tail
+                and procedure.recursive
+                and call.procedure.recursive
+                and not frames
+            ):
+                return [(number(settled(self._enter(call.procedure, state, payload), ())), 1)], 1
+            if not (call and call.mode == "plain" and call.procedure.footprint.writes):
+                successors, ways = self._successors(point, depth)
+                return [(number(settled(to, frames)), weight) for to, weight in successors], ways
+            if remembered > _MOST_REMEMBERED:
+                after.clear()
+                remembered = 0
+            weights, ways = self._called(point, depth)
+            known, onward = after.setdefault((stop, live, frames), {}), []
+            for end, weight in weights:
+                if (found := known.get(end)) is None:
+                    found = number(settled(self._resumed(stop, state, live, end), frames))
+                    known[end] = found
+                    remembered += 1
+                onward.append((found, weight))
+            return onward, ways
+
+        return step
+
+    def _settled(self, procedure: Procedure, point: Point, frames: Frames) -> Node:
         """Steps into wide calls, and out of those that have ended."""
         while True:
             stop, state, live, payload = point
             if stop.is_end and frames:
                 (stop, live), frames = frames[-1], frames[:-1]
                 point = self._resumed(stop, state, live, point)
-            elif stop.kind == "call" and self._is_stepped_into(stop.call):
+            elif stop.kind == "call" and self._steps_into(procedure, stop.call):
                 frames += ((stop, live),)
                 point = self._enter(stop.call.procedure, state, payload)
             else:
                 return point, frames
 
-    def _is_stepped_into(self, call: Call) -> bool:
+    def _steps_into(self, procedure: Procedure, call: Call) -> bool:
         callee = call.procedure
         if callee not in self._wide or call.mode != "plain" or callee.recursive:
             return False
-        return not self.machine.regions(callee).unbounded
+        if not self.machine.regions(callee).unbounded:
+            return True
+        # Only a fight's own loop forgets the fallen, and only a `while` loop is ever cut short.
+        return procedure in self._plan.judges and callee not in self._endless

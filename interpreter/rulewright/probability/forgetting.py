@@ -9,7 +9,7 @@ question is begun again, keeping that. An answer that is reached has therefore r
 from collections.abc import Hashable
 
 from rulewright.codegen.machine import Machine
-from rulewright.codegen.regions import Point, Stop
+from rulewright.codegen.regions import Stop, new_point
 from rulewright.errors import RulewrightError
 from rulewright.ir.nodes import Procedure
 from rulewright.ir.operations.forgetting import Facts, Recalled, Thinned
@@ -64,7 +64,7 @@ class Forgetting:
             if stop.kind == "call":
                 given = zip(stop.call.procedure.parameters, payload, strict=True)
                 payload = tuple([self._local(p, value, fallen) for p, value in given])
-        return Point(stop, tuple(rows), live, payload), frames
+        return new_point((stop, tuple(rows), live, payload)), frames
 
     def _judged(self, state: Frozen, entity: int, judges: Judges) -> tuple[Row, Facts | None]:
         row = state[entity]

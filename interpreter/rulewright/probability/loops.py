@@ -1,7 +1,7 @@
 """The points of a loop as a Markov chain: how far to explore it, and where its mass ends up."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from math import lcm
 
@@ -18,8 +18,9 @@ from rulewright.values.state import Value
 Frames = tuple[tuple[Stop, tuple[Value, ...]], ...]
 #: A state of the chain. One whose point is an end has no frames.
 Node = tuple[Point, Frames]
-#: Gives a node's successors and their weights, perhaps with repeats, and the weights' denominator.
-Step = Callable[[Node], tuple[Iterable[tuple[Node, int]], int]]
+#: Given a node and a way to number nodes, it gives the successors' numbers and weights, perhaps
+#: with repeats, and the weights' denominator.
+Step = Callable[[Node, Callable[[Node], int]], tuple[list[tuple[int, int]], int]]
 
 #: A loop is explored this far in the hope that it closes, however little mass is left in it.
 PATIENCE = 2048
@@ -39,23 +40,33 @@ class Chain:
         self.nodes = [start]
         self._numbers = {start: 0}
         self._edges: chains.Edges = {}
+        #: The least mass that reaches each node: that which comes with no step backwards.
+        self._direct = [1.0]
+        self._parent = start
         self._step = step
         self._ledger = ledger
 
+    def _number(self, node: Node) -> int:
+        found = self._numbers.setdefault(node, len(self.nodes))
+        if found == len(self.nodes):
+            self.nodes.append(node)
+            self._direct.append(0.0)
+            self._ledger.add(node, self._parent)
+        return found
+
     def _expand(self, number: int) -> None:
-        nodes, numbers, ledger = self.nodes, self._numbers, self._ledger
-        node = nodes[number]
+        ledger, node = self._ledger, self.nodes[number]
         if number in self._edges or node[0].stop.is_end:
             return
         ledger.check()
-        successors, ways = self._step(node)
+        self._parent = node
+        successors, ways = self._step(node, self._number)
         onward: dict[int, int] = {}
-        for target, weight in successors:
-            found = numbers.setdefault(target, len(nodes))
-            if found == len(nodes):
-                nodes.append(target)
-                ledger.add(target, node)
+        direct, mass = self._direct, self._direct[number]
+        for found, weight in successors:
             onward[found] = onward[found] + weight if found in onward else weight
+            if found > number:
+                direct[found] += mass * (weight / ways)
         self._edges[number] = Weights(onward, ways)
         ledger.bytes += _BYTES_A_STATE + len(onward) * (_BYTES_AN_EDGE + ways.bit_length() // 7)
 
@@ -86,6 +97,9 @@ class Chain:
     def _enough(self, limit: int, tolerance: Fraction) -> int | None:
         """The fewest nodes, by halving, past which no more than the tolerance goes."""
         enough = None
+        newest = zip(self.nodes[limit:], self._direct[limit:], strict=True)
+        if sum(mass for (point, _), mass in newest if not point.stop.is_end) > tolerance:
+            return None
         while limit >= _FIRST_LOOK:
             reached = chains.approximate_absorption(self._edges, limit, self._ledger.budget)
             beyond = sum(mass for n, mass in reached.items() if not self.nodes[n][0].stop.is_end)
