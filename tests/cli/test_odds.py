@@ -6,9 +6,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rulewright.cli import rulesets
-from rulewright.limits import Limits
-
 LANTERN = ("-r", "lantern.rules")
 DUEL = "duel(Ada, Brute)"
 
@@ -250,9 +247,8 @@ def test_a_failure_shows_what_was_done_and_spares_the_old_plot(cli, tmp_path):
     assert cli("odds", "6 / n", "--vary", "n=2,0", "--json").out == ""
 
 
-def test_too_large_names_simulate(cli, monkeypatch):
-    monkeypatch.setattr(rulesets, "DEFAULT_LIMITS", Limits(odds_states=100))
-    run = cli("odds", "1d100 * 1d100")
+def test_too_large_names_simulate(cli):
+    run = cli("odds", "1d100 * 1d100", "--limit", "odds_states=100")
     assert run.code == 1
     assert "simulate" in run.err
 

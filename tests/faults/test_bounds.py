@@ -194,3 +194,12 @@ def test_a_question_that_is_too_large_is_bounded_and_estimated(run):
     status, out, _ = run(*words)
     assert status == 1 and "bounds reached" in out and "estimate by simulation" in out
     assert run(*words, "--json")[:2] == (1, "")
+
+
+def test_a_query_is_not_given_a_mean_that_has_not_settled():
+    rules = rulewright.loads(RULES)
+    for ask in (rules.roll, rules.odds):
+        with pytest.raises(rulewright.RulewrightError, match="no sure value"):
+            ask("mean(pot())")
+    assert abs(rules.roll("mean(tries())").value - 4) < 1e-9
+    assert abs(rules.roll("mean(roll 1d6!)").value - Fraction(21, 5)) < 1e-9

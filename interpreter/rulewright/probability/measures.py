@@ -23,6 +23,8 @@ _LOOKS = (TOLERANCE, *(Fraction(1, 10**digits) for digits in (30, 54, 100, 190, 
 _MOST_RUNS = 64
 #: To see whether a mean has settled, it is set beside one that leaves out this much more.
 _COARSER = 1000
+#: Outside a test, a mean may move by this share of itself.
+_SETTLED = Fraction(1, 10**6)
 
 
 class MeasuringExplorer(Explorer):
@@ -63,11 +65,17 @@ def measure(
 ) -> Fraction:
     """`chance(...)`, in which a refusal counts as false, or `mean(...)` of what is not refused.
 
-    It is the figure for the outcomes that were followed.
+    A plain number cannot carry bounds, so a mean that the rarest outcomes still move is refused.
     """
     budget = budget or Budget(machine.limits)
     question = _Question(machine, procedure, state, arguments, is_chance, budget, MeasuringExplorer)
-    return question.answer(TOLERANCE)[0]
+    figure, _, lost = question.answer(TOLERANCE)
+    if lost and not is_chance:
+        moved = _drift(question, figure, lost).width
+        if inf > moved > _SETTLED * max(1, abs(figure)):
+            message = "this mean depends on outcomes too rare to follow, so it has no sure value"
+            raise RulewrightError(message, "Ask `odds` for what is inside it: that gives bounds.")
+    return figure
 
 
 class Judge:
