@@ -187,3 +187,8 @@ def test_an_order_by_a_rolled_key_is_one_draw():
     odds = within(5000, "").odds("first(1..6 sorted by roll d20 descending)")
     wins = sum(Fraction((face - 1) ** 5, 20**6) for face in range(1, 21))
     assert odds.outcomes[6] == wins
+
+
+def test_a_recursion_is_followed_as_deep_as_play_allows():
+    rules = rulewright.loads("table loot on d2 -> int:\n  1: 1\n  2: (roll loot) + 1\n")
+    assert len(rules.query("roll loot").odds(tolerance=Fraction(1, 10**29)).outcomes) > 96

@@ -13,6 +13,8 @@ shares a call's ends between states, and `forgetting` merges the states of a fig
 Three things are cut short, and their mass ends at a "lost" point: a `while` loop whose points never
 stop coming, a recursion deeper than `reach`, and exploding dice whose high totals are told apart.
 
+Each level of a rule's recursion takes six of Python's frames, and there is room for no more.
+
 Hashing a point walks its whole state, so each is hashed once, where it is merged.
 """
 
@@ -281,7 +283,15 @@ class Explorer(Runner):
         chain = Chain((start, ()), self._stepper(procedure, depth), self.ledger)
         self._open_chains += 1
         try:
-            return self._solved(procedure, chain)
+            if bounds := self._bounds(chain):
+                return bounds
+            may_not_close = procedure.recursive or self.machine.regions(procedure).unbounded
+            tolerance = self.tolerance if may_not_close else None
+            for number in chain.breadth_first(tolerance, is_hopeless=procedure in self._endless):
+                chain.expand(number)
+            if chain.limit:
+                self._endless.add(procedure)
+            return chain.absorbed(self._failure)
         except LimitError as error:
             self._note_crowd((point for point, _ in chain.nodes), len(chain.nodes))
             if self._open_chains > 1 or not is_over_budget(error):
@@ -290,21 +300,12 @@ class Explorer(Runner):
         finally:
             self._open_chains -= 1
 
-    def _solved(self, procedure: Procedure, chain: Chain) -> Ends:
-        may_be_bounded = self.tolerance > _FINEST_BOUNDS and self._open_chains == 1
-        if (
-            may_be_bounded
-            and not chain.closes(PATIENCE)
-            and (ends := chain.bounds(3 * self.tolerance))
-        ):
-            return ends
-        limit = None
-        if procedure.recursive or self.machine.regions(procedure).unbounded:
-            if limit := chain.cut_off(self.tolerance, is_hopeless=procedure in self._endless):
-                self._endless.add(procedure)
-        else:
-            chain.closes()
-        return chain.absorbed(limit, self._failure)
+    def _bounds(self, chain: Chain) -> Ends | None:
+        """For a large outermost loop, where the host allows a remainder."""
+        if self.tolerance <= _FINEST_BOUNDS or self._open_chains > 1 or chain.closes(PATIENCE):
+            return None
+        # The tolerance is a quarter of the host's, and the calls in the loop lose far less.
+        return chain.bounds(3 * self.tolerance)
 
     def _in_overtime(self, error: LimitError, chain: Chain) -> Ends:
         """What the outermost loop has reached, with the rest as lost."""
@@ -333,28 +334,24 @@ class Explorer(Runner):
             nonlocal remembered
             point, frames = node
             stop, state, live, payload = point
-            call = stop.call if stop.kind == "call" else None
-            if (
-                call
-                and stop.is_tail
-                and procedure.recursive
-                and call.procedure.recursive
-                and not frames
-            ):
-                return [(number(settled(self._enter(call.procedure, state, payload), ())), 1)], 1
-            if not (call and call.mode == "plain" and call.procedure.footprint.writes):
-                successors, ways = self._successors(point, depth)
+            if stop.kind != "call":
+                successors, ways = self._drawn(point)
                 return [(number(settled(to, frames)), weight) for to, weight in successors], ways
+            callee = stop.call.procedure
+            if stop.is_tail and procedure.recursive and callee.recursive and not frames:
+                return [(number(settled(self._enter(callee, state, payload), ())), 1)], 1
             if remembered > _MOST_REMEMBERED:
                 after.clear()
                 remembered = 0
             weights, ways = self._called(point, depth)
-            known, onward = after.setdefault((stop, live, frames), {}), []
+            # An end holds the whole state, unless the caller goes on from its own.
+            is_whole = stop.call.mode == "plain" and callee.footprint.writes
+            known, onward = after.setdefault((stop, live, frames), {}) if is_whole else {}, []
             for end, weight in weights:
                 if (found := known.get(end)) is None:
                     found = number(settled(self._resumed(stop, state, live, end), frames))
                     known[end] = found
-                    remembered += 1
+                    remembered += bool(is_whole)
                 onward.append((found, weight))
             return onward, ways
 

@@ -1,7 +1,7 @@
 """The points of a loop as a Markov chain: how far to explore it, and where its mass ends up."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import lcm
 
@@ -38,6 +38,8 @@ class Chain:
     def __init__(self, start: Node, step: Step, ledger: Ledger) -> None:
         #: In the order that they were found.
         self.nodes = [start]
+        #: What goes past this many is not followed.
+        self.limit: int | None = None
         self._numbers = {start: 0}
         self._edges: chains.Edges = {}
         #: The least mass that reaches each node: that which comes with no step backwards.
@@ -54,7 +56,7 @@ class Chain:
             self._ledger.add(node, self._parent)
         return found
 
-    def _expand(self, number: int) -> None:
+    def expand(self, number: int) -> None:
         ledger, node = self._ledger, self.nodes[number]
         if number in self._edges or node[0].stop.is_end:
             return
@@ -70,29 +72,29 @@ class Chain:
         self._edges[number] = Weights(onward, ways)
         ledger.bytes += _BYTES_A_STATE + len(onward) * (_BYTES_AN_EDGE + ways.bit_length() // 7)
 
-    def closes(self, within: int | None = None) -> bool:
+    def closes(self, within: int) -> bool:
         """Explores breadth first, and says whether no node is left."""
         for number, _ in enumerate(self.nodes):
             if number == within:
                 return False
-            self._expand(number)
+            self.expand(number)
         return True
 
-    def cut_off(self, tolerance: Fraction, *, is_hopeless: bool) -> int | None:
-        """Explores until no more than the tolerance goes past some number of nodes, and gives it.
-
-        None if the chain closes first.
-        """
+    def breadth_first(self, tolerance: Fraction | None, *, is_hopeless: bool) -> Iterator[int]:
+        """Each node to expand. Given a tolerance, it stops and sets `limit` once no more than that
+        goes past some number of nodes."""
         next_look, limit = _FIRST_LOOK if is_hopeless else PATIENCE, None
-        while not self.closes(next_look):
-            is_settled = limit or is_hopeless
-            if not (limit := limit or self._enough(next_look, tolerance)):
-                next_look += next_look // 2
-            elif not is_settled and chains.has_cycle(self._edges, next_look, self._ledger.budget):
-                next_look = max(_PATIENCE_WITH_CYCLES, 3 * next_look)
-            else:
-                return limit
-        return None
+        for number, _ in enumerate(self.nodes):
+            if tolerance and number == next_look:
+                is_settled = limit or is_hopeless
+                if not (limit := limit or self._enough(number, tolerance)):
+                    next_look += next_look // 2
+                elif not is_settled and chains.has_cycle(self._edges, number, self._ledger.budget):
+                    next_look = max(_PATIENCE_WITH_CYCLES, 3 * number)
+                else:
+                    self.limit = limit
+                    return
+            yield number
 
     def _enough(self, limit: int, tolerance: Fraction) -> int | None:
         """The fewest nodes, by halving, past which no more than the tolerance goes."""
@@ -108,11 +110,11 @@ class Chain:
             enough, limit = limit, limit // 2
         return enough
 
-    def absorbed(self, limit: int | None, failure: Callable[[RulewrightError], Point]) -> Ends:
+    def absorbed(self, failure: Callable[[RulewrightError], Point]) -> Ends:
         """The exact ends, with all that goes past `limit` nodes as lost."""
         nodes, budget = self.nodes, self._ledger.budget
         absorbed, trapped = chains.absorption_probabilities(
-            self._edges, limit or len(nodes), budget
+            self._edges, self.limit or len(nodes), budget
         )
         reached = [(self._end(number), chance) for number, chance in absorbed.items()]
         for number, chance in trapped.items():
@@ -166,7 +168,7 @@ class Chain:
                 if number not in edges:
                     try:
                         if has_room:
-                            self._expand(number)
+                            self.expand(number)
                     except LimitError as error:
                         if not may_skip or error.limit != "odds_states":
                             raise
