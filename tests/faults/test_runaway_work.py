@@ -124,6 +124,14 @@ def test_too_many_events_leave_the_game_as_it_was():
     assert game.table["kept"] == []
 
 
+def test_long_odds_are_sized_before_they_are_written():
+    odds = rulewright.odds("300d6", limits=rulewright.Limits(request_bytes=1_000_000))
+    with pytest.raises(rulewright.LimitError) as refusal:
+        odds.to_json()
+    assert refusal.value.limit == "request_bytes"
+    assert odds.mean == 1050
+
+
 def test_a_book_tries_a_costly_chain_once(tmp_path):
     (tmp_path / "chain.rules").write_text(DERIVED + "preset P is K:\n  a0 = 1\n")
     words = ("book", tmp_path / "chain.rules", "-o", tmp_path / "chain.html")

@@ -34,6 +34,14 @@ class TestOutcome(NamedTuple):
 def run_test(machine: Machine, test: Routine, reached: set[Span] | None = None) -> TestOutcome:
     """`reached` is the machine's own, for a test whose options call for another machine."""
     try:
+        with machine.request(test.span):
+            return _outcome(machine, test, reached)
+    except RulewrightError as failure:
+        return TestOutcome(test.name, test.span, failure, [])
+
+
+def _outcome(machine: Machine, test: Routine, reached: set[Span] | None) -> TestOutcome:
+    try:
         program, test = with_test_options(machine.program, test, machine.limits)
         if program is not machine.program:
             machine = Machine(program, machine.limits, reached)

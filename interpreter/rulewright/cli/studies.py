@@ -4,10 +4,12 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
 
+from rulewright import metering
 from rulewright.cli import rulesets, terminal
 from rulewright.cli.charts import print_results
+from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.cli.progress import ProgressLine
 from rulewright.diagnostics import printable
@@ -97,6 +99,19 @@ def run(
     finally:
         for warning in study.warnings:
             terminal.print_diagnostic(warning, sys.stderr)
+    # Many cases are as many requests, and a simulation is as long as its user wants.
+    is_one_request = not cases[1:] and "runs" not in arguments
+    with metering.request(limits_of(arguments)) if is_one_request else nullcontext():
+        return _answer(study, arguments, answer, instead)
+
+
+def _answer(
+    study: Study,
+    arguments: argparse.Namespace,
+    answer: Callable[[Study, ProgressLine], list[Distribution]],
+    instead: Callable[[Study, RulewrightError], None],
+) -> int:
+    cases = [case for case, _ in study.cases]
     try:
         with closing(ProgressLine(study)) as line:
             results = answer(study, line)
@@ -110,7 +125,9 @@ def run(
         # A program that reads JSON or CSV could take part of an answer for the whole.
         if not (arguments.json or arguments.csv):
             print_results(study.results, running=arguments.running)
-            instead(study, error)
+            # The request is over, and may have no time left.
+            with metering.using(None):
+                instead(study, error)
             sys.stdout.flush()
         if cases[1:]:
             case = cases[study.current]

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
+from rulewright import metering
 from rulewright.checker.program import Enum
 from rulewright.checker.types import BOOL, INT, NUMBER, ROLL, Type
 from rulewright.codegen.regions import RETURN, Point
@@ -27,6 +28,9 @@ from rulewright.values.text import brief, normal
 
 #: To find the totals that never come up, each die is followed as far as the highest total.
 _DEAREST_GAPS = 600
+
+#: A digit is held in a fraction, in its text, and in the text of the whole answer.
+_BYTES_PER_DIGIT = 2
 
 
 class Odds:
@@ -77,7 +81,8 @@ class Odds:
     @cached_property
     def outcomes(self) -> dict[Exported, Fraction]:
         """The chance of each value, from the least value to the greatest."""
-        return as_fractions(Weights(self._weights, self._denominator), Budget(self._limits))
+        with metering.request(self._limits):
+            return as_fractions(Weights(self._weights, self._denominator), Budget(self._limits))
 
     @property
     def is_ordered(self) -> bool:
@@ -149,23 +154,35 @@ class Odds:
         return Fraction(sum(n for value, n in pairs if holds(value, edge)), self._denominator)
 
     def to_json(self) -> dict[str, Any]:
-        means, quartiles = self.mean_bounds, self.quartile_bounds
-        spread = None if self.standard_deviation is None else self._summary
-        return {
-            "outcomes": [
-                {"value": as_json(value), "probability": fraction_text(chance)}
-                for value, chance in self.outcomes.items()
-            ],
-            "remainder": fraction_text(self.remainder),
-            "refused": fraction_text(self.refused),
-            "mean": None if self.mean is None else fraction_text(self.mean),
-            "mean_bounds": means and [None if m is None else fraction_text(m) for m in means],
-            "median": as_json(self.median),
-            "quartiles": self.quartiles and list(map(as_json, self.quartiles)),
-            "quartile_bounds": quartiles and [list(map(as_json, ends)) for ends in quartiles],
-            "standard_deviation": spread and json_number(spread.deviation),
-            "standard_deviation_bounds": spread and list(map(json_number, spread.deviation_bounds)),
-        }
+        with metering.request(self._limits):
+            # The outcomes come first, as proving the bounds may use up the time that is left.
+            outcomes = self._written_outcomes()
+            means, quartiles = self.mean_bounds, self.quartile_bounds
+            spread = None if self.standard_deviation is None else self._summary
+            return {
+                "outcomes": outcomes,
+                "remainder": fraction_text(self.remainder),
+                "refused": fraction_text(self.refused),
+                "mean": None if self.mean is None else fraction_text(self.mean),
+                "mean_bounds": means and [None if m is None else fraction_text(m) for m in means],
+                "median": as_json(self.median),
+                "quartiles": self.quartiles and list(map(as_json, self.quartiles)),
+                "quartile_bounds": quartiles and [list(map(as_json, ends)) for ends in quartiles],
+                "standard_deviation": spread and json_number(spread.deviation),
+                "standard_deviation_bounds": spread
+                and list(map(json_number, spread.deviation_bounds)),
+            }
+
+    def _written_outcomes(self) -> list[dict[str, object]]:
+        # Reducing long fractions is slow, so the digits that they may have are counted first.
+        digits = 2 * self._denominator.bit_length() // 3
+        metering.hold(_BYTES_PER_DIGIT * digits * len(self._weights))
+        outcomes, budget = self.outcomes, Budget(self._limits)
+        written = []
+        for value, chance in outcomes.items():
+            budget.check()
+            written.append({"value": as_json(value), "probability": fraction_text(chance)})
+        return written
 
     def __repr__(self) -> str:
         return f"<Odds of {len(self._weights)} outcomes>"

@@ -15,10 +15,14 @@ from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, DYNAMIC, LIST, N, T
 from rulewright.rolling import Dice, Roll
 from rulewright.values import display
+from rulewright.values.sizes import written_size
 from rulewright.values.state import State, Value
 from rulewright.values.text import normal
 
 Number = int | Fraction
+
+#: `written_size` counts parts that a text leaves out, such as the names of fields.
+_ROUGHLY = 50
 
 operation([N], N, "min", repeats=True)(min)
 operation([N], N, "max", repeats=True)(max)
@@ -118,12 +122,16 @@ def shift(labels: tuple[str, ...], label: str, steps: int) -> str:
     return labels[max(0, min(len(labels) - 1, labels.index(label) + steps))]
 
 
+def _too_long(host: Host) -> LimitError:
+    message = f"a text would have more than {host.limits.text_characters:,} characters"
+    return LimitError("text_characters", message, "Use a shorter text.")
+
+
 @operation([TEXT], TEXT, repeats=True, host=True)
 def text(host: Host, *parts: str) -> str:
     size = sum(map(len, parts))
     if size > host.limits.text_characters:
-        message = f"a text would have more than {host.limits.text_characters:,} characters"
-        raise LimitError("text_characters", message, "Use a shorter text.")
+        raise _too_long(host)
     host.charge(size // 16)
     # An accent may have been joined to its letter.
     return normal("".join(parts))
@@ -131,6 +139,10 @@ def text(host: Host, *parts: str) -> str:
 
 @operation([DATA, DYNAMIC], TEXT, host=True, reads=Part.CAST)
 def show(state: State, host: Host, of: Type, value: Value) -> str:
+    # A list may hold one long part many times, so its text is sized before it is made.
+    most = _ROUGHLY * host.limits.text_characters
+    if type(value) is tuple and written_size(of, value, most) > most:
+        raise _too_long(host)
     return text(host, display.show(state, of, value))
 
 
