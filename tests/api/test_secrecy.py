@@ -258,3 +258,10 @@ def test_an_unknown_viewer_is_an_error(game):
     for look in (game.view, game.latest.seen_by):
         with pytest.raises(rulewright.RulewrightError, match="Adda"):
             look("Adda")
+
+
+def test_a_step_too_long_to_follow_is_the_game_masters(game, monkeypatch):
+    monkeypatch.setattr("rulewright.runtime.secrecy.expressions._MOST_WORK", 3)
+    result = game.do("flip")
+    assert (result.seen_by("Bob").events, result.seen_by("Bob").value) == ([], None)
+    assert result.seen_by("gm").value > 700

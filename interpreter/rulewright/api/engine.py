@@ -9,7 +9,6 @@ from rulewright.checker import checked, has_errors
 from rulewright.checker.program import Routine
 from rulewright.codegen.machine import Machine
 from rulewright.errors import CheckError, RulewrightError
-from rulewright.runtime.flows import Flows
 from rulewright.syntax import parse_statement, text_source
 from rulewright.values.entities import kind_of
 from rulewright.values.state import NAME, PRESENT, Row
@@ -22,7 +21,6 @@ _QUERIES_KEPT = 512
 class Engine:
     def __init__(self, machine: Machine) -> None:
         self.machine = self._query_machine = machine
-        self.flows = Flows(machine.layout)
         self._calls: dict[str, Call] = {}
         self._queries: dict[Hashable, Query] = {}
         self._compiled = 0

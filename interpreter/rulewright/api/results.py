@@ -11,9 +11,8 @@ from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.ir.notes import Note
 from rulewright.runtime.events import Event, Story
-from rulewright.runtime.flows import Owners
 from rulewright.runtime.questions import allowed, answer_type
-from rulewright.runtime.secrecy import Origin, may_see
+from rulewright.runtime.secrecy.origin import Origin, Owners, may_see
 from rulewright.values.display import show
 from rulewright.values.export import Exported, Handle, as_json, exported
 from rulewright.values.state import NAME, Row, Value
@@ -77,8 +76,9 @@ class Question:
     def _with_plain_default(self) -> Question:
         """For when the rule's own default would give a secret away."""
         options = self._choice.options
-        plain = {"one": options[0], "several": tuple(options[: max(0, self.least)])}
-        return Question(self._state, self._choice, plain.get(self.form, self._default))
+        some = tuple(options if self.form == "boxes" else options[: max(0, self.least)])
+        plain = options[0] if self.form in ("confirm", "one") else some
+        return Question(self._state, self._choice, plain)
 
     def to_json(self) -> dict[str, Any]:
         options = self.options

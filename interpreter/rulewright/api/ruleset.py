@@ -21,7 +21,6 @@ from rulewright.api.queries import (
     DEFAULT_RUNS,
     Query,
     Seed,
-    code_of,
     fit_faces,
     generator_for,
     odds_from,
@@ -35,7 +34,6 @@ from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
-from rulewright.runtime.secrecy import Origin
 from rulewright.syntax import nodes, read_source, text_source
 from rulewright.values.state import NAME, RUNNING, store
 from rulewright.values.text import normal
@@ -67,10 +65,7 @@ class Ruleset:
         return self._engine.query(text)
 
     def roll(self, query: str, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
-        compiled = self.query(query)
-        result = compiled.roll(seed=seed, dice=dice)
-        result._origin = Origin(self._engine.flows, code_of(compiled)[1], ())
-        return result
+        return self.query(query).roll(seed=seed, dice=dice)
 
     def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
         with self._machine.request():

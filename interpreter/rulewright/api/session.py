@@ -21,10 +21,12 @@ from rulewright.diagnostics import suggestion
 from rulewright.errors import Refused, RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.ir.notes import Note
+from rulewright.ir.signatures import Part
+from rulewright.runtime.events import Story
 from rulewright.runtime.importer import Importer
 from rulewright.runtime.play import Play, Tape, Waiting
 from rulewright.runtime.questions import answer_type, check_answer, wrong_answer
-from rulewright.runtime.secrecy import Origin
+from rulewright.runtime.secrecy.origin import Origin
 from rulewright.values.entities import LONGEST_NAME
 from rulewright.values.export import Exported, Handle, exported
 from rulewright.values.state import NAME, PRESENT, Row, State, Value
@@ -86,6 +88,8 @@ class Session:
         self.log: list[dict[str, object]] | None = None
         #: The faces rolled at the table for the next step.
         self.faces: tuple[int, ...] = ()
+        #: The names of the values in grants that typed statements have made secret.
+        self.kept_secrets = frozenset[str]()
         self._handle = handle
         self._indexes: dict[str, int] = {}
 
@@ -159,11 +163,15 @@ class Session:
         if self.faces:
             tape, self.faces = tape._replace(faces=tape.faces + self.faces), ()
         play = Play(step.call.machine, self.generator, measure, tape, patient=patient)
-        return self.carry_out(step, play, delivered)
+        return self.carry_out(step, play, delivered, None if patient else len(tape.answers))
 
-    def carry_out(self, step: Step, play: Play, delivered: int = 0) -> Result:
+    def carry_out(
+        self, step: Step, play: Play, delivered: int = 0, answered: int | None = None
+    ) -> Result:
         call, state = step.call, self.state[:]
-        origin = Origin(self.engine.flows, call.routine, step.arguments)
+        origin = Origin(
+            play, measure, call.procedure, self.state, step.arguments, answered, self.kept_secrets
+        )
         try:
             value = play.run(call.procedure, state, step.arguments)
         except Waiting as waiting:
@@ -180,6 +188,9 @@ class Session:
             self._keep(step, play, state)
             value = exported(state, call.returns, value, entity=self.handle)
             self.result = Result(value, play.notes, state, delivered, None, origin)
+        if call.word == "run" and Part.GRANTS in call.procedure.footprint.writes:
+            # What the rules may grant is known from their code, but typed text is not kept.
+            self.kept_secrets |= Story(play.notes, state, origin).secrecy.kept
         return self.result
 
     def _claim(self, name: str, index: int) -> None:

@@ -11,7 +11,8 @@ from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.layout import AbilitySlots
-from rulewright.runtime.flows import Owners
+from rulewright.runtime.secrecy.forecast import forecast_of, until
+from rulewright.runtime.secrecy.origin import Owners
 from rulewright.values.display import show
 from rulewright.values.entities import fields_of
 from rulewright.values.export import Exported, json_form
@@ -58,10 +59,16 @@ class _Viewer:
         self._state = session.visible
         self._viewers = viewers
         self._json = partial(json_form, self._state)
-        self._flows = session.engine.flows
+        self._kept_secrets = session.kept_secrets
 
     def knows(self, entity: int) -> bool:
         return 0 in self._viewers or entity in self._viewers
+
+    def _hides(self, kept: str) -> bool:
+        """Whether some values in grants may be secret. Whose they are is not known."""
+        return not self.knows(0) and (
+            kept in self._kept_secrets or kept in forecast_of(self._machine).kept_secrets
+        )
 
     def entity(self, entity: int) -> dict[str, object]:
         row = self._state[entity]
@@ -105,7 +112,7 @@ class _Viewer:
     def _grant(self, slots: AbilitySlots, grant: Grant, entity: int) -> dict[str, object]:
         ability = slots.ability
         given = list(zip(ability.parameters, grant.arguments, strict=True))
-        if given and not self.knows(0) and ability in self._flows.secret_grants:
+        if given and self._hides(ability.name):
             given = []
         return {
             "name": ability.name,
@@ -135,6 +142,7 @@ class _Viewer:
             action = next(a for a in actions if any(e.name == ending.subject for e in a.endings))
             return f"{ending.timing} {action}"
         whose = "" if ending.data is None else f" of {self._state[ending.data][NAME]}"
+        whose = " of ?" if whose and self._hides(until(ending.subject)) else whose
         return f"{ending.timing} of {'next ' if ending.stage else ''}{ending.subject}{whose}"
 
     def decks(self) -> dict[str, dict[str, Exported]]:

@@ -120,6 +120,9 @@ class Save(_Document):
     position: Position
     undo: list[Position] = Field([], description="Earlier positions, the latest first.")
     log: list[Step] | None = None
+    kept_secrets: list[str] = Field(
+        [], description="The conditions and endings to which a typed statement gave a secret."
+    )
 
 
 class Log(_Document):

@@ -1,15 +1,17 @@
 """What happened in an action, as data and in words."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulewright.checker.types import ANYONE
 from rulewright.ir.notes import Audience, Note
-from rulewright.runtime.flows import Owners
 from rulewright.runtime.narration import Narration, narrated
-from rulewright.runtime.secrecy import Origin, Secrecy, may_see
+from rulewright.runtime.secrecy.origin import Origin, Owners, may_see
 from rulewright.values.display import show
 from rulewright.values.state import Row
+
+if TYPE_CHECKING:
+    from rulewright.runtime.secrecy.owners import Secrecy
 
 
 class Event:
@@ -78,9 +80,11 @@ class Story:
         self._secrecy: Secrecy | None = None
 
     @property
-    def secrecy(self) -> Secrecy:
+    def secrecy(self) -> "Secrecy":
         if self._secrecy is None:
-            self._secrecy = Secrecy(self.notes, self.state, self.origin)
+            from rulewright.runtime.secrecy.owners import Secrecy
+
+            self._secrecy = Secrecy(self.notes, self.origin)
         return self._secrecy
 
     def events(self, start: int = 0, viewers: Owners | None = None) -> list[Event]:

@@ -34,6 +34,7 @@ def restored(engine: Engine, text: str | bytes, *, allow_loss: bool) -> tuple[Se
     entities = _entities(save.position, [])
     fitter = Fitter(machine, session.generator, save.position, entities)
     session.state, losses = fitter.state, option_losses(machine, save.options) + fitter.losses
+    session.kept_secrets = frozenset(save.kept_secrets)
     if save.waiting:
         try:
             _wait(session, save.waiting)

@@ -42,7 +42,8 @@ def save_text(session: Session) -> str:
         undo.append(_Writer(session.machine, state).position(later))
         later = state
     position = _Writer(session.machine, session.state).position([])
-    return _document(session, "save", {"position": position, **filled(undo=undo, log=session.log)})
+    rest = filled(undo=undo, log=session.log, kept_secrets=sorted(session.kept_secrets))
+    return _document(session, "save", {"position": position, **rest})
 
 
 def log_text(session: Session) -> str:

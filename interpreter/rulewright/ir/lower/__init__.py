@@ -7,7 +7,7 @@ loops here, so play, simulation and odds cannot disagree about what they mean.
 from rulewright.ir.lower import effects, statements  # noqa: F401 (importing registers them)
 from rulewright.ir.lower.code import Lowering
 from rulewright.ir.lower.entities import adviser, maker, table_setting
-from rulewright.ir.lower.fields import starting
+from rulewright.ir.lower.fields import formula_of, modified, starting
 from rulewright.ir.lower.periods import passing
 from rulewright.ir.lower.requests import (
     checked_after,
@@ -27,10 +27,12 @@ __all__ = [
     "checked_after",
     "correction",
     "evaluator",
+    "formula_of",
     "guards_of",
     "in_fresh_game",
     "maker",
     "maker_for",
+    "modified",
     "objection",
     "passing",
     "procedure_of",

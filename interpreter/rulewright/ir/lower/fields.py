@@ -85,16 +85,18 @@ def _owner(code: Code, field: Field) -> Var:
 
 
 @procedure(lambda field, formula: Head(formula.span, formula.type, f"{field.word} {field}"))
-def _formula(code: Code, field: Field, formula: checked.Expression) -> None:
+def formula_of(code: Code, field: Field, formula: checked.Expression) -> None:
     _owner(code, field)
     code.give(code.value(formula))
 
 
 def _worked_out(code: Code, field: Field, formula: checked.Expression | None, entity: Expr) -> Expr:
     assert formula
-    if isinstance(formula, checked.Constant | checked.Shared):
+    # A secret value stays a call, which is how the tracing of secrets knows it.
+    is_secret = field.secret and field.form == "derived"
+    if isinstance(formula, checked.Constant | checked.Shared) and not is_secret:
         return code.value(formula)
-    return code.call(_formula(code.lowering, field, formula), entity)
+    return code.call(formula_of(code.lowering, field, formula), entity)
 
 
 def _unmodified(code: Code, field: Field, entity: Expr) -> Expr:
@@ -104,7 +106,7 @@ def _unmodified(code: Code, field: Field, entity: Expr) -> Expr:
 
 
 @procedure(lambda field: Head(field.span, field.type))
-def _modified(code: Code, field: Field) -> None:
+def modified(code: Code, field: Field) -> None:
     entity = _owner(code, field)
     total = code.variable(_unmodified(code, field, entity), field.type)
     # `to` replaces the value, so it goes before every `by`.
@@ -130,7 +132,7 @@ def _modified(code: Code, field: Field) -> None:
 
 def read(code: Code, field: Field, entity: Expr, aspect: checked.Aspect = "value") -> Expr:
     if aspect == "value" and field.modifiers:
-        return code.call(_modified(code.lowering, field), entity)
+        return code.call(modified(code.lowering, field), entity)
     if aspect in ("value", "unmodified"):
         return _unmodified(code, field, entity)
     if aspect == "initial":
