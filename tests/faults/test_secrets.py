@@ -159,11 +159,14 @@ def test_bob_sees_the_same_whatever_anns_secret(route):
         ["let r = roll d[765, 765]", "if choose from [true, false] by bob:", "  ann.code = r"],
         ["let r = roll d[765, 765]", "ping(bob, r)", "ann.nerve = min(0, r)"],
         ["ann.code = 1 if roll d[765, 765] > 3 else 2"],
+        ["ann.nerve = 765"],
+        ["ann.nerve = 760 + 5"],
         ["let spy = new Spy(code = roll d[765, 765])"],
     ],
 )
-def test_a_roll_that_goes_into_a_secret_is_hidden(lines):
-    game = started(rulewright.loads(SPIES + go(*lines, "return 0")), FIRST)
+def test_what_goes_into_a_secret_is_hidden(lines):
+    echo = trick("change of nerve", "ping(self, value)")
+    game = started(rulewright.loads(SPIES + echo + go(*lines, "return 0")), FIRST)
     assert "765" in json.dumps(game.run(GO).to_json())
     assert "765" not in json.dumps(game.latest.seen_by("Bob").to_json())
 

@@ -45,6 +45,8 @@ class Frame:
     control: Trace = PLAIN
     #: The audience of each `secretly` block that this call has open.
     audiences: list[Trace] = field(default_factory=list)
+    #: The constants that it has stored in secret fields, which triggers on the change then hear.
+    stored: dict[Expr, Trace] = field(default_factory=dict)
     began: int = field(default_factory=next_serial)
 
 
@@ -85,13 +87,14 @@ class Evaluator:
             case Var():
                 return self.frames[-1].locals[node]
             case ir.Const():
-                return Traced(node.value, PLAIN)
+                return Traced(node.value, self.frames[-1].stored.get(node, PLAIN))
             case ir.Op():
                 return self.apply(node, [self.value(part) for part in node.arguments])
             case ir.Load():
                 return self._load(node)
             case ir.Global():
-                return Traced(self.play.machine.constants[node.option], PLAIN)
+                value = self.play.machine.constants[node.option]
+                return Traced(value, self.frames[-1].stored.get(node, PLAIN))
             case ir.Late():
                 return self.value(node.value)
             case ir.Named():

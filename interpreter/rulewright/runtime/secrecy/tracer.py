@@ -34,7 +34,7 @@ from rulewright.runtime.secrecy.traces import (
     tested,
 )
 from rulewright.syntax.tree import walk
-from rulewright.values.state import State
+from rulewright.values.state import State, store
 
 #: How a body was left early: by a jump, or by returning this.
 _Exit = ir.Break | ir.Continue | Traced | None
@@ -149,14 +149,7 @@ class Tracer(Evaluator):
             case ir.If():
                 return self._branch(node)
             case ir.Store():
-                entity, (value, trace) = self.value(node.entity).value, self.value(node.value)
-                row, place = self.state[entity], node.slot.place
-                self.state[entity] = (*row[:place], value, *row[place + 1 :])
-                if node.slot in self.forecast.secret_slots:
-                    self.ownership.store(trace, entity, surely=True)
-                    began = self._loops[-1].began if self._loops else 0
-                    counts = node.slot.type is INT and began and is_count(trace, began)
-                    self.counters[entity, place] = began if counts else 0
+                self._store(node)
             case ir.Do():
                 self.value(node.value)
             case ir.Note():
@@ -179,6 +172,21 @@ class Tracer(Evaluator):
             case _:
                 assert_never(node)
         return None
+
+    def _store(self, node: ir.Store) -> None:
+        frame, entity = self.frames[-1], self.value(node.entity).value
+        value, trace = self.value(node.value)
+        store(self.state, entity, node.slot.place, value)
+        if node.slot not in self.forecast.secret_slots:
+            return
+        if not isinstance(node.value, Var):
+            frame.stored[node.value] = source(entity)
+        elif trace is PLAIN:
+            frame.locals[node.value] = Traced(value, source(entity))
+        self.ownership.store(trace, entity, surely=True)
+        began = self._loops[-1].began if self._loops else 0
+        counts = node.slot.type is INT and began and is_count(trace, began)
+        self.counters[entity, node.slot.place] = began if counts else 0
 
     # Events, draws and questions
 
