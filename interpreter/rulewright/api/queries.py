@@ -21,6 +21,7 @@ from rulewright.limits import Limits
 from rulewright.rolling import Budget, Dice, Throw, Thrower, repeater
 from rulewright.runtime.importer import recipe_of
 from rulewright.runtime.play import Play, Tape
+from rulewright.runtime.secrecy.origin import Origin
 from rulewright.syntax import nodes, parse_request, respelt, text_source
 from rulewright.values.export import Exported, exported
 from rulewright.values.state import Row, State, Value
@@ -169,16 +170,22 @@ class Query:
         )
         play.only_given_dice = dice is not None and seed is None
         state = [self._machine.layout.blank_table]
-        value = play.run(self._procedure(fresh=True), state)
+        origin = Origin(play, measure, self._procedure(fresh=True), state[:], answered=0)
+        value = play.run(origin.procedure, state)
         play.check_dice_are_used(self._routine.span)
-        return self._result(exported(state, self._routine.returns, value), play.notes, state)
+        value = exported(state, self._routine.returns, value)
+        return self._result(value, play.notes, state, origin)
 
     def _result(
-        self, value: Exported, happened: Sequence[notes.Note], state: Sequence[Row]
+        self,
+        value: Exported,
+        happened: Sequence[notes.Note],
+        state: Sequence[Row],
+        origin: Origin | None = None,
     ) -> Result:
         if first := next((note for note in happened if isinstance(note, notes.Roll)), None):
             first.throw.comment = self._comment
-        return Result(value, happened, state)
+        return Result(value, happened, state, origin=origin)
 
     def odds(
         self, *, tolerance: Fraction | None = None, progress: Callable[[int], object] | None = None

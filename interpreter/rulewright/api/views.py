@@ -11,8 +11,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.layout import AbilitySlots
-from rulewright.runtime.secrecy.forecast import forecast_of, until
-from rulewright.runtime.secrecy.origin import Owners
+from rulewright.runtime.secrecy.origin import Owners, until
 from rulewright.values.display import show
 from rulewright.values.entities import fields_of
 from rulewright.values.export import Exported, json_form
@@ -66,6 +65,8 @@ class _Viewer:
 
     def _hides(self, kept: str) -> bool:
         """Whether some values in grants may be secret. Whose they are is not known."""
+        from rulewright.runtime.secrecy.forecast import forecast_of
+
         return not self.knows(0) and (
             kept in self._kept_secrets or kept in forecast_of(self._machine).kept_secrets
         )

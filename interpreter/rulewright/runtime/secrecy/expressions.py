@@ -11,7 +11,8 @@ from rulewright.ir.nodes import Expr, Procedure, Var
 from rulewright.ir.signatures import Part
 from rulewright.ir.types import PAIRS, TupleOf
 from rulewright.runtime.play import Play
-from rulewright.runtime.secrecy.forecast import forecast_of, kept_by, until
+from rulewright.runtime.secrecy.forecast import forecast_of, kept_by
+from rulewright.runtime.secrecy.origin import until
 from rulewright.runtime.secrecy.traces import (
     PLAIN,
     Trace,

@@ -18,6 +18,7 @@ from rulewright.ir import nodes as ir
 from rulewright.ir.layout import Slot
 from rulewright.ir.nodes import Body, Const, Expr, Procedure, Var
 from rulewright.ir.signatures import Part
+from rulewright.runtime.secrecy.origin import until
 from rulewright.syntax.tree import Tree, walk
 
 
@@ -27,12 +28,6 @@ class Stores(NamedTuple):
     #: Each local that may go into a secret field, with the local that names the field's owner.
     secret: set[tuple[Var, Var | None]]
     returned: set[Var]
-
-
-def until(subject: str) -> str:
-    """Names the values that endings of one clause or period keep, as an ability's name does its
-    arguments."""
-    return f"until {subject}"
 
 
 def kept_by(node: ir.Op) -> tuple[str, int] | None:

@@ -26,5 +26,11 @@ class Origin(NamedTuple):
     kept_secrets: frozenset[str] = frozenset()
 
 
+def until(subject: str) -> str:
+    """Names the values that endings of one clause or period keep, as an ability's name does its
+    arguments."""
+    return f"until {subject}"
+
+
 def may_see(viewers: Owners, owners: Owners) -> bool:
     return 0 in viewers or owners <= viewers
