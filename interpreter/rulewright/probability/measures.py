@@ -24,7 +24,7 @@ _MOST_RUNS = 64
 #: To see whether a mean has settled, it is set beside one that leaves out this much more.
 _COARSER = 1000
 #: Outside a test, a mean may move by this share of itself.
-_SETTLED = Fraction(1, 10**6)
+_SETTLED = Fraction(1, 1000)
 
 
 class MeasuringExplorer(Explorer):
@@ -72,7 +72,7 @@ def measure(
     figure, _, lost = question.answer(TOLERANCE)
     if lost and not is_chance:
         moved = _drift(question, figure, lost).width
-        if inf > moved > _SETTLED * max(1, abs(figure)):
+        if moved < inf and moved > _SETTLED * max(Fraction(1), abs(figure)):
             message = "this mean depends on outcomes too rare to follow, so it has no sure value"
             raise RulewrightError(message, "Ask `odds` for what is inside it: that gives bounds.")
     return figure
