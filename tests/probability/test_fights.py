@@ -192,3 +192,24 @@ def test_an_order_by_a_rolled_key_is_one_draw():
 def test_a_recursion_is_followed_as_deep_as_play_allows():
     rules = rulewright.loads("table loot on d2 -> int:\n  1: 1\n  2: (roll loot) + 1\n")
     assert len(rules.query("roll loot").odds(tolerance=Fraction(1, 10**29)).outcomes) > 96
+
+
+@pytest.mark.parametrize("deck", ["", "action back():\n  discard 1 to omens\n"])
+@pytest.mark.parametrize(
+    "ending",
+    ["1", "count(omens.cards)", "sum(omens.cards)", "draw omens"],
+)
+def test_unread_cards_still_run_out(deck, ending, monkeypatch):
+    text = f"deck omens: [1, 1, 2, 3, 4]\n{deck}"
+    text += "action f() -> int:\n  repeat roll d6 times:\n    let card = draw omens\n"
+    found = result(text := f"{text}  return {ending}\n", "f()")
+    monkeypatch.setattr(plans, "STEPS", [])
+    assert found == result(text, "f()")
+    assert (found[1] >= Fraction(1, 6)) == bool(deck)
+
+
+def test_unread_cards_are_not_followed():
+    text = (
+        'deck omens: 1..40\naction f() -> int:\n  repeat roll d20 times:\n    say "{draw omens}"\n'
+    )
+    assert within(100, text + "  return count(omens.cards)").odds("f()").mean == Fraction(59, 2)

@@ -25,6 +25,9 @@ class Stop:
     #: That of the region that comes next.
     rank: int = 0
     call: ir.Call = field(init=False)
+    #: Whether the callee is given the state, and whether the caller goes on from the callee's.
+    lends_state: bool = False
+    takes_state: bool = False
     #: The value of the call is returned as it is, so there is nothing to resume.
     is_tail: bool = False
     #: Runs the next region, given the state, the host, the depth, the live locals and the value.
@@ -108,7 +111,9 @@ class RegionEmitter(Emitter):
         kind: StopKind = "jump" if cut is None else cut.how if isinstance(cut, ir.Draw) else "call"
         stop = Stop(kind, self.sites[-1], node.region.rank, is_tail(node))
         if isinstance(cut, ir.Call):
-            stop.call = cut
+            does = cut.procedure.footprint
+            stop.call, stop.lends_state = cut, does.touches_state
+            stop.takes_state = bool(does.writes) and cut.mode != "trial"
         self._stops.append(stop)
         payload = self.tuple(map(self.value, ir.operands(cut) if cut else ()))
         return self._point(stop, node.region.carried, payload)

@@ -56,7 +56,7 @@ from rulewright.rolling.weights import entry_bytes, trimmed
 from rulewright.values.state import Frozen, Value
 
 #: A loop with more ends than this is stepped into by a loop around it, where its points merge.
-_MOST_ENDS = 16
+_MOST_ENDS = 6
 _MOST_REMEMBERED = 30_000
 #: A host that allows a remainder above this is given bounds for a large loop.
 _FINEST_BOUNDS = Fraction(1, 10**10)
@@ -222,7 +222,7 @@ class Explorer(Runner):
     def _called(self, point: Point, depth: int) -> Ends:
         callee = point.stop.call.procedure
         # A procedure that never looks at the state is solved once for all states.
-        state = point.state if callee.footprint.touches_state else ()
+        state = point.state if point.stop.lends_state else ()
         return self._ends(callee, state, point.payload, depth + callee.recursive)
 
     def _forward(self, start: Point, depth: int) -> Ends:
@@ -340,18 +340,21 @@ class Explorer(Runner):
             callee = stop.call.procedure
             if stop.is_tail and procedure.recursive and callee.recursive and not frames:
                 return [(number(settled(self._enter(callee, state, payload), ())), 1)], 1
+            # The callee has turned out wide since this node was found.
+            if self._steps_into(procedure, stop.call):
+                return [(number(settled(point, frames)), 1)], 1
             if remembered > _MOST_REMEMBERED:
                 after.clear()
                 remembered = 0
             weights, ways = self._called(point, depth)
             # An end holds the whole state, unless the caller goes on from its own.
-            is_whole = stop.call.mode == "plain" and callee.footprint.writes
+            is_whole = stop.takes_state and stop.call.mode == "plain"
             known, onward = after.setdefault((stop, live, frames), {}) if is_whole else {}, []
             for end, weight in weights:
                 if (found := known.get(end)) is None:
                     found = number(settled(self._resumed(stop, state, live, end), frames))
                     known[end] = found
-                    remembered += bool(is_whole)
+                    remembered += is_whole
                 onward.append((found, weight))
             return onward, ways
 

@@ -128,7 +128,7 @@ class Runner(Host):
         """Goes on from a call that was made in `state`, after one of its ends."""
         call = stop.call
         if end.stop is RETURN or end.stop is RETURN_TAIL:
-            after = end.state if call.procedure.footprint.writes and call.mode != "trial" else state
+            after = end.state if stop.takes_state else state
             if stop.is_tail:
                 return Point(end.stop, after, (), end.payload)
             if end.stop is RETURN:

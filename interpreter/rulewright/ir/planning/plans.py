@@ -9,6 +9,7 @@ from rulewright.ir import nodes as ir
 from rulewright.ir.lower.code import Lowering
 from rulewright.ir.nodes import Body, Procedure
 from rulewright.ir.planning import slicing
+from rulewright.ir.planning.decks import blind_draws, with_first_cards
 from rulewright.ir.planning.fallen import Survey
 from rulewright.ir.planning.skipping import EntityLoop
 from rulewright.ir.planning.sorting import Sort, chance_sorts, with_sorts_apart
@@ -47,6 +48,16 @@ class Planner:
     def slice(self, plan: Plan) -> None:
         plan.root = slicing.sliced(self._lowering, plan.root)
 
+    def count_decks(self, plan: Plan) -> None:
+        decks = self._lowering.layout.decks.values()
+        if decks and (draws := blind_draws(_graph(plan.root), decks)):
+            plan.root = variants(
+                self._lowering,
+                plan.root,
+                lambda procedure: frozenset(draws.intersection(walk(*procedure.body))) or None,
+                lambda procedure, redirect: redirect(with_first_cards(procedure.body, draws)),
+            )[plan.root]
+
     def part_sorts(self, plan: Plan) -> None:
         def rewrite(procedure: Procedure, redirect: Callable[[Body], Body]) -> Body:
             return with_sorts_apart(self._lowering, procedure, redirect, self._sorts)
@@ -83,4 +94,10 @@ def _graph(root: Procedure) -> dict[Procedure, list[Procedure]]:
 
 
 #: Without any of them, the odds are the same.
-STEPS = [Planner.slice, Planner.part_sorts, Planner.ready_to_forget, Planner.find_traceable]
+STEPS = [
+    Planner.slice,
+    Planner.count_decks,
+    Planner.part_sorts,
+    Planner.ready_to_forget,
+    Planner.find_traceable,
+]
