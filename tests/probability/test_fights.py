@@ -213,3 +213,31 @@ def test_unread_cards_are_not_followed():
         'deck omens: 1..40\naction f() -> int:\n  repeat roll d20 times:\n    say "{draw omens}"\n'
     )
     assert within(100, text + "  return count(omens.cards)").odds("f()").mean == Fraction(59, 2)
+
+
+def test_rounds_in_which_nobody_rolls_are_seen_never_to_end():
+    text = """
+kind Unit:
+  track hp: 0..1 = 1
+  track arrows: 0..1 = 1
+action play_round(units: list of Unit):
+  for unit in units:
+    if unit.hp > 0 and unit.arrows > 0:
+      unit.arrows -= 1
+      first(units - [unit]).hp -= roll d2 - 1
+action fight(units: list of Unit):
+  while count(units where it.hp > 0) > 1:
+    play_round(units)
+"""
+    found = result(text, "fight([new Unit, new Unit])")
+    assert found == ("endless", "this never ends, with chance 1/4 (25%)")
+
+
+def test_rolls_may_follow_a_fight_whose_fields_are_forgotten(monkeypatch):
+    parts = {name: options[0] for name, options in PARTS.items()}
+    parts["ending"] = (
+        "for who in order:\n    blows = roll d3\n  return left if blows > 1 else right"
+    )
+    test, guard = GUARDS[0]
+    found = result(FRAME.format(test=test, guard=guard, **parts), "fight([A, B, C])")
+    assert found[0] == {"left": Fraction(2, 3), "right": Fraction(1, 3)}

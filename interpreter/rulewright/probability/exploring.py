@@ -56,7 +56,7 @@ from rulewright.rolling.weights import entry_bytes, trimmed
 from rulewright.values.state import Frozen, Value
 
 #: A loop with more ends than this is stepped into by a loop around it, where its points merge.
-_MOST_ENDS = 6
+_MOST_ENDS = 48
 _MOST_REMEMBERED = 30_000
 #: A host that allows a remainder above this is given bounds for a large loop.
 _FINEST_BOUNDS = Fraction(1, 10**10)
@@ -108,6 +108,7 @@ class Explorer(Runner):
     def _planned(self, plan: Plan, state: Frozen, arguments: tuple[Value, ...], depth: int) -> Ends:
         """Begins again whenever a rule needs something that was forgotten."""
         kept: set[Hashable] = set()
+        self._wide.update(plan.rounds)
         while True:
             self._plan, self._traces, self._forgetting = plan, Traces(plan.traceable), None
             if plan.survey and EVERYTHING not in kept:
@@ -362,12 +363,19 @@ class Explorer(Runner):
 
     def _settled(self, procedure: Procedure, point: Point, frames: Frames) -> Node:
         """Steps into wide calls, and out of those that have ended."""
+        # A loop that makes the same call again with no draw between may be doing so for ever.
+        entered = []
         while True:
             stop, state, live, payload = point
             if stop.is_end and frames:
                 (stop, live), frames = frames[-1], frames[:-1]
                 point = self._resumed(stop, state, live, point)
-            elif stop.kind == "call" and self._steps_into(procedure, stop.call):
+            elif (
+                stop.kind == "call"
+                and self._steps_into(procedure, stop.call)
+                and stop not in entered
+            ):
+                entered.append(stop)
                 frames += ((stop, live),)
                 point = self._enter(stop.call.procedure, state, payload)
             else:

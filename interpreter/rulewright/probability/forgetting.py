@@ -100,7 +100,8 @@ class Forgetting:
             try:
                 if not (loops and all(loop.is_idle(looked_up) for loop in loops)):
                     continue
-            except RulewrightError:
+            # After the fight, the fields that told who is standing may have been blanked.
+            except (RulewrightError, TypeError):
                 return None
             for asked in list(found):
                 value = found.pop(asked)

@@ -25,6 +25,8 @@ class Plan:
     #: None if there is no fight, and so nobody to forget.
     survey: Survey | None = None
     judges: dict[Procedure, list[list[EntityLoop]]] = field(default_factory=dict)
+    #: The procedures that give out a fight's turns, between which its states merge.
+    rounds: set[Procedure] = field(default_factory=set)
     #: The procedures whose ends follow from the slots that they are seen to read.
     traceable: set[Procedure] = field(default_factory=set)
 
@@ -78,6 +80,9 @@ class Planner:
             )
             plan.root, plan.survey = made[plan.root], survey
             plan.judges = {made[p]: groups for p, groups in survey.judges.items()}
+            loops = (loop for groups in survey.judges.values() for g in groups for loop in g)
+            owners = {made[loop.procedure] for loop in loops}
+            plan.rounds = {p for p in owners if p.footprint.writes and p not in plan.judges}
             plan.sorts = {
                 made[p]: sort._replace(key=made[sort.key])
                 for p, sort in plan.sorts.items()

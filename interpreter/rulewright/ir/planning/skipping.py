@@ -75,13 +75,13 @@ class EntityLoop:
     ) -> None:
         self.node = node
         self.variable = node.target if isinstance(node, ir.ForEach) else node.variable
-        self._procedure = procedure
+        self.procedure = procedure
         self._constants = constants
         self.passes_over = cache(self._passes_over)
 
     @cached_property
     def _outer(self) -> set[Var]:
-        uses = Counter(walk(*self._procedure.parameters, *self._procedure.body))
+        uses = Counter(walk(*self.procedure.parameters, *self.procedure.body))
         return {local for local in uses - Counter(walk(self.node)) if isinstance(local, Var)}
 
     def _passes_over(self, facts: Facts) -> bool:
