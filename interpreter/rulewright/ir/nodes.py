@@ -190,15 +190,15 @@ class Return(Statement):
 class Draw(Statement):
     """Throws dice for their "total" or the whole "roll", or does a "pick" from a list.
 
-    For dice, `detail` is a flat bonus; for a pick, the items' type. `reading` tells the odds what
-    is read from a roll; see `lower.readings`.
+    For dice, `detail` is a flat bonus; for a pick, the items' type. `ahead` tells the odds what
+    code follows; see `passes.pools`.
     """
 
     target: Var
     how: Literal["total", "roll", "pick"]
     source: Expr
     detail: Expr
-    reading: Expr = NONE
+    ahead: Expr = NONE
 
 
 class Face(Statement):

@@ -1,42 +1,21 @@
-"""The distribution of each draw, worked out once for each thing that is read from it."""
+"""The distribution of each draw, worked out once."""
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 from rulewright import rolling
-from rulewright.ir.signatures import OPERATIONS
 from rulewright.probability.ledger import Ledger
 from rulewright.rolling import Budget, Dice, Reading, Weights
 from rulewright.rolling.distributions import capped_totals
-from rulewright.rolling.weights import entry_bytes
+from rulewright.rolling.weights import entry_bytes, mapped
 from rulewright.values.order import size
 from rulewright.values.state import Value
 
 #: Under a cap, each die is followed as far as the cap, and not only until it is unlikely.
 _DEAREST_CAP = 1500
-
-#: What a test on a die may use besides plain operations. Its divisor is never zero.
-_SPECIAL: dict[str, Callable[..., Value]] = {
-    "mod": operator.mod,
-    "and": lambda *parts: all(parts),
-    "or": lambda *parts: any(parts),
-}
-
-
-def _as_function(test: tuple[Value, ...]) -> Callable[[int], Value]:
-    """A test on a die, from the data in which the compiler has passed it on."""
-    name, *parts = test
-    if name == "die":
-        return operator.pos
-    if name == "value":
-        return lambda _: parts[0]
-    apply, inner = _SPECIAL.get(name) or OPERATIONS[name].function, list(map(_as_function, parts))
-    if len(inner) == 2:
-        left, right = inner
-        return lambda die: apply(left(die), right(die))
-    return lambda die: apply(*[part(die) for part in inner])
+_EVERYTHING = Reading(total=True, natural=True, dice=True, all_dice=True)
 
 
 class Draws:
@@ -46,18 +25,24 @@ class Draws:
         self.budget = budget
         self._known: dict[Hashable, Weights[Value]] = {}
         self._capped: dict[tuple[Dice, int], Weights[int] | None] = {}
+        #: For a mark and its inputs, the odds of the draws after it.
+        self.tapes: dict[Hashable, Weights[tuple[Value, ...]]] = {}
 
-    def of(self, how: str, source: Value, detail: Value, reading: Value) -> Weights[Value]:
+    def of(self, how: str, source: Value, detail: Value, _: Value) -> Weights[Value]:
         if how == "pick":
             return self._picks(source)
-        key = (how, source, detail, reading)
+        key = (how, source, detail)
         if (known := self._known.get(key)) is None:
-            known = self._known[key] = self._dice(how, source, detail, reading)
+            known = self._known[key] = self._dice(how, source, detail)
             listed = 200 + 8 * source.size if how == "roll" else 0
             self.ledger.spare_bytes += len(known.outcomes) * (
                 listed + entry_bytes(known.denominator)
             )
         return known
+
+    def rolls(self, dice: Dice, bonus: int, reading: Reading) -> Weights[rolling.Roll]:
+        found = rolling.rolls(dice, reading, self.tolerance, self.budget)
+        return mapped(found, lambda roll: roll.plus(bonus)) if bonus else found
 
     def capped(self, dice: Dice, cap: int) -> Weights[int] | None:
         """As `capped_totals`, but None too where it would take long."""
@@ -72,19 +57,18 @@ class Draws:
     def forget(self) -> None:
         self._known.clear()
         self._capped.clear()
+        self.tapes.clear()
 
     def _picks(self, items: Sequence[Value]) -> Weights[Value]:
         self.budget.hold(size(items), entry_bytes(1))
         return Weights(Counter(items), size(items))
 
-    def _dice(self, how: str, dice: Dice, bonus: int, reading: Value) -> Weights[Value]:
+    def _dice(self, how: str, dice: Dice, bonus: int) -> Weights[Value]:
         if bonus:
-            outcomes, denominator = self.of(how, dice, 0, reading)
+            outcomes, denominator = self.of(how, dice, 0, None)
             self.budget.hold(len(outcomes), entry_bytes(1))
             plus = rolling.Roll.plus if how == "roll" else operator.add
             return Weights({plus(value, bonus): n for value, n in outcomes.items()}, denominator)
         if how == "total":
             return rolling.totals(dice, self.tolerance, self.budget)
-        fields, tests = reading
-        read = Reading(**dict(fields), tests=tuple(map(_as_function, tests)))
-        return rolling.rolls(dice, read, self.tolerance, self.budget)
+        return rolling.rolls(dice, _EVERYTHING, self.tolerance, self.budget)

@@ -13,6 +13,7 @@ from rulewright.ir.nodes import Procedure
 from rulewright.probability.bounded import Bounded, Doubts
 from rulewright.probability.exploring import Explorer
 from rulewright.probability.intervals import Interval, point
+from rulewright.probability.pools.foresight import Foresight
 from rulewright.probability.solver import LOST, REFUSED, TOLERANCE, solve
 from rulewright.probability.summaries import mean_bounds
 from rulewright.rolling import Budget
@@ -27,7 +28,7 @@ _COARSER = 1000
 _SETTLED = Fraction(1, 1000)
 
 
-class MeasuringExplorer(Explorer):
+class MeasuringExplorer(Foresight):
     def measure(
         self, procedure: Procedure, state: State, arguments: tuple[Value, ...], is_chance: bool
     ) -> Fraction:
@@ -98,7 +99,7 @@ class Judge:
 
         judge = self
 
-        class Nested(Explorer):
+        class Nested(Foresight):
             def measure(
                 self, inner: Procedure, state: State, given: tuple[Value, ...], is_chance: bool
             ) -> Fraction:

@@ -13,6 +13,7 @@ from rulewright.ir.nodes import Procedure
 from rulewright.probability.exploring import FAILED, RETURN_TAIL, TOO_DEEP, Explorer
 from rulewright.probability.exploring import LOST as LOST
 from rulewright.probability.exploring import REFUSED as REFUSED
+from rulewright.probability.pools.foresight import Foresight
 from rulewright.rolling import Budget, Weights
 from rulewright.values.state import State, Value
 
@@ -29,7 +30,7 @@ def solve(
     arguments: tuple[Value, ...],
     budget: Budget,
     tolerance: Fraction = TOLERANCE,
-    explorer: type[Explorer] = Explorer,
+    explorer: type[Explorer] = Foresight,
 ) -> Weights[Point]:
     """Every way that a call can end: at RETURN, at REFUSED, or at LOST, within the tolerance."""
     span = procedure.span

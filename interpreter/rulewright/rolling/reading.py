@@ -9,7 +9,7 @@ from rulewright.rolling.roll import Roll
 
 _COUNT_BITS = 52
 #: So that the scores of a million dice fit in one count.
-_HIGHEST_SCORE = 2**31
+HIGHEST_SCORE = 2**31
 
 
 class Reading(NamedTuple):
@@ -61,7 +61,7 @@ class Reader:
         if value not in self._marks:
             marks = int(self.reading.size)
             for test in self.reading.tests:
-                if abs(score := test(value) or 0) > _HIGHEST_SCORE:
+                if abs(score := test(value) or 0) > HIGHEST_SCORE:
                     message = "these dice have faces too large for exact odds"
                     raise LimitError("odds_states", message, "Use `simulate` for an estimate.")
                 marks = (marks << _COUNT_BITS) + score

@@ -110,6 +110,8 @@ def _group_totals(problem: Subproblem) -> Weights[int]:
         return solve_totals(_joined(group.members), problem.slack, budget, problem.ceiling)
     members = member_totals(problem)
     ranks = kept_ranks(group.steps, len(members)) if group.only_selects else None
+    if ranks and len(set(group.members)) == 1:
+        return _kept_totals(RankedPool(len(members), members[0], *ranks, ()), budget)
     if ranks == (0, 1):
         return highest_of([(member, 1) for member in members], budget)
     if ranks == (len(members) - 1, len(members)):

@@ -17,7 +17,6 @@ from rulewright.diagnostics import Span
 from rulewright.ir import nodes as ir
 from rulewright.ir import notes, operations  # noqa: F401 (importing registers them)
 from rulewright.ir.layout import KIND, Layout, Slot
-from rulewright.ir.lower.readings import Readings
 from rulewright.ir.lower.watchers import Watchers
 from rulewright.ir.nodes import Const, Expr, Procedure, Var, op
 from rulewright.ir.types import item_of
@@ -93,7 +92,6 @@ def procedure(
     return define
 
 
-_NO_READINGS = Readings(())
 RULES: dict[type, Callable[[Code, Any], Any]] = {}
 
 
@@ -117,7 +115,8 @@ class Code:
         self.parameters: list[Var] = []
         self.statements: list[ir.Stmt] = []
         self.names: dict[Variable, Expr] = {}
-        self.readings = _NO_READINGS
+        #: Locals that hold only the total of their roll.
+        self.totals: set[Variable] = set()
         #: What must run when control leaves each enclosing block early, the outermost first.
         self.finishers: list[Callable[[], None]] = []
         #: How many finishers lie outside the innermost loop.
@@ -130,7 +129,7 @@ class Code:
         return self.parameters[-1]
 
     def local(self, variable: Variable) -> Var:
-        of = INT if variable in self.readings.totals else variable.type
+        of = INT if variable in self.totals else variable.type
         made = self.names[variable] = Var(of, not variable.assignable, variable.name)
         return made
 
@@ -262,11 +261,10 @@ class Code:
         """A procedure that gives the expression's value, and the locals to call it with."""
         read = (part.variable for part in walk(node) if isinstance(part, checked.Local))
         free = [variable for variable in dict.fromkeys(read) if variable in self.names]
-        totals = self.readings.totals
+        totals = self.totals
 
         def build(code: Code) -> None:
-            code.readings = Readings((node,))
-            code.readings.totals = totals
+            code.totals = totals
             for variable in free:
                 code.parameter(variable)
             code.give(code.value(node))

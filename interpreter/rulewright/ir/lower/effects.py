@@ -7,7 +7,7 @@ from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.lower import abilities, fields
 from rulewright.ir.lower.code import Code, lowers
-from rulewright.ir.lower.readings import Readings
+from rulewright.ir.lower.totals import read_as_totals
 from rulewright.ir.nodes import TABLE, Const, Expr, Var, op, packed
 from rulewright.ir.types import ENTITY
 
@@ -18,7 +18,7 @@ def _effect(code: Code, trigger: Trigger) -> None:
     subject = code.parameter(trigger.self_variable or ENTITY)
     for variable in (*(p.variable for p in ability.parameters), *trigger.heard):
         code.parameter(variable)
-    code.readings = Readings(trigger.body)
+    code.totals = read_as_totals(trigger.body)
 
     def exit_value(word: str, value: Expr) -> Expr:
         if word != "return":

@@ -3,7 +3,6 @@
 from functools import partial
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Variable
 from rulewright.checker.program import Kind, Record
 from rulewright.checker.types import BOOL, INT, NEVER, ListOf, Type, is_compound
 from rulewright.ir import nodes as ir
@@ -49,8 +48,6 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
         arguments = code.values(given)
     if name == "tuple":
         return packed(*arguments)
-    if name == "item" and code.readings.surely_has(*given):
-        return op("item_within", *arguments)
     if name in ("is_kind", "still"):
         assert isinstance(given[1], checked.Constant)
         if not isinstance(kind := given[1].value, Kind):
@@ -94,7 +91,7 @@ def total_of(code: Code, roll: checked.Expression) -> Expr:
     match roll:
         case checked.Throw():
             return _throw(code, roll, whole=False)
-        case checked.Local() if roll.variable in code.readings.totals:
+        case checked.Local() if roll.variable in code.totals:
             return code.value(roll)
         case checked.Operation(name="with_total" | "flat_roll"):
             return code.value(roll.arguments[-1])
@@ -118,31 +115,8 @@ def _throw(code: Code, node: checked.Throw, *, whole: bool) -> Expr:
     else:
         dice, bonus = code.value(node.dice), Const(0)
     target = Var(node.type if whole else INT)
-    if not whole:
-        code.add(ir.Draw(node.span, target, "total", dice, bonus))
-        return target
-    demand = code.readings.demand(node, code.names.__contains__)
-    tests = _data(*(_as_data(code, die, test) for die, test in demand.tests))
-    reading = _data(Const(tuple(sorted(demand.fields.items()))), tests)
-    code.add(ir.Draw(node.span, target, "roll", dice, bonus, reading))
+    code.add(ir.Draw(node.span, target, "roll" if whole else "total", dice, bonus))
     return target
-
-
-def _data(*parts: Expr) -> Expr:
-    """A tuple, which is itself a constant if all its parts are."""
-    values = [each.value for each in parts if isinstance(each, Const)]
-    return Const(tuple(values)) if len(values) == len(parts) else packed(*parts)
-
-
-def _as_data(code: Code, die: tuple[Variable, ...], test: checked.Expression) -> Expr:
-    """A test on a die as nested tuples: ("die",), ("value", v) or (operation, parts...)."""
-    if isinstance(test, checked.Local) and test.variable in die:
-        return Const(("die",))
-    if isinstance(test, checked.Logic):
-        return _data(Const(test.operator), *(_as_data(code, die, p) for p in test.operands))
-    if isinstance(test, checked.Operation):
-        return _data(Const(test.name), *(_as_data(code, die, p) for p in test.arguments))
-    return _data(Const("value"), code.value(test))
 
 
 @lowers(checked.Logic)

@@ -8,7 +8,7 @@ from rulewright.ir import notes
 from rulewright.ir.layout import TIMED
 from rulewright.ir.lower import abilities, conditions, entities, triggers
 from rulewright.ir.lower.code import Code, Head, all_of, lowers, procedure
-from rulewright.ir.lower.readings import Readings
+from rulewright.ir.lower.totals import read_as_totals
 from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Var, op, packed
 
 
@@ -21,7 +21,7 @@ def _title(routine: Routine) -> str:
 
 
 def _enter(code: Code, routine: Routine) -> list[Var]:
-    code.readings = Readings(routine.body)
+    code.totals = read_as_totals(routine.body)
     return [code.parameter(parameter.variable) for parameter in routine.parameters]
 
 

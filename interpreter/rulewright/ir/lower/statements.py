@@ -18,7 +18,7 @@ _DEEPEST_ELSE = 8
 
 @lowers(checked.Set)
 def _set(code: Code, node: checked.Set) -> None:
-    as_total = node.variable in code.readings.totals
+    as_total = node.variable in code.totals
     value = total_of(code, node.value) if as_total else code.value(node.value)
     target = code.names.get(node.variable) or code.local(node.variable)
     assert isinstance(target, Var)

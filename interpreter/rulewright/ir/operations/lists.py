@@ -18,7 +18,6 @@ from rulewright.values.state import State, Value
 Items = tuple[Value, ...]
 
 operation([LIST], INT, "count")(len)
-operation([LIST, INT], T, "item_within")(lambda values, place: values[place - 1])
 # A draft that is built in place, where no copy of it is ever kept.
 operation([], DraftOf(NEVER), "new_draft", records=True)(list)
 operation([DraftOf(T), T], NOTHING, "append", records=True)(list.append)

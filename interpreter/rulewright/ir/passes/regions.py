@@ -40,7 +40,7 @@ class Regions:
         while growing:
             growing = False
             for region in reversed(self.regions):
-                live = [v for v in _live_before(region.body, {}, None) if v is not region.receives]
+                live = [v for v in live_before(region.body, {}, None) if v is not region.receives]
                 if len(live) > len(region.carried):
                     region.carried, growing = live, self.loops
         self.regions[0].carried = list(procedure.parameters)
@@ -110,7 +110,7 @@ def _reads(node: Stmt) -> Live:
     return {part: None for part in parts if type(part) is Var and part not in bound}
 
 
-def _live_before(body: Sequence[Stmt], live: Live, loop: tuple[Live, Live] | None) -> Live:
+def live_before(body: Sequence[Stmt], live: Live, loop: tuple[Live, Live] | None) -> Live:
     """The locals needed before some statements, given those needed after them."""
     live = dict(live)
     for node in reversed(body):
@@ -123,14 +123,12 @@ def _live_before(body: Sequence[Stmt], live: Live, loop: tuple[Live, Live] | Non
                 assert loop
                 live = dict(loop[isinstance(node, ir.Break)])
             case ir.If():
-                live = _live_before(node.then, live, loop) | _live_before(
-                    node.otherwise, live, loop
-                )
+                live = live_before(node.then, live, loop) | live_before(node.otherwise, live, loop)
             case ir.Loop():
                 # One pass is enough: a second could only find what the first needs at its start.
-                live = _live_before(node.body, {}, ({}, live))
+                live = live_before(node.body, {}, ({}, live))
             case ir.ForEach():
-                again = _live_before(node.body, {}, ({}, live))
+                again = live_before(node.body, {}, ({}, live))
                 again.pop(node.target, None)
                 live = again | live
             case ir.Assign() | ir.Ask() | ir.Call() | ir.Draw() | ir.Face():

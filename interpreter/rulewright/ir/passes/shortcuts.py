@@ -34,8 +34,6 @@ def fold_constants(body: Body, context: Context) -> Body:
         match node:
             case ir.Global():
                 return Const(context.constants[node.option], node.type)
-            case ir.Op(name="item_within", arguments=(values, Const(value=place))):
-                return op("at", values, Const(place - 1))
             case ir.Op(operation=operation) if operation.folds:
                 given = [part.value for part in node.arguments if isinstance(part, Const)]
                 host.steps = _MOST_STEPS_FOLDED

@@ -1,0 +1,177 @@
+"""An explorer that makes all the draws after a mark at once, and runs the rule on each witness."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rulewright.codegen.regions import RETURN, Point
+from rulewright.ir import nodes as ir
+from rulewright.ir.host import Host
+from rulewright.ir.nodes import Body, Procedure
+from rulewright.ir.passes.pools import Stretch, reads_decks, spend_decks
+from rulewright.probability.ends import LOST, Ends
+from rulewright.probability.exploring import Explorer
+from rulewright.probability.pools.operations import Needed
+from rulewright.probability.pools.solving import solve
+from rulewright.probability.pools.terms import Unfollowed, Unknown
+from rulewright.probability.pools.tracing import Drawn, TooLong, Tracer, Unfinished
+from rulewright.rolling import Weights
+from rulewright.rolling.weights import entry_bytes
+from rulewright.values.state import Frozen, Value
+
+#: On a tape, it stands for a call that takes its own draws from the tape.
+_ENTER = object()
+_NO_TAPES: Weights[tuple[Value, ...]] = Weights({(): 1}, 1)
+#: An input is a local, by its place among the stretch's inputs, or an entity's slot.
+_Input = int | tuple[int, int]
+
+
+@dataclass
+class _Mark:
+    """What has been learnt at one mark.
+
+    An input that varies is hidden from the trace unless it is needed, so that one trace serves
+    for many points.
+    """
+
+    #: The inputs that traces may see, each with its first value.
+    seen: dict[_Input, Value] = field(default_factory=dict)
+    hidden: set[Hashable] = field(default_factory=set)
+    needed: set[Hashable] = field(default_factory=set)
+    shut: set[ir.Call] = field(default_factory=set)
+    is_too_long: bool = False
+
+
+@dataclass
+class _Place:
+    """A point at a mark, as a trace sees it."""
+
+    explorer: "Foresight"
+    mark: _Mark
+    state: Frozen
+    given: Sequence[Value]
+
+    def value(self, of: _Input) -> Value:
+        if isinstance(of, int):
+            return self.given[of]
+        entity, place = of
+        is_there = entity < len(self.state) and place < len(self.state[entity])
+        return self.state[entity][place] if is_there else None
+
+    def key(self) -> Hashable:
+        mark = self.mark
+        values = {of: self.value(of) for of in mark.seen}
+        for of, value in list(values.items()):
+            if of not in mark.needed and value != mark.seen[of]:
+                mark.hidden.add(of)
+                del mark.seen[of], values[of]
+        return tuple(values.items())
+
+    def read(self, of: _Input) -> Value:
+        if of in self.mark.hidden:
+            return Unknown(frozenset([of]))
+        self.mark.seen.setdefault(of, value := self.value(of))
+        return value
+
+    def load(self, entity: int, place: int) -> Value:
+        return self.read((entity, place))
+
+    def body(self, procedure: Procedure) -> Body:
+        return self.explorer.machine.body(procedure, "silent")
+
+    def totals(self, dice: Value, bonus: int) -> Weights[Value]:
+        return self.explorer.totals(dice, bonus)
+
+    def results(self, procedure: Procedure, given: Sequence[Value]) -> Weights[Value] | None:
+        return self.explorer.results(procedure, tuple(given))
+
+
+class Foresight(Explorer):
+    @cached_property
+    def _marks(self) -> dict[Stretch, _Mark]:
+        return {}
+
+    @cached_property
+    def _spending(self) -> set[Procedure]:
+        return spend_decks(self._plan.root)
+
+    def totals(self, dice: Value, bonus: int) -> Weights[Value]:
+        return self._draws.of("total", dice, bonus, None)
+
+    def results(self, procedure: Procedure, given: tuple[Value, ...]) -> Weights[Value] | None:
+        """The odds of what a call gives, if it touches no state and always gives something."""
+        ends: Ends = self._ends(procedure, (), given, 0)
+        if any(end.stop is not RETURN for end, _ in ends.weights):
+            return None
+        return Weights({end.payload: weight for end, weight in ends.weights}, ends.denominator)
+
+    def _drawn(self, point: Point) -> tuple[Iterable[tuple[Point, int]], int]:
+        if not _is_mark(point):
+            return super()._drawn(point)
+        stretch, *given = point.payload[2]
+        place = _Place(self, self._marks.setdefault(stretch, _Mark()), point.state, given)
+        known = self._draws.tapes
+        if (tapes := known.get((stretch, place.key()))) is None:
+            tapes = self._tapes(stretch, place)
+            known[stretch, place.key()] = tapes
+            each = entry_bytes(tapes.denominator) + 200 + 8 * len(next(iter(tapes.outcomes), ()))
+            self.ledger.spare_bytes += 500 + len(tapes.outcomes) * each
+        return self._after_tapes(point, tapes), tapes.denominator
+
+    def _tapes(self, stretch: Stretch, place: _Place) -> Weights[tuple[Value, ...]]:
+        mark = place.mark
+        keeps_decks = reads_decks(stretch.body) and (
+            reads_decks(stretch.later) or stretch.procedure not in self._spending
+        )
+        while not mark.is_too_long:
+            tracer = Tracer(Host(self.layout, self.limits), self.tolerance, self.budget)
+            inputs = {local: place.read(n) for n, local in enumerate(stretch.inputs)}
+            try:
+                drawn = tracer.trace(stretch, inputs, place, mark.shut, keeps_decks)
+                return self._solved_tapes(drawn, list(tracer.observed.values()))
+            except Needed as needed:
+                mark.needed |= needed.inputs
+                mark.hidden -= needed.inputs
+            except Unfinished as unfinished:
+                mark.shut.add(unfinished.call)
+            except (TooLong, Unfollowed, RecursionError):
+                mark.is_too_long = True
+        return _NO_TAPES
+
+    def _solved_tapes(
+        self, drawn: list[Drawn], observed: list[Value]
+    ) -> Weights[tuple[Value, ...]]:
+        if not any(drawn):
+            return _NO_TAPES
+        witnesses, denominator = solve(list(filter(None, drawn)), observed, self._draws)
+        tapes: dict[tuple[Value, ...], int] = {}
+        for witness, weight in witnesses:
+            tape = tuple([witness[draw] if draw else _ENTER for draw in drawn])
+            tapes[tape] = tapes.get(tape, 0) + weight
+        return Weights(tapes, denominator)
+
+    def _after_tapes(
+        self, point: Point, tapes: Weights[tuple[Value, ...]]
+    ) -> Iterator[tuple[Point, int]]:
+        start = self._run(point.stop, point.state, point.live, None)
+        for tape, weight in tapes.outcomes.items():
+            yield self._played(start, list(reversed(tape)), is_inner=False), weight
+        if lost := tapes.denominator - sum(tapes.outcomes.values()):
+            yield LOST, lost
+
+    def _played(self, point: Point, tape: list[Value], *, is_inner: bool) -> Point:
+        """Runs on, taking draws from the end of the tape. An inner call runs to its end."""
+        while not point.stop.is_end and (tape or is_inner):
+            stop, state, live, payload = point
+            if _is_mark(point):
+                point = self._run(stop, state, live, None)
+            elif (value := tape.pop()) is _ENTER:
+                entered = self._enter(stop.call.procedure, state, payload)
+                point = self._resumed(stop, state, live, self._played(entered, tape, is_inner=True))
+            else:
+                point = self._run(stop, state, live, value)
+        return point
+
+
+def _is_mark(point: Point) -> bool:
+    return point.stop.kind == "pick" and point.payload[2] is not None

@@ -1,0 +1,530 @@
+"""Runs the code after a draw on symbols, taking both sides of every branch that depends on them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, assert_never
+
+from rulewright.checker.types import BOOL, INT, ROLL, ListOf
+from rulewright.ir import nodes as ir
+from rulewright.ir.nodes import Body, Expr, Procedure, Var
+from rulewright.ir.operations.lists import finished
+from rulewright.ir.passes.pools import Stretch, assigned, reads_decks
+from rulewright.ir.signatures import Part
+from rulewright.ir.types import DraftOf
+from rulewright.probability.pools.lists import Bag, Row, as_row, row_of
+from rulewright.probability.pools.operations import Operations, hidden_in, need
+from rulewright.probability.pools.sources import MOST_FACES, Rest, Source, Throw, Urn, single
+from rulewright.probability.pools.terms import Linear, Term, Unfollowed, Unknown, is_known, total
+from rulewright.rolling import Weights
+from rulewright.rolling.weights import missing
+from rulewright.syntax.tree import walk
+from rulewright.values.state import Value
+
+_MOST_STEPS = 150_000
+_MOST_PASSES, _MOST_WHILE_PASSES = 2_000, 100
+_DEEPEST_CALL = 12
+
+Locals = dict[Var, Value]
+#: None stands for a call whose own draws come next.
+Drawn = Source | Throw | None
+
+
+class TooLong(Exception):
+    """Following the code would take longer than is worth it."""
+
+
+class Unfinished(Exception):
+    """A call's draws could be followed only in part."""
+
+    def __init__(self, call: ir.Call) -> None:
+        self.call = call
+
+
+class World(Protocol):
+    """What a trace asks about the game that it stands in."""
+
+    def load(self, entity: int, place: int) -> Value: ...
+    def body(self, procedure: Procedure) -> Body: ...
+    def totals(self, dice: Value, bonus: int) -> Weights[Value]: ...
+    def results(self, procedure: Procedure, given: Sequence[Value]) -> Weights[Value] | None: ...
+
+
+class _Exit(NamedTuple):
+    guard: Value
+    doubt: Unknown | None
+    value: Value
+
+
+@dataclass
+class _Frame:
+    locals: Locals
+    #: The caller's guard.
+    outer: Value = True
+    #: Control is here only if the guard holds. With a doubt, it may not be here even then.
+    guard: Value = True
+    doubt: Unknown | None = None
+    exits: dict[type, list[_Exit]] = field(default_factory=dict)
+
+
+class Tracer(Operations):
+    def trace(
+        self, stretch: Stretch, inputs: Locals, world: World, shut: set[ir.Call], keeps_decks: bool
+    ) -> list[Drawn]:
+        """Gives the draws that are made together, in their order. Calls in `shut` have none."""
+        self._world, self._shut, self._keeps_decks = world, shut, keeps_decks
+        for local, value in inputs.items():
+            if isinstance(local.type, DraftOf) and is_known(value):
+                inputs[local] = finished(value)
+        self._frame = self._top = _Frame(inputs)
+        self._drawn: list[Drawn] = []
+        self._steps = self._depth = self._missed = self._looping = 0
+        #: How many of the branches around this place might not be taken.
+        self._forks = 0
+        self._written = Part.NONE
+        self._stored: set[int] = set()
+        self._piles: dict[int, Rest] = {}
+        self._picked: tuple[Value, Source] | None = None
+        self._escapes = stretch.escapes
+        if self._block(stretch.body):
+            self._leave()
+        return self._drawn
+
+    def _leave(self, *values: Value) -> None:
+        """Control leaves the stretch. Later draws can still be joined, as they will go unused."""
+        was_closed, known = self.is_closed, self._frame.locals
+        self.effect(*(values or [known[local] for local in self._escapes if local in known]))
+        self.observe(*self._piles.values() if self._keeps_decks else ())
+        self.is_closed = was_closed
+
+    def _go(self, guard: Value, doubt: Unknown | None) -> None:
+        frame = self._frame
+        frame.guard, frame.doubt = guard, doubt
+        self.guard = self.terms.all_of(frame.outer, guard)
+
+    @contextmanager
+    def _under(self, test: Value) -> Iterator[None]:
+        guard, doubt = self._frame.guard, self._frame.doubt
+        if isinstance(test, Unknown):
+            self._go(guard, Unknown(hidden_in((test, doubt))))
+        else:
+            self._go(self.terms.all_of(guard, test), doubt)
+        self._forks += test is not True
+        yield
+        self._forks -= test is not True
+        self._go(guard, doubt)
+
+    def _opposite(self, test: Value) -> Value:
+        return test if isinstance(test, Unknown) else self.terms.negated(test)
+
+    def _step(self) -> None:
+        self._steps += 1
+        if not self._steps % 1024:
+            self.budget.check()
+            if self._steps > _MOST_STEPS:
+                raise TooLong
+
+    def _value(self, node: Expr) -> Value:
+        self._step()
+        match node:
+            case Var():
+                return self._frame.locals[node]
+            case ir.Const():
+                return () if isinstance(node.type, DraftOf) else node.value
+            case ir.Op():
+                return self._operation(node)
+            case ir.Load():
+                return self._load(node)
+            case ir.Late():
+                return self._value(node.value)
+            case ir.IfElse():
+                test = self.test(self._value(node.condition))
+                if is_known(test):
+                    return self._value(node.then if test else node.otherwise)
+                with self._under(test):
+                    then = self._value(node.then)
+                with self._under(self._opposite(test)):
+                    otherwise = self._value(node.otherwise)
+                return self.merged(test, then, otherwise)
+            case ir.Logic():
+                return self._logic(node.operator == "and", node.operands)
+            case ir.Comprehension():
+                return self._each(node, self._value(node.values))
+            case ir.Global() | ir.Named():
+                raise TooLong
+            case _:
+                assert_never(node)
+
+    def _load(self, node: ir.Load) -> Value:
+        entity, slot = self._value(node.entity), node.slot
+        if slot.part is Part.DECKS and self._piles and not self._written & Part.DECKS:
+            return self._piles.get(slot.place) or self.observe(*self._piles.values())
+        if not is_known(entity) or slot.part & self._written or slot.place in self._stored:
+            return self.observe(entity)
+        return self._world.load(entity, slot.place) if type(entity) is int else Unknown()
+
+    def _logic(self, is_and: bool, operands: Sequence[Expr]) -> Value:
+        left = self.test(self._value(operands[0]))
+        if len(operands) == 1 or left is (not is_and):
+            return left
+        with self._under(left if is_and else self._opposite(left)):
+            right = self._logic(is_and, operands[1:])
+        if isinstance(left, Unknown) or isinstance(right, Unknown):
+            return self.observe(left, right)
+        return self.terms.all_of(left, right) if is_and else self.terms.any_of(left, right)
+
+    def _operation(self, node: ir.Op) -> Value:
+        match node.name, node.arguments:
+            case "by_key", (ir.Comprehension(item=ir.Op(arguments=(key, item))) as each, order) if (
+                key is item is each.variable and not each.condition
+            ):
+                values, descending = self._value(each.values), self._value(order)
+                try:
+                    if not is_known(values):
+                        return self.lists.sorted(values, descending)
+                except Unfollowed:
+                    return self.observe(values)
+            case "blank", _:
+                # It empties only what is never read again.
+                return None
+        given = list(map(self._value, node.arguments))
+        if node.name in ("take_card", "removed") and (rest := self._taken(node.name, given)):
+            return rest
+        footprint = node.operation.footprint
+        if footprint.reads & Part.DECKS:
+            self.effect(*self._piles.values())
+        self._written |= footprint.writes
+        return self.operate(node, given)
+
+    def _taken(self, name: str, given: list[Value]) -> Rest | None:
+        """If this takes out the card that was just picked, what is left."""
+        if not self._picked or not any(value is self._picked[1].value for value in given):
+            return None
+        (cards, source), self._picked = self._picked, None
+        if name == "removed" and given[0] is not cards:
+            return None
+        urn = source.urn = source.urn or Urn(cards)
+        if source not in urn.drawn:
+            urn.drawn.append(source)
+        rest = Rest(urn, len(urn.drawn))
+        if name == "take_card":
+            self._piles[given[0].pile] = rest
+        return rest
+
+    def _each(self, node: ir.Comprehension, values: Value) -> Value:
+        def made(item: Value, there: Value) -> tuple[Value, Value]:
+            self._frame.locals[node.variable] = item
+            with self._under(there):
+                test = self.test(self._value(node.condition)) if node.condition else True
+                with self._under(test):
+                    return None if test is False else self._value(node.item), test
+
+        if isinstance(values, Bag):
+            found = [made(face, self.terms.truth(n)) for face, n in values.counts.items()]
+            pairs = zip(values.counts, found, strict=True)
+            items = [face if test is False else item for face, (item, test) in pairs]
+            tests = [test for _, test in found]
+            need(*items, *tests)
+            if is_known(*items) and Unknown not in map(type, tests):
+                return self.lists.mapped(values, items, tests)
+            return self.observe(values, *items, *tests)
+        try:
+            row = as_row(values)
+        except Unfollowed:
+            self._need_for_draws(values)
+            unknown = self.observe(values)
+            return self.observe(unknown, *made(unknown, unknown))
+        found = list(map(made, row.items, row.tests))
+        items, tests = [item for item, _ in found], [test for _, test in found]
+        if Unknown in map(type, tests):
+            return self.observe(values, *items, *tests)
+        return row_of(items, list(map(self.terms.all_of, row.tests, tests)))
+
+    def _need_for_draws(self, values: Value) -> None:
+        """A loop's length matters if it may draw first, or read a list that was drawn."""
+        if not self._drawn or any(
+            isinstance(v, Bag | Row | Throw) for v in self._frame.locals.values()
+        ):
+            need(values)
+
+    def _block(self, body: Body) -> bool:
+        """Whether control may come out at its end."""
+        return all(map(self._statement, body))
+
+    def _statement(self, node: ir.Stmt) -> bool:
+        frame = self._frame
+        match node:
+            case ir.Assign():
+                frame.locals[node.target] = self._value(node.value)
+            case ir.Store():
+                self.effect(self._value(node.entity), self._value(node.value))
+                self._stored.add(node.slot.place)
+                if node.slot.part is Part.DECKS:
+                    self._written |= Part.DECKS
+            case ir.Do():
+                self._value(node.value)
+            case ir.If():
+                return self._branch(
+                    self.test(self._value(node.condition)), node.then, node.otherwise
+                )
+            case ir.Loop() | ir.ForEach():
+                return self._loop(node)
+            case ir.Return() if frame is self._top:
+                self._leave(self._value(node.value))
+                return False
+            case ir.Return() | ir.Break() | ir.Continue():
+                is_return = isinstance(node, ir.Return)
+                if not is_return and type(node) not in frame.exits:
+                    self._leave()
+                    return False
+                value = (
+                    self._value(node.value) if isinstance(node, ir.Return) else dict(frame.locals)
+                )
+                frame.exits[type(node)].append(_Exit(frame.guard, frame.doubt, value))
+                return False
+            case ir.Draw():
+                if node.ahead is ir.NONE:
+                    frame.locals[node.target] = self._draw(node)
+            case ir.Call():
+                frame.locals[node.target] = self._call(node)
+            case ir.Charge() | ir.Note():
+                pass
+            case ir.Ask() | ir.Face() | ir.Goto():
+                raise TooLong
+            case _:
+                assert_never(node)
+        return True
+
+    def _branch(self, test: Value, then: Body, otherwise: Body) -> bool:
+        if is_known(test):
+            return self._block(then if test else otherwise)
+        frame, ends = self._frame, []
+        start = _Exit(frame.guard, frame.doubt, frame.locals)
+        is_whole = True
+        for holds, body in ((test, then), (self._opposite(test), otherwise)):
+            frame.locals = dict(start.value)
+            with self._under(holds):
+                guard, doubt = frame.guard, frame.doubt
+                if guard is not False and self._block(body):
+                    ends.append(_Exit(frame.guard, frame.doubt, frame.locals))
+                is_whole &= bool(ends) and ends[-1].value is frame.locals
+                is_whole &= frame.guard is guard and frame.doubt is doubt
+        if not is_whole:
+            return self._join(ends)
+        frame.locals = self._either(test, ends[0].value, ends[1].value)
+        return True
+
+    def _either(self, test: Value, then: Locals, otherwise: Locals) -> Locals:
+        return {v: self.merged(test, then[v], otherwise[v]) for v in then if v in otherwise}
+
+    def _gathered(self, exits: list[_Exit], merge: Callable[..., Value]) -> _Exit:
+        """Several ways to one place, as one."""
+        guard, doubt, value = exits[-1]
+        for other in exits[-2::-1]:
+            guard = self.terms.any_of(other.guard, guard)
+            self._go(guard, doubt)
+            if doubt or other.doubt:
+                doubt = self.observe(doubt, other.doubt, other.guard)
+            value = merge(doubt or other.guard, other.value, value)
+        return _Exit(guard, doubt, value)
+
+    def _join(self, exits: list[_Exit]) -> bool:
+        if exits:
+            guard, doubt, self._frame.locals = self._gathered(exits, self._either)
+            self._go(guard, doubt)
+        return bool(exits)
+
+    def _pass(self, body: Body) -> bool:
+        """One pass of a loop. Gives whether there may be another."""
+        frame = self._frame
+        again = frame.exits[ir.Continue] = []
+        if self._block(body):
+            again.append(_Exit(frame.guard, frame.doubt, frame.locals))
+        return self._join(again)
+
+    def _loop(self, node: ir.Loop | ir.ForEach) -> bool:
+        frame = self._frame
+        values = self._value(node.values) if isinstance(node, ir.ForEach) else None
+        is_pending = self._is_pending
+        self._forks += is_pending
+        outer, frame.exits = frame.exits, frame.exits | {ir.Break: []}
+        guard, doubt, returns = frame.guard, frame.doubt, len(outer.get(ir.Return, ()))
+        self._looping += 1
+        if isinstance(node, ir.ForEach):
+            goes_on = self._for(node, values)
+        else:
+            passes, goes_on = 0, True
+            while (
+                goes_on
+                and frame.guard is guard
+                and frame.doubt is doubt
+                and passes < _MOST_WHILE_PASSES
+            ):
+                goes_on, passes = self._pass(node.body), passes + 1
+            if goes_on:
+                self._blindly(node, Unknown())
+            goes_on = False
+        self._looping -= 1
+        self._forks -= is_pending
+        ends, frame.exits = frame.exits[ir.Break], outer
+        is_left = self._join(ends + [_Exit(frame.guard, frame.doubt, frame.locals)] * goes_on)
+        if is_left and frame is not self._top and returns == len(outer[ir.Return]):
+            self._go(guard, doubt)
+        return is_left
+
+    def _for(self, node: ir.ForEach, values: Value) -> bool:
+        if isinstance(values, Bag) and self._added_up(node, values):
+            return True
+        try:
+            row = self.lists.spelt_out(values) if isinstance(values, Bag) else as_row(values)
+        except Unfollowed:
+            row = None
+        if row is None or len(row.items) > _MOST_PASSES:
+            self._need_for_draws(values)
+            return self._blindly(node, self.observe(values))
+        for item, there in zip(row.items, row.tests, strict=True):
+            self._frame.locals[node.target] = item
+            skip = ir.If(node.span, test := Var(BOOL), node.body, ())
+            self._frame.locals[test] = there
+            if not self._pass(node.body if there is True else (skip,)):
+                return False
+            self._frame.locals.pop(test, None)
+        return True
+
+    def _added_up(self, node: ir.ForEach, bag: Bag) -> bool:
+        """Follows a loop in which each item only adds to some numbers, if this is one."""
+        frame, footprint = self._frame, ir.footprint(node.body)
+        jumps = any(isinstance(n, ir.Break | ir.Return) for n in walk(*node.body))
+        if jumps or footprint.draws or footprint.writes:
+            return False
+        before, changed = frame.locals, assigned(node.body)
+        sums = {v: Linear({Term(None, (), 0): 1}, 0) for v in changed if v in before}
+        if any(local.type is not INT or isinstance(before[local], Unknown) for local in sums):
+            return False
+        saved, self.observed = (self.observed, self.is_closed, frame.guard, frame.doubt), {}
+        gains: dict[Var, list[Value]] = {local: [] for local in sums}
+        for face, count in bag.counts.items():
+            frame.locals = before | sums | {node.target: face}
+            with self._under(self.terms.truth(count)):
+                self._pass(node.body)
+            for local, start in sums.items():
+                value = frame.locals[local]
+                gains[local].append(
+                    total((value, start), (1, -1)) if type(value) is Linear else None
+                )
+        is_sum = not self.observed and all(type(n) is int for ns in gains.values() for n in ns)
+        (self.observed, self.is_closed, *place), frame.locals = saved, before
+        self._go(*place)
+        for local in sums if is_sum else ():
+            before[local] = total([before[local], *bag.counts.values()], [1, *gains[local]])
+        return is_sum
+
+    def _blindly(self, node: ir.Loop | ir.ForEach, cause: Unknown) -> bool:
+        """Any number of passes, with nothing known of what they change."""
+        frame, changed = self._frame, assigned((node,))
+        guard, footprint = frame.guard, ir.footprint(node.body)
+        held = [frame.locals[local] for local in changed if local in frame.locals]
+        unknown = self.effect(cause, frame.doubt, *held)
+        if footprint.writes & Part.DECKS:
+            self.effect(*self._piles.values())
+        self._written |= footprint.writes
+        start = frame.locals | dict.fromkeys(changed, unknown)
+        frame.locals = dict(start)
+        with self._under(unknown):
+            if self._pass(node.body):
+                self.effect(*(frame.locals.get(local) for local in changed))
+        frame.locals = start
+        self._go(guard, unknown)
+        return True
+
+    def _may_draw(self, *given: Value) -> bool:
+        """Whether a draw here is the next one on every path that has not left the stretch."""
+        if not self.is_closed:
+            if not self._drawn or self._looping or self._depth:
+                need(self._frame.doubt)
+            need(*given)
+        if self._forks or self._is_pending or not is_known(*given):
+            self.is_closed = True
+        return not self.is_closed
+
+    @property
+    def _is_pending(self) -> bool:
+        """Whether some path may have jumped past this place, to go on elsewhere in the stretch."""
+        return bool(self._frame.doubt) or any(self._frame.exits.values())
+
+    def _miss(self, *given: Value) -> Unknown:
+        self.is_closed, self._missed = True, self._missed + 1
+        return self.effect(*given)
+
+    def _single(self, die: Weights[Value] | None) -> Source | None:
+        """A lone total with no end is left to the solver, which may do without a remainder."""
+        if not die or len(die.outcomes) > MOST_FACES or (missing(die) and not self._looping):
+            return None
+        self._drawn.append(source := single(die))
+        return source
+
+    def _draw(self, node: ir.Draw) -> Value:
+        source, detail = self._value(node.source), self._value(node.detail)
+        if isinstance(source, Rest) and self._may_draw():
+            urn = source.urn
+            is_current = source.drawn == len(urn.drawn) < urn.copies.denominator
+            if is_current and (card := self._single(urn.copies)):
+                card.urn, self._picked = urn, (source, card)
+                urn.drawn.append(card)
+                return card.value
+        elif not self._may_draw(source, detail):
+            pass
+        elif node.how == "roll":
+            self._drawn.append(throw := Throw(source, detail))
+            return throw
+        elif node.how == "total":
+            if drawn := self._single(self._world.totals(source, detail)):
+                return drawn.value
+        elif source and not source[MOST_FACES:] and (card := self._single(Urn(source).copies)):
+            self._picked = source, card
+            return card.value
+        return self._miss(source, detail)
+
+    def _call(self, node: ir.Call) -> Value:
+        callee, given = node.procedure, list(map(self._value, node.arguments))
+        footprint = callee.footprint
+        is_plain = node.mode == "plain" and not callee.recursive and self._depth < _DEEPEST_CALL
+        reads_lists = any(isinstance(value, Row | Bag | Throw) for value in given)
+        if footprint.draws and is_plain and node not in self._shut and self._may_draw():
+            gives_list = callee.returns is ROLL or isinstance(callee.returns, ListOf)
+            if gives_list or reads_lists or footprint.touches_state:
+                if gives_list or reads_lists or self._looping:
+                    self._drawn.append(None)
+                    missed = self._missed
+                    value = self._enter(callee, given)
+                    if self._missed > missed:
+                        raise Unfinished(node)
+                    return value
+            elif self._may_draw(*given) and (
+                drawn := self._single(self._world.results(callee, given))
+            ):
+                return drawn.value
+        is_light = not footprint.draws and not footprint.writes
+        if is_plain and (reads_lists or is_light) and (not footprint.draws or reads_lists):
+            if footprint.draws:
+                self._miss()
+            return self._enter(callee, given)
+        if self._piles and reads_decks((node,)):
+            self.effect(*self._piles.values())
+        self._written |= footprint.writes
+        return self._miss(*given) if footprint.draws else self.effect(*given)
+
+    def _enter(self, callee: Procedure, given: list[Value]) -> Value:
+        caller, is_pending = self._frame, self._is_pending
+        self._forks += is_pending
+        frame = self._frame = _Frame(dict(zip(callee.parameters, given, strict=True)), self.guard)
+        returns = frame.exits[ir.Return] = []
+        self._depth += 1
+        if self._block(self._world.body(callee)):
+            returns.append(_Exit(frame.guard, frame.doubt, None))
+        value = self._gathered(returns, self.merged).value if returns else Unknown()
+        self._depth -= 1
+        self._forks -= is_pending
+        self._frame = caller
+        self._go(caller.guard, caller.doubt)
+        return value
