@@ -128,7 +128,7 @@ CALLED = """
 function pick(n: int) -> int:
   return [1, 2, 3][roll d4 - n]
 function many(n: int) -> int:
-  return count(unique([die * n for die in (roll 9d9).dice]))
+  return sum([die * die * n for die in (roll 9d9).dice])
 """
 
 

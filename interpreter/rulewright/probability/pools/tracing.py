@@ -21,7 +21,7 @@ from rulewright.rolling.weights import missing
 from rulewright.syntax.tree import walk
 from rulewright.values.state import Value
 
-_MOST_STEPS = 150_000
+_MOST_STEPS = 50_000
 _MOST_PASSES, _MOST_WHILE_PASSES = 2_000, 100
 _DEEPEST_CALL = 12
 
