@@ -17,7 +17,7 @@ from rulewright.rolling.convolution import (
     spacing,
     unpacked,
 )
-from rulewright.rolling.weights import Weights
+from rulewright.rolling.weights import Weights, entry_bytes
 
 #: Runs of faces pay where there are this many, this long on average, as on an exploding die.
 _MANY = 4
@@ -71,6 +71,35 @@ def highest_of(dice: Sequence[tuple[Weights[int], int]], budget: Budget) -> Weig
             outcomes[value] = all_at_most - all_below
         all_below = all_at_most
     return Weights(outcomes, prod(die.denominator**count for die, count in dice))
+
+
+def ranked_sum(
+    dice: Sequence[tuple[Weights[int], int]], start: int, stop: int, budget: Budget
+) -> Weights[int]:
+    """The sum of the ranks from `start` to `stop` among some (die, how many), face by face."""
+    count = sum(many for _, many in dice)
+    denominator = prod(die.denominator**many for die, many in dice)
+    # By how many of each die are left, the weight of each sum so far.
+    states = {tuple(many for _, many in dice): {0: 1}}
+    faces = [(v, n, w) for n, (die, _) in enumerate(dice) for v, w in die.outcomes.items()]
+    for value, place, on in sorted(faces, reverse=True):
+        moved: dict[tuple[int, ...], dict[int, int]] = {}
+        held = 0
+        for left, sums in states.items():
+            rank = count - sum(left)
+            for shown in range(left[place] + 1):
+                gain = value * max(0, min(rank + shown, stop) - max(rank, start))
+                ways = comb(left[place], shown) * on**shown
+                after = moved.setdefault(
+                    (*left[:place], left[place] - shown, *left[place + 1 :]), {}
+                )
+                held -= len(after)
+                for total, weight in sums.items():
+                    after[total + gain] = after.get(total + gain, 0) + weight * ways
+                held += len(after)
+            budget.hold(held, entry_bytes(denominator))
+        states = moved
+    return Weights(states[(0,) * len(dice)], denominator)
 
 
 def _factors(count: int, keep: int, on: int, under: int) -> list[int]:

@@ -20,7 +20,7 @@ from rulewright.rolling.modifiers import (
     kept_ranks,
     score,
 )
-from rulewright.rolling.order_statistics import highest_of, highest_sum
+from rulewright.rolling.order_statistics import highest_of, highest_sum, ranked_sum
 from rulewright.rolling.ranked_pools import RankedPool
 from rulewright.rolling.reading import Reader, Reading
 from rulewright.rolling.recipes import Dice, Group, Pool, Sum, as_sum
@@ -116,6 +116,11 @@ def _group_totals(problem: Subproblem) -> Weights[int]:
         return highest_of([(member, 1) for member in members], budget)
     if ranks == (len(members) - 1, len(members)):
         return mapped(highest_of([(mapped(member, neg), 1) for member in members], budget), neg)
+    if ranks and ranks[0] < ranks[1]:
+        alike = [(members[group.members.index(m)], n) for m, n in Counter(group.members).items()]
+        # Each sort of member multiplies the states of a sweep, as each kept one does a stream's.
+        if len(alike) <= ranks[1] - ranks[0]:
+            return ranked_sum(alike, *ranks, budget)
     return mapped(stream_rolls(problem, members), _total_of)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from rulewright.ir.nodes import Body, Procedure
-from rulewright.ir.passes import charges, inlining, modes, pools, shortcuts, trials
+from rulewright.ir.passes import charges, inlining, modes, pools, shortcuts, texts, trials
 from rulewright.ir.passes.rewriting import Context
 
 #: "play" asks and records events; "silent" takes default answers and records nothing;
@@ -24,7 +24,14 @@ _SHORTCUTS = (
 )
 PASSES: dict[Mode, tuple[Pass, ...]] = {
     "play": (*_FIRST, *_SHORTCUTS, shortcuts.inline_checks, modes.build_in_place),
-    "silent": (*_FIRST, modes.silence, trials.answer_trials, *_SHORTCUTS, pools.mark_pools),
+    "silent": (
+        *_FIRST,
+        modes.silence,
+        trials.answer_trials,
+        *_SHORTCUTS,
+        texts.shorten_texts,
+        pools.mark_pools,
+    ),
     "simulation": (
         *_FIRST,
         modes.silence,

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from rulewright.probability.pools.terms import (
@@ -13,6 +14,7 @@ from rulewright.probability.pools.terms import (
     Term,
     Terms,
     Unfollowed,
+    Unknown,
     bound_of,
     is_known,
     key_of,
@@ -46,6 +48,14 @@ class Bag(Symbol):
     descending: bool | None
     #: What settles that other order.
     basis: tuple[Value, ...] = ()
+
+
+@dataclass(eq=False)
+class Partly(Symbol):
+    """A list that joins items that are followed to others that are not, such as a later roll's."""
+
+    followed: Value
+    others: Unknown
 
 
 class Ranked(NamedTuple):
@@ -212,9 +222,17 @@ class Lists:
         try:
             return self._at(self.bag(values), 1, function is max)
         except Unfollowed:
-            if not (items := _full(values)) or not all(map(is_single, items)):
+            row = as_row(values)
+            if not row.items or not all(map(is_single, row.items)):
                 raise
-            return self._terms.gathered(function, items)
+        if row.is_full:
+            return self._terms.gathered(function, row.items)
+        if None in (bounds := list(map(bound_of, row.items))):
+            raise Unfollowed
+        worst = max(filter(None, bounds), default=0) * (-1 if function is max else 1)
+        self._may_fail(self._least(self.count(row), 1))
+        there = map(self._terms.chosen, row.tests, row.items, [worst] * len(row.items))
+        return self._terms.gathered(function, list(there))
 
     def max_of(self, values: Value) -> Value:
         return self._extreme(values, max)
@@ -265,9 +283,14 @@ class Lists:
         order = None if values.descending is None else not values.descending
         return Bag(values.counts, values.size, order, (values,))
 
-    def sorted(self, values: Value, descending: bool) -> Value:
-        bag = self.bag(values)
-        return Bag({_number(face): n for face, n in bag.counts.items()}, bag.size, descending)
+    def sorted(self, pairs: Bag, descending: bool) -> Value:
+        """Given each item with its key before it."""
+        counts = {_number(face): n for (_, face), n in pairs.counts.items()}
+        keys = [_number(key) for key, _ in sorted(pairs.counts, key=operator.itemgetter(1))]
+        rises = {later > earlier for earlier, later in pairwise(keys)}
+        if len(rises) > 1 or len(set(keys)) < len(keys):
+            raise Unfollowed
+        return Bag(counts, pairs.size, descending != (False in rises))
 
     def unique(self, values: Value) -> Value:
         bag = self.bag(values)

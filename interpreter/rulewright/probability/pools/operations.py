@@ -10,7 +10,7 @@ from rulewright.ir import nodes as ir
 from rulewright.ir.host import Host
 from rulewright.ir.operations.primitives import COMPARISONS
 from rulewright.probability.pools import lists
-from rulewright.probability.pools.lists import Bag, Lists, Row, is_single, row_of
+from rulewright.probability.pools.lists import Bag, Lists, Partly, Row, is_single, row_of
 from rulewright.probability.pools.sources import Rest, Throw
 from rulewright.probability.pools.terms import (
     Failed,
@@ -40,6 +40,9 @@ _LIMITING = frozenset(
 )
 #: Their results are no larger than the largest of their arguments.
 _NARROWING = frozenset({"abs", "clamp", "floor", "ceil", "round", "mod"})
+#: What they give for a joined list follows from what they give for its parts. Each has the place of
+#: the list among its arguments.
+_BY_PARTS = {"count": 0, "count_compared": 0, "sum": 0, "any": 0, "every": 0, "contains": 1}
 _SIGNS = {"+": (1, 1), "-": (1, -1), "negate": (-1,)}
 
 
@@ -97,6 +100,8 @@ class Operations:
                 return (*value.items, *value.tests)
             case Bag():
                 return value.basis if value.descending is None else value.counts.values()
+            case Partly():
+                return value.followed, value.others
             case Throw():
                 return map(value.whole, ("total", "natural", "dice", "all_dice"))
             case Rest():
@@ -115,6 +120,8 @@ class Operations:
         """Whether a condition holds."""
         if isinstance(value, Row | Bag):
             value = self.lists.count(value)
+        elif isinstance(value, Partly):
+            return self.observe(self.test(value.followed), value.others)
         elif isinstance(value, Rest):
             value = value.urn.copies.denominator - value.drawn
         elif isinstance(value, Throw):
@@ -154,7 +161,7 @@ class Operations:
             if is_known(*given):
                 return given[0] + given[1]
         if not is_known(*given):
-            if any(isinstance(value, Row | Bag | Throw) for value in given):
+            if any(isinstance(value, Row | Bag | Throw | Partly) for value in given):
                 need(*given)
             try:
                 return self._followed(name, node, given)
@@ -205,8 +212,15 @@ class Operations:
         first = given[0]
         if isinstance(first, Throw) and name in ("total", "natural", "dice", "all_dice"):
             return self._dice_of(first) if name == "dice" else first.whole(name)
-        if isinstance(first, Row) and name == "with_total":
-            raise Unfollowed
+        if name == "joined" and {type(value) for value in given} in (
+            {Bag, Unknown},
+            {Row, Unknown},
+        ):
+            return Partly(*(given[::-1] if isinstance(first, Unknown) else given))
+        if name in _BY_PARTS and isinstance(partly := given[_BY_PARTS[name]], Partly):
+            some = [partly.followed if value is partly else value for value in given]
+            if all(is_known(value) for value in given if value is not partly):
+                return self.observe(self.operate(node, some), partly.others)
         if isinstance(first, Throw) and name == "with_total":
             self.observe(first.whole("total"), given[1])
             return _Retotalled(first, given[1])

@@ -1,7 +1,7 @@
 """Runs the code after a draw on symbols, taking both sides of every branch that depends on them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, assert_never
 
@@ -12,7 +12,7 @@ from rulewright.ir.operations.lists import finished
 from rulewright.ir.passes.pools import Stretch, assigned, reads_decks
 from rulewright.ir.signatures import Part
 from rulewright.ir.types import DraftOf
-from rulewright.probability.pools.lists import Bag, Row, as_row, row_of
+from rulewright.probability.pools.lists import Bag, Partly, Row, as_row, is_single, row_of
 from rulewright.probability.pools.operations import Operations, hidden_in, need
 from rulewright.probability.pools.sources import MOST_FACES, Rest, Source, Throw, Urn, single
 from rulewright.probability.pools.terms import Linear, Term, Unfollowed, Unknown, is_known, total
@@ -175,15 +175,8 @@ class Tracer(Operations):
 
     def _operation(self, node: ir.Op) -> Value:
         match node.name, node.arguments:
-            case "by_key", (ir.Comprehension(item=ir.Op(arguments=(key, item))) as each, order) if (
-                key is item is each.variable and not each.condition
-            ):
-                values, descending = self._value(each.values), self._value(order)
-                try:
-                    if not is_known(values):
-                        return self.lists.sorted(values, descending)
-                except Unfollowed:
-                    return self.observe(values)
+            case "by_key", (ir.Comprehension(item=ir.Op(name="tuple")) as each, order):
+                return self._sorted(node, each, self._value(order))
             case "blank", _:
                 # It empties only what is never read again.
                 return None
@@ -195,6 +188,17 @@ class Tracer(Operations):
             self.effect(*self._piles.values())
         self._written |= footprint.writes
         return self.operate(node, given)
+
+    def _sorted(self, node: ir.Op, each: ir.Comprehension, descending: Value) -> Value:
+        """A list that is sorted by a key that rises or falls with its items is a sorted bag."""
+        values = self._value(each.values)
+        with suppress(Unfollowed):
+            if not is_known(values) and is_known(descending):
+                bag = self.lists.bag(values)
+                pairs = self._each(each, bag)
+                if isinstance(pairs, Bag) and len(pairs.counts) == len(bag.counts):
+                    return self.lists.sorted(pairs, descending)
+        return self.operate(node, [self._each(each, values), descending])
 
     def _taken(self, name: str, given: list[Value]) -> Rest | None:
         """If this takes out the card that was just picked, what is left."""
@@ -227,9 +231,13 @@ class Tracer(Operations):
             need(*items, *tests)
             if is_known(*items) and Unknown not in map(type, tests):
                 return self.lists.mapped(values, items, tests)
-            return self.observe(values, *items, *tests)
+            if not all(map(is_single, (*items, *tests))):
+                return self.observe(values, *items, *tests)
+        if isinstance(values, Partly):
+            others = self.observe(values.others, *made(values.others, values.others))
+            return Partly(self._each(node, values.followed), others)
         try:
-            row = as_row(values)
+            row = self.lists.spelt_out(values) if isinstance(values, Bag) else as_row(values)
         except Unfollowed:
             self._need_for_draws(values)
             unknown = self.observe(values)
@@ -243,7 +251,7 @@ class Tracer(Operations):
     def _need_for_draws(self, values: Value) -> None:
         """A loop's length matters if it may draw first, or read a list that was drawn."""
         if not self._drawn or any(
-            isinstance(v, Bag | Row | Throw) for v in self._frame.locals.values()
+            isinstance(v, Bag | Row | Throw | Partly) for v in self._frame.locals.values()
         ):
             need(values)
 
@@ -348,6 +356,7 @@ class Tracer(Operations):
         is_pending = self._is_pending
         self._forks += is_pending
         outer, frame.exits = frame.exits, frame.exits | {ir.Break: []}
+        before = set(frame.locals)
         guard, doubt, returns = frame.guard, frame.doubt, len(outer.get(ir.Return, ()))
         self._looping += 1
         if isinstance(node, ir.ForEach):
@@ -362,6 +371,7 @@ class Tracer(Operations):
             ):
                 goes_on, passes = self._pass(node.body), passes + 1
             if goes_on:
+                frame.locals = {v: frame.locals[v] for v in frame.locals if v in before}
                 self._blindly(node, Unknown())
             goes_on = False
         self._looping -= 1
@@ -423,8 +433,9 @@ class Tracer(Operations):
         """Any number of passes, with nothing known of what they change."""
         frame, changed = self._frame, assigned((node,))
         guard, footprint = frame.guard, ir.footprint(node.body)
-        held = [frame.locals[local] for local in changed if local in frame.locals]
-        unknown = self.effect(cause, frame.doubt, *held)
+        # The others are set in each pass before they are read.
+        carried = [local for local in changed if local in frame.locals]
+        unknown = self.effect(cause, frame.doubt, *(frame.locals[local] for local in carried))
         if footprint.writes & Part.DECKS:
             self.effect(*self._piles.values())
         self._written |= footprint.writes
@@ -432,7 +443,7 @@ class Tracer(Operations):
         frame.locals = dict(start)
         with self._under(unknown):
             if self._pass(node.body):
-                self.effect(*(frame.locals.get(local) for local in changed))
+                self.effect(*(frame.locals[local] for local in carried))
         frame.locals = start
         self._go(guard, unknown)
         return True
@@ -489,7 +500,7 @@ class Tracer(Operations):
         callee, given = node.procedure, list(map(self._value, node.arguments))
         footprint = callee.footprint
         is_plain = node.mode == "plain" and not callee.recursive and self._depth < _DEEPEST_CALL
-        reads_lists = any(isinstance(value, Row | Bag | Throw) for value in given)
+        reads_lists = any(isinstance(value, Bag | Row | Throw | Partly) for value in given)
         if footprint.draws and is_plain and node not in self._shut and self._may_draw():
             gives_list = callee.returns is ROLL or isinstance(callee.returns, ListOf)
             if gives_list or reads_lists or footprint.touches_state:
