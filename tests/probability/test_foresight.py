@@ -55,6 +55,7 @@ DRAWN = [
     "[(draw pack).rank for i in 1..2]",
     "[draw chits for i in 1..3]",
     "take(shuffled([1, 2, 2, 4]), 2)",
+    "[max(roll d2, roll d3) for i in 1..2]",
     "thrown(2)",
     "dealt(2)",
 ]
@@ -120,6 +121,7 @@ STEPS = [
     "for f in 1..3:\n  y = y + f if f in a else 0\n  x = max(x, y, held(b, f))",
     "while z < 3:\n  z += 1 + count(a where it == 1)\n  S",
     "for f in 1..2:\n  if T: break\n  for g in 1..2: x += roll d2",
+    "for f in 1..2:\n  let u = roll d2\n  add u + 2 * (roll d2) to b\n  if T: x += u",
     "repeat 2 times:\n  x += count((roll 2d2).dice where it > y)",
 ]
 FORMS = {"L": (LISTS, ["a", "b"]), "N": (NUMBERS, ["1", "2", "k", "x", "y", "pot"])}

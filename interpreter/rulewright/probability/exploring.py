@@ -62,6 +62,8 @@ _MOST_REMEMBERED = 30_000
 _FINEST_BOUNDS = Fraction(1, 10**10)
 #: The share of the time limit that is spent, once a limit is passed, on finding bounds.
 _OVERTIME = 0.05
+#: Rounding loses about this many times less than a recursion may.
+_FINE = 2**64
 
 __all__ = ["FAILED", "LOST", "REFUSED", "RETURN_TAIL", "TOO_DEEP", "Explorer"]
 
@@ -210,8 +212,13 @@ class Explorer(Runner):
             for n, (end, weight) in enumerate(ends.weights)
             if n in kept or (n not in results and end is not TOO_DEEP)
         ]
-        rest = ends.denominator - sum(weight for _, weight in weights)
-        return reduced([*weights, (TOO_DEEP, rest)], ends.denominator)
+        denominator = ends.denominator
+        # Their digits double too, so long weights are rounded down.
+        if denominator > (fine := _FINE * self.tolerance.denominator << self.reach) ** 8:
+            rounded = [(end, weight * fine // denominator) for end, weight in weights]
+            weights, denominator = [(end, weight) for end, weight in rounded if weight], fine
+        rest = denominator - sum(weight for _, weight in weights)
+        return reduced([*weights, (TOO_DEEP, rest)], denominator)
 
     def _successors(self, point: Point, depth: int) -> Successors:
         stop, state, live, _ = point

@@ -34,11 +34,7 @@ class Stretch:
     @cached_property
     def escapes(self) -> list[Var]:
         """The locals that it sets, and that may be read after it."""
-        inner = set(walk(*self.body))
-        outside = [n for n in walk(*self.later) if isinstance(n, Stmt) and n not in inner]
-        read = {part for node in outside for part in walk(*ir.operands(node))}
-        if self.later:
-            read.update(self.inputs)
+        read = {local for node in self.later for local in live_before((node,), {}, ({}, {}))}
         return [local for local in assigned(self.body) if local in read]
 
     def __str__(self) -> str:

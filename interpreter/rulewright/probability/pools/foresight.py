@@ -11,10 +11,14 @@ from rulewright.ir.nodes import Body, Procedure
 from rulewright.ir.passes.pools import Stretch, reads_decks, spend_decks
 from rulewright.probability.ends import LOST, Ends
 from rulewright.probability.exploring import Explorer
+from rulewright.probability.pools.compounds import leaves_of
+from rulewright.probability.pools.evaluating import Drawn, Reach, TooLong
+from rulewright.probability.pools.faces import Witness
 from rulewright.probability.pools.operations import Needed
 from rulewright.probability.pools.solving import solve
+from rulewright.probability.pools.sources import Source
 from rulewright.probability.pools.terms import Unfollowed, Unknown
-from rulewright.probability.pools.tracing import Drawn, TooLong, Tracer, Unfinished
+from rulewright.probability.pools.tracing import Tracer, Unfinished
 from rulewright.rolling import Weights
 from rulewright.rolling.weights import entry_bytes
 from rulewright.values.state import Frozen, Value
@@ -39,6 +43,7 @@ class _Mark:
     hidden: set[Hashable] = field(default_factory=set)
     needed: set[Hashable] = field(default_factory=set)
     shut: set[ir.Call] = field(default_factory=set)
+    joins_draws: bool = True
     is_too_long: bool = False
 
 
@@ -124,11 +129,17 @@ class Foresight(Explorer):
             reads_decks(stretch.later) or stretch.procedure not in self._spending
         )
         while not mark.is_too_long:
-            tracer = Tracer(Host(self.layout, self.limits), self.tolerance, self.budget)
+            reach = Reach(mark.shut, keeps_decks, mark.joins_draws)
+            tracer = Tracer(
+                place, reach, Host(self.layout, self.limits), self.tolerance, self.budget
+            )
             inputs = {local: place.read(n) for n, local in enumerate(stretch.inputs)}
             try:
-                drawn = tracer.trace(stretch, inputs, place, mark.shut, keeps_decks)
-                return self._solved_tapes(drawn, list(tracer.observed.values()))
+                drawn = tracer.trace(stretch, inputs)
+                observed = list(tracer.observed.values())
+                if not tracer.joined or tracer.joined.isdisjoint(leaves_of(observed)):
+                    return self._solved_tapes(drawn, observed)
+                mark.joins_draws = False
             except Needed as needed:
                 mark.needed |= needed.inputs
                 mark.hidden -= needed.inputs
@@ -146,7 +157,7 @@ class Foresight(Explorer):
         witnesses, denominator = solve(list(filter(None, drawn)), observed, self._draws)
         tapes: dict[tuple[Value, ...], int] = {}
         for witness, weight in witnesses:
-            tape = tuple([witness[draw] if draw else _ENTER for draw in drawn])
+            tape = tuple([value for draw in drawn for value in _taped(draw, witness)])
             tapes[tape] = tapes.get(tape, 0) + weight
         return Weights(tapes, denominator)
 
@@ -171,6 +182,12 @@ class Foresight(Explorer):
             else:
                 point = self._run(stop, state, live, value)
         return point
+
+
+def _taped(draw: Drawn, witness: Witness) -> tuple[Value, ...]:
+    if isinstance(draw, Source):
+        return draw.taped(witness[draw])
+    return (witness[draw] if draw else _ENTER,)
 
 
 def _is_mark(point: Point) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial
 from math import prod
 
 from rulewright.probability.draws import Draws
@@ -10,7 +9,7 @@ from rulewright.probability.pools import lists
 from rulewright.probability.pools.faces import FaceSweep, Witness, holds_all
 from rulewright.probability.pools.schedule import Node, Schedule
 from rulewright.probability.pools.sources import Source, Throw
-from rulewright.probability.pools.sweeping import Left, Move, Outcome, Step, sweep
+from rulewright.probability.pools.sweeping import Move, Outcome, fixed_step, sweep
 from rulewright.probability.pools.terms import Linear, Term, key_of
 from rulewright.probability.pools.uses import OF_BAGS, Component, Uses, bags_of, reached
 from rulewright.rolling import Reading, Weights
@@ -39,17 +38,13 @@ def solve(drawn: Sequence[Source | Throw], observed: Sequence[Value], draws: Dra
             nodes = {key: Node(number) for key in component.cuts}
             supplied |= nodes
             moves = [Move((), values, n, pieces[0]) for values, n, pieces in solved[number][0]]
-            steps.append(Step(list(nodes.values()), partial(_always, moves)))
+            steps.append(fixed_step(nodes.values(), moves))
         schedule = Schedule(supplied, len(steps), observed, sums=uses.sums)
         found = sweep(steps, (), schedule, draws.budget)
     witnesses = [
         ({k: v for piece in pieces for k, v in piece.items()}, n) for _, n, pieces in found
     ]
     return witnesses, prod(denominator for _, denominator in solved)
-
-
-def _always(moves: list[Move[Witness]], _: Left) -> list[Move[Witness]]:
-    return moves
 
 
 def _solved(
@@ -111,7 +106,7 @@ def _with_cuts(
     nodes = {key_of(leaf): Node(0) for leaf in leaves(found[0][0])}
     moves = [Move((), tuple(leaves(witness).values()), n, witness) for witness, n in found]
     schedule = Schedule(nodes, 1, list(component.cuts.values()))
-    return sweep([Step(list(nodes.values()), partial(_always, moves))], (), schedule, draws.budget)
+    return sweep([fixed_step(nodes.values(), moves)], (), schedule, draws.budget)
 
 
 def _wholes(throw: Throw, *, dice: bool = False) -> Reading:

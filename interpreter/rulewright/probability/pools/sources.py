@@ -42,6 +42,11 @@ class Source:
                 case.among = cases
         #: The value of a single draw.
         self.value = Table(cases, tuple(self.counts))
+        #: If it stands for several draws, some values of theirs that give each face.
+        self.parts: dict[Value, tuple[Value, ...]] = {}
+
+    def taped(self, face: Value) -> tuple[Value, ...]:
+        return self.parts.get(face, (face,))
 
 
 def single(die: Weights[Value]) -> Source:

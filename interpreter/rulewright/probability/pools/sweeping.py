@@ -36,6 +36,11 @@ class Step(NamedTuple, Generic[P]):
     moves: Callable[[Left], Sequence[Move[P]]]
 
 
+def fixed_step(supplies: Iterable[Node], moves: Sequence[Move[P]]) -> Step[P]:
+    """A step whose moves are the same whatever came before."""
+    return Step(list(supplies), lambda _: moves)
+
+
 class Outcome(NamedTuple, Generic[P]):
     values: tuple[Value, ...]
     weight: int

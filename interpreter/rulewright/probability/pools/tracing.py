@@ -1,19 +1,18 @@
 """Runs the code after a draw on symbols, taking both sides of every branch that depends on them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, assert_never
+from collections.abc import Callable
+from typing import assert_never
 
 from rulewright.checker.types import BOOL, INT, ROLL, ListOf
 from rulewright.ir import nodes as ir
-from rulewright.ir.nodes import Body, Expr, Procedure, Var
+from rulewright.ir.nodes import Body, Procedure, Var
 from rulewright.ir.operations.lists import finished
 from rulewright.ir.passes.pools import Stretch, assigned, reads_decks
 from rulewright.ir.signatures import Part
 from rulewright.ir.types import DraftOf
-from rulewright.probability.pools.lists import Bag, Partly, Row, as_row, is_single, row_of
-from rulewright.probability.pools.operations import Operations, hidden_in, need
+from rulewright.probability.pools.evaluating import Drawn, Evaluator, Exit, Frame, Locals, TooLong
+from rulewright.probability.pools.lists import Bag, Partly, Row, as_row
+from rulewright.probability.pools.operations import need
 from rulewright.probability.pools.sources import MOST_FACES, Rest, Source, Throw, Urn, single
 from rulewright.probability.pools.terms import Linear, Term, Unfollowed, Unknown, is_known, total
 from rulewright.rolling import Weights
@@ -21,17 +20,8 @@ from rulewright.rolling.weights import missing
 from rulewright.syntax.tree import walk
 from rulewright.values.state import Value
 
-_MOST_STEPS = 50_000
 _MOST_PASSES, _MOST_WHILE_PASSES = 2_000, 100
 _DEEPEST_CALL = 12
-
-Locals = dict[Var, Value]
-#: None stands for a call whose own draws come next.
-Drawn = Source | Throw | None
-
-
-class TooLong(Exception):
-    """Following the code would take longer than is worth it."""
 
 
 class Unfinished(Exception):
@@ -41,50 +31,12 @@ class Unfinished(Exception):
         self.call = call
 
 
-class World(Protocol):
-    """What a trace asks about the game that it stands in."""
-
-    def load(self, entity: int, place: int) -> Value: ...
-    def body(self, procedure: Procedure) -> Body: ...
-    def totals(self, dice: Value, bonus: int) -> Weights[Value]: ...
-    def results(self, procedure: Procedure, given: Sequence[Value]) -> Weights[Value] | None: ...
-
-
-class _Exit(NamedTuple):
-    guard: Value
-    doubt: Unknown | None
-    value: Value
-
-
-@dataclass
-class _Frame:
-    locals: Locals
-    #: The caller's guard.
-    outer: Value = True
-    #: Control is here only if the guard holds. With a doubt, it may not be here even then.
-    guard: Value = True
-    doubt: Unknown | None = None
-    exits: dict[type, list[_Exit]] = field(default_factory=dict)
-
-
-class Tracer(Operations):
-    def trace(
-        self, stretch: Stretch, inputs: Locals, world: World, shut: set[ir.Call], keeps_decks: bool
-    ) -> list[Drawn]:
-        """Gives the draws that are made together, in their order. Calls in `shut` have none."""
-        self._world, self._shut, self._keeps_decks = world, shut, keeps_decks
+class Tracer(Evaluator):
+    def trace(self, stretch: Stretch, inputs: Locals) -> list[Drawn]:
+        """Gives the draws that are made together, in their order."""
         for local, value in inputs.items():
-            if isinstance(local.type, DraftOf) and is_known(value):
-                inputs[local] = finished(value)
-        self._frame = self._top = _Frame(inputs)
-        self._drawn: list[Drawn] = []
-        self._steps = self._depth = self._missed = self._looping = 0
-        #: How many of the branches around this place might not be taken.
-        self._forks = 0
-        self._written = Part.NONE
-        self._stored: set[int] = set()
-        self._piles: dict[int, Rest] = {}
-        self._picked: tuple[Value, Source] | None = None
+            is_draft = isinstance(local.type, DraftOf) and is_known(value)
+            self._top.locals[local] = finished(value) if is_draft else value
         self._escapes = stretch.escapes
         if self._block(stretch.body):
             self._leave()
@@ -96,164 +48,6 @@ class Tracer(Operations):
         self.effect(*(values or [known[local] for local in self._escapes if local in known]))
         self.observe(*self._piles.values() if self._keeps_decks else ())
         self.is_closed = was_closed
-
-    def _go(self, guard: Value, doubt: Unknown | None) -> None:
-        frame = self._frame
-        frame.guard, frame.doubt = guard, doubt
-        self.guard = self.terms.all_of(frame.outer, guard)
-
-    @contextmanager
-    def _under(self, test: Value) -> Iterator[None]:
-        guard, doubt = self._frame.guard, self._frame.doubt
-        if isinstance(test, Unknown):
-            self._go(guard, Unknown(hidden_in((test, doubt))))
-        else:
-            self._go(self.terms.all_of(guard, test), doubt)
-        self._forks += test is not True
-        yield
-        self._forks -= test is not True
-        self._go(guard, doubt)
-
-    def _opposite(self, test: Value) -> Value:
-        return test if isinstance(test, Unknown) else self.terms.negated(test)
-
-    def _step(self) -> None:
-        self._steps += 1
-        if not self._steps % 1024:
-            self.budget.check()
-            if self._steps > _MOST_STEPS:
-                raise TooLong
-
-    def _value(self, node: Expr) -> Value:
-        self._step()
-        match node:
-            case Var():
-                return self._frame.locals[node]
-            case ir.Const():
-                return () if isinstance(node.type, DraftOf) else node.value
-            case ir.Op():
-                return self._operation(node)
-            case ir.Load():
-                return self._load(node)
-            case ir.Late():
-                return self._value(node.value)
-            case ir.IfElse():
-                test = self.test(self._value(node.condition))
-                if is_known(test):
-                    return self._value(node.then if test else node.otherwise)
-                with self._under(test):
-                    then = self._value(node.then)
-                with self._under(self._opposite(test)):
-                    otherwise = self._value(node.otherwise)
-                return self.merged(test, then, otherwise)
-            case ir.Logic():
-                return self._logic(node.operator == "and", node.operands)
-            case ir.Comprehension():
-                return self._each(node, self._value(node.values))
-            case ir.Global() | ir.Named():
-                raise TooLong
-            case _:
-                assert_never(node)
-
-    def _load(self, node: ir.Load) -> Value:
-        entity, slot = self._value(node.entity), node.slot
-        if slot.part is Part.DECKS and self._piles and not self._written & Part.DECKS:
-            return self._piles.get(slot.place) or self.observe(*self._piles.values())
-        if not is_known(entity) or slot.part & self._written or slot.place in self._stored:
-            return self.observe(entity)
-        return self._world.load(entity, slot.place) if type(entity) is int else Unknown()
-
-    def _logic(self, is_and: bool, operands: Sequence[Expr]) -> Value:
-        left = self.test(self._value(operands[0]))
-        if len(operands) == 1 or left is (not is_and):
-            return left
-        with self._under(left if is_and else self._opposite(left)):
-            right = self._logic(is_and, operands[1:])
-        if isinstance(left, Unknown) or isinstance(right, Unknown):
-            return self.observe(left, right)
-        return self.terms.all_of(left, right) if is_and else self.terms.any_of(left, right)
-
-    def _operation(self, node: ir.Op) -> Value:
-        match node.name, node.arguments:
-            case "by_key", (ir.Comprehension(item=ir.Op(name="tuple")) as each, order):
-                return self._sorted(node, each, self._value(order))
-            case "blank", _:
-                # It empties only what is never read again.
-                return None
-        given = list(map(self._value, node.arguments))
-        if node.name in ("take_card", "removed") and (rest := self._taken(node.name, given)):
-            return rest
-        footprint = node.operation.footprint
-        if footprint.reads & Part.DECKS:
-            self.effect(*self._piles.values())
-        self._written |= footprint.writes
-        return self.operate(node, given)
-
-    def _sorted(self, node: ir.Op, each: ir.Comprehension, descending: Value) -> Value:
-        """A list that is sorted by a key that rises or falls with its items is a sorted bag."""
-        values = self._value(each.values)
-        with suppress(Unfollowed):
-            if not is_known(values) and is_known(descending):
-                bag = self.lists.bag(values)
-                pairs = self._each(each, bag)
-                if isinstance(pairs, Bag) and len(pairs.counts) == len(bag.counts):
-                    return self.lists.sorted(pairs, descending)
-        return self.operate(node, [self._each(each, values), descending])
-
-    def _taken(self, name: str, given: list[Value]) -> Rest | None:
-        """If this takes out the card that was just picked, what is left."""
-        if not self._picked or not any(value is self._picked[1].value for value in given):
-            return None
-        (cards, source), self._picked = self._picked, None
-        if name == "removed" and given[0] is not cards:
-            return None
-        urn = source.urn = source.urn or Urn(cards)
-        if source not in urn.drawn:
-            urn.drawn.append(source)
-        rest = Rest(urn, len(urn.drawn))
-        if name == "take_card":
-            self._piles[given[0].pile] = rest
-        return rest
-
-    def _each(self, node: ir.Comprehension, values: Value) -> Value:
-        def made(item: Value, there: Value) -> tuple[Value, Value]:
-            self._frame.locals[node.variable] = item
-            with self._under(there):
-                test = self.test(self._value(node.condition)) if node.condition else True
-                with self._under(test):
-                    return None if test is False else self._value(node.item), test
-
-        if isinstance(values, Bag):
-            found = [made(face, self.terms.truth(n)) for face, n in values.counts.items()]
-            pairs = zip(values.counts, found, strict=True)
-            items = [face if test is False else item for face, (item, test) in pairs]
-            tests = [test for _, test in found]
-            need(*items, *tests)
-            if is_known(*items) and Unknown not in map(type, tests):
-                return self.lists.mapped(values, items, tests)
-            if not all(map(is_single, (*items, *tests))):
-                return self.observe(values, *items, *tests)
-        if isinstance(values, Partly):
-            others = self.observe(values.others, *made(values.others, values.others))
-            return Partly(self._each(node, values.followed), others)
-        try:
-            row = self.lists.spelt_out(values) if isinstance(values, Bag) else as_row(values)
-        except Unfollowed:
-            self._need_for_draws(values)
-            unknown = self.observe(values)
-            return self.observe(unknown, *made(unknown, unknown))
-        found = list(map(made, row.items, row.tests))
-        items, tests = [item for item, _ in found], [test for _, test in found]
-        if Unknown in map(type, tests):
-            return self.observe(values, *items, *tests)
-        return row_of(items, list(map(self.terms.all_of, row.tests, tests)))
-
-    def _need_for_draws(self, values: Value) -> None:
-        """A loop's length matters if it may draw first, or read a list that was drawn."""
-        if not self._drawn or any(
-            isinstance(v, Bag | Row | Throw | Partly) for v in self._frame.locals.values()
-        ):
-            need(values)
 
     def _block(self, body: Body) -> bool:
         """Whether control may come out at its end."""
@@ -288,7 +82,7 @@ class Tracer(Operations):
                 value = (
                     self._value(node.value) if isinstance(node, ir.Return) else dict(frame.locals)
                 )
-                frame.exits[type(node)].append(_Exit(frame.guard, frame.doubt, value))
+                frame.exits[type(node)].append(Exit(frame.guard, frame.doubt, value))
                 return False
             case ir.Draw():
                 if node.ahead is ir.NONE:
@@ -307,14 +101,14 @@ class Tracer(Operations):
         if is_known(test):
             return self._block(then if test else otherwise)
         frame, ends = self._frame, []
-        start = _Exit(frame.guard, frame.doubt, frame.locals)
+        start = Exit(frame.guard, frame.doubt, frame.locals)
         is_whole = True
         for holds, body in ((test, then), (self._opposite(test), otherwise)):
             frame.locals = dict(start.value)
             with self._under(holds):
                 guard, doubt = frame.guard, frame.doubt
                 if guard is not False and self._block(body):
-                    ends.append(_Exit(frame.guard, frame.doubt, frame.locals))
+                    ends.append(Exit(frame.guard, frame.doubt, frame.locals))
                 is_whole &= bool(ends) and ends[-1].value is frame.locals
                 is_whole &= frame.guard is guard and frame.doubt is doubt
         if not is_whole:
@@ -325,7 +119,7 @@ class Tracer(Operations):
     def _either(self, test: Value, then: Locals, otherwise: Locals) -> Locals:
         return {v: self.merged(test, then[v], otherwise[v]) for v in then if v in otherwise}
 
-    def _gathered(self, exits: list[_Exit], merge: Callable[..., Value]) -> _Exit:
+    def _gathered(self, exits: list[Exit], merge: Callable[..., Value]) -> Exit:
         """Several ways to one place, as one."""
         guard, doubt, value = exits[-1]
         for other in exits[-2::-1]:
@@ -334,9 +128,9 @@ class Tracer(Operations):
             if doubt or other.doubt:
                 doubt = self.observe(doubt, other.doubt, other.guard)
             value = merge(doubt or other.guard, other.value, value)
-        return _Exit(guard, doubt, value)
+        return Exit(guard, doubt, value)
 
-    def _join(self, exits: list[_Exit]) -> bool:
+    def _join(self, exits: list[Exit]) -> bool:
         if exits:
             guard, doubt, self._frame.locals = self._gathered(exits, self._either)
             self._go(guard, doubt)
@@ -347,7 +141,7 @@ class Tracer(Operations):
         frame = self._frame
         again = frame.exits[ir.Continue] = []
         if self._block(body):
-            again.append(_Exit(frame.guard, frame.doubt, frame.locals))
+            again.append(Exit(frame.guard, frame.doubt, frame.locals))
         return self._join(again)
 
     def _loop(self, node: ir.Loop | ir.ForEach) -> bool:
@@ -359,6 +153,7 @@ class Tracer(Operations):
         before = set(frame.locals)
         guard, doubt, returns = frame.guard, frame.doubt, len(outer.get(ir.Return, ()))
         self._looping += 1
+        self._listed = len(self._drawn)
         if isinstance(node, ir.ForEach):
             goes_on = self._for(node, values)
         else:
@@ -377,7 +172,7 @@ class Tracer(Operations):
         self._looping -= 1
         self._forks -= is_pending
         ends, frame.exits = frame.exits[ir.Break], outer
-        is_left = self._join(ends + [_Exit(frame.guard, frame.doubt, frame.locals)] * goes_on)
+        is_left = self._join(ends + [Exit(frame.guard, frame.doubt, frame.locals)] * goes_on)
         if is_left and frame is not self._top and returns == len(outer[ir.Return]):
             self._go(guard, doubt)
         return is_left
@@ -528,11 +323,11 @@ class Tracer(Operations):
     def _enter(self, callee: Procedure, given: list[Value]) -> Value:
         caller, is_pending = self._frame, self._is_pending
         self._forks += is_pending
-        frame = self._frame = _Frame(dict(zip(callee.parameters, given, strict=True)), self.guard)
+        frame = self._frame = Frame(dict(zip(callee.parameters, given, strict=True)), self.guard)
         returns = frame.exits[ir.Return] = []
         self._depth += 1
         if self._block(self._world.body(callee)):
-            returns.append(_Exit(frame.guard, frame.doubt, None))
+            returns.append(Exit(frame.guard, frame.doubt, None))
         value = self._gathered(returns, self.merged).value if returns else Unknown()
         self._depth -= 1
         self._forks -= is_pending
