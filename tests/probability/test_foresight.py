@@ -62,6 +62,7 @@ DRAWN = [
 LISTS = [
     "(L where it > N)",
     "(L where it != 2)",
+    "(L where worth(it) > pot - k)",
     "(L where it in L)",
     "(L where it not in L)",
     "(L where it < max(L))",

@@ -65,6 +65,15 @@ deck pack: [Card(rank, suit) for suit in 1..4 for rank in 1..13]
             "while true:;   let all = [roll d6 for n in 1..12];   if min(all) > 1: return sum(all)",
             "12d5 + 12",
         ),
+        (
+            "let pool = (roll 20d10).dice; let n = 0; for a in 1..150: ;   for b in 1..150: n += b"
+            "; return count(pool where it > 7) + min(n, 1)",
+            "20d10cs>7 + 1",
+        ),
+        (
+            "return sum(highest([11 if die == 1 else die for die in (roll 20d10).dice], 5))",
+            "20d10kh5 + 5",
+        ),
     ],
 )
 def test_another_wording_has_the_same_odds(lines, plainly):

@@ -37,6 +37,10 @@ class Stretch:
         read = {local for node in self.later for local in live_before((node,), {}, ({}, {}))}
         return [local for local in assigned(self.body) if local in read]
 
+    @cached_property
+    def draws_again(self) -> bool:
+        return ir.footprint(self.body[1:]).draws
+
     def __str__(self) -> str:
         return "the rest of the block"
 

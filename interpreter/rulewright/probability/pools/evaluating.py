@@ -20,6 +20,7 @@ from rulewright.rolling import Budget, Weights
 from rulewright.values.state import Value
 
 _MOST_STEPS = 50_000
+_LONGEST_IF_BRIEF = 12
 
 Locals = dict[Var, Value]
 #: None stands for a call whose own draws come next.
@@ -33,7 +34,7 @@ class TooLong(Exception):
 class World(Protocol):
     """What a trace asks about the game that it stands in."""
 
-    def load(self, entity: int, place: int) -> Value: ...
+    def load(self, node: ir.Load, entity: int) -> Value: ...
     def body(self, procedure: Procedure) -> Body: ...
     def totals(self, dice: Value, bonus: int) -> Weights[Value]: ...
     def results(self, procedure: Procedure, given: Sequence[Value]) -> Weights[Value] | None: ...
@@ -45,6 +46,8 @@ class Reach(NamedTuple):
     #: Whether the decks may be read after the stretch.
     keeps_decks: bool
     joins_draws: bool
+    #: Whether only what is given a drawn list is followed: no other call, and no long loop.
+    is_brief: bool
 
 
 class Exit(NamedTuple):
@@ -70,7 +73,7 @@ class Evaluator(Operations):
     ) -> None:
         super().__init__(host, tolerance, budget)
         self._world = world
-        self._shut, self._keeps_decks, self._joins_draws = reach
+        self._shut, self._keeps_decks, self._joins_draws, self._is_brief = reach
         self._frame = self._top = Frame({})
         self._drawn: list[Drawn] = []
         #: The leaves of the draws that have been joined into others.
@@ -151,7 +154,7 @@ class Evaluator(Operations):
             return self._piles.get(slot.place) or self.observe(*self._piles.values())
         if not is_known(entity) or slot.part & self._written or slot.place in self._stored:
             return self.observe(entity)
-        return self._world.load(entity, slot.place) if type(entity) is int else Unknown()
+        return self._world.load(node, entity) if type(entity) is int else Unknown()
 
     def _logic(self, is_and: bool, operands: Sequence[Expr]) -> Value:
         left = self.test(self._value(operands[0]))
@@ -240,6 +243,7 @@ class Evaluator(Operations):
                 return self.lists.mapped(values, items, tests)
             if not all(map(is_single, (*items, *tests))):
                 return self.observe(values, *items, *tests)
+        values = self._shortened(values)
         if isinstance(values, Partly):
             others = self.observe(values.others, *made(values.others, values.others))
             return Partly(self._each(node, values.followed), others)
@@ -254,6 +258,10 @@ class Evaluator(Operations):
         if Unknown in map(type, tests):
             return self.observe(values, *items, *tests)
         return row_of(items, list(map(self.terms.all_of, row.tests, tests)))
+
+    def _shortened(self, values: Value) -> Value:
+        is_long = isinstance(values, tuple | range) and values[_LONGEST_IF_BRIEF:]
+        return Unknown() if self._is_brief and is_long else values
 
     def _need_for_draws(self, values: Value) -> None:
         """A loop's length matters if it may draw first, or read a list that was drawn."""

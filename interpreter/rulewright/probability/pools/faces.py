@@ -123,6 +123,24 @@ class FaceSweep:
             places += [term.arguments[0].place for term in readers]
         return max(places, default=0)
 
+    def _as_ranked(self, faces: list[Value], descending: bool) -> list[Value]:
+        """Where faces are ranked by something made from them, such as a price, in that order."""
+        sources = [group.first for group in self._groups]
+        ranking = [term for term in self._of_bags if term.function is not lists.sets]
+        if not ranking or not all(source.pool.keeps_all for source in sources):
+            return faces
+        shown = {leaf: face for source in sources for face, leaf in source.counts.items()}
+        worth = {
+            shown[leaf]: value
+            for value, count in bags_of(ranking[0])[0].counts.items()
+            if isinstance(count, Linear)
+            for leaf in count.parts
+            if leaf in shown
+        }
+        if all(face == value for face, value in worth.items()):
+            return faces
+        return sorted(faces, key=lambda face: worth.get(face, 0), reverse=descending)
+
     def _classes(self, groups: Sequence[Group], order: dict[Value, int]) -> list[list[Value]]:
         """The faces, with those together that nothing tells apart."""
         source, found = groups[0].first, dict[Hashable, list[Value]]()
@@ -135,14 +153,16 @@ class FaceSweep:
     def _planned(self, descending: bool) -> tuple[list[Step[_Piece]], Schedule]:
         planned: list[tuple[Value, Sequence[Group], Value]] = []
         every = dict.fromkeys(face for group in self._groups for face in group.first.counts)
-        order = {face: n for n, face in enumerate(_in_order(list(every), descending))}
+        plain = _in_order(list(every), descending)
+        ranked = self._as_ranked(plain, descending)
+        order = {face: n for n, face in enumerate(ranked)}
         for place, group in enumerate(self._dice):
             pool, many = group.first.pool, len(group.sources)
             if many > 1:
                 pool = pool._replace(size=many, stop=many)
             if not descending:
                 pool = pool._replace(start=pool.size - pool.stop, stop=pool.size - pool.start)
-            if (needed := self._needed(group.first, descending)) is not None:
+            if ranked == plain and (needed := self._needed(group.first, descending)) is not None:
                 pool = pool._replace(stop=min(pool.stop, pool.start + needed))
             later = sum(pool.die.outcomes.values())
             for faces in self._classes([group], order):

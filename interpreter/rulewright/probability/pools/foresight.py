@@ -1,8 +1,10 @@
 """An explorer that makes all the draws after a mark at once, and runs the rule on each witness."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import comb
 
 from rulewright.codegen.regions import RETURN, Point
 from rulewright.ir import nodes as ir
@@ -20,14 +22,16 @@ from rulewright.probability.pools.sources import Source
 from rulewright.probability.pools.terms import Unfollowed, Unknown
 from rulewright.probability.pools.tracing import Tracer, Unfinished
 from rulewright.rolling import Weights
+from rulewright.rolling.recipes import Pool
 from rulewright.rolling.weights import entry_bytes
 from rulewright.values.state import Frozen, Value
 
 #: On a tape, it stands for a call that takes its own draws from the tape.
 _ENTER = object()
 _NO_TAPES: Weights[tuple[Value, ...]] = Weights({(): 1}, 1)
-#: An input is a local, by its place among the stretch's inputs, or an entity's slot.
-_Input = int | tuple[int, int]
+_FEW_TRACES, _FEW_ROLLS = 4, 300
+#: An input is a local, by its place among the stretch's inputs, or a load from an entity.
+_Input = int | tuple[int, ir.Load]
 
 
 @dataclass
@@ -38,12 +42,18 @@ class _Mark:
     for many points.
     """
 
-    #: The inputs that traces may see, each with its first value.
+    #: The first value of each input.
     seen: dict[_Input, Value] = field(default_factory=dict)
     hidden: set[Hashable] = field(default_factory=set)
     needed: set[Hashable] = field(default_factory=set)
     shut: set[ir.Call] = field(default_factory=set)
+    #: The inputs that each trace was shown.
+    shapes: dict[tuple[_Input, ...], None] = field(default_factory=dict)
+    traces: int = 0
+    #: Where inputs seldom repeat, a small pool is traced only for those that often have.
+    met: Counter[Hashable] = field(default_factory=Counter)
     joins_draws: bool = True
+    is_brief: bool = False
     is_too_long: bool = False
 
 
@@ -55,31 +65,31 @@ class _Place:
     mark: _Mark
     state: Frozen
     given: Sequence[Value]
+    #: The inputs that the trace has been shown. It holds wherever they are the same.
+    shown: dict[_Input, None] = field(default_factory=dict)
 
     def value(self, of: _Input) -> Value:
         if isinstance(of, int):
             return self.given[of]
-        entity, place = of
+        entity, place = of[0], of[1].slot.place
         is_there = entity < len(self.state) and place < len(self.state[entity])
         return self.state[entity][place] if is_there else None
 
-    def key(self) -> Hashable:
-        mark = self.mark
-        values = {of: self.value(of) for of in mark.seen}
-        for of, value in list(values.items()):
-            if of not in mark.needed and value != mark.seen[of]:
-                mark.hidden.add(of)
-                del mark.seen[of], values[of]
-        return tuple(values.items())
+    def key(self, inputs: Iterable[_Input]) -> Hashable:
+        return tuple([(of, self.value(of)) for of in inputs])
 
     def read(self, of: _Input) -> Value:
-        if of in self.mark.hidden:
-            return Unknown(frozenset([of]))
-        self.mark.seen.setdefault(of, value := self.value(of))
-        return value
+        mark = self.mark
+        if of not in mark.hidden:
+            value = self.value(of)
+            if of in mark.needed or mark.seen.setdefault(of, value) == value:
+                self.shown[of] = None
+                return value
+            mark.hidden.add(of)
+        return Unknown(frozenset([of]))
 
-    def load(self, entity: int, place: int) -> Value:
-        return self.read((entity, place))
+    def load(self, node: ir.Load, entity: int) -> Value:
+        return self.read((entity, node))
 
     def body(self, procedure: Procedure) -> Body:
         return self.explorer.machine.body(procedure, "silent")
@@ -115,13 +125,26 @@ class Foresight(Explorer):
             return super()._drawn(point)
         stretch, *given = point.payload[2]
         place = _Place(self, self._marks.setdefault(stretch, _Mark()), point.state, given)
-        known = self._draws.tapes
-        if (tapes := known.get((stretch, place.key()))) is None:
-            tapes = self._tapes(stretch, place)
-            known[stretch, place.key()] = tapes
-            each = entry_bytes(tapes.denominator) + 200 + 8 * len(next(iter(tapes.outcomes), ()))
-            self.ledger.spare_bytes += 500 + len(tapes.outcomes) * each
+        tapes = self._known_tapes(stretch, place) or self._new_tapes(stretch, place)
         return self._after_tapes(point, tapes), tapes.denominator
+
+    def _known_tapes(self, stretch: Stretch, place: _Place) -> Weights[tuple[Value, ...]] | None:
+        mark, key = place.mark, None
+        for shape in reversed(mark.shapes):
+            if tapes := self._draws.tapes.get((stretch, place.key(shape))):
+                return tapes
+        if mark.traces >= _FEW_TRACES and _is_small(stretch, place.given):
+            mark.met[key := place.key(next(reversed(mark.shapes)))] += 1
+        return _NO_TAPES if key is not None and mark.met[key] < _FEW_TRACES else None
+
+    def _new_tapes(self, stretch: Stretch, place: _Place) -> Weights[tuple[Value, ...]]:
+        tapes = self._tapes(stretch, place)
+        place.mark.traces += 1
+        place.mark.shapes[tuple(place.shown)] = None
+        self._draws.tapes[stretch, place.key(place.shown)] = tapes
+        each = entry_bytes(tapes.denominator) + 200 + 8 * len(next(iter(tapes.outcomes), ()))
+        self.ledger.spare_bytes += 500 + len(tapes.outcomes) * each
+        return tapes
 
     def _tapes(self, stretch: Stretch, place: _Place) -> Weights[tuple[Value, ...]]:
         mark = place.mark
@@ -129,7 +152,8 @@ class Foresight(Explorer):
             reads_decks(stretch.later) or stretch.procedure not in self._spending
         )
         while not mark.is_too_long:
-            reach = Reach(mark.shut, keeps_decks, mark.joins_draws)
+            place.shown.clear()
+            reach = Reach(mark.shut, keeps_decks, mark.joins_draws, mark.is_brief)
             tracer = Tracer(
                 place, reach, Host(self.layout, self.limits), self.tolerance, self.budget
             )
@@ -146,7 +170,7 @@ class Foresight(Explorer):
             except Unfinished as unfinished:
                 mark.shut.add(unfinished.call)
             except (TooLong, Unfollowed, RecursionError):
-                mark.is_too_long = True
+                mark.is_too_long, mark.is_brief = mark.is_brief, True
         return _NO_TAPES
 
     def _solved_tapes(
@@ -182,6 +206,16 @@ class Foresight(Explorer):
             else:
                 point = self._run(stop, state, live, value)
         return point
+
+
+def _is_small(stretch: Stretch, given: Sequence[Value]) -> bool:
+    """Whether it begins with plain dice that have few sorted rolls."""
+    first = stretch.body[0]
+    if not isinstance(first, ir.Draw) or first.how != "roll" or stretch.draws_again:
+        return False
+    dice = given[stretch.inputs.index(first.source)]
+    is_plain = isinstance(dice, Pool) and not dice.modifiers and dice.count <= _FEW_ROLLS
+    return is_plain and comb(dice.count + len(dice.faces) - 1, dice.count) <= _FEW_ROLLS
 
 
 def _taped(draw: Drawn, witness: Witness) -> tuple[Value, ...]:

@@ -11,7 +11,7 @@ from rulewright.ir.passes.pools import Stretch, assigned, reads_decks
 from rulewright.ir.signatures import Part
 from rulewright.ir.types import DraftOf
 from rulewright.probability.pools.evaluating import Drawn, Evaluator, Exit, Frame, Locals, TooLong
-from rulewright.probability.pools.lists import Bag, Partly, Row, as_row
+from rulewright.probability.pools.lists import Bag, Partly, Row, as_row, is_single
 from rulewright.probability.pools.operations import need
 from rulewright.probability.pools.sources import MOST_FACES, Rest, Source, Throw, Urn, single
 from rulewright.probability.pools.terms import Linear, Term, Unfollowed, Unknown, is_known, total
@@ -37,6 +37,8 @@ class Tracer(Evaluator):
         for local, value in inputs.items():
             is_draft = isinstance(local.type, DraftOf) and is_known(value)
             self._top.locals[local] = finished(value) if is_draft else value
+        #: How many of the loops around this place go through a list that was drawn.
+        self._reading = 0
         self._escapes = stretch.escapes
         if self._block(stretch.body):
             self._leave()
@@ -101,6 +103,8 @@ class Tracer(Evaluator):
         if is_known(test):
             return self._block(then if test else otherwise)
         frame, ends = self._frame, []
+        if self._reading:
+            need(test)
         start = Exit(frame.guard, frame.doubt, frame.locals)
         is_whole = True
         for holds, body in ((test, then), (self._opposite(test), otherwise)):
@@ -155,9 +159,12 @@ class Tracer(Evaluator):
         self._looping += 1
         self._listed = len(self._drawn)
         if isinstance(node, ir.ForEach):
-            goes_on = self._for(node, values)
+            is_drawn = isinstance(values, Bag | Row)
+            self._reading += is_drawn
+            goes_on = self._for(node, self._shortened(values))
+            self._reading -= is_drawn
         else:
-            passes, goes_on = 0, True
+            passes, goes_on = _MOST_WHILE_PASSES if self._is_brief else 0, True
             while (
                 goes_on
                 and frame.guard is guard
@@ -178,7 +185,9 @@ class Tracer(Evaluator):
         return is_left
 
     def _for(self, node: ir.ForEach, values: Value) -> bool:
-        if isinstance(values, Bag) and self._added_up(node, values):
+        if isinstance(values, Bag) and (
+            self._listed_again(node, values) or self._added_up(node, values)
+        ):
             return True
         try:
             row = self.lists.spelt_out(values) if isinstance(values, Bag) else as_row(values)
@@ -196,6 +205,29 @@ class Tracer(Evaluator):
             self._frame.locals.pop(test, None)
         return True
 
+    def _listed_again(self, node: ir.ForEach, bag: Bag) -> bool:
+        """Follows a `where` or a list `for` that was lowered to a loop, if this is one."""
+        frame, footprint = self._frame, ir.footprint(node.body)
+        before = frame.locals
+        changed = [local for local in assigned(node.body) if local in before]
+        if len(changed) != 1 or footprint.draws or footprint.writes:
+            return False
+        if not isinstance((draft := changed[0]).type, DraftOf) or before[draft] != ():
+            return False
+        items, tests = [], []
+        for face, count in bag.counts.items():
+            frame.locals = before | {node.target: face}
+            with self._under(self.terms.truth(count)):
+                self._pass(node.body)
+            made, frame.locals = frame.locals[draft], before
+            need(made)
+            if isinstance(made, Unknown) or not is_known(*(row := as_row(made)).items):
+                return False
+            items.append(row.items[0] if row.items else face)
+            tests.append(row.tests[0] if row.items else False)
+        before[draft] = self.lists.mapped(bag, items, tests)
+        return True
+
     def _added_up(self, node: ir.ForEach, bag: Bag) -> bool:
         """Follows a loop in which each item only adds to some numbers, if this is one."""
         frame, footprint = self._frame, ir.footprint(node.body)
@@ -204,7 +236,7 @@ class Tracer(Evaluator):
             return False
         before, changed = frame.locals, assigned(node.body)
         sums = {v: Linear({Term(None, (), 0): 1}, 0) for v in changed if v in before}
-        if any(local.type is not INT or isinstance(before[local], Unknown) for local in sums):
+        if any(local.type is not INT for local in sums):
             return False
         saved, self.observed = (self.observed, self.is_closed, frame.guard, frame.doubt), {}
         gains: dict[Var, list[Value]] = {local: [] for local in sums}
@@ -213,7 +245,7 @@ class Tracer(Evaluator):
             with self._under(self.terms.truth(count)):
                 self._pass(node.body)
             for local, start in sums.items():
-                value = frame.locals[local]
+                need(value := frame.locals[local])
                 gains[local].append(
                     total((value, start), (1, -1)) if type(value) is Linear else None
                 )
@@ -221,7 +253,8 @@ class Tracer(Evaluator):
         (self.observed, self.is_closed, *place), frame.locals = saved, before
         self._go(*place)
         for local in sums if is_sum else ():
-            before[local] = total([before[local], *bag.counts.values()], [1, *gains[local]])
+            gain, start = total(bag.counts.values(), gains[local]), before[local]
+            before[local] = total((start, gain)) if is_single(start) else self.observe(start, gain)
         return is_sum
 
     def _blindly(self, node: ir.Loop | ir.ForEach, cause: Unknown) -> bool:
@@ -310,7 +343,7 @@ class Tracer(Evaluator):
                 drawn := self._single(self._world.results(callee, given))
             ):
                 return drawn.value
-        is_light = not footprint.draws and not footprint.writes
+        is_light = not (footprint.draws or footprint.writes or self._is_brief)
         if is_plain and (reads_lists or is_light) and (not footprint.draws or reads_lists):
             if footprint.draws:
                 self._miss()
