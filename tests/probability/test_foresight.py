@@ -182,3 +182,11 @@ def is_as_brute_force(text, query, monkeypatch):
 
 def test_generated_rules_have_the_odds_of_brute_force(monkeypatch):
     assert sum(is_as_brute_force(*ruleset(seed), monkeypatch) for seed in range(40)) >= 30
+
+
+def test_kept_dice_are_swept_in_order_beside_cards(monkeypatch):
+    text = (
+        f"{FRAME}action f() -> int:\n  let ranks = [(draw pack).rank for i in 1..2]\n"
+        "  return sum(highest((roll 4d3kh2).dice where it in ranks, 1))\n"
+    )
+    assert is_as_brute_force(text, "f()", monkeypatch)

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from math import comb, perm, prod
+from numbers import Real
 
 from rulewright.probability.pools import lists
 from rulewright.probability.pools.schedule import Node, Schedule
@@ -35,10 +37,12 @@ def holds_all(bag: lists.Bag, source: Source) -> bool:
 
 
 def _in_order(faces: Sequence[Value], descending: bool) -> list[Value]:
-    try:
-        return sorted(faces, reverse=descending)
-    except TypeError:
-        return list(faces)
+    """Numbers always come in order, as it says which dice are kept. Other faces may have none."""
+    numbers = sorted((face for face in faces if isinstance(face, Real)), reverse=descending)
+    others = [face for face in faces if not isinstance(face, Real)]
+    with suppress(TypeError):
+        others = sorted(others, reverse=descending)
+    return others + numbers
 
 
 def _dice_moves(

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -181,6 +182,10 @@ class Lists:
         terms = self._terms
         if not is_single(other):
             raise Unfollowed
+        if isinstance(values, Row) and is_known(other):
+            # A row's bag is made once, however often it is counted.
+            with suppress(Unfollowed):
+                values = self.bag(values)
         if isinstance(values, Bag):
             tests = [self.compared(compare, face, other) for face in values.counts]
             return total(map(terms.chosen, tests, values.counts.values(), [0] * len(tests)))

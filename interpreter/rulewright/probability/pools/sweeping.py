@@ -67,14 +67,16 @@ def sweep(
             for left in lefts
         ]
         after: _States = {}
-        held, waiting = 0, iter(states.items())
+        held, unchecked, waiting = 0, 0, iter(states.items())
         while batch := dict(islice(waiting, 1 + _BATCH // (1 + len(supplied)))):
             keys = _worked_out(list(batch), list(supplied), [*carried, *step.supplies], work, kept)
             for masses in batch.values():
                 targets = list(islice(keys, len(supplied)))
                 held += _spread(masses, moves, targets, after)
-                weight_bytes = next(iter(masses.values()))[0].bit_length() // 4
-                budget.hold(held, _BYTES_A_STATE + 16 * len(kept) + weight_bytes)
+                if (unchecked := unchecked + len(masses) * len(supplied)) > _BATCH:
+                    unchecked, weight_bytes = 0, next(iter(masses.values()))[0].bit_length() // 4
+                    budget.hold(held, _BYTES_A_STATE + 16 * len(kept) + weight_bytes)
+        budget.hold(held, _BYTES_A_STATE)
         states, lefts, carried = after, list(numbers), kept
     places = {node: place for place, node in enumerate(carried)}
     found = []

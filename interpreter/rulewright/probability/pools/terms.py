@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple
 
 from rulewright.errors import RulewrightError
@@ -95,7 +96,7 @@ class Case(Term):
 
 
 def is_known(*values: Value) -> bool:
-    return not any(isinstance(value, Symbol) for value in values)
+    return not any(map(isinstance, values, repeat(Symbol)))
 
 
 def bound_of(value: Value) -> int | None:
