@@ -13,7 +13,7 @@ FRAME = """
 periods turn < round < fight
 enum Side: left, right
 stat order: list of Unit
-stat blows: 0..3 = 0
+track blows: 0..3 = 0
 kind Unit:
   stat side: Side = left
   stat speed: 1..3 = {speed}
