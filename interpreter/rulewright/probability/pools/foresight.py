@@ -94,6 +94,9 @@ class _Place:
     def body(self, procedure: Procedure) -> Body:
         return self.explorer.machine.body(procedure, "silent")
 
+    def is_sort(self, procedure: Procedure) -> bool:
+        return self.explorer.is_sort(procedure)
+
     def totals(self, dice: Value, bonus: int) -> Weights[Value]:
         return self.explorer.totals(dice, bonus)
 
@@ -109,6 +112,9 @@ class Foresight(Explorer):
     @cached_property
     def _spending(self) -> set[Procedure]:
         return spend_decks(self._plan.root)
+
+    def is_sort(self, procedure: Procedure) -> bool:
+        return procedure in self._plan.sorts
 
     def totals(self, dice: Value, bonus: int) -> Weights[Value]:
         return self._draws.of("total", dice, bonus, None)

@@ -329,7 +329,8 @@ class Tracer(Evaluator):
         footprint = callee.footprint
         is_plain = node.mode == "plain" and not callee.recursive and self._depth < _DEEPEST_CALL
         reads_lists = any(isinstance(value, Bag | Row | Throw | Partly) for value in given)
-        if footprint.draws and is_plain and node not in self._shut and self._may_draw():
+        is_open = node not in self._shut and not self._world.is_sort(callee)
+        if footprint.draws and is_plain and is_open and self._may_draw():
             gives_list = callee.returns is ROLL or isinstance(callee.returns, ListOf)
             if gives_list or reads_lists or footprint.touches_state:
                 if gives_list or reads_lists or self._looping:
