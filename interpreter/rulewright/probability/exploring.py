@@ -36,7 +36,6 @@ from rulewright.probability.calls import Traces
 from rulewright.probability.causes import SAMPLE, add_cause
 from rulewright.probability.collector import collector_paused
 from rulewright.probability.ends import (
-    FAILED,
     LOST,
     REFUSED,
     RETURN_TAIL,
@@ -64,8 +63,6 @@ _FINEST_BOUNDS = Fraction(1, 10**10)
 _OVERTIME = 0.05
 #: Rounding loses about this many times less than a recursion may.
 _FINE = 2**64
-
-__all__ = ["FAILED", "LOST", "REFUSED", "RETURN_TAIL", "TOO_DEEP", "Explorer"]
 
 
 class Explorer(Runner):

@@ -10,9 +10,10 @@ from rulewright.codegen.machine import Machine, locate
 from rulewright.codegen.regions import Point
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.ir.nodes import Procedure
-from rulewright.probability.exploring import FAILED, RETURN_TAIL, TOO_DEEP, Explorer
-from rulewright.probability.exploring import LOST as LOST
-from rulewright.probability.exploring import REFUSED as REFUSED
+from rulewright.probability.ends import FAILED, RETURN_TAIL, TOO_DEEP
+from rulewright.probability.ends import LOST as LOST
+from rulewright.probability.ends import REFUSED as REFUSED
+from rulewright.probability.exploring import Explorer
 from rulewright.probability.pools.foresight import Foresight
 from rulewright.rolling import Budget, Weights
 from rulewright.values.state import State, Value
