@@ -1,5 +1,6 @@
 """Dice as players type them."""
 
+import json
 import re
 from fractions import Fraction
 from pathlib import Path
@@ -37,14 +38,15 @@ def offered(hint):
 
 @pytest.mark.parametrize(("typed", "meaning"), cases("read"))
 def test_a_spelling_with_one_meaning_is_read(typed, meaning):
-    rulewright.roll(typed, seed=1)
-    assert rulewright.dice(typed).warnings == []
+    assert rulewright.roll(typed, seed=1).warnings == []
     assert not meaning or have_the_same_odds(typed, meaning)
 
 
 @pytest.mark.parametrize("typed", [typed for typed, _ in cases("warned")])
 def test_a_spelling_that_others_read_differently_is_warned_of(typed):
-    assert {warning.severity for warning in rulewright.dice(typed).warnings} == {"warning"}
+    result = rulewright.roll(typed, seed=1)
+    assert {warning.severity for warning in result.warnings} == {"warning"}
+    assert [w["code"] for w in result.to_json()["warnings"]] == [w.code for w in result.warnings]
 
 
 @pytest.mark.parametrize(("typed", "meaning"), cases("respelt"))
@@ -60,8 +62,8 @@ def test_a_refusal_offers_spellings_that_work(typed, meaning):
 
 @pytest.mark.parametrize("typed", ["{d20, d20, d20}>10", "{3d20+5}>21", "[[1d20+5]]"])
 def test_a_warning_offers_spellings_that_work(typed):
-    [warning] = rulewright.dice(typed).warnings
-    codes = [other.code for way in offered(warning.hint) for other in rulewright.dice(way).warnings]
+    [warning] = rulewright.roll(typed).warnings
+    codes = [other.code for way in offered(warning.hint) for other in rulewright.roll(way).warnings]
     assert warning.code not in codes
 
 
@@ -121,6 +123,12 @@ def test_new_dice_come_back_from_a_save(dice):
     game.run(f"Ada.die = {dice}")
     held = game.run("Ada.die == d4").value, game.entity("Ada")["die"]
     assert (False, rules.restore(game.save()).entity("Ada")["die"]) == held
+
+
+def test_json_has_warnings_only_when_there_are_some(cli):
+    assert "warnings" not in json.loads(cli("roll", "2d6ro<=2", "--json").out)
+    [warning] = json.loads(cli("roll", "2d6ro<2", "--json").out)["warnings"]
+    assert warning["code"] == "strict-comparison"
 
 
 @pytest.mark.parametrize("words", ["DC15", "1st attack", "to hit, 2d6 damage"])

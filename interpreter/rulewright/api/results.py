@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from rulewright.checker.types import ANYONE
-from rulewright.diagnostics import suggestion
+from rulewright.diagnostics import Diagnostic, problem_json, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.ir.notes import Note
@@ -109,7 +109,17 @@ class Question:
 class Result:
     """While `question` is set, the action is not over and `value` is None."""
 
-    __slots__ = ("_events", "_notes", "_origin", "_start", "_state", "_story", "question", "value")
+    __slots__ = (
+        "_events",
+        "_notes",
+        "_origin",
+        "_start",
+        "_state",
+        "_story",
+        "_warnings",
+        "question",
+        "value",
+    )
 
     def __init__(
         self,
@@ -128,6 +138,12 @@ class Result:
         self._origin = origin
         self._story: Story | None = None
         self._events: list[Event] | None = None
+        self._warnings: Sequence[Diagnostic] = ()
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        """Spellings in the query that other dice rollers read differently."""
+        return list(self._warnings)
 
     def _told(self) -> Story:
         if self._story is None:
@@ -156,10 +172,13 @@ class Result:
         value = self.value if may_see(indexes, story.secrecy.value) else None
         seen = _Seen(value, (), question=question)
         seen._events = story.events(self._start, indexes)
+        seen._warnings = self._warnings
         return seen
 
     def to_json(self) -> dict[str, Any]:
         data = {"value": as_json(self.value), "events": [e.to_json() for e in self.events]}
+        if self._warnings:
+            data["warnings"] = [problem_json(warning) for warning in self._warnings]
         return {**data, "question": self.question.to_json()} if self.question else data
 
     def __repr__(self) -> str:
