@@ -7,6 +7,7 @@ from rulewright.checker import check_query
 from rulewright.checker.program import Deck
 from rulewright.checker.types import ListOf
 from rulewright.syntax import parse_statement, text_source
+from rulewright.values.export import as_json
 
 
 class Comparison:
@@ -52,7 +53,7 @@ class Comparison:
                 said += [event.text for event in result.events if event.kind == "say"]
                 faces += [n for e in result.events if e.kind == "roll" for n in e.data["faces"]]
                 if not (question := result.question):
-                    return "value", asked, result.to_json()["value"], said, faces
+                    return "value", asked, as_json(result.value), said, faces
                 assert asked < len(self.reference.questions), question
                 who, prompt, default, answer = self.reference.questions[asked]
                 assert (question.who, question.prompt) == (who, prompt or question.prompt)

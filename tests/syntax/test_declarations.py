@@ -37,7 +37,7 @@ from syntax.trees import EXAMPLES, declarations, shape
         ("extend kind A:\n  has b, c", "Kind(<A> True _ [Holds([b c])])"),
         (
             'preset A is B:\n  c[e] = 1\n  exempt "why"',
-            "Preset(<A> B [Setting(c e 1 False) Exempt('why')])",
+            "Preset(<A> B [Setting(c e 1 False) Exempt('why')] [])",
         ),
         (
             'function f() "F" -> int: g',

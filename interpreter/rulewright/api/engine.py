@@ -41,7 +41,8 @@ class Engine:
     def query(self, text: str) -> Query:
         known = self._queries.get(text) if isinstance(text, str) else None
         if known is None:
-            known = self._queries[text] = Query(self._machine_for_query(), [text])
+            with self.machine.request():
+                known = self._queries[text] = Query(self._machine_for_query(), [text])
         return known
 
     def typed_query(self, state: Sequence[Row], text: object) -> Query:

@@ -185,7 +185,9 @@ class Query:
     ) -> Result:
         if first := next((note for note in happened if isinstance(note, notes.Roll)), None):
             first.throw.comment = self._comment
-        return Result(value, happened, state, origin=origin)
+        result = Result(value, happened, state, origin=origin)
+        result._warnings = self.warnings
+        return result
 
     def odds(
         self, *, tolerance: Fraction | None = None, progress: Callable[[int], object] | None = None
@@ -212,17 +214,18 @@ class Query:
         ):
             raise RulewrightError("`tolerance` must be between 0 and 1", code="wrong-arguments")
         machine = self._machine
-        budget = Budget(machine.limits, progress)
-        within = Fraction(tolerance) if tolerance else TOLERANCE
-        try:
-            if self._recipe is not None:
-                return odds_of_dice(self._recipe, within, budget)
-            start = state or [machine.layout.blank_table]
-            procedure, of = self._procedure(fresh=state is None), self._routine.returns
-            return odds_of_call(machine, procedure, start, (), of, budget, within)
-        except RulewrightError as error:
-            error.span = error.span or self._routine.span
-            raise
+        with machine.request(self._routine.span):
+            budget = Budget(machine.limits, progress)
+            within = Fraction(tolerance) if tolerance else TOLERANCE
+            try:
+                if self._recipe is not None:
+                    return odds_of_dice(self._recipe, within, budget)
+                start = state or [machine.layout.blank_table]
+                procedure, of = self._procedure(fresh=state is None), self._routine.returns
+                return odds_of_call(machine, procedure, start, (), of, budget, within)
+            except RulewrightError as error:
+                error.span = error.span or self._routine.span
+                raise
 
     def simulate(
         self,

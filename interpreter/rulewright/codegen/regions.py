@@ -109,7 +109,7 @@ class RegionEmitter(Emitter):
             return self._point(RETURN, [], self.value(node.value))
         cut = node.cut
         kind: StopKind = "jump" if cut is None else cut.how if isinstance(cut, ir.Draw) else "call"
-        stop = Stop(kind, self.sites[-1], node.region.rank, is_tail(node))
+        stop = Stop(kind, self.sites[-1], node.region.rank, is_tail=is_tail(node))
         if isinstance(cut, ir.Call):
             does = cut.procedure.footprint
             stop.call, stop.lends_state = cut, does.touches_state
