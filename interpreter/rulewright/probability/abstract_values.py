@@ -204,7 +204,7 @@ _OF_LISTS: dict[str, Callable[..., Shape]] = {
     "dice": lambda roll: roll._replace(number=Envelope()),
     **dict.fromkeys(("charged", "bounded", "weighed", "finished", "reversed"), lambda a, *_: a),
     **dict.fromkeys(("without", "removed", "unique", "take", "highest", "lowest"), some_of),
-    **dict.fromkeys(("at", "item", "item_within", "first", "last", "min_of", "max_of"), _item),
+    **dict.fromkeys(("at", "item", "first", "last", "min_of", "max_of"), _item),
 }
 
 
