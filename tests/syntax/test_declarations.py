@@ -14,7 +14,7 @@ from syntax.trees import EXAMPLES, declarations, shape
         ('use "a.rules"', "Use('a.rules')"),
         ('periods turn "Tour" < round', "Periods([<turn 'Tour'> <round>])"),
         ("constant a: int = 1", "Option(<a> False TypeName(int) 1)"),
-        ('enum E:\n  a "A", b,\n  c', "Enum(<E> [<a 'A'> <b> <c>])"),
+        ('enum E:\n  a "A", b,\n  c', "Enum(<E> [<a 'A'> <b> <c>] False)"),
         (
             'bands B:\n  -1 or less: a "A"\n  0..max: b\n  otherwise: c',
             "Bands(<B> [Band(Pattern(_ -1) <a 'A'>) Band(Pattern(0 max) <b>) "
@@ -23,10 +23,10 @@ from syntax.trees import EXAMPLES, declarations, shape
         (
             "table t on a -> int:\n  E.b, +2 or more: 1",
             "Table(<t> [] a TypeName(int) "
-            "[Row([Pattern(Attribute(E b) Attribute(E b)) Pattern(2 _)] 1)])",
+            "[Row([Pattern(Attribute(E b) Attribute(E b)) Pattern(2 _)] 1)] False)",
         ),
         ("deck k: [\n1,\nrule,\n]", "Deck(<k> ListOf([1 rule]))"),
-        ('record R:\n  a "A": int = 1', "Record(<R> [Parameter(<a 'A'> TypeName(int) 1)])"),
+        ('record R:\n  a "A": int = 1', "Record(<R> [Parameter(<a 'A'> TypeName(int) 1 _)])"),
         ("secret stat a: (b)..c", "Field(<a> 'stat' True _ Range(b c) _ _ _ _)"),
         ("stat a = 1, resets each day", "Field(<a> 'stat' False _ _ _ _ 1 day)"),
         ("stat a: b", "Field(<a> 'stat' False _ _ TypeName(b) _ _ _)"),
@@ -41,15 +41,15 @@ from syntax.trees import EXAMPLES, declarations, shape
         ),
         (
             'function f() "F" -> int: g',
-            "Routine(<f 'F'> 'function' [] TypeName(int) [Evaluate(g)])",
+            "Routine(<f 'F'> 'function' [] TypeName(int) [Evaluate(g)] _)",
         ),
-        ("ability a -> int for K", "Ability(<a> 'ability' [] TypeName(int) K [])"),
-        ("ability a for K -> int", "Ability(<a> 'ability' [] TypeName(int) K [])"),
+        ("ability a -> int for K", "Ability(<a> 'ability' [] TypeName(int) K [] _)"),
+        ("ability a for K -> int", "Ability(<a> 'ability' [] TypeName(int) K [] _)"),
         (
             'rule a:\n  stacks\n  priority -1\n  uses 2\n  optional "b" default c\n'
             "  modifies e[f] to 1 when g",
             "Ability(<a> 'rule' [] _ _ [Stacks() Priority(-1) Uses(2 _) Optional(Text(['b']) c) "
-            "Modifies(Index(e f) 'to' 1 g)])",
+            "Modifies(Index(e f) 'to' 1 g)] _)",
         ),
     ],
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rulewright import metering
-from rulewright.checker import checked, dice, expectations  # noqa: F401 (importing registers them)
+from rulewright.checker import checked, dice, expectations, given  # noqa: F401 (this registers them)
 from rulewright.checker.checked import literal
 from rulewright.checker.conversion import convert, settled
 from rulewright.checker.declarations import check_declarations, preset_spawns

@@ -253,6 +253,13 @@ class Conditional(Expression):
     otherwise: Expression
 
 
+class Given(Expression):
+    """`QUERY given CONDITION`, where the condition is read after the query, with `result`."""
+
+    query: Expression
+    condition: Expression
+
+
 class Choose(Expression):
     """`choose [COUNT] from OPTIONS [by WHO] ["PROMPT"] [default VALUE]`; COUNT may be a range."""
 
@@ -590,15 +597,20 @@ class Option(Named):
 
 
 class Enum(Named):
-    """`enum NAME: a ["LABEL"], b`, on one line or in a block, where each may have `##` lines."""
+    """`enum NAME: a ["LABEL"], b`, on one line or in a block, where each may have `##` lines.
+
+    `extend enum NAME:` adds labels to one.
+    """
 
     labels: tuple[Heading, ...]
+    extends: bool = False
 
 
 class Pattern(Node):
     """`V` (both ends are the same node), `A..B`, `A or more`, `B or less` or `otherwise`.
 
     An end is a signed number, a name, `Enum.label`, a text, `true` or `false`.
+    A line with several, joined by `or`, makes a row or a band for each. These share its span.
     """
 
     low: Expression | None
@@ -619,11 +631,15 @@ class Bands(Named):
 
 
 class Parameter(Node):
-    """`NAME ["LABEL"]: TYPE [= DEFAULT]`"""
+    """`NAME ["LABEL"]: TYPE [from VALUES] [= DEFAULT]`
+
+    `NAME: LOW..HIGH` is short for `NAME: int from LOW..HIGH`.
+    """
 
     heading: Heading
     type: TypeSyntax
     default: Expression | None
+    values: Expression | None = None
 
 
 class Row(Node):
@@ -634,12 +650,16 @@ class Row(Node):
 
 
 class Table(Named):
-    """`table NAME(KEYS) [-> TYPE]:` or `table NAME on DICE [-> TYPE]:`, and a block of rows."""
+    """`table NAME(KEYS) [-> TYPE]:` or `table NAME on DICE [-> TYPE]:`, and a block of rows.
+
+    `extend table NAME [on DICE]:` adds rows to one.
+    """
 
     keys: tuple[Parameter, ...]
     dice: Expression | None
     returns: TypeSyntax | None
     rows: tuple[Row, ...]
+    extends: bool = False
 
 
 class Deck(Named):
@@ -712,13 +732,18 @@ class Preset(Named):
     follows: tuple[tuple[str, str, str | None], ...] = ()
 
 
+#: Who takes a move that is not a player's: only other rules, or the game master.
+Access = Literal["internal", "gm"]
+
+
 class Routine(Named):
-    """`function NAME[(PARAMETERS)] [-> TYPE]:` or `action`, and a block."""
+    """`function NAME[(PARAMETERS)] [-> TYPE]:` or `[internal | gm] action`, and a block."""
 
     word: Literal["function", "action"]
     parameters: tuple[Parameter, ...]
     returns: TypeSyntax | None
     body: Block
+    access: Access | None = None
 
 
 class Trigger(Node):
@@ -775,7 +800,7 @@ Clause = Trigger | Effect | Uses | Optional | Priority | Modifies | Stacks | Cos
 class Ability(Named):
     """`ability NAME[(PARAMETERS)] [-> TYPE] [for KIND][:` and clauses`]`; `condition`; `rule`.
 
-    `-> TYPE` may also follow `for KIND`.
+    `-> TYPE` may also follow `for KIND`. `internal` or `gm` may come first.
     """
 
     word: Literal["ability", "condition", "rule"]
@@ -783,6 +808,18 @@ class Ability(Named):
     returns: TypeSyntax | None
     owner: Name | None
     clauses: tuple[Clause, ...]
+    access: Access | None = None
+
+
+class Chart(Declaration):
+    """`chart "TITLE": QUERY [for NAME in VALUES]...`; the heading's name is the title.
+
+    The query may have the next line to itself, and its `given` may follow the last `for`.
+    """
+
+    heading: Heading
+    query: Expression
+    sources: tuple[Source, ...]
 
 
 class Test(Declaration):

@@ -23,7 +23,7 @@ from rulewright.syntax.tokens import (
 
 #: A file with more is not a ruleset with slips in it, and explaining each would be slow.
 _MOST_MISTAKES = 200
-_PREFIXES = ("override", "secret", "extend")
+_PREFIXES = ("override", "secret", "extend", "internal", "gm")
 
 Root = TypeVar("Root", bound=nodes.Node)
 
@@ -120,12 +120,22 @@ def _request(source: Source, limits: Limits, any_words: bool) -> Request:
     if lexer is None:
         return Request(None, problems)
     comments = [comment.text for comment in lexer.comments]
+    if any_words and _is_remark(tree) and chat.comment_start(text, lexer.runs[0], any_words):
+        tree = None
     if tree is None and (start := chat.comment_start(text, lexer.runs[0], any_words)):
         tree, problems, _ = _parse_typed(
             whole._replace(end=start), limits, "query", nodes.Expression
         )
         comments = [text[start:]]
     return Request(tree, problems, " ".join(filter(None, map(chat.comment_text, comments))) or None)
+
+
+def _is_remark(query: nodes.Expression | None) -> bool:
+    """With only dice to ask about, `d20 given freely` has a comment and no condition."""
+    return isinstance(query, nodes.Given) and not any(
+        isinstance(node, nodes.Name) and node.text == "result"
+        for node in nodes.walk(query.condition)
+    )
 
 
 def parse_statement(

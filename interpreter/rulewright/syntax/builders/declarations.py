@@ -1,9 +1,16 @@
 """Builds declarations and their members."""
 
+from itertools import product
+
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 from rulewright.syntax.builders.context import Context
 from rulewright.syntax.nodes import Expression, Heading, Name, TypeSyntax
+
+_OPEN_ENDS = {
+    **dict.fromkeys(("higher", "above", "over", "up", "greater", "better"), "more"),
+    **dict.fromkeys(("lower", "below", "under", "fewer", "worse"), "less"),
+}
 
 
 def build_heading(context: Context, span: Span, name: Name, label: str | None) -> Heading:
@@ -28,7 +35,7 @@ def build_prefaced(
     span: Span,
     assumed: str | None,
     override: str | None,
-    definition: nodes.Named | nodes.Periods,
+    definition: nodes.Named | nodes.Periods | nodes.Chart,
 ) -> nodes.Declaration:
     """Gives a definition what stands before its keyword. `##` may go above or below `assumed`."""
     above = map(context.documentation.get, range(span.start, definition.span.start + 1))
@@ -48,20 +55,89 @@ def build_header(
 
 
 def build_band(
-    context: Context, span: Span, pattern: nodes.Pattern, heading: Heading
-) -> nodes.Band:
+    context: Context, span: Span, patterns: tuple[nodes.Pattern, ...], heading: Heading
+) -> list[nodes.Band]:
     heading.documentation = context.documentation.get(span.start)
-    return nodes.Band(span, pattern, heading)
+    return [nodes.Band(span, pattern, heading) for pattern in patterns]
 
 
 def build_exactly(_: Context, span: Span, value: Expression) -> nodes.Pattern:
     return nodes.Pattern(span, value, value)
 
 
+def build_otherwise(_: Context, span: Span) -> tuple[nodes.Pattern]:
+    return (nodes.Pattern(span, None, None),)
+
+
+def build_more_or_less(_: Context, span: Span) -> Span:
+    return span
+
+
+def build_patterns(
+    context: Context, span: Span, first: nodes.Pattern, *parts: nodes.Pattern | Span
+) -> tuple[nodes.Pattern, ...]:
+    patterns = [first]
+    for part in parts:
+        last = patterns[-1]
+        if isinstance(part, nodes.Pattern):
+            _refuse_misworded_end(context, last, part)
+            patterns.append(part)
+        elif last.low is last.high:
+            ends = (last.low, None) if part.text == "more" else (None, last.high)
+            patterns[-1] = nodes.Pattern(last.span._replace(end=part.end), *ends)
+        else:
+            hint = f"Write one value before it, as in `10 or {part.text}`."
+            context.error("syntax", f"`or {part.text}` cannot follow a range", part, hint)
+    return tuple(patterns)
+
+
+def _refuse_misworded_end(context: Context, first: nodes.Pattern, second: nodes.Pattern) -> None:
+    meant = _OPEN_ENDS.get(second.span.text)
+    if meant and isinstance(first.low, nodes.Number) and first.low is first.high:
+        span, right = first.span._replace(end=second.span.end), f"{first.span.text} or {meant}"
+        message = f"`{span.text}` is not how a band or a row is written"
+        context.error("bad-range", message, span, f"Write `{right}`.", right)
+
+
 def build_row(
-    _: Context, span: Span, first: nodes.Pattern, second: nodes.Pattern | None, value: Expression
-) -> nodes.Row:
-    return nodes.Row(span, (first, second) if second else (first,), value)
+    context: Context,
+    span: Span,
+    first: tuple[nodes.Pattern, ...],
+    second: tuple[nodes.Pattern, ...] | None,
+    value: Expression,
+) -> list[nodes.Row]:
+    keys = (first, second) if second else (first,)
+    cases = len(first) * len(keys[-1]) if second else len(first)
+    if not context.within("terms", cases, "cases", span, "Use ranges, or several rows."):
+        return []
+    return [nodes.Row(span, patterns, value) for patterns in product(*keys)]
+
+
+def build_ranged_parameter(
+    _: Context, span: Span, heading: Heading, bounds: nodes.Range, default: Expression | None
+) -> nodes.Parameter:
+    nowhere = bounds.span._replace(end=bounds.span.start)
+    whole = nodes.TypeName(nowhere, Name(nowhere, "int"))
+    return nodes.Parameter(span, heading, whole, default, bounds)
+
+
+def build_chart_title(_: Context, span: Span, title: str) -> Heading:
+    return Heading(span, Name(span, title))
+
+
+def build_chart(
+    context: Context,
+    span: Span,
+    heading: Heading,
+    query: Expression,
+    sources: tuple[nodes.Source, ...] | None,
+    condition: Expression | None = None,
+) -> nodes.Chart:
+    sources = sources or ()
+    context.within("nested_blocks", len(sources), "`for` parts", span, "Make several charts.")
+    if condition:
+        query = nodes.Given(query.span._replace(end=condition.span.end), query, condition)
+    return nodes.Chart(span, heading, query, sources)
 
 
 def build_table(

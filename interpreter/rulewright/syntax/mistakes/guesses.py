@@ -62,8 +62,8 @@ def _row(site: Site) -> Diagnostic | None:
     written = " ".join(brief(span.text).translate(TO_PLAIN_SIGNS).split())
     number = r" ?(-?[0-9]+) ?"
     spellings = {
-        rf"{number}(?:\+|\.\.|(?:or|and) (?:higher|above|over|up|greater|better))": "{} or more",
-        rf"{number}(?:-|(?:or|and) (?:lower|below|under|fewer|worse))": "{} or less",
+        rf"{number}(?:\+|\.\.|and (?:higher|above|over|up|greater|better))": "{} or more",
+        rf"{number}(?:-|and (?:lower|below|under|fewer|worse))": "{} or less",
         rf"{number}(?:-|to|\.\.\.){number}": "{}..{}",
         rf">={number}": "{} or more",
         rf"(?:<=|\.\.){number}": "{} or less",
