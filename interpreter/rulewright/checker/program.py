@@ -23,11 +23,15 @@ from rulewright.checker.tree import (
 )
 from rulewright.checker.types import INT, NEVER, NOTHING, EntityType, RecordType, Type, is_compound
 from rulewright.diagnostics import Source, Span
+from rulewright.languages import AS_WRITTEN
 from rulewright.syntax import nodes
 
 
 class Declared:
     """Anything with a name. `word` is the keyword that declares it, `span` the name's place."""
+
+    #: For one field of a family: the family and the enum's label, which together name it.
+    known_by: tuple[Declared, Declared] | None = None
 
     def __init__(self, word: str, heading: nodes.Heading, node: nodes.Node | None = None) -> None:
         self.word = word
@@ -287,6 +291,8 @@ D = TypeVar("D", bound=Declared)
 class Program:
     title: str | None = None
     documentation: str | None = None
+    #: The language that it is shown in, which no rule can tell.
+    language = AS_WRITTEN
 
     def __init__(self) -> None:
         #: The ruleset's own file comes last.

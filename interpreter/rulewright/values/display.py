@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from rulewright.checker.checked import Constant
-from rulewright.checker.program import Field, Record
+from rulewright.checker.program import Enum, Field, Record
 from rulewright.checker.types import (
     ANYONE,
     BOOL,
@@ -16,11 +16,14 @@ from rulewright.checker.types import (
     TEXT,
     EntityType,
     ListOf,
+    PresetOf,
     Type,
     present,
 )
 from rulewright.diagnostics import printable
-from rulewright.values.state import NAME, Row, Value
+from rulewright.languages import AS_WRITTEN, Language, Message, Term
+from rulewright.languages.messages import Deferred
+from rulewright.values.state import KIND, NAME, PRESET, Row, Value
 
 #: Python refuses to print an integer of over 4,300 digits in one piece.
 _PIECE_DIGITS = 4000
@@ -50,42 +53,77 @@ def decimal_text(number: Fraction, places: int = 4) -> str:
     return f"{sign}{digits(whole)}.{part:0{places}}".rstrip("0").rstrip(".")
 
 
-def _record(state: Sequence[Row], of: Record, value: tuple[Value, ...]) -> str:
+def _record(state: Sequence[Row], of: Record, value: tuple[Value, ...], language: Language) -> str:
     """By its name if it has one, else as a rule would write it."""
     parts = list(zip(of.parameters, value, strict=True))
     for part, item in parts:
         if part.name == "name" and part.type is TEXT:
-            return str(item)
+            return language.text(item)
     while parts and isinstance(default := parts[-1][0].default, Constant):
         if default.value != parts[-1][1]:
             break
         parts.pop()
-    return f"{of.name}({', '.join(show(state, part.type, item) for part, item in parts)})"
+    items = ", ".join(show(state, part.type, item, language) for part, item in parts)
+    return f"{language.name(of)}({items})"
 
 
-def show(state: Sequence[Row], of: Type, value: Value) -> str:
+def entity_name(row: Row, language: Language) -> str:
+    """One that goes by its preset or its kind, such as `Thug 2`, is translated with that."""
+    name: str = row[NAME]
+    if language.code is None:
+        return name
+    if row[KIND] is None:
+        return language.text(Term("value", "GM"))
+    source = row[PRESET] or row[KIND]
+    rest = name.removeprefix(source)
+    is_default = name.startswith(source) and (not rest or (rest[0] == " " and rest[1:].isdigit()))
+    return language.named(source) + rest if is_default else name
+
+
+def show(state: Sequence[Row], of: Type, value: Value, language: Language = AS_WRITTEN) -> str:
     of = present(of)
     if value is None:
-        return "none"
+        return language.text(Term("value", "none"))
+    if of is BOOL and language.code:
+        return language.text(Term("value", "yes") if value else Term("value", "no"))
     if of is BOOL:
         return "true" if value else "false"
     if isinstance(of, EntityType) or of is ANYONE:
-        return str(state[value][NAME]) if value < len(state) else "someone"
+        if value >= len(state):
+            return language.text(Term("value", "someone"))
+        return entity_name(state[value], language)
     if isinstance(of, ListOf):
-        return f"[{', '.join(show(state, of.item, item) for item in value)}]"
+        return f"[{', '.join(show(state, of.item, item, language) for item in value)}]"
     if isinstance(of, Record):
-        return _record(state, of, value)
+        return _record(state, of, value, language)
     if of is BOXES:
         boxes = sorted([(size, "") for size in value.free] + [(size, "x") for size in value.ticked])
         return "".join(f"[{size}{mark}]" for size, mark in boxes) or "[]"
     if of is ROLL:
         return str(value.total)
+    if language.code:
+        if isinstance(of, Enum):
+            return language.label(of.labels[value])
+        if isinstance(of, PresetOf):
+            return language.named(value)
+        if of is TEXT:
+            return language.text(value)
+        if of is NUMBER and 10**4 % value.denominator == 0:
+            return language.figures(decimal_text(value))
     return fraction_text(value) if of is NUMBER else str(value)
+
+
+def shown(state: Sequence[Row], of: Type, value: Value) -> str:
+    """A value for a hole in a message."""
+    rows = tuple(state)
+    return Deferred(show(rows, of, value), lambda language: show(rows, of, value, language))
 
 
 def owned(state: Sequence[Row], field: Field, entity: int) -> str:
     """`Ada's grit`, or the bare name of one of the table's fields."""
-    return f"{state[entity][NAME]}'s {field.name}" if entity else field.name
+    if not entity:
+        return Deferred(field.name, lambda language: language.label(field))
+    return Message("{who}'s {field}", who=shown(state, ANYONE, entity), field=field)
 
 
 class Wording(NamedTuple):
