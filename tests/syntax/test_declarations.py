@@ -26,7 +26,7 @@ from syntax.trees import EXAMPLES, declarations, shape
             "[Row([Pattern(Attribute(E b) Attribute(E b)) Pattern(2 _)] 1)] False)",
         ),
         ("deck k: [\n1,\nrule,\n]", "Deck(<k> ListOf([1 rule]))"),
-        ('record R:\n  a "A": int = 1', "Record(<R> [Parameter(<a 'A'> TypeName(int) 1 _)])"),
+        ('record R:\n  a "A": int = 1', "Record(<R> [Parameter(<a 'A'> TypeName(int) 1 _)] [])"),
         ("secret stat a: (b)..c", "Field(<a> 'stat' True _ Range(b c) _ _ _ _)"),
         ("stat a = 1, resets each day", "Field(<a> 'stat' False _ _ _ _ 1 day)"),
         ("stat a: b", "Field(<a> 'stat' False _ _ TypeName(b) _ _ _)"),

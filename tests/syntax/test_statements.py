@@ -7,9 +7,9 @@ from syntax.trees import declarations, file_problems, in_action, shape, statemen
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("let a: list of int or none = b", "Let(a OptionalType(ListType(TypeName(int))) b)"),
-        ("let a: list of (roll or none) = b", "Let(a ListType(OptionalType(TypeName(roll))) b)"),
-        ("let a: preset of Hero = b", "Let(a PresetType(Hero) b)"),
+        ("let a: list of int or none = b", "Let(a OptionalType(ListType(TypeName(int))) b _)"),
+        ("let a: list of (roll or none) = b", "Let(a ListType(OptionalType(TypeName(roll))) b _)"),
+        ("let a: preset of Hero = b", "Let(a PresetType(Hero) b _)"),
         ("Ada.grit += 1", "Assign(Attribute(Ada grit) '+=' 1)"),
         (
             "if a: b\nelse if c: e\nelse: f",

@@ -9,6 +9,7 @@ from rulewright.book.steps import Steps
 from rulewright.checker import types
 from rulewright.checker.abilities import Part, parts_of
 from rulewright.checker.program import Ability, Declared, Parameter, Routine
+from rulewright.checker.wording import without_wording
 from rulewright.syntax import nodes
 
 #: Documented rules of more statements than this fold their steps away on a screen.
@@ -21,8 +22,9 @@ def routine_card(say: Steps, routine: Routine) -> str:
     node = routine.node
     assert isinstance(node, nodes.Routine)
     is_guard = nodes.Require | nodes.Cost
-    guards = list(takewhile(lambda line: isinstance(line, is_guard), node.body))
-    body = node.body[len(guards) :]
+    lines = without_wording(node.body)
+    guards = list(takewhile(lambda line: isinstance(line, is_guard), lines))
+    body = lines[len(guards) :]
     steps = say.block(body) if body else ""
     size = sum(isinstance(part, nodes.Statement) for part in nodes.walk(*body))
     if size > _MOST_UNFOLDED and routine.documentation:

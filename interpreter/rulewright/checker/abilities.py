@@ -6,6 +6,7 @@ or to every part when they come before the first.
 """
 
 from functools import partial
+from math import inf
 
 from rulewright.checker import checked
 from rulewright.checker.changes import observed_action
@@ -19,6 +20,7 @@ from rulewright.checker.scope import Checker, Problem, Scope
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import block, routine_body, statement
 from rulewright.checker.types import BOOL, DICE, INT, NUMBER
+from rulewright.checker.wording import check_wording
 from rulewright.syntax import nodes
 
 
@@ -27,6 +29,11 @@ class Part:
         self.moments: list[nodes.Moment] = []
         self.effect: nodes.Effect | None = None
         self.clauses = clauses
+        self.wording: list[nodes.Shown] = []
+
+    @property
+    def start(self) -> float:
+        return min((line.span.start for line in (*self.moments, self.effect) if line), default=inf)
 
 
 def parts_of(node: nodes.Ability) -> list[Part]:
@@ -106,6 +113,7 @@ def _fill(checker: Checker, ability: Ability, node: nodes.Ability, parts: list[P
                     raise Problem("duplicate-name", clause.span, "uses are already given", hint)
                 ability.uses = typed(reading, clause.count, INT)
                 ability.per = checker.period(clause.period) if clause.period else None
+    _word_grant(scope, ability, node, parts)
     acting = scope.inner(where="an effect", power="change", title=ability.name)
     for part in parts:
         for moment in part.moments:
@@ -116,12 +124,27 @@ def _fill(checker: Checker, ability: Ability, node: nodes.Ability, parts: list[P
                 _fill_routine(acting, ability, part)
 
 
+def _word_grant(scope: Scope, ability: Ability, node: nodes.Ability, parts: list[Part]) -> None:
+    """Hands each `shown` line to the part that it stands in. Those that come first are for every
+    part, except in a condition or where there is none: there they word the grant."""
+    first: list[nodes.Shown] = []
+    for line in (clause for clause in node.clauses if isinstance(clause, nodes.Shown)):
+        above = [part for part in parts if part.start < line.span.start]
+        (above[-1].wording if above else first).append(line)
+    if ability.word == "condition" or not parts:
+        check_wording(scope, ability, first)
+    else:
+        for part in parts:
+            part.wording += first
+
+
 def _fill_routine(scope: Scope, ability: Ability, part: Part) -> None:
     routine = ability.routine
     assert routine
     guards = tuple(c for c in part.clauses if isinstance(c, nodes.Cost | nodes.Require))
     scope = scope.seeing(*(parameter.variable for parameter in routine.parameters))
     routine.body = routine_body(scope, routine, guards + (part.effect.body if part.effect else ()))
+    check_wording(scope, routine, part.wording, routine.body)
     if not ability.triggers and len(guards) < len(part.clauses):
         clause = next(c for c in part.clauses if c not in guards)
         hint = "Add a `trigger` line above it, or remove it."
@@ -156,6 +179,7 @@ def _fill_trigger(scope: Scope, ability: Ability, moment: nodes.Moment, part: Pa
             elif isinstance(clause, nodes.Cost | nodes.Require):
                 trigger.guards += (statement(scope, clause),)
     trigger.body = block(scope, part.effect.body) if part.effect else ()
+    check_wording(scope, trigger, part.wording, trigger.body)
     ability.triggers.append(trigger)
     subject = trigger.subject
     for heard in subject.fields.values() if isinstance(subject, Family) else [subject]:

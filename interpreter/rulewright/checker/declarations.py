@@ -34,6 +34,7 @@ from rulewright.checker.starts import start_named, with_starts
 from rulewright.checker.statements import block, inferred_type, routine_body
 from rulewright.checker.tables import check_table, declare_lookup
 from rulewright.checker.types import PresetOf
+from rulewright.checker.wording import check_record_wording, check_wording, without_wording
 from rulewright.diagnostics import closest, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.syntax import nodes
@@ -233,6 +234,7 @@ def _check_deck(checker: Checker, deck: Deck, node: nodes.Deck) -> None:
 
 def _check_record(checker: Checker, record: Record, node: nodes.Record) -> None:
     record.parameters = parameters_of(checker, node.fields)
+    checker.later.append((node.span, partial(check_record_wording, checker, record, node)))
 
 
 def _check_routine(checker: Checker, routine: Routine, node: nodes.Routine) -> None:
@@ -243,7 +245,8 @@ def _check_routine(checker: Checker, routine: Routine, node: nodes.Routine) -> N
     scope = scope.seeing(*(parameter.variable for parameter in routine.parameters))
 
     def fill() -> None:
-        routine.body = routine_body(scope, routine, node.body)
+        routine.body = routine_body(scope, routine, without_wording(node.body))
+        check_wording(scope, routine, node.body, routine.body)
 
     checker.later.append((node.span, fill))
 

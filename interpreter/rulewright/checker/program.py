@@ -285,6 +285,23 @@ class Ability(Declared):
         self.triggers: list[Trigger] = []
 
 
+class Shown(NamedTuple):
+    """A `shown` line. It is kept apart from the code, which it must not affect."""
+
+    span: Span
+    text: Expression | None
+    against: Expression | None
+    condition: Expression | None
+    result: Variable | None
+
+    @property
+    def code(self) -> list[Expression]:
+        return [part for part in (self.text, self.against, self.condition) if part]
+
+
+#: An ability's own lines word its being granted.
+Worded = Routine | Trigger | Ability | Record
+
 D = TypeVar("D", bound=Declared)
 
 
@@ -305,6 +322,7 @@ class Program:
         self.labels: dict[str, list[Enum]] = {}
         self._sorted: dict[type, list[Any]] = {}
         self.tests: list[Routine] = []
+        self.wordings: dict[Worded, list[Shown]] = {}
         #: Each use of a name, with what it names.
         self.references: dict[Span, Declared | Variable] = {}
         #: The type of each expression written, for editors.

@@ -96,6 +96,7 @@ def _let(scope: Scope, node: nodes.Let) -> Statement:
         hint = f"To change it, leave out `let`: `{name.text} = ...`."
         raise Problem("duplicate-name", name.span, f"`{name.text}` already has a value", hint)
     variable = Variable(name.text, NOTHING, name.span, assignable=True)
+    variable.label = node.label
     with scope.checker.reporting(node.span, variable):
         if node.type:
             variable.type = type_of(scope.checker, node.type)

@@ -13,6 +13,9 @@ from rulewright.syntax.nodes import Tree
 class Variable:
     """A parameter or a local. Two are the same only if they are one object."""
 
+    #: What a `let` calls it for players.
+    label: str | None = None
+
     def __init__(self, name: str, type: Type, span: Span, *, assignable: bool = False) -> None:
         self.name = name
         self.type = type

@@ -41,6 +41,10 @@ def whole_program_problems(program: Program) -> Iterator[Problem]:
         message = "this reads the game, and this value is fixed when the ruleset loads"
         hint = "Use `derived` for a value that follows the game."
         yield Problem("not-allowed-here", node.span, message, hint)
+    for node in filter(None, map(reading, _wording(program, Record))):
+        message = "this reads the game, and a record is shown by its own fields alone"
+        hint = "Keep what is to be shown in a field of the record."
+        yield Problem("not-allowed-here", node.span, message, hint)
     changing = _finder(dependencies, graph, changes_state)
     for trigger, body in repeated.items():
         if change := next(filter(None, map(changing, body)), None):
@@ -59,6 +63,11 @@ def _constants(program: Program) -> list[Checked]:
     return [option.value for option in options]
 
 
+def _wording(program: Program, sort: type = object) -> list[Checked]:
+    worded = (lines for subject, lines in program.wordings.items() if isinstance(subject, sort))
+    return [part for lines in worded for line in lines for part in line.code]
+
+
 def _readings(program: Program, dependencies: Dependencies) -> list[Checked]:
     """Code that may read the game and no more."""
     abilities = program.all(Ability)
@@ -70,7 +79,7 @@ def _readings(program: Program, dependencies: Dependencies) -> list[Checked]:
     owners: list[Routine | Record | Ability] = [*program.all(Routine), *program.all(Record)]
     found += [p.default for owner in [*owners, *abilities, *used] for p in owner.parameters]
     found += [line for lookup in program.lookups for line in lookup.body]
-    return [part for part in found if part]
+    return [part for part in found if part] + _wording(program)
 
 
 def _finder(

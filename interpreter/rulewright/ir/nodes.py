@@ -13,6 +13,7 @@ from functools import reduce
 from typing import Any, Literal, assert_never
 
 from rulewright.checker.program import Option
+from rulewright.checker.tree import Variable
 from rulewright.checker.types import BOOL, INT, NEVER, NOTHING, TEXT, ListOf, Type
 from rulewright.checker.types import NONE as NONE_TYPE
 from rulewright.diagnostics import Span
@@ -41,6 +42,8 @@ class Var(Tree):
     type: Type
     fixed: bool = True
     name: str = ""
+    #: The ruleset's own parameter or local that it holds.
+    variable: Variable | None = None
 
 
 class Global(Tree):
@@ -263,6 +266,8 @@ class Procedure:
     body: Body = ()
     #: It is only ever called as a "trial".
     is_tried = False
+    #: What it was lowered from, such as a routine, a trigger or a field.
+    subject: object = None
 
     # The linker sets these. The footprint covers all that it calls.
     is_linked = False

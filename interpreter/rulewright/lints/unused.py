@@ -81,6 +81,8 @@ def _is_helper(declared: Declared) -> bool:
 def _locals(survey: Survey) -> Iterator[Diagnostic]:
     # By place: an effect under several triggers is checked once for each.
     read = {node.variable.span for node in survey.every(checked.Local, in_tests=True)}
+    shown = (part for lines in survey.program.wordings.values() for s in lines for part in s.code)
+    read |= {node.variable.span for node in checked.every(checked.Local, *shown)}
     for unit in survey.units:
         for node in unit.nodes:
             if not isinstance(node, checked.Set) or node.variable.span in read:

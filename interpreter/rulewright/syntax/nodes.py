@@ -343,11 +343,20 @@ Block = tuple[Statement, ...]
 
 
 class Let(Statement):
-    """`let NAME [: TYPE] = VALUE`"""
+    """`let NAME ["LABEL"] [: TYPE] = VALUE`"""
 
     name: Name
     type: TypeSyntax | None
     value: Expression
+    label: str | None = None
+
+
+class Shown(Statement):
+    """`shown [as "TEXT"] [against TARGET] [when TEST]`, in a routine, an ability or a record."""
+
+    text: Text | None
+    against: Expression | None
+    condition: Expression | None
 
 
 class Assign(Statement):
@@ -672,6 +681,7 @@ class Record(Named):
     """`record NAME:` and a block with one parameter a line, each of which may have `##` lines."""
 
     fields: tuple[Parameter, ...]
+    wording: tuple[Shown, ...] = ()
 
 
 class Field(Named):
@@ -794,7 +804,7 @@ class Stacks(Node):
     """`stacks`"""
 
 
-Clause = Trigger | Effect | Uses | Optional | Priority | Modifies | Stacks | Cost | Require
+Clause = Trigger | Effect | Uses | Optional | Priority | Modifies | Stacks | Cost | Require | Shown
 
 
 class Ability(Named):

@@ -84,6 +84,7 @@ def procedure(
         def once(lowering: Lowering, /, *given: P.args, **named: P.kwargs) -> Procedure:
             if (key := (once, *given)) not in lowering.known:
                 made = lowering.procedure(head(*given), lambda code: write(code, *given, **named))
+                made.subject = next(iter(given), None)
                 lowering.known[key] = made
             return lowering.known[key]
 
@@ -130,7 +131,7 @@ class Code:
 
     def local(self, variable: Variable) -> Var:
         of = INT if variable in self.totals else variable.type
-        made = self.names[variable] = Var(of, not variable.assignable, variable.name)
+        made = self.names[variable] = Var(of, not variable.assignable, variable.name, variable)
         return made
 
     def variable(self, first: Expr, of: Type | None = None) -> Var:

@@ -157,6 +157,14 @@ def build_table(
     return nodes.Table(span, heading, keys or (), dice, returns, rows)
 
 
+def build_record(
+    _: Context, span: Span, heading: Heading, lines: tuple[nodes.Parameter | nodes.Shown, ...]
+) -> nodes.Record:
+    fields = tuple(line for line in lines if isinstance(line, nodes.Parameter))
+    wording = tuple(line for line in lines if isinstance(line, nodes.Shown))
+    return nodes.Record(span, heading, fields, wording)
+
+
 def build_priority(context: Context, span: Span, number: nodes.Number) -> nodes.Priority:
     if not isinstance(number.value, int):
         hint = "Write one such as `priority 1`; higher goes first."

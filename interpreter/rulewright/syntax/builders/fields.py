@@ -47,6 +47,8 @@ build_ability_owner_first = filler(
 )
 build_action_moment = filler(nodes.ActionMoment, "timing anyone action condition")
 build_period_moment = filler(nodes.PeriodMoment, "timing next period who condition")
+build_let = filler(nodes.Let, "name label type value")
+build_shown_against = filler(nodes.Shown, "against condition")
 build_during = filler(nodes.Period, "period who body", word="during")
 build_clear_box = filler(nodes.Clear, "box place")
 build_is = filler(nodes.Is, "value negated kind")
