@@ -3,18 +3,20 @@
 Each such key has two spellings: `name`, and `$name` for a kind that has a field called `name`.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
+from rulewright.checker.content.columns import OWN_WORDS as OWN_WORDS
+from rulewright.checker.content.columns import key_for as key_for
+from rulewright.checker.content.columns import members as members
 from rulewright.checker.program import Family, Field, Kind, Preset, Program
-from rulewright.diagnostics import shortened, suggestion
+from rulewright.content.places import Trail as Trail
+from rulewright.content.spellings import brief as brief
+from rulewright.content.spellings import either as either
+from rulewright.content.spellings import is_remark as is_remark
+from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.values.text import key_text, normal
-
-OWN_WORDS = ("name", "kind", "preset", "has", "exempt", "current")
-
-#: The keys and list positions that lead to a value.
-Trail = tuple[str | int, ...]
 
 
 class Fault(NamedTuple):
@@ -26,14 +28,6 @@ class Fault(NamedTuple):
     hint: str | None = None
     in_key: bool = False
     is_warning: bool = False
-
-
-def is_remark(key: str) -> bool:
-    return key.startswith("#") or key == "$schema"
-
-
-def key_for(kind: Kind, word: str) -> str:
-    return f"${word}" if kind.member(word) else word
 
 
 def own_word(kind: Kind, key: str) -> str | None:
@@ -50,10 +44,6 @@ def member_for(kind: Kind, key: str) -> Field | Family | None:
     if isinstance(member, Family) and label.endswith("]"):
         return member.fields.get(label[:-1])
     return None
-
-
-def members(kind: Kind) -> list[Field | Family]:
-    return [member for ancestor in kind.lineage for member in ancestor.members.values()]
 
 
 def presets_of(program: Program, kind: Kind) -> list[Preset]:
@@ -115,28 +105,3 @@ def only_fit(
     key = "$kind" if any(kind.member("kind") for kind in nearest) else "kind"
     message = f"this could be {either(f'a `{kind}`' for kind in nearest)}"
     return Fault((), "sheet-kind", message, f"Say which under `{key}`, or with `--kind`.")
-
-
-def either(words: Iterable[str]) -> str:
-    *others, last = words
-    if len(others) > 11:
-        return f"{', '.join(others[:12])}, ..."
-    return f"{', '.join(others)} or {last}" if others else last
-
-
-def brief(value: object) -> str:
-    """A value from a sheet, for a message."""
-    if isinstance(value, Mapping):
-        return "a table of values"
-    if isinstance(value, list | tuple):
-        return "a list"
-    if value is None or isinstance(value, bool):
-        return "nothing" if value is None else f"`{str(value).lower()}`"
-    if isinstance(value, int) and value.bit_length() > 200:
-        return "a huge number"
-    try:
-        text = str(value)
-    except ValueError:
-        return "a huge number"
-    text = shortened(text, 40)
-    return f'"{text}"' if isinstance(value, str) else text

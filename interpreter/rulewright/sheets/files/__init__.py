@@ -5,9 +5,10 @@ from pathlib import Path
 
 from rulewright.checker.program import Kind
 from rulewright.codegen.machine import Machine
+from rulewright.content.decoding import unreadable
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
-from rulewright.sheets.files.decoding import decoded, unreadable
+from rulewright.sheets.files.decoding import decoded
 from rulewright.sheets.files.documents import document_sheets
 from rulewright.sheets.files.spreadsheets import has_headers, spreadsheet_sheets
 from rulewright.sheets.files.written import Written

@@ -4,28 +4,25 @@ The ruleset settles what a general CSV reader has to guess: the separator and th
 those under which most cells name a field.
 """
 
-import re
 from contextlib import suppress
 from functools import cache
 from itertools import islice
 
+from rulewright.checker.content.columns import Column, headers_of, is_blank
 from rulewright.checker.program import Ability, Field, Kind, Preset
 from rulewright.checker.types import TEXT, ListOf
 from rulewright.codegen.machine import Machine
+from rulewright.content.delimited import DECLARED_SEPARATOR, FIRST_ROWS, SEPARATORS, lines
+from rulewright.content.readings import Unclear
+from rulewright.content.spellings import SUMS, loose
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.sheets import keys
-from rulewright.sheets.files.cell_values import CellReader, Unclear, is_blank
-from rulewright.sheets.files.cells import Cell, Line, lines
-from rulewright.sheets.files.columns import Column, headers_of, loose
+from rulewright.sheets.files.cell_values import CellReader
 from rulewright.sheets.files.written import Written, check_count
 from rulewright.sheets.keys import Fault, Trail, brief
+from rulewright.syntax.grids import Cell, Line
 
-_SEPARATORS = ",;\t|"
-_DECLARED_SEPARATOR = re.compile(r'("?)sep=([^\w"\n])\1[,;\t ]*\n', re.IGNORECASE)
-#: The header is looked for among this many rows.
-_FIRST_ROWS = 30
-_SUMS = ("total", "totals", "totaux", "average", "moyenne")
 _AS_REMARK = "If it is a heading or a remark, start it with `# `."
 
 
@@ -51,9 +48,9 @@ class _Spreadsheet:
         self._kinds = machine.program.all(Kind)
         headers = {kind: headers_of(kind) for kind in self._kinds}
         self._columns = cache(lambda kind, text: headers[kind].meanings(text))
-        declared = _DECLARED_SEPARATOR.match(source.text)
+        declared = DECLARED_SEPARATOR.match(source.text)
         self._start = declared.end() if declared else 0
-        self._separator, self._header = self._find_header(declared[2] if declared else _SEPARATORS)
+        self._separator, self._header = self._find_header(declared[2] if declared else SEPARATORS)
         self._reader = CellReader(machine, self._separator)
         self._titles = {n: c for n, c in self._header.cells.items() if not keys.is_remark(c.text)}
 
@@ -72,7 +69,7 @@ class _Spreadsheet:
         broken = []
         for separator in separators:
             try:
-                for line in islice(lines(self._source, separator, self._start), _FIRST_ROWS):
+                for line in islice(lines(self._source, separator, self._start), FIRST_ROWS):
                     texts = {cell.text for cell in line.cells.values()}
                     score = sum(self._is_known(text) for text in texts if len(text) < 200)
                     if score > (best[0] if best else 0):
@@ -111,10 +108,10 @@ class _Spreadsheet:
                     message = f"row {line.number} is above the headers, so it is not read"
                     hint = "If it is a character, move it below them."
                     self._report("sheet-skipped", message, line.span, hint, warn=True)
-            elif _opening(line).casefold().rstrip(" :") in _SUMS:
+            elif line.first.text.casefold().rstrip(" :") in SUMS:
                 message = f"row {line.number} sums up the others, so it is not read"
                 self._report("sheet-skipped", message, line.span, _AS_REMARK, warn=True)
-            elif texts != titles and not _opening(line).startswith("# "):
+            elif texts != titles and not line.first.text.startswith("# "):
                 self._check_shape(line)
                 sheets.append(self._sheet(line))
                 check_count(len(sheets), limits, line.span)
@@ -220,7 +217,3 @@ class _Spreadsheet:
         if sort := {"kind": Kind, "preset": Preset}.get(subject):
             return reader.name(text, sort, program.all(sort))
         return text
-
-
-def _opening(line: Line) -> str:
-    return next(iter(line.cells.values())).text

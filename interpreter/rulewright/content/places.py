@@ -10,9 +10,11 @@ import tomllib
 from collections.abc import Iterator
 from functools import cached_property
 
+from rulewright.content.spellings import composed
 from rulewright.diagnostics import Source, Span
-from rulewright.sheets.keys import Trail
-from rulewright.values.text import normal
+
+#: The keys and list positions that lead to a value.
+Trail = tuple[str | int, ...]
 
 _QUOTED = r'"(?:[^"\\\n]++|\\.)*+"?'
 #: A TOML text in any of its four kinds of quotes, or a comment. An unclosed one matches too, or
@@ -88,7 +90,7 @@ class _Scanner:
     def _key(self, trail: Trail, latest: dict[Trail, int], *, is_list: bool = False) -> Trail:
         """`latest` holds the position of the last table in each `[[list]]` so far."""
         while True:
-            trail = (*trail, normal(self._unquoted(self._text)))
+            trail = (*trail, composed(self._unquoted(self._text)))
             self.keys[trail] = (self._start, self._end)
             self._advance()
             is_last = not self._skip(".")

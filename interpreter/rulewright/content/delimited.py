@@ -2,35 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from rulewright.content.spellings import composed
 from rulewright.diagnostics import Source, Span
 from rulewright.errors import RulewrightError
-from rulewright.values.text import normal
+from rulewright.syntax.grids import Cell, Line
 
+SEPARATORS = ",;\t|"
+DECLARED_SEPARATOR = re.compile(r'("?)sep=([^\w"\n])\1[,;\t ]*\n', re.IGNORECASE)
+#: The header is looked for among this many rows.
+FIRST_ROWS = 30
 #: How some exports stop a spreadsheet from taking a text for a number or a date.
 _AS_FORMULA = re.compile(r'="([^"]*)"')
 #: As many as a spreadsheet has.
 _MOST_COLUMNS = 16_384
 _UNSEEN = "\0\x1a\u200b\u200e\u200f\u2060\ufeff"
-
-
-class Cell(NamedTuple):
-    text: str
-    span: Span
-
-
-class Line(NamedTuple):
-    """A row that is not empty. `cells` holds those that are filled, by column from 0."""
-
-    number: int
-    cells: dict[int, Cell]
-    width: int
-
-    @property
-    def span(self) -> Span:
-        first, *others = (cell.span for cell in self.cells.values())
-        return first._replace(end=others[-1].end) if others else first
 
 
 def lines(source: Source, separator: str, start: int = 0) -> Iterator[Line]:
@@ -47,7 +33,7 @@ def lines(source: Source, separator: str, start: int = 0) -> Iterator[Line]:
             hint = 'Put the whole cell in quotes, and double any inside it: "Bob ""the Axe""".'
             raise RulewrightError(message, hint, Span(source, at, at + 1), code="sheet-file")
         quoted, plain, after = found.groups()
-        if content := _tidied(plain if quoted is None else quoted.replace('""', '"')):
+        if content := tidied(plain if quoted is None else quoted.replace('""', '"')):
             cells[column] = Cell(content, Span(source, *found.span(2 if quoted is None else 1)))
             if column >= _MOST_COLUMNS:
                 message = f"row {number} has more than {_MOST_COLUMNS:,} columns"
@@ -62,8 +48,8 @@ def lines(source: Source, separator: str, start: int = 0) -> Iterator[Line]:
         number, column, cells = number + len(after), 0, {}
 
 
-def _tidied(text: str) -> str:
+def tidied(text: str) -> str:
     text = text.strip().strip(_UNSEEN).strip()
     if formula := _AS_FORMULA.fullmatch(text):
         text = formula[1].strip()
-    return normal(text)
+    return composed(text)
