@@ -1,15 +1,12 @@
 """Finds what a host names, or says what it may have meant."""
 
-import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import TypeVar
 
 from rulewright.checker.program import Ability, Family, Field, Kind, Preset, Program
 from rulewright.diagnostics import printable, suggestion
 from rulewright.errors import RulewrightError
-from rulewright.limits import DEFAULT_LIMITS
-from rulewright.syntax import nodes, parse_query, text_source
+from rulewright.syntax.words import as_word
 from rulewright.values.entities import LONGEST_NAME, fields_of, kind_of
 from rulewright.values.state import NAME, PRESENT, Row
 from rulewright.values.text import brief, normal
@@ -74,17 +71,6 @@ def spellings(program: Program, state: Sequence[Row]) -> dict[str, int]:
 def _means_something(program: Program, word: str) -> bool:
     declared = program.names.get(word)
     return word in program.labels or not isinstance(declared, Preset | Kind | None)
-
-
-@lru_cache(maxsize=4096)
-def as_word(name: str) -> str:
-    word = "".join(letter if f"_{letter}".isidentifier() else "_" for letter in name)
-    # A crowd of numbered entities need not each go through the parser.
-    if word.isidentifier() and re.search(r"_[0-9]+$", word):
-        return word
-    tree, problems = parse_query(text_source(word, "<name>", DEFAULT_LIMITS))
-    is_name = isinstance(tree, nodes.Name) and tree.text == word and not problems
-    return word if is_name and word not in ("gm", "it", "self") else f"_{word}"
 
 
 def names_in_play(state: Sequence[Row]) -> list[str]:

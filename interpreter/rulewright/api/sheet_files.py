@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable
 
-from rulewright.api.names import as_word
 from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.diagnostics import Diagnostic
 from rulewright.sheets.checker import SheetChecker
 from rulewright.sheets.files import SUFFIXES, UNREAD_SUFFIXES, passed_over
 from rulewright.sheets.presets import preset_nodes
 from rulewright.syntax import nodes
+from rulewright.syntax.words import as_word
 
 SHEET_SUFFIXES = SUFFIXES
 #: What is looked at in a folder, to be read or to be named as passed over.

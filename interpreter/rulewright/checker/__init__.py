@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rulewright import metering
-from rulewright.checker import checked, dice, expectations, given  # noqa: F401 (this registers them)
+from rulewright.checker import checked, dice, expectations, given, rerolls  # noqa: F401 (this registers them)
 from rulewright.checker.checked import literal
+from rulewright.checker.content import constants  # noqa: F401
 from rulewright.checker.conversion import convert, settled
 from rulewright.checker.declarations import check_declarations, preset_spawns
 from rulewright.checker.loading import Loader

@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Literal
 
 from rulewright.diagnostics import Span
+from rulewright.syntax.grids import Cell, Grid
 from rulewright.syntax.tree import Tree as Tree
 from rulewright.syntax.tree import walk as walk
 
@@ -172,6 +173,24 @@ class Roll(Expression):
     """`roll SUM`"""
 
     dice: Expression
+
+
+class RollOn(Expression):
+    """`roll COUNT [other | different] on TABLE`"""
+
+    count: Expression
+    rows: Literal["other", "different"] | None
+    table: Name
+
+
+class Origin(Expression):
+    """`from "FILE[#PART]" [column "HEADER"] [rolling dice]`, after a table or a constant."""
+
+    target: str
+    column: str | None = None
+    rolling: bool = False
+    #: What the file holds, once the loader has read it.
+    grid: Grid | None = None
 
 
 class Range(Expression):
@@ -586,9 +605,11 @@ class Header(Declaration):
 
 
 class Use(Declaration):
-    """`use "FILE OR BUNDLED NAME"`"""
+    """`[override] use "FILE OR BUNDLED NAME" [as KIND]`"""
 
     target: str
+    base: Name | None = None
+    override: bool = False
 
 
 class Periods(Declaration):
@@ -669,6 +690,7 @@ class Table(Named):
     returns: TypeSyntax | None
     rows: tuple[Row, ...]
     extends: bool = False
+    origin: Origin | None = None
 
 
 class Deck(Named):
@@ -740,6 +762,8 @@ class Preset(Named):
     members: tuple[Setting | Holds | Exempt, ...]
     #: For a sheet, each (preset, field, label) whose starting value it takes, the nearest last.
     follows: tuple[tuple[str, str, str | None], ...] = ()
+    #: For a row of a file, each header with its cell. The checker makes `members` of them.
+    cells: tuple[tuple[Cell, Cell], ...] | None = None
 
 
 #: Who takes a move that is not a player's: only other rules, or the game master.
@@ -849,3 +873,5 @@ class Broken(Declaration):
 
 class File(Node):
     declarations: tuple[Declaration, ...]
+    #: For a file of content, the place in a rule file that names it.
+    named_at: Span | None = None

@@ -12,7 +12,15 @@ import lark
 
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
-from rulewright.syntax.builders import declarations, dice, expressions, fields, statements, texts
+from rulewright.syntax.builders import (
+    declarations,
+    dice,
+    expressions,
+    fields,
+    origins,
+    statements,
+    texts,
+)
 from rulewright.syntax.builders.context import Context
 from rulewright.syntax.tokens import Token
 
@@ -23,7 +31,7 @@ BUILDERS: dict[str, Callable[..., object]] = {
     if isinstance(node, type) and issubclass(node, nodes.Node) and not node.__subclasses__()
 } | {
     name.removeprefix("build_").replace("_", ""): function
-    for module in (declarations, statements, texts, dice, expressions, fields)
+    for module in (declarations, statements, texts, dice, expressions, fields, origins)
     for name, function in vars(module).items()
     if name.startswith("build_")
 }
