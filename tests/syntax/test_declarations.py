@@ -11,7 +11,7 @@ from syntax.trees import EXAMPLES, declarations, shape
     ("text", "expected"),
     [
         ('ruleset "A {b}":\n  version "1"', "Header('A {b}' _ [Detail(version '1')])"),
-        ('use "a.rules"', "Use('a.rules')"),
+        ('use "a.rules"', "Use('a.rules' _ False)"),
         ('periods turn "Tour" < round', "Periods([<turn 'Tour'> <round>])"),
         ("constant a: int = 1", "Option(<a> False TypeName(int) 1)"),
         ('enum E:\n  a "A", b,\n  c', "Enum(<E> [<a 'A'> <b> <c>] False)"),
@@ -23,7 +23,7 @@ from syntax.trees import EXAMPLES, declarations, shape
         (
             "table t on a -> int:\n  E.b, +2 or more: 1",
             "Table(<t> [] a TypeName(int) "
-            "[Row([Pattern(Attribute(E b) Attribute(E b)) Pattern(2 _)] 1)] False)",
+            "[Row([Pattern(Attribute(E b) Attribute(E b)) Pattern(2 _)] 1)] False _)",
         ),
         ("deck k: [\n1,\nrule,\n]", "Deck(<k> ListOf([1 rule]))"),
         ('record R:\n  a "A": int = 1', "Record(<R> [Parameter(<a 'A'> TypeName(int) 1 _)] [])"),
@@ -37,7 +37,7 @@ from syntax.trees import EXAMPLES, declarations, shape
         ("extend kind A:\n  has b, c", "Kind(<A> True _ [Holds([b c])])"),
         (
             'preset A is B:\n  c[e] = 1\n  exempt "why"',
-            "Preset(<A> B [Setting(c e 1 False) Exempt('why')] [])",
+            "Preset(<A> B [Setting(c e 1 False) Exempt('why')] [] [])",
         ),
         (
             'function f() "F" -> int: g',

@@ -763,7 +763,7 @@ class Preset(Named):
     #: For a sheet, each (preset, field, label) whose starting value it takes, the nearest last.
     follows: tuple[tuple[str, str, str | None], ...] = ()
     #: For a row of a file, each header with its cell. The checker makes `members` of them.
-    cells: tuple[tuple[Cell, Cell], ...] | None = None
+    cells: tuple[tuple[Cell, Cell], ...] = ()
 
 
 #: Who takes a move that is not a player's: only other rules, or the game master.
