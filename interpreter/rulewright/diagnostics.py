@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from rulewright.languages import Message
+
 _WIDEST_EXCERPT = 120
 
 
@@ -164,7 +166,9 @@ def suggestion(name: str, candidates: Iterable[str]) -> str:
     """A hint for an unknown name: the nearest candidate, else the first few of them."""
     known = list(candidates)
     if match := closest(name, known):
-        return f"Did you mean `{match}`?"
+        return Message("Did you mean `{name}`?", name=match)
     if not known:
-        return "There are none to choose from."
-    return f"Choose from: {', '.join(known[:12])}{' and more' if len(known) > 12 else ''}."
+        return Message("There are none to choose from.")
+    if len(known) > 12:
+        return Message("Choose from: {names} and more.", names=", ".join(known[:12]))
+    return Message("Choose from: {names}.", names=", ".join(known))

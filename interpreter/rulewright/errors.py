@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from rulewright.diagnostics import Diagnostic, Span, printable
+from rulewright.languages import Language
 
 
 class RulewrightError(Exception):
     """The root of all errors. `span` is the place in a rule file or query, where there is one."""
 
     code = "run-time"
+    _is_translated = False
 
     def __init__(
         self,
@@ -27,6 +29,13 @@ class RulewrightError(Exception):
         self.chain: tuple[str, ...] = ()
         if code:
             self.code = code
+
+    def _translate(self, language: Language) -> None:
+        """Once, as it leaves the library: a translation may look like another original."""
+        if language.code and not self._is_translated:
+            self.message, self._is_translated = language.text(self.message), True
+            self.hint = self.hint and language.text(self.hint)
+            self.args = (self.message,)
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -47,6 +56,12 @@ class RulewrightError(Exception):
     def __reduce__(self) -> tuple[object, ...]:
         # Pickle would call the class with `args`, but subclasses have signatures of their own.
         return _unpickled, (type(self), self.args), vars(self)
+
+
+def translated(error: RulewrightError, language: Language) -> RulewrightError:
+    """The same error, with its message and hint in the language."""
+    error._translate(language)
+    return error
 
 
 def _unpickled(kind: type[RulewrightError], args: tuple[object, ...]) -> RulewrightError:

@@ -12,15 +12,15 @@ from rulewright.checker import checked
 from rulewright.checker.changes import observed_action
 from rulewright.checker.checked import Variable, literal, operation
 from rulewright.checker.conversion import typed
-from rulewright.checker.expressions import text_of
 from rulewright.checker.names import member_of, place_of
 from rulewright.checker.narrowing import assuming
 from rulewright.checker.program import Ability, Family, Field, Kind, Modifier, Routine, Trigger
 from rulewright.checker.scope import Checker, Problem, Scope
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import block, routine_body, statement
-from rulewright.checker.types import BOOL, DICE, INT, NUMBER
+from rulewright.checker.types import BOOL, DICE, INT, NUMBER, TEXT
 from rulewright.checker.wording import check_wording
+from rulewright.languages.messages import Deferred
 from rulewright.syntax import nodes
 
 
@@ -170,7 +170,7 @@ def _fill_trigger(scope: Scope, ability: Ability, moment: nodes.Moment, part: Pa
                 trigger.priority = clause.value
             elif isinstance(clause, nodes.Optional):
                 asking = scope.inner(where="a question", power="roll")
-                prompt = text_of(clause.span, f"Use {ability.label or ability.name}?")
+                prompt = literal(clause.span, _offer(ability), TEXT)
                 default = clause.default and typed(asking, clause.default, BOOL)
                 trigger.optional = (
                     asking.value(clause.prompt) if clause.prompt else prompt,
@@ -261,3 +261,8 @@ def _qualified(ability: Ability, field: nodes.Expression) -> nodes.Expression:
         owner = nodes.Name(field.span._replace(end=field.span.start), "self")
         return nodes.Attribute(field.span, owner, field)
     return field
+
+
+def _offer(ability: Ability) -> str:
+    text = f"Use {ability.label or ability.name}?"
+    return Deferred(text, lambda language: language.say("Use {ability}?", ability=ability))

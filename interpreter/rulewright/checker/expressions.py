@@ -32,6 +32,8 @@ from rulewright.checker.types import (
     present,
 )
 from rulewright.diagnostics import Span
+from rulewright.languages import Message
+from rulewright.languages.messages import Deferred
 from rulewright.syntax import nodes
 
 
@@ -190,5 +192,7 @@ def _choose(scope: Scope, node: nodes.Choose, expected: Type | None) -> Expressi
     chooser = typed(scope, node.chooser, ANYONE) if node.chooser else literal(span, GM, ANYONE)
     prompt = scope.value(node.prompt) if node.prompt else None
     default = typed(scope, node.default, result) if node.default else None
-    prompt = prompt or text_of(span, f"Choose from {excerpt(node.options)}")
+    # A player who has asked for a language is spared the rule's code.
+    plain = Deferred(f"Choose from {excerpt(node.options)}", Message("Make a choice").translated)
+    prompt = prompt or literal(span, plain, TEXT)
     return checked.Ask(span, result, options, least, most, chooser, prompt, default)

@@ -46,6 +46,7 @@ def declare_field(checker: Checker, node: nodes.Field, kind: Kind | None) -> Fie
         for label in family.enum.labels:
             field = family.fields[label] = declared()
             field.family, field.name = (family.name, label), f"{family}[{label}]"
+            field.known_by = (family, family.enum.labels[label])
     return family
 
 

@@ -23,6 +23,7 @@ class Loader:
         self.root = root and root.resolve()
         self.open_sources = open_sources or {}
         self.files: list[nodes.File] = []
+        self.paths: dict[Source, Path] = {}
         self.diagnostics: list[Diagnostic] = []
         self.complete = True
         self._loading: dict[Path, str] = {}
@@ -33,7 +34,7 @@ class Loader:
         """Without a path, the source can use bundled rulesets only."""
         path = path and path.resolve()
         if path:
-            self._loading[path] = source.path
+            self._loading[path], self.paths[source] = source.path, path
             here = Path.cwd().resolve()
             self.root = self.root or (here if path.is_relative_to(here) else path.parent)
         self._size += len(source.text.encode(errors="replace"))

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from rulewright import metering
@@ -314,6 +315,9 @@ class Program:
     def __init__(self) -> None:
         #: The ruleset's own file comes last.
         self.files: list[nodes.File] = []
+        #: Where each file is, and the folder under which more may be read.
+        self.paths: dict[Source, Path] = {}
+        self.root: Path | None = None
         #: The values given to options from outside.
         self.settings: dict[str, nodes.Expression] = {}
         self.details: dict[str, str] = {}

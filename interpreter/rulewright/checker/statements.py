@@ -16,14 +16,25 @@ from rulewright.checker.checked import (
     operation,
 )
 from rulewright.checker.conversion import as_text, convert, excerpt, listed, typed
-from rulewright.checker.expressions import text_of
 from rulewright.checker.names import GM, is_bare_label, stored_place
 from rulewright.checker.narrowing import assuming, facts, path_of, widened
 from rulewright.checker.operators import arithmetic
 from rulewright.checker.program import Routine
 from rulewright.checker.scope import N, Problem, Scope, Skipped
 from rulewright.checker.signatures import type_of
-from rulewright.checker.types import ANYONE, BOOL, BOXES, INT, NOTHING, ROLL, ListOf, Type, is_open
+from rulewright.checker.types import (
+    ANYONE,
+    BOOL,
+    BOXES,
+    INT,
+    NOTHING,
+    ROLL,
+    TEXT,
+    ListOf,
+    Type,
+    is_open,
+)
+from rulewright.languages import Message
 from rulewright.syntax import nodes
 
 StatementRule = Callable[[Scope, N], Statement]
@@ -274,9 +285,10 @@ def _jump(scope: Scope, node: nodes.Jump) -> Statement:
 
 def requirement(scope: Scope, node: nodes.Require) -> checked.Require:
     condition = typed(scope, node.condition, BOOL)
-    verb = "advise" if node.strength == "advise" else "require"
-    unexplained = text_of(node.span, f"the rules {verb} `{excerpt(node.condition)}`")
-    message = scope.value(node.message) if node.message else unexplained
+    unexplained = Message("the rules require `{test}`", test=excerpt(node.condition))
+    if node.strength == "advise":
+        unexplained = Message("the rules advise `{test}`", test=excerpt(node.condition))
+    message = scope.value(node.message) if node.message else literal(node.span, unexplained, TEXT)
     if node.strength != "advise":
         scope.narrowed.update(facts(scope, node.condition, True))
     return checked.Require(node.span, node.strength, condition, message)

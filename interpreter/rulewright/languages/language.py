@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     from gettext import NullTranslations
@@ -36,18 +36,30 @@ class Labelled(Protocol):
     def known_by(self) -> tuple[Labelled, Labelled] | None: ...
 
 
+class Template(NamedTuple):
+    """The translation of a text with holes: its words, and places among the original's parts."""
+
+    pieces: tuple[str | int, ...]
+
+
+#: A ruleset's translations, by their context (or None) and their original.
+Texts = Mapping[tuple[str | None, str], str]
+
+
 class Language:
-    """`texts` has the ruleset's translations, by their context (or None) and their original."""
+    """`templates` is for the ruleset's texts that have holes, by their place in its files."""
 
     def __init__(
         self,
         code: str | None = None,
-        texts: Mapping[tuple[str | None, str], str] | None = None,
+        texts: Texts | None = None,
         declared: Mapping[str, Labelled] | None = None,
+        templates: Mapping[Hashable, Template] | None = None,
     ) -> None:
         #: Such as `fr` or `fr_CA`. None where no language was asked for.
         self.code = code
         self.texts = texts or {}
+        self.templates = templates or {}
         self._declared = declared or {}
 
     @property

@@ -15,6 +15,9 @@ class Message(Translatable):
         self.template, self.holes = template, holes
         return self
 
+    def with_holes(self, **holes: object) -> Self:
+        return type(self)(self.template, **{**self.holes, **holes})
+
     def translated(self, language: Language) -> str:
         return language.filled(language.messages.gettext(self.template), self.holes)
 
@@ -68,3 +71,17 @@ class Deferred(Translatable):
 
     def translated(self, language: Language) -> str:
         return self.write(language)
+
+
+class Translated(Translatable):
+    """A text that a rule has made, with its translation into its ruleset's language."""
+
+    translation: str
+
+    def __new__(cls, text: str, translation: str, /) -> Self:
+        self = str.__new__(cls, text)
+        self.translation = translation
+        return self
+
+    def translated(self, language: Language) -> str:
+        return self.translation

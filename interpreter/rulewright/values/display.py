@@ -113,6 +113,11 @@ def show(state: Sequence[Row], of: Type, value: Value, language: Language = AS_W
     return fraction_text(value) if of is NUMBER else str(value)
 
 
+def called(row: Row) -> str:
+    """An entity's name, for a hole in a message."""
+    return Deferred(row[NAME], lambda language: entity_name(row, language))
+
+
 def shown(state: Sequence[Row], of: Type, value: Value) -> str:
     """A value for a hole in a message."""
     rows = tuple(state)
@@ -123,7 +128,7 @@ def owned(state: Sequence[Row], field: Field, entity: int) -> str:
     """`Ada's grit`, or the bare name of one of the table's fields."""
     if not entity:
         return Deferred(field.name, lambda language: language.label(field))
-    return Message("{who}'s {field}", who=shown(state, ANYONE, entity), field=field)
+    return Message("{who}'s {field}", who=called(state[entity]), field=field)
 
 
 class Wording(NamedTuple):

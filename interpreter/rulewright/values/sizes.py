@@ -12,7 +12,7 @@ def written_size(of: Type, value: Value, most: int) -> int:
     """About how many characters it takes. The count stops once it is past `most`."""
     if type(value) is int:
         return 2 * _ITEM if takes_entity(of) else _ITEM + value.bit_length() // 3
-    if type(value) is str:
+    if isinstance(value, str):
         return _ITEM + len(value)
     of, total = present(of), _ITEM
     if value is None:

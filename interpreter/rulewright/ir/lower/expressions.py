@@ -4,7 +4,7 @@ from functools import partial
 
 from rulewright.checker import checked
 from rulewright.checker.program import Kind, Record
-from rulewright.checker.types import BOOL, INT, NEVER, ListOf, Type, is_compound
+from rulewright.checker.types import BOOL, INT, NEVER, TEXT, ListOf, Type, is_compound
 from rulewright.ir import nodes as ir
 from rulewright.ir import notes
 from rulewright.ir.lower.code import Code, lowers
@@ -14,6 +14,8 @@ from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.operations.lists import EMPTY_DRAFT
 from rulewright.ir.signatures import OPERATIONS
 from rulewright.ir.types import DYNAMIC, DraftOf, item_of, parts_of
+from rulewright.languages import Message
+from rulewright.languages.language import Template
 from rulewright.syntax.nodes import walk
 from rulewright.values.equality import holds_rolls
 
@@ -48,6 +50,10 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
         arguments = code.values(given)
     if name == "tuple":
         return packed(*arguments)
+    if name in ("text", "show") and (language := code.lowering.program.language).code:
+        template = language.templates.get(node.span) or Template(tuple(range(len(given))))
+        first = (Const(language), Const(template)) if name == "text" else (Const(language),)
+        name, arguments = f"translated_{name}", (*first, *arguments)
     if name in ("is_kind", "still"):
         assert isinstance(given[1], checked.Constant)
         if not isinstance(kind := given[1].value, Kind):
@@ -220,7 +226,8 @@ def _draw_card(code: Code, node: checked.DrawCard) -> Expr:
     pile = Load(TABLE, code.layout.pile(deck))
     with code.when(op("not", pile)):
         with code.when(op("not", Load(TABLE, code.layout.pile(deck, "discards")))):
-            code.do("refuse", Const(f"`{deck}` has no card left, and no discards to reshuffle"))
+            empty = Message("`{deck}` has no card left, and no discards to reshuffle", deck=deck)
+            code.do("refuse", Const(empty, TEXT))
         code.block((checked.Reshuffle(node.span, deck),))
     card = _pick(code, pile, Const(deck.card_type))
     code.do("take_card", Const(slots), whole, card)

@@ -14,6 +14,7 @@ from rulewright.ir.lower.code import Code, Head, lowers, procedure
 from rulewright.ir.lower.equality import as_held
 from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.types import DYNAMIC, ENTITY
+from rulewright.languages import Message
 from rulewright.values.equality import holds_rolls
 from rulewright.values.state import blank_value
 
@@ -315,7 +316,8 @@ def _unwritten_start(code: Code, field: Field, entity: Expr) -> Expr:
     if isinstance(field.type, Enum):
         return Const(next(iter(field.type.labels)), field.type)
     if blank_value(field.type) is None and not isinstance(field.type, Maybe):
-        return op("refuse_for", entity, Const(f"needs a value for `{field}`"))
+        reason = Message("{who} needs a value for `{field}`", who="", field=field)
+        return op("refuse_for", entity, Const(reason))
     return Const(blank_value(field.type), field.type)
 
 
@@ -344,8 +346,7 @@ def _absorb(code: Code, node: checked.Absorb) -> Expr:
     with code.when(ir.Logic("and", (enough, op(">", amount, Const(0))))):
         chosen = code.variable(op("least_waste", tracks, amount))
         with code.when(op("spares_a_box", free, amount)):
-            shown = op("show", Const(INT), amount)
-            prompt = op("text", Const("Tick which boxes to absorb "), shown, Const("?"))
+            prompt = op("boxes_prompt", amount)
             owner, count = places[0].entity, op("count", free)
             question = op("choice", Const("boxes"), owner, prompt, Const(INT), free, amount, count)
             code.add(ir.Ask(code.span, chosen, question, chosen))

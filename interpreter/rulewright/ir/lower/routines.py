@@ -10,6 +10,7 @@ from rulewright.ir.lower import abilities, conditions, entities, triggers
 from rulewright.ir.lower.code import Code, Head, all_of, lowers, procedure
 from rulewright.ir.lower.totals import read_as_totals
 from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Var, op, packed
+from rulewright.languages import Message
 
 
 def _title(routine: Routine) -> str:
@@ -96,12 +97,19 @@ def _action(code: Code, action: Routine, arguments: list[Var]) -> None:
 
 
 def _require_use(code: Code, ability: Ability, user: Expr) -> None:
+    lacking = Message("{who} does not have `{ability}`", who="", ability=ability)
     with code.when(op("not", _holds(code, ability, user))):
-        code.do("refuse_for", user, Const(f"does not have `{ability}`"))
+        code.do("refuse_for", user, Const(lacking))
     if ability.uses:
         with code.when(op("<=", abilities.uses_left(code, ability, user), Const(0))):
-            until = f" this {ability.per}" if ability.per else ""
-            code.do("refuse_for", user, Const(f"has no use of `{ability}` left{until}"))
+            code.do("refuse_for", user, Const(_used_up(ability)))
+
+
+def _used_up(ability: Ability) -> Message:
+    holes = {"who": "", "ability": ability, "period": ability.per}
+    if ability.per:
+        return Message("{who} has no use of `{ability}` left this {period}", **holes)
+    return Message("{who} has no use of `{ability}` left", **holes)
 
 
 def _use(code: Code, routine: Routine, ability: Ability, user: Expr) -> None:

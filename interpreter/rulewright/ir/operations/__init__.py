@@ -10,5 +10,6 @@ from rulewright.ir.operations import (  # noqa: F401 (importing registers them)
     lists,
     primitives,
     tests,
+    translated,
     values,
 )

@@ -5,13 +5,14 @@ from functools import lru_cache
 from itertools import chain
 
 from rulewright.checker.program import Field
-from rulewright.checker.types import BOOL, BOXES, INT, NOTHING, ListOf
+from rulewright.checker.types import BOOL, BOXES, INT, NOTHING, TEXT, ListOf
 from rulewright.errors import Refused
 from rulewright.ir.host import Host
 from rulewright.ir.operations.values import fail
 from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, ENTITY, LIST, T, TupleOf
-from rulewright.values.display import owned, show
+from rulewright.languages import Message
+from rulewright.values.display import owned, shown
 from rulewright.values.state import Boxes, State, Value
 
 SIZES, TRACKS = ListOf(INT), ListOf(BOXES)
@@ -39,7 +40,7 @@ def untick_all(track: Boxes) -> Boxes:
 @operation([BOXES, INT], BOXES, compares=True, refuses=True)
 def untick(track: Boxes, size: int) -> Boxes:
     if size not in track.ticked:
-        raise Refused(f"no box of {size} is ticked")
+        raise Refused(Message("no box of {size} is ticked", size=size))
     ticked = list(track.ticked)
     ticked.remove(size)
     return Boxes(tuple(sorted((*track.free, size))), tuple(ticked))
@@ -100,6 +101,11 @@ def spares_a_box(free: tuple[int, ...], amount: int) -> bool:
     return sum(free) - min(free) >= amount and len(set(free)) > 1
 
 
+@operation([INT], TEXT)
+def boxes_prompt(amount: int) -> str:
+    return Message("Tick which boxes to absorb {amount}?", amount=amount)
+
+
 @operation([TRACKS, SIZES], TRACKS)
 def tick(tracks: tuple[Boxes, ...], chosen: tuple[int, ...]) -> tuple[Boxes, ...]:
     """Each chosen value ticks a box in the first track that has one free."""
@@ -114,6 +120,6 @@ def tick(tracks: tuple[Boxes, ...], chosen: tuple[int, ...]) -> tuple[Boxes, ...
 @operation([LIST, T, DATA, ENTITY], INT, reads=Part.CAST, refuses=True)
 def rung(state: State, rungs: tuple[Value, ...], value: Value, field: Field, entity: int) -> int:
     if value not in rungs:
-        shown = show(state, field.type, value)
-        raise Refused(f"{shown} is not a rung of {owned(state, field, entity)}")
+        holes = {"value": shown(state, field.type, value), "field": owned(state, field, entity)}
+        raise Refused(Message("{value} is not a rung of {field}", **holes))
     return rungs.index(value)

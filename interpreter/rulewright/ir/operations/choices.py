@@ -9,6 +9,7 @@ from rulewright.ir.host import Choice, Host
 from rulewright.ir.operations.values import fail
 from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import CHOICE, DATA, ENTITY, LIST, T
+from rulewright.languages import Message
 from rulewright.values.display import show
 from rulewright.values.order import size
 from rulewright.values.state import State, Value
@@ -35,8 +36,9 @@ def is_open(host: Host, options: Sequence[Value], least: int, most: int) -> bool
     if offered > 1 and 0 <= least <= most == 1 and options[0] != options[1]:
         return True
     if offered < least:
-        few = f"there are only {offered} to choose from, and {least} are needed"
-        raise Refused(few if offered else "there is nothing to choose from")
+        holes = {"offered": offered, "least": least}
+        few = Message("there are only {offered} to choose from, and {least} are needed", **holes)
+        raise Refused(few if offered else Message("there is nothing to choose from"))
     if most < least or most < 0:
         fail(f"nobody can choose from {least} to {most} items", "Put the smaller number first.")
     if least == offered or most == 0 or offered == 0:

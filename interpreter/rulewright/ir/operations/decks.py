@@ -6,7 +6,8 @@ from rulewright.ir.host import Host
 from rulewright.ir.layout import DeckSlots
 from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, LIST, T
-from rulewright.values.display import show
+from rulewright.languages import Message
+from rulewright.values.display import shown
 from rulewright.values.state import State, Value, store
 
 Cards = tuple[Value, ...]
@@ -44,5 +45,7 @@ def discard(state: State, host: Host, slots: DeckSlots, whole: Cards, card: Valu
     if pile.count(card) + discards.count(card) < whole.count(card):
         store(state, 0, slots.discards, in_deck_order(host, (*discards, card), whole))
     elif not (slots.deck.discards_itself and card in discards):
-        shown = show(state, slots.deck.card_type, card)
-        raise Refused(f"{shown} was not drawn from {slots.deck}, so it cannot be discarded there")
+        holes = {"card": shown(state, slots.deck.card_type, card), "deck": slots.deck}
+        raise Refused(
+            Message("{card} was not drawn from {deck}, so it cannot be discarded there", **holes)
+        )

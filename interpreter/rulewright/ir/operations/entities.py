@@ -9,8 +9,9 @@ from rulewright.ir.host import Host
 from rulewright.ir.operations.values import Number, fail
 from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, DYNAMIC, ENTITIES, ENTITY, PAIRS, N, T, TupleOf
-from rulewright.values.display import owned
-from rulewright.values.state import KIND, MADE, NAME, PRESENT, UNCHECKED, State, Value, store
+from rulewright.languages import Message
+from rulewright.values.display import called, owned
+from rulewright.values.state import KIND, MADE, PRESENT, UNCHECKED, State, Value, store
 
 
 @operation([DATA, TEXT, PAIRS, TEXT], ENTITY, host=True, writes=Part.CAST)
@@ -73,12 +74,14 @@ def entry(pairs: tuple[tuple[str, Value], ...], name: str) -> Value:
 def out_of_range(
     state: State, field: Field, entity: int, value: int, low: int, high: int
 ) -> NoReturn:
-    raise Refused(f"{owned(state, field, entity)} must be from {low} to {high}, not {value}")
+    holes = {"field": owned(state, field, entity), "low": low, "high": high, "value": value}
+    raise Refused(Message("{field} must be from {low} to {high}, not {value}", **holes))
 
 
 @operation([DATA, ENTITY, NUMBER, NUMBER], NEVER, reads=Part.CAST, refuses=True)
 def unaffordable(state: State, field: Field, entity: int, amount: Number, held: Number) -> NoReturn:
-    raise Refused(f"it costs {amount}, and {owned(state, field, entity)} is {held}")
+    holes = {"amount": amount, "field": owned(state, field, entity), "held": held}
+    raise Refused(Message("it costs {amount}, and {field} is {held}", **holes))
 
 
 @operation([TupleOf((ENTITY, DATA, NUMBER, NUMBER))], BOOL, repeats=True)
@@ -97,9 +100,9 @@ def price(amount: Number) -> Number:
     return amount
 
 
-@operation([ENTITY, TEXT], NEVER, reads=Part.CAST, refuses=True)
-def refuse_for(state: State, entity: int, reason: str) -> NoReturn:
-    raise Refused(f"{state[entity][NAME]} {reason}")
+@operation([ENTITY, DATA], NEVER, reads=Part.CAST, refuses=True)
+def refuse_for(state: State, entity: int, reason: Message) -> NoReturn:
+    raise Refused(reason.with_holes(who=called(state[entity])))
 
 
 @operation([ENTITY], NOTHING, writes=Part.AGENDA)

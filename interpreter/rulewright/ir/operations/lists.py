@@ -11,7 +11,8 @@ from rulewright.ir.host import Host
 from rulewright.ir.operations.values import Number, fail, fitting
 from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, DYNAMIC, LIST, DraftOf, N, T, TupleOf
-from rulewright.values.display import show
+from rulewright.languages import Message
+from rulewright.values.display import shown
 from rulewright.values.order import size
 from rulewright.values.state import State, Value
 
@@ -152,7 +153,7 @@ def without(host: Host, values: Items, unwanted: Items) -> Items:
 def removed(state: State, host: Host, values: Items, item: Value, of: Type) -> Items:
     place = position(host, values, item)
     if place is None:
-        raise Refused(f"{show(state, of, item)} is not there to be removed")
+        raise Refused(Message("{item} is not there to be removed", item=shown(state, of, item)))
     return values[: place - 1] + values[place:]
 
 

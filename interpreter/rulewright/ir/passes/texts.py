@@ -63,11 +63,12 @@ def _telling_apart(callee: Procedure, wanted: list[str]) -> Procedure:
 
     def plain(node: Stmt) -> Body:
         match node:
-            case ir.Return(value=ir.Op(name="text", arguments=parts)) if all(
+            case ir.Return(value=ir.Op(name="text" | "translated_text", arguments=parts)) if all(
                 isinstance(part, Var | Const) for part in parts
             ):
                 for part in parts:
-                    if isinstance(part, Const) and not any(part.value in text for text in wanted):
+                    words = part.value if isinstance(part, Const) and part.type is TEXT else ""
+                    if words and not any(words in text for text in wanted):
                         return (replace(node, value=part),)
         return (node,)
 
