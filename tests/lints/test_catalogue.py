@@ -89,6 +89,9 @@ def reported(cli, tmp_path, monkeypatch):
             name = "sheet.json" if example.startswith("{") else "sheet.csv"
             Path(name).write_text(example, encoding="utf-8")
             return checked("check", "-r", "game.rules", name)
+        if entry.form == "catalogue":
+            Path("game.fr.po").write_text(example, encoding="utf-8")
+            return checked("check", "game.rules")
         if entry.form == "python":
             try:
                 exec(example, {"rulewright": rulewright})

@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from rulewright.api.queries import measure
-from rulewright.api.session import Session
+from rulewright.api.session import WAITING, Session
 from rulewright.api.steps import Step
 from rulewright.api.views import held_by
 from rulewright.checker import checked
@@ -27,7 +27,6 @@ from rulewright.syntax.nodes import walk
 from rulewright.values.state import KIND, PRESENT, Value
 
 _MOST_TRIALS = 2000
-_WAITING = "a question is waiting for its answer"
 
 
 class Move(NamedTuple):
@@ -47,7 +46,9 @@ class Move(NamedTuple):
 def why_not(session: Session, step: Step) -> str | None:
     assert step.call.routine
     guards = session.machine.procedure(lower.guards_of, step.call.routine)
-    return _WAITING if session.pending else _refusal(session, guards, step.arguments, Random(0))
+    if session.pending:
+        return session.language.text(WAITING)
+    return _refusal(session, guards, step.arguments, Random(0))
 
 
 def _refusal(
@@ -63,13 +64,13 @@ def _refusal(
 def moves(session: Session, entity: int) -> list[Move]:
     row = session.visible[entity]
     held = [slots.ability.routine for slots in held_by(session.machine, row)]
-    found = []
+    found, waiting = [], session.language.text(WAITING)
     for routine in [*session.machine.program.actions, *filter(None, held)]:
         role = next((p for p in routine.parameters if takes_entity(p.type)), None)
         if role and entity in _candidates(session, role.type, [entity]):
-            reason = _WAITING if session.pending else _reason(session, routine, role, entity)
+            reason = waiting if session.pending else _reason(session, routine, role, entity)
             others = tuple(p.name for p in routine.parameters if p is not role)
-            label = (routine.ability or routine).label
+            label = session.language.label_or_none(routine.ability or routine)
             found.append(Move(routine.name, label, role.name, others, reason is None, reason))
     return found
 
@@ -117,7 +118,8 @@ def _reason(session: Session, routine: Routine, role: Parameter, entity: int) ->
         elif candidates := _candidates(session, parameter.type, everyone):
             choices.append(candidates if parameter in read else candidates[:1])
         else:
-            return f"there is no `{parameter.type}` in play to be its `{parameter}`"
+            holes = {"kind": parameter.type, "role": parameter}
+            return session.language.say("there is no `{kind}` in play to be its `{role}`", **holes)
     guards, trials = _sure_guards(session.machine, routine), product(*choices)
     first = None
     for arguments in islice(trials, _MOST_TRIALS):
@@ -131,5 +133,9 @@ def _reason(session: Session, routine: Routine, role: Parameter, entity: int) ->
             return None
         first = first or reason
     if next(trials, None):
-        return f"it is not known: the first {_MOST_TRIALS:,} ways to do it were refused ({first})"
+        return session.language.say(
+            "it is not known: the first {count:,} ways to do it were refused ({reason})",
+            count=_MOST_TRIALS,
+            reason=first,
+        )
     return first

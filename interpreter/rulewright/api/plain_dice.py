@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rulewright.api.arguments import fit_limits
 from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Ruleset, in_language
 from rulewright.checker.program import Program
 from rulewright.limits import DEFAULT_LIMITS, Limits
 
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from rulewright.probability.simulation import Simulation
 
 
-def no_rules(limits: Limits) -> Ruleset:
-    return _no_rules(fit_limits(limits))
+def no_rules(limits: Limits, language: str | None = None) -> Ruleset:
+    return _no_rules(fit_limits(limits), language)
 
 
 @lru_cache(maxsize=8)
-def _no_rules(limits: Limits) -> Ruleset:
-    return Ruleset(Program(), limits)
+def _no_rules(limits: Limits, language: str | None) -> Ruleset:
+    return Ruleset(in_language(Program(), language, limits), limits)
 
 
 def dice(query: str, *, limits: Limits = DEFAULT_LIMITS) -> Query:

@@ -10,6 +10,7 @@ from rulewright.diagnostics import Diagnostic, problem_json, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.ir.notes import Note
+from rulewright.languages import Language
 from rulewright.runtime.events import Event, Story
 from rulewright.runtime.questions import allowed, answer_type
 from rulewright.runtime.secrecy.origin import Origin, Owners, may_see
@@ -28,12 +29,15 @@ class Question:
     options; "boxes" takes a list of options that add up to `least` or more.
     """
 
-    __slots__ = ("_choice", "_default", "_state")
+    __slots__ = ("_choice", "_default", "_language", "_state")
 
-    def __init__(self, state: Sequence[Row], choice: Choice, default: Value) -> None:
+    def __init__(
+        self, state: Sequence[Row], choice: Choice, default: Value, language: Language
+    ) -> None:
         self._state = state
         self._choice = choice
         self._default = default
+        self._language = language
 
     @property
     def form(self) -> Literal["confirm", "one", "several", "boxes"]:
@@ -46,7 +50,7 @@ class Question:
 
     @property
     def prompt(self) -> str:
-        return self._choice.prompt
+        return self._language.text(self._choice.prompt)
 
     @property
     def options(self) -> Sequence[Exported]:
@@ -71,14 +75,19 @@ class Question:
     @property
     def text(self) -> str:
         """The whole question in words, with what may be answered."""
-        return f"{self.who}: {self.prompt} ({allowed(self._state, self._choice)})"
+        state, language = self._state, self._language
+        who = show(state, ANYONE, self._choice.who, language)
+        options = allowed(state, self._choice, language)
+        return language.say(
+            "{who}: {prompt} ({allowed})", who=who, prompt=self.prompt, allowed=options
+        )
 
     def _with_plain_default(self) -> Question:
         """For when the rule's own default would give a secret away."""
         options = self._choice.options
         some = tuple(options if self.form == "boxes" else options[: max(0, self.least)])
         plain = options[0] if self.form in ("confirm", "one") else some
-        return Question(self._state, self._choice, plain)
+        return Question(self._state, self._choice, plain, self._language)
 
     def to_json(self) -> dict[str, Any]:
         options = self.options
@@ -104,6 +113,11 @@ class Question:
 
     def __repr__(self) -> str:
         return f"<Question {self.text}>"
+
+
+def choice_of(question: Question) -> tuple[Sequence[Row], Choice, Value]:
+    """Its state, its choice and its default as the game holds them, for this package's tools."""
+    return question._state, question._choice, question._default
 
 
 class Result:

@@ -58,7 +58,8 @@ class Ruleset:
 
     @property
     def title(self) -> str | None:
-        return self._program.title
+        title = self._program.title
+        return title and self._program.language.text(title)
 
     def query(self, text: str) -> Query:
         """Compiles a query, in which each preset named is one entity."""
@@ -89,9 +90,11 @@ class Ruleset:
     def describe(self) -> dict[str, Any]:
         """Its kinds, presets, actions, abilities, options and assumptions, as JSON data."""
         from rulewright.api.description import describe
+        from rulewright.translations.descriptions import translated_description
 
         with self._machine.request():
-            return describe(self._machine)
+            found, language = describe(self._machine), self._program.language
+            return dict(translated_description(found, language)) if language.code else found
 
     def new_game(self, *, seed: Seed = None, log: bool = False) -> Game:
         """A game with nobody in it. With `log`, it keeps every step, for `replay`."""
@@ -291,6 +294,15 @@ def _allow_for(document: object) -> None:
         metering.allow_for(len(document))
 
 
+def in_language(program: Program, language: str | None, limits: Limits) -> Program:
+    """For a program that nothing has been compiled from yet."""
+    if language is not None:
+        from rulewright.translations.loading import language_for
+
+        program.language = language_for(program, language, limits)
+    return program
+
+
 def compiled(
     source: Source,
     path: Path | None,
@@ -298,6 +310,7 @@ def compiled(
     limits: Limits,
     root: str | os.PathLike[str] | None = None,
     extra: Iterable[nodes.Declaration] = (),
+    language: str | None = None,
 ) -> Ruleset:
     if options is not None and not (
         isinstance(options, Mapping) and all(isinstance(name, str) for name in options)
@@ -310,7 +323,7 @@ def compiled(
         )
         if has_errors(found):
             raise CheckError(found)
-        return Ruleset(program, limits, found)
+        return Ruleset(in_language(program, language, limits), limits, found)
 
 
 def load(
@@ -319,20 +332,31 @@ def load(
     options: Mapping[str, Any] | None = None,
     limits: Limits = DEFAULT_LIMITS,
     root: str | os.PathLike[str] | None = None,
+    language: str | None = None,
 ) -> Ruleset:
-    """Loads a `.rules` file or a bundled ruleset. `use` reads only files under `root`."""
+    """Loads a `.rules` file or a bundled ruleset. `use` reads only files under `root`.
+
+    With a `language`, such as "fr", all the words for players are in it. Names and values are not.
+    """
     path, name = located(ruleset)
-    return compiled(read_source(path, fit_limits(limits), name), path, options, limits, root)
+    source = read_source(path, fit_limits(limits), name)
+    return compiled(source, path, options, limits, root, language=language)
 
 
 def loads(
-    text: str, *, options: Mapping[str, Any] | None = None, limits: Limits = DEFAULT_LIMITS
+    text: str,
+    *,
+    options: Mapping[str, Any] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    language: str | None = None,
 ) -> Ruleset:
     """Loads a ruleset from its text. It can `use` bundled rulesets, and no file."""
     if not isinstance(text, str):
         message = f"`loads` takes a ruleset's text, not {type(text).__name__}"
         raise RulewrightError(message, "For a file, call `load`.", code="wrong-arguments")
-    return compiled(text_source(text, "<ruleset>", fit_limits(limits)), None, options, limits)
+    return compiled(
+        text_source(text, "<ruleset>", fit_limits(limits)), None, options, limits, language=language
+    )
 
 
 def machine_of(ruleset: Ruleset) -> Machine:

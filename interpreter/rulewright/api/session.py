@@ -18,21 +18,24 @@ from rulewright.api.queries import measure
 from rulewright.api.results import Question, Result
 from rulewright.api.steps import Step
 from rulewright.diagnostics import suggestion
-from rulewright.errors import Refused, RulewrightError
+from rulewright.errors import Refused, RulewrightError, translated
 from rulewright.ir.host import Choice
 from rulewright.ir.notes import Note
 from rulewright.ir.signatures import Part
+from rulewright.languages import Message
 from rulewright.runtime.events import Story
 from rulewright.runtime.importer import Importer
 from rulewright.runtime.play import Play, Tape, Waiting
 from rulewright.runtime.questions import answer_type, check_answer, wrong_answer
 from rulewright.runtime.secrecy.origin import Origin
+from rulewright.values.display import called
 from rulewright.values.entities import LONGEST_NAME
 from rulewright.values.export import Exported, Handle, exported
 from rulewright.values.state import NAME, PRESENT, Row, State, Value
 from rulewright.values.text import brief
 
 UNDO_LEVELS = 10
+WAITING = Message("a question is waiting for its answer")
 _BLANK_TAPE = Tape()
 
 
@@ -79,6 +82,7 @@ class Session:
     ) -> None:
         self.engine = engine
         self.machine = engine.machine
+        self.language = engine.machine.program.language
         self.generator = generator
         self.identity = identity
         self.state: State = [self.machine.layout.blank_table]
@@ -124,11 +128,15 @@ class Session:
         if index is not None and (absent_too or self.visible[index][PRESENT]):
             return index
         name = name[:LONGEST_NAME]
-        message = (
-            f"{name} has left the game" if index else f"nobody in this game is called `{name}`"
+        message = Message("nobody in this game is called `{name}`", name=name)
+        if index:
+            message = Message("{who} has left the game", who=called(self.visible[index]))
+        raise self._error(
+            message, suggestion(name, names_in_play(self.visible)), code="unknown-name"
         )
-        hint = suggestion(name, names_in_play(self.visible))
-        raise RulewrightError(message, hint, code="unknown-name")
+
+    def _error(self, message: str, hint: str | None, code: str) -> RulewrightError:
+        return translated(RulewrightError(message, hint, code=code), self.language)
 
     def _find_anyone(self, given: object) -> int | None:
         return self.index(given, absent_too=True) if isinstance(given, Reference | str) else None
@@ -153,8 +161,7 @@ class Session:
         """Reads the arguments of a new step, which cannot begin while a question waits."""
         if self.pending:
             # The prompt may be secret from whoever sees this error.
-            message = "a question is waiting for its answer"
-            raise RulewrightError(message, "Answer it, or undo.", code="question-waiting")
+            raise self._error(WAITING, Message("Answer it, or undo."), code="question-waiting")
         return Importer(self.machine, self.state, self._find_in_play)
 
     def play(
@@ -176,7 +183,8 @@ class Session:
             value = play.run(call.procedure, state, step.arguments)
         except Waiting as waiting:
             state, choice, default = waiting.args
-            question, spare = Question(state, choice, default), len(play.thrower.script)
+            question = Question(state, choice, default, self.language)
+            spare = len(play.thrower.script)
             self.pending = Pending(
                 step, play.tape, spare, state, play.notes, origin, choice, question
             )
@@ -195,8 +203,8 @@ class Session:
 
     def _claim(self, name: str, index: int) -> None:
         if any(row[NAME] == name for row in self.state):
-            message = f"somebody in this game is already called `{name}`"
-            raise RulewrightError(message, "Give another name.", code="wrong-arguments")
+            message = Message("somebody in this game is already called `{name}`", name=name)
+            raise self._error(message, Message("Give another name."), code="wrong-arguments")
         self._indexes[name] = index
 
     def _keep(self, step: Step, play: Play, state: State) -> None:
@@ -212,9 +220,12 @@ class Session:
     def resume(self, *answers: object, keep_open: bool = False) -> Result:
         """Goes on with the answer given or, if there is none, to the end by default answers."""
         if not (pending := self.pending):
-            raise RulewrightError("no question is waiting", code="no-question")
+            raise self._error(Message("no question is waiting"), None, code="no-question")
         importer = Importer(self.machine, pending.state, self._find_anyone)
-        values = [_answer_from(importer, pending.choice, answer) for answer in answers]
+        try:
+            values = [_answer_from(importer, pending.choice, answer) for answer in answers]
+        except RulewrightError as error:
+            raise translated(error, self.language) from None
         tape = pending.tape._replace(answers=(*pending.tape.answers, *values))
         generator = self.generator.getstate() if keep_open else None
         self.pending = self.result = None
@@ -245,8 +256,8 @@ class Session:
             if self.log:
                 self.log.pop()
         else:
-            hint = f"A game remembers its last {UNDO_LEVELS} steps."
-            raise RulewrightError("there is nothing to undo", hint, code="nothing-to-undo")
+            hint = Message("A game remembers its last {count} steps.", count=UNDO_LEVELS)
+            raise self._error(Message("there is nothing to undo"), hint, code="nothing-to-undo")
         self.result = None
 
 

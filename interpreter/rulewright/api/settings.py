@@ -28,6 +28,7 @@ def with_settings(
     program, found = check_files(files or before.files, {**before.settings, **settings}, limits)
     if has_errors(found):
         raise CheckError(problem for problem in found if problem.severity == "error")
+    program.language = before.language
     changed = Machine(program, limits)
     check_starts(changed)
     return changed

@@ -5,14 +5,15 @@ from functools import partial
 
 from rulewright.api.session import Reference, Session
 from rulewright.checker.checked import Aspect
-from rulewright.checker.program import Field
+from rulewright.checker.program import Field, Period
 from rulewright.checker.types import INT, ListOf
 from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.layout import AbilitySlots
+from rulewright.languages import Message
 from rulewright.runtime.secrecy.origin import Owners, until
-from rulewright.values.display import show
+from rulewright.values.display import called, show
 from rulewright.values.entities import fields_of
 from rulewright.values.export import Exported, json_form
 from rulewright.values.state import KIND, NAME, PRESENT, PRESET, Ending, Grant, Row, State, Value
@@ -52,11 +53,22 @@ def view(session: Session, viewers: Iterable[Reference | str]) -> dict[str, obje
     }
 
 
+def _moment(is_start: bool, period: Period, *, is_next: bool) -> str:
+    if is_start and is_next:
+        return Message("start of next {period}", period=period)
+    if is_start:
+        return Message("start of {period}", period=period)
+    if is_next:
+        return Message("end of next {period}", period=period)
+    return Message("end of {period}", period=period)
+
+
 class _Viewer:
     def __init__(self, session: Session, viewers: Owners) -> None:
         self._machine = session.machine
         self._state = session.visible
         self._viewers = viewers
+        self._language = session.language
         self._json = partial(json_form, self._state)
         self._kept_secrets = session.kept_secrets
 
@@ -92,20 +104,22 @@ class _Viewer:
         }
 
     def _field(self, field: Field, entity: int) -> dict[str, object]:
-        data: dict[str, object] = {"form": field.form, "label": field.label, "secret": field.secret}
+        language = self._language
+        label = language.label_or_none(field)
+        data: dict[str, object] = {"form": field.form, "label": label, "secret": field.secret}
         read = partial(read_field, self._machine, self._state, entity, field)
         aspects: list[Aspect] = ["minimum", "maximum"] if field.low else []
         try:
             value = read("value")
             data.update(value=self._json(field.type, value))
-            data.update(text=show(self._state, field.type, value))
+            data.update(text=show(self._state, field.type, value, language))
             data.update({end: self._json(INT, read(end)) for end in aspects})
             if field.modifiers:
                 data["unmodified"] = self._json(field.type, read("unmodified"))
         except RulewrightError as error:
             # One formula that fails must not take the whole sheet with it.
-            reason = error.message if self.knows(0) else "it cannot be worked out"
-            data.update(value=None, text="?", error=reason)
+            reason = error.message if self.knows(0) else Message("it cannot be worked out")
+            data.update(value=None, text="?", error=language.text(reason))
         if field.rungs:
             data["rungs"] = self._json(ListOf(field.type), self._machine.constants[field.rungs])
         return data
@@ -117,10 +131,10 @@ class _Viewer:
             given = []
         return {
             "name": ability.name,
-            "label": ability.label,
+            "label": self._language.label_or_none(ability),
             "form": ability.word,
             "arguments": {parameter.name: self._json(parameter.type, v) for parameter, v in given},
-            "until": [self._ending(ending) for ending in grant.endings],
+            "until": [self._language.text(self._ending(ending)) for ending in grant.endings],
             "uses": self._uses(slots, entity),
         }
 
@@ -141,10 +155,15 @@ class _Viewer:
         if ending.timing in ("before", "after"):
             actions = self._machine.program.actions
             action = next(a for a in actions if any(e.name == ending.subject for e in a.endings))
-            return f"{ending.timing} {action}"
-        whose = "" if ending.data is None else f" of {self._state[ending.data][NAME]}"
-        whose = " of ?" if whose and self._hides(until(ending.subject)) else whose
-        return f"{ending.timing} of {'next ' if ending.stage else ''}{ending.subject}{whose}"
+            if ending.timing == "before":
+                return Message("before {action}", action=action)
+            return Message("after {action}", action=action)
+        period = self._machine.program.periods[ending.subject]
+        moment = _moment(ending.timing == "start", period, is_next=bool(ending.stage))
+        if ending.data is None:
+            return moment
+        who = "?" if self._hides(until(ending.subject)) else called(self._state[ending.data])
+        return Message("{moment} of {who}", moment=moment, who=who)
 
     def decks(self) -> dict[str, dict[str, Exported]]:
         """Players get only the sizes: from the piles, they could tell who holds what."""

@@ -56,6 +56,7 @@ def check_ruleset(
         *used, own = loader.files
         files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
         program, found = check_files(files, options or {}, limits, complete=loader.complete)
+    program.paths, program.root = loader.paths, loader.root
     return program, in_order(loader.diagnostics + found)
 
 

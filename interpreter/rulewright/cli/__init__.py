@@ -28,6 +28,7 @@ COMMANDS = {
     "explain": "show what a problem's code means, with examples",
     "fmt": "lay out rule files in the standard way",
     "book": "write a ruleset as a rulebook page",
+    "translate": "write or update the catalogue that translates a ruleset's texts",
     "schema": "print the JSON Schema of a kind's character sheets",
     "rpc": "serve games as JSON-RPC over standard input and output",
     "lsp": "serve an editor through the Language Server Protocol",

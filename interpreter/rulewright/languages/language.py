@@ -29,8 +29,11 @@ class Translatable(str):
 
 @runtime_checkable
 class Labelled(Protocol):
-    name: str
-    label: str | None
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def label(self) -> str | None: ...
 
     @property
     def known_by(self) -> tuple[Labelled, Labelled] | None: ...
@@ -98,6 +101,10 @@ class Language:
     def name(self, declared: Labelled) -> str:
         """Its label if a language was asked for, else the name that rules know it by."""
         return self.label(declared) if self.code else declared.name
+
+    def label_or_none(self, declared: Labelled) -> str | None:
+        """For a host's `label`, which is as written unless a language was asked for."""
+        return self.label(declared) if self.code else declared.label
 
     def named(self, name: str) -> str:
         """As `name`, for where only the name of a top-level declaration is at hand."""

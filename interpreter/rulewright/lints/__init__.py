@@ -16,6 +16,7 @@ from rulewright.lints.allowances import Allowances
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.survey import Survey
 from rulewright.syntax import nodes
+from rulewright.translations.problems import catalogue_problems
 
 
 def diagnose(
@@ -36,7 +37,11 @@ def diagnose(
             program, found = check_ruleset(
                 source, path, limits, root=root, options=options, open_sources=open_sources
             )
-            return program, _with_lints(source, program, found, limits)
+            found = _with_lints(source, program, found, limits)
+            # Where a line cannot be read, its texts would seem to be gone.
+            return program, found + (
+                [] if has_errors(found) else catalogue_problems(program, limits)
+            )
     except RulewrightError as error:
         return Program(), placed(error, source)
 

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from rulewright.errors import LimitError, RulewrightError
+from rulewright.languages import Message
 from rulewright.limits import Limits
 from rulewright.rolling.breakdown import Term, explain_terms, roll_of, throw_terms, total_of
 from rulewright.rolling.modifiers import SELECTING, kept_ranks
@@ -175,12 +176,15 @@ def _possible(face: int, pool: Pool) -> int:
     if type(face) is int and face in pool.faces:
         return face
     if isinstance(pool.faces, range):
-        shown = f"{pool.lowest} to {pool.highest}"
+        shown: str = Message("{low} to {high}", low=pool.lowest, high=pool.highest)
     else:
         shown = ", ".join(map(str, sorted(set(pool.faces))))
     raise RulewrightError(
-        f"a {pool.die} cannot show {face!r}",
-        f"Its faces are {shown}. Dice are drawn term by term from the left: "
-        "the first pool, then its rerolls and explosions.",
+        Message("a {die} cannot show {face}", die=pool.die, face=repr(face)),
+        Message(
+            "Its faces are {faces}. Dice are drawn term by term from the left: "
+            "the first pool, then its rerolls and explosions.",
+            faces=shown,
+        ),
         code="impossible-die",
     )

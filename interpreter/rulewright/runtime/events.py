@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulewright.checker.types import ANYONE
 from rulewright.ir.notes import Audience, Note
+from rulewright.languages import AS_WRITTEN
 from rulewright.runtime.narration import Narration, narrated
 from rulewright.runtime.secrecy.origin import Origin, Owners, may_see
 from rulewright.values.display import show
@@ -102,4 +103,5 @@ class Story:
         if viewers is not None:
             arguments = enumerate(self.secrecy.secrets[number].parts)
             withheld = [place for place, owners in arguments if not may_see(viewers, owners)]
-        return narrated(note, self.state, withheld)
+        language = self.origin.play.machine.program.language if self.origin else AS_WRITTEN
+        return narrated(note, self.state, withheld, language)

@@ -13,11 +13,12 @@ from rulewright import metering
 from rulewright.checker.types import Type
 from rulewright.codegen.machine import Machine, locate
 from rulewright.diagnostics import Span
-from rulewright.errors import LimitError, RulewrightError
+from rulewright.errors import LimitError, RulewrightError, translated
 from rulewright.ir import notes
 from rulewright.ir.host import Choice, Declined, Host
 from rulewright.ir.nodes import Procedure
 from rulewright.ir.notes import Note
+from rulewright.languages import Message
 from rulewright.rolling import Dice, Roll, Throw, Thrower
 from rulewright.runtime.event_sizes import check_size
 from rulewright.runtime.questions import answer_type, check_answer
@@ -83,7 +84,7 @@ class Play(Host):
         try:
             value = resolver(state, self, self.limits.depth, *arguments)
         except (RulewrightError, RecursionError) as error:
-            raise locate(error) from None
+            raise translated(locate(error), self.machine.program.language) from None
         except MemoryError as error:
             raise metering.out_of_memory(error, procedure.span) from None
         except Waiting:
@@ -102,16 +103,20 @@ class Play(Host):
         given = len(self.thrower.script) if self.only_given_dice else None
         throw = self.thrower.throw(dice)
         if given is not None and len(throw.faces) > given:
-            message = f"`{dice}` needs more dice than were given"
-            hint = "Give a face for every die, rerolls and explosions included."
+            message = Message("`{dice}` needs more dice than were given", dice=dice)
+            hint = Message("Give a face for every die, rerolls and explosions included.")
             raise RulewrightError(message, hint, code="unscripted-roll")
         self.note(notes.Roll(throw, bonus))
         return throw
 
     def check_dice_are_used(self, span: Span | None = None) -> None:
         if left := self.thrower.script:
-            message = f"{len(left)} of the dice given were not needed: {', '.join(map(str, left))}"
-            raise RulewrightError(message, "Give one face for each die.", span, code="unused-dice")
+            language, faces = self.machine.program.language, ", ".join(map(str, left))
+            message = language.say(
+                "{count} of the dice given were not needed: {faces}", count=len(left), faces=faces
+            )
+            hint = language.say("Give one face for each die.")
+            raise RulewrightError(message, hint, span, code="unused-dice")
 
     def total(self, dice: Dice, bonus: int) -> int:
         return self._throw(dice, bonus).total + bonus

@@ -1,12 +1,15 @@
 """Which answers a question allows."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rulewright.checker.types import ListOf, Type
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.ir.operations.choices import among
-from rulewright.values.display import show
+from rulewright.languages import AS_WRITTEN, Language, Message
+from rulewright.languages.messages import Deferred
+from rulewright.values.display import show, shown
 from rulewright.values.state import Row, Value
 
 _OPTIONS_LISTED = 12
@@ -16,20 +19,27 @@ def answer_type(choice: Choice) -> Type:
     return ListOf(choice.type) if choice.form in ("several", "boxes") else choice.type
 
 
-def allowed(state: Sequence[Row], choice: Choice) -> str:
+def allowed(state: Sequence[Row], choice: Choice, language: Language) -> str:
     """What may be answered, in words."""
     options = choice.options
     if isinstance(options, range):
-        listed = f"{options.start} to {options.stop - 1}"
+        listed = language.say("{low} to {high}", low=options.start, high=options.stop - 1)
     else:
-        listed = ", ".join(show(state, choice.type, item) for item in options[:_OPTIONS_LISTED])
+        listed = ", ".join(
+            show(state, choice.type, item, language) for item in options[:_OPTIONS_LISTED]
+        )
         listed += ", ..." if len(options) > _OPTIONS_LISTED else ""
     if choice.form == "boxes":
-        return f"a list of boxes from {listed} that add up to {choice.least} or more"
+        return language.say(
+            "a list of boxes from {options} that add up to {least} or more",
+            options=listed,
+            least=choice.least,
+        )
     if choice.form == "several":
-        count = choice.least if choice.least == choice.most else f"{choice.least} to {choice.most}"
-        return f"a list of {count} from {listed}"
-    return f"one of {listed}"
+        some = Message("{low} to {high}", low=choice.least, high=choice.most)
+        count = choice.least if choice.least == choice.most else some
+        return language.say("a list of {count} from {options}", count=count, options=listed)
+    return language.say("one of {options}", options=listed)
 
 
 def check_answer(state: Sequence[Row], choice: Choice, answer: Value) -> None:
@@ -41,9 +51,12 @@ def check_answer(state: Sequence[Row], choice: Choice, answer: Value) -> None:
     else:
         fine = among((answer,), choice.options)
     if not fine:
-        raise wrong_answer(state, choice, show(state, answer_type(choice), answer))
+        raise wrong_answer(state, choice, shown(state, answer_type(choice), answer))
 
 
-def wrong_answer(state: Sequence[Row], choice: Choice, shown: str) -> RulewrightError:
-    message = f'{shown} is not an answer to "{choice.prompt}"'
-    return RulewrightError(message, f"Answer with {allowed(state, choice)}.", code="wrong-answer")
+def wrong_answer(state: Sequence[Row], choice: Choice, given: str) -> RulewrightError:
+    prompt = Deferred(choice.prompt, lambda language: language.text(choice.prompt))
+    options = Deferred(allowed(state, choice, AS_WRITTEN), partial(allowed, state, choice))
+    message = Message('{answer} is not an answer to "{prompt}"', answer=given, prompt=prompt)
+    hint = Message("Answer with {allowed}.", allowed=options)
+    return RulewrightError(message, hint, code="wrong-answer")

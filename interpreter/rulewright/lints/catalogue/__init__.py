@@ -11,8 +11,8 @@ class Entry(NamedTuple):
     explanation: str
     wrong: str
     right: str
-    #: What the examples are: rule files to check or to test, sheets, commands or Python.
-    form: Literal["check", "test", "sheet", "command", "python"] = "check"
+    #: What the examples are: rule files to check or to test, other files, commands or Python.
+    form: Literal["check", "test", "sheet", "catalogue", "command", "python"] = "check"
     #: The file `game.rules`, where the examples need one.
     given: str | None = None
     #: Whether `# allow: CODE` silences it.
@@ -24,6 +24,7 @@ _GROUPS = {
     "meaning": "Names and types",
     "games": "Game checks",
     "running": "Running and testing",
+    "translations": "Translations",
 }
 
 
