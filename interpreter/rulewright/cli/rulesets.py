@@ -37,12 +37,17 @@ def add_settings(parser: Parser) -> None:
     add_limits(parser)
 
 
+def add_language(parser: Parser) -> None:
+    parser.add_flag("--lang", "LANG", "the language to show things in, such as fr")
+
+
 def add_ruleset(parser: Parser, *, several: bool = False) -> None:
     parser.add_argument(
         "-r", "--ruleset", action="append" if several else "store", help=RULESET_HELP
     )
     add_settings(parser)
     add_sheets(parser, "to be named like presets")
+    add_language(parser)
 
 
 def add_sheets(parser: Parser, purpose: str) -> None:
@@ -51,8 +56,17 @@ def add_sheets(parser: Parser, purpose: str) -> None:
 
 
 def loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
-    """The named ruleset with the command's settings, or an empty one for plain dice."""
-    settings = dict(arguments.set)
+    """The named ruleset with the command's settings, or an empty one for plain dice.
+
+    The terminal speaks its language from here on.
+    """
+    rules = _loaded(name, arguments)
+    terminal.language = machine_of(rules).program.language
+    return rules
+
+
+def _loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
+    settings, language = dict(arguments.set), getattr(arguments, "lang", None)
     sheets = getattr(arguments, "sheet", None)
     if sheets == [] and arguments.kind:
         arguments.usage_error("--kind is for sheets: name their files with --sheet")
@@ -60,7 +74,13 @@ def loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
         if sheets:
             # A preset's field may be a sheet's, so it is set once they are in.
             settings = {key: value for key, value in settings.items() if not start_named(key)}
-        rules = load(name, options=settings, limits=limits_of(arguments), root=arguments.root)
+        rules = load(
+            name,
+            options=settings,
+            limits=limits_of(arguments),
+            root=arguments.root,
+            language=language,
+        )
         rules = _with_sheets(rules, name, arguments) if sheets else rules
         from rulewright.api.settings import check_starts
 
@@ -69,7 +89,7 @@ def loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
     if settings or sheets:
         flag = "--sheet" if sheets else "--set"
         raise RulewrightError(f"`{flag}` needs a ruleset", "Name one with `-r RULESET`.")
-    return no_rules(limits_of(arguments))
+    return no_rules(limits_of(arguments), language)
 
 
 def check_kind(rules: Ruleset, kind: str | None) -> None:
@@ -98,7 +118,8 @@ def _with_sheets(rules: Ruleset, name: str, arguments: argparse.Namespace) -> Ru
         if str(warning) not in told:
             told.add(str(warning))
             terminal.print_diagnostic(warning, sys.stderr)
+    language = machine_of(rules).program.language.code
     source, path = machine_of(rules).program.span.source, located(name)[0]
     return compiled(
-        source, path, dict(arguments.set), limits_of(arguments), arguments.root, presets
+        source, path, dict(arguments.set), limits_of(arguments), arguments.root, presets, language
     )

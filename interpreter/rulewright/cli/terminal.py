@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, TextIO
 
 from rulewright.diagnostics import Diagnostic, printable
-from rulewright.errors import RulewrightError
+from rulewright.errors import Refused, RulewrightError, translated
+from rulewright.languages import AS_WRITTEN, Translatable
 
 if TYPE_CHECKING:
     from rulewright.runtime.events import Event
@@ -24,14 +25,15 @@ _EVENT_STYLES: dict[str, Style] = {
     "start": "dim",
     "end": "dim",
 }
-#: A command may set this for its own run.
+#: A command may set these for its own run.
 no_colour = False
+language = AS_WRITTEN
 
 
 def prepare_streams() -> None:
     """A name that the terminal's encoding lacks is spelt out, and stops nothing."""
-    global no_colour
-    no_colour = False
+    global no_colour, language
+    no_colour, language = False, AS_WRITTEN
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -57,8 +59,14 @@ def can_print(characters: str) -> bool:
     return True
 
 
+def worded(text: str) -> str:
+    """A message in the command's language. Any other text is ready as it is."""
+    return language.text(text) if isinstance(text, Translatable) else text
+
+
 def print_line(text: str, style: Style | None = None, indent: str = "") -> None:
     """For any line that may hold users' text."""
+    text = worded(text)
     print(indent + (styled(printable(text), style) if style else printable(text)))
 
 
@@ -88,8 +96,18 @@ def print_diagnostic(diagnostic: Diagnostic, stream: TextIO) -> None:
     print(styled(title, "bold", stream), *lines, "", sep="\n", file=stream)
 
 
+def report_refusal(refusal: Refused) -> None:
+    word = styled(language.say("refused:"), "red", sys.stderr)
+    print(word, printable(translated(refusal, language).message), file=sys.stderr)
+
+
 def report(error: RulewrightError) -> None:
-    for diagnostic in error.diagnostics:
+    if isinstance(error, Refused) and language.code:
+        return report_refusal(error)
+    for diagnostic in translated(error, language).diagnostics:
         print_diagnostic(diagnostic, sys.stderr)
     if not error.diagnostics:
-        print(f"{styled('error:', 'red', sys.stderr)} {error}", file=sys.stderr)
+        word = styled(language.say("error:"), "red", sys.stderr)
+        print(word, printable(error.message), file=sys.stderr)
+        if error.hint:
+            print(" ", language.say("hint:"), printable(error.hint), file=sys.stderr)

@@ -20,9 +20,12 @@ Reply = dict[str, object]
 class Session:
     """Has a method for each of `rpc.METHODS`, with `_` for the dot."""
 
-    def __init__(self, limits: Limits, root: str | None = None) -> None:
+    def __init__(
+        self, limits: Limits, root: str | None = None, language: str | None = None
+    ) -> None:
         self._limits = limits
         self._root = root
+        self._language = language
         self._numbers = count(1)
         self._rulesets: dict[int, Ruleset] = {}
         self._games: dict[int, Game] = {}
@@ -66,9 +69,17 @@ class Session:
 
     def ruleset_load(self, given: rpc.Load) -> Reply:
         if given.name is not None and given.text is None:
-            rules = load(given.name, options=given.options, limits=self._limits, root=self._root)
+            rules = load(
+                given.name,
+                options=given.options,
+                limits=self._limits,
+                root=self._root,
+                language=self._language,
+            )
         elif given.text is not None and given.name is None:
-            rules = loads(given.text, options=given.options, limits=self._limits)
+            rules = loads(
+                given.text, options=given.options, limits=self._limits, language=self._language
+            )
         else:
             raise RulewrightError("give either `name` or `text`", code="wrong-arguments")
         self._rulesets[number := next(self._numbers)] = rules

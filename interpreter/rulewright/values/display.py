@@ -19,6 +19,7 @@ from rulewright.checker.types import (
     PresetOf,
     Type,
     present,
+    takes_entity,
 )
 from rulewright.diagnostics import printable
 from rulewright.languages import AS_WRITTEN, Language, Message, Term
@@ -178,8 +179,37 @@ def record_words(record: dict[str, object]) -> list[str]:
     return [printable(written(part)) for part in record.values() if part is not None]
 
 
-def told_apart(values: Iterable[object], of: Type) -> dict[object, str]:
+def told_apart(
+    values: Iterable[object], of: Type, language: Language = AS_WRITTEN
+) -> dict[object, str]:
     """Each outcome as written. Records that differ but share a name are written in full."""
-    texts = {value: written(value, of) for value in values}
+    texts = {value: written_in(language, value, of) for value in values}
     uses = Counter(texts.values())
     return {value: text if uses[text] == 1 else written(value) for value, text in texts.items()}
+
+
+def written_in(language: Language, value: object, of: Type | None) -> str:
+    """An exported value as a player reads it. With no language asked for, it is as `written`."""
+    of = of and present(of)
+    if not language.code:
+        return written(value, of)
+    if isinstance(value, list | tuple):
+        item = of.item if isinstance(of, ListOf) else None
+        return f"[{', '.join(written_in(language, part, item) for part in value)}]"
+    if isinstance(value, dict) and isinstance(of, Record):
+        parts = {p.name: (p, written_in(language, value[p.name], p.type)) for p in of.parameters}
+        if "name" in parts and parts["name"][0].type is TEXT and value["name"]:
+            return parts["name"][1]
+        return f"({', '.join(f'{language.label(p)} = {text}' for p, text in parts.values())})"
+    if takes_entity(of or TEXT) and value is not None:
+        source, _, number = str(value).rpartition(" ")
+        is_numbered = source and number.isdigit()
+        return f"{language.named(source)} {number}" if is_numbered else language.named(str(value))
+    if isinstance(value, bool) or value is None:
+        return show((), BOOL, value, language)
+    if isinstance(value, int | Fraction):
+        return show((), NUMBER, value, language)
+    is_word = (
+        of is TEXT or isinstance(of, PresetOf) or (isinstance(of, Enum) and value in of.labels)
+    )
+    return show((), of, value, language) if of and is_word else written(value, of)

@@ -9,7 +9,7 @@ from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.book import page
 from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
-from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
+from rulewright.cli.rulesets import RULESET_HELP, add_language, add_settings, loaded
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
 from rulewright.files import write_whole
@@ -23,6 +23,7 @@ def configure(parser: Parser) -> None:
         "-o", "--output", metavar="FILE.html", required=True, help="the page to write"
     )
     add_settings(parser)
+    add_language(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -13,7 +13,7 @@ from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
-from rulewright.values.display import written
+from rulewright.values.display import written_in
 
 
 def faces(text: str) -> list[int]:
@@ -64,5 +64,5 @@ def run(arguments: argparse.Namespace) -> int:
             return 0
         terminal.print_events(result.events)
         if (of := result_type(query)) is not NOTHING:
-            terminal.print_line(written(result.value, of), "bold")
+            terminal.print_line(written_in(terminal.language, result.value, of), "bold")
     return 0
