@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from syntax.trees import ROOT, file_problems, query, query_problems, shape
+from syntax.trees import ROOT, declarations, file_problems, query, query_problems, shape
 
 CASES = json.loads((ROOT / "tests/examples/dice-cases.json").read_text(encoding="utf-8"))
 
@@ -118,5 +118,7 @@ def test_warnings(text, code, advice):
     assert advice in problem.hint
 
 
-def test_labels_are_for_queries_only():
-    assert [problem.code for problem in file_problems("option a = 1d8 [fire damage]")] == ["syntax"]
+def test_a_label_in_a_file_is_words_and_never_an_index():
+    assert not file_problems("option a = 1d8 [fire damage] + 2 [cold] - 1")
+    assert "Index(DiceTerm" in shape(declarations("option a = 3d6[1]"))
+    assert "Labelled" not in shape(declarations("option a = 3d6[1] + xs[n] + (xs)[n] + xs[1][n]"))

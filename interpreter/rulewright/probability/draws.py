@@ -4,11 +4,15 @@ import operator
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 from rulewright import rolling
 from rulewright.probability.ledger import Ledger
 from rulewright.rolling import Budget, Dice, Reading, Weights
 from rulewright.rolling.distributions import capped_totals
+from rulewright.rolling.inside import assembled
+from rulewright.rolling.recipes import as_sum
 from rulewright.rolling.weights import entry_bytes, mapped
 from rulewright.values.order import size
 from rulewright.values.state import Value
@@ -23,6 +27,8 @@ class Draws:
         self.ledger = ledger
         self.tolerance = tolerance
         self.budget = budget
+        #: Whether some rule looks at the terms of a roll.
+        self.needs_terms = False
         self._known: dict[Hashable, Weights[Value]] = {}
         self._capped: dict[tuple[Dice, int], Weights[int] | None] = {}
         #: For a mark and its inputs, the odds of the draws after it.
@@ -71,4 +77,19 @@ class Draws:
             return Weights({plus(value, bonus): n for value, n in outcomes.items()}, denominator)
         if how == "total":
             return rolling.totals(dice, self.tolerance, self.budget)
+        if self.needs_terms:
+            return self._term_by_term(dice)
         return rolling.rolls(dice, _EVERYTHING, self.tolerance, self.budget)
+
+    def _term_by_term(self, dice: Dice) -> Weights[rolling.Roll]:
+        terms = as_sum(dice).terms
+        share = self.tolerance / max(1, len(terms))
+        each = [rolling.rolls(term, _EVERYTHING, share, self.budget) for term in terms]
+        denominator = prod(part.denominator for part in each)
+        size = 300 * (len(terms) + 1) + 24 * dice.size + entry_bytes(denominator)
+        self.budget.hold(prod(len(part.outcomes) for part in each), size)
+        outcomes: Counter[rolling.Roll] = Counter()
+        for chosen in product(*(part.outcomes.items() for part in each)):
+            self.budget.check()
+            outcomes[assembled(dice, [roll for roll, _ in chosen])] += prod(n for _, n in chosen)
+        return Weights(outcomes, denominator)

@@ -61,8 +61,8 @@ class Die(_Entry):
             "exploded": self.exploded,
         }
 
-    def explain(self) -> str:
-        text = "!+".join(map(str, (self.face, *self.added)))
+    def explain(self, digits: int = 1) -> str:
+        text = "!+".join(f"{face:0{digits}}" for face in (self.face, *self.added))
         if self.exploded and not self.added:
             text += "!"
         if self.value != self.face + sum(self.added):
@@ -137,7 +137,8 @@ class Term:
         elif self.recipe is None:
             text = self.notation
         else:
-            text = f"{self.notation} [{', '.join(die.explain() for die in self.dice)}]"
+            shown = (die.explain(2 if self.recipe.is_tens else 1) for die in self.dice)
+            text = f"{self.notation} [{', '.join(shown)}]"
         return text if self.label is None else f"{text} {self.label}"
 
 

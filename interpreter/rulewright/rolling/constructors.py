@@ -28,15 +28,18 @@ from rulewright.rolling.modifiers import (
     ModifierKind,
     Order,
 )
-from rulewright.rolling.recipes import FUDGE, Dice, Faces, Group, Pool, Sum, as_sum
+from rulewright.rolling.recipes import FUDGE, TENS, Dice, Faces, Group, Pool, Sum, as_sum
 from rulewright.rolling.respellings import across_terms, on_each_member, one_of_two
+from rulewright.rolling.symbols import SymbolDie
 
 _CACHED = 1024
 #: The kinds whose number says how many dice.
 _RANKING = SELECTING | REROLLING_BY_RANK
 
 
-def pool(count: int, faces: int | tuple[int, ...] | Literal["F", "%"], limits: Limits) -> Dice:
+def pool(
+    count: int, faces: int | tuple[int, ...] | Literal["F", "%", "00"], limits: Limits
+) -> Dice:
     """`count` dice, each with that many sides or with those faces."""
     if count > limits.dice:
         raise LimitError(
@@ -49,6 +52,19 @@ def pool(count: int, faces: int | tuple[int, ...] | Literal["F", "%"], limits: L
             "sides", f"a die can have at most {limits.sides:,} sides", "Use a smaller die."
         )
     return made
+
+
+def symbol_pools(runs: tuple[tuple[SymbolDie, int], ...], limits: Limits) -> Dice:
+    """So many of each die, in turn."""
+    for _, count in runs:
+        pool(count, 1, limits)
+    return _within(_symbol_pools(runs), limits)
+
+
+@lru_cache(_CACHED)
+def _symbol_pools(runs: tuple[tuple[SymbolDie, int], ...]) -> Dice:
+    pools = tuple(Pool(count, die.sides, symbols=die) for die, count in runs)
+    return simplest(Sum(pools, (1,) * len(pools)))
 
 
 def group(members: tuple[Dice, ...], limits: Limits) -> Dice:
@@ -110,7 +126,7 @@ def labelled(dice: Dice, text: str) -> Dice:
         named = tuple((amount, text if label is None else label) for amount, label in whole.flats)
         return Sum((), (), whole.bonus, named)
     terms = tuple(replace(term, label=text) if term.label is None else term for term in whole.terms)
-    return _simplest(Sum(terms, whole.factors, whole.bonus, whole.named))
+    return simplest(Sum(terms, whole.factors, whole.bonus, whole.named))
 
 
 @lru_cache(_CACHED)
@@ -123,7 +139,7 @@ def dice_only(dice: Dice) -> Dice:
         else term
         for term in whole.terms
     )
-    return _simplest(Sum(terms, whole.factors))
+    return simplest(Sum(terms, whole.factors))
 
 
 @lru_cache(_CACHED)
@@ -134,7 +150,7 @@ def _pool(count: int, faces: int | tuple[int, ...] | str) -> Pool:
             f"there is no way to throw {count} dice",
             "The number of dice must be 0 or more, as in `(max(n, 0))d6`. To subtract, use `-d6`.",
         )
-    return Pool(count, _faces(faces))
+    return Pool(count, TENS, is_tens=True) if faces == "00" else Pool(count, _faces(faces))
 
 
 def _faces(faces: int | tuple[int, ...] | str) -> Faces:
@@ -163,7 +179,7 @@ def _group(members: tuple[Dice, ...]) -> Group:
 @lru_cache(_CACHED)
 def _add(a: Dice, b: Dice) -> Dice:
     x, y = as_sum(a), as_sum(b)
-    return _simplest(
+    return simplest(
         Sum(x.terms + y.terms, x.factors + y.factors, x.bonus + y.bonus, x.named + y.named)
     )
 
@@ -176,7 +192,7 @@ def _scale(dice: Dice, n: int) -> tuple[Dice, int]:
     factors = tuple(factor * n for factor in whole.factors)
     named = tuple((amount * n, label) for amount, label in whole.named)
     largest = max(map(abs, (whole.bonus * n, *factors, *(amount for amount, _ in named))))
-    return _simplest(Sum(whole.terms, factors, whole.bonus * n, named)), largest
+    return simplest(Sum(whole.terms, factors, whole.bonus * n, named)), largest
 
 
 def _terms_for(spelling: str, dice: Dice) -> Sum:
@@ -192,7 +208,7 @@ def _terms_for(spelling: str, dice: Dice) -> Sum:
 @lru_cache(_CACHED)
 def _sorted(dice: Dice, order: Order) -> Dice:
     whole = _terms_for(ORDER_SPELLING[order], dice)
-    return _simplest(replace(whole, terms=tuple(replace(t, order=order) for t in whole.terms)))
+    return simplest(replace(whole, terms=tuple(replace(t, order=order) for t in whole.terms)))
 
 
 @lru_cache(_CACHED)
@@ -220,7 +236,7 @@ def _modified(
         elif kind in UNIQUE:
             _check_unique(term, modifier)
         terms.append(replace(term, modifiers=(*term.modifiers, modifier)))
-    made = _simplest(Sum(tuple(terms), whole.factors, whole.bonus, whole.named))
+    made = simplest(Sum(tuple(terms), whole.factors, whole.bonus, whole.named))
     return made, max(len(term.modifiers) for term in terms)
 
 
@@ -339,7 +355,7 @@ def _check_unique(term: Pool, modifier: Modifier) -> None:
         )
 
 
-def _simplest(whole: Sum) -> Dice:
+def simplest(whole: Sum) -> Dice:
     return whole.terms[0] if whole.factors == (1,) and not (whole.bonus or whole.named) else whole
 
 

@@ -20,9 +20,11 @@ from rulewright.rolling.modifiers import (
     Modifier,
     Order,
 )
+from rulewright.rolling.symbols import SymbolDie
 
 Faces = range | tuple[int, ...]
 FUDGE = range(-1, 2)
+TENS = tuple(range(0, 100, 10))
 _MOST_FACES_LISTED = 100
 
 #: A recipe specialised for speed: (getrandbits, faces drawn so far, draws allowed) -> total.
@@ -83,6 +85,10 @@ class Pool(_Term):
     modifiers: tuple[Modifier, ...] = ()
     label: str | None = None
     order: Order | None = None
+    #: What its faces stand for, if they show symbols.
+    symbols: SymbolDie | None = None
+    #: It is the tens die of percentile dice, whose 0 is printed `00`.
+    is_tens: bool = False
 
     __hash__ = _Recipe.__hash__
 
@@ -95,6 +101,8 @@ class Pool(_Term):
     @property
     def die(self) -> str:
         """The notation of one of its dice."""
+        if self.symbols or self.is_tens:
+            return self.symbols.name if self.symbols else "d00"
         if isinstance(self.faces, tuple):
             run = range(self.lowest, self.lowest + len(self.faces))
             if len(run) > _MOST_FACES_LISTED and self.faces == tuple(run):
@@ -107,6 +115,8 @@ class Pool(_Term):
 
     @property
     def notation(self) -> str:
+        if self.symbols:
+            return self.die if self.count == 1 else f"{self.count} * {self.die}"
         suffix = ORDER_SPELLING[self.order]
         for modifier in reversed(self.modifiers):
             on_highest = modifier.kind in EXPLODING and modifier[1:] == ("=", self.highest)
@@ -187,6 +197,12 @@ Dice = Pool | Group | Sum
 
 def as_sum(dice: Dice) -> Sum:
     return dice if isinstance(dice, Sum) else Sum((dice,), (1,))
+
+
+def shows_symbols(dice: Dice) -> bool:
+    """Symbol dice are never thrown with others."""
+    first = dice.terms[0] if isinstance(dice, Sum) and dice.terms else dice
+    return isinstance(first, Pool) and first.symbols is not None
 
 
 def join_terms(pieces: Iterable[tuple[int, str]]) -> str:

@@ -82,7 +82,8 @@ def _code_lines(source: Source, run: list[Token]) -> list[_Line]:
         elif closes:
             bracket_levels.pop()
         is_sign = token.kind in ("+", "-") and previous not in ENDS_A_VALUE
-        previous = "sign" if is_sign else "NAME" if token.is_name else token.kind
+        is_value = token.is_name or token.kind == "LABEL"
+        previous = "sign" if is_sign else "NAME" if is_value else token.kind
     return lines
 
 
@@ -112,6 +113,8 @@ def _spelling(source: Source, token: Token) -> str:
         return token.text.lower().replace("f", "F")
     if token.kind in ("MODIFIER", "MODIFIER_OF"):
         return token.text.lower().translate(TO_PLAIN_SIGNS)
+    if token.kind == "LABEL":
+        return f"[{token.text[1:-1].strip()}]"
     if token.kind != "TEXT" or token.text[0] == '"':
         return token.text
     inside = inside_quotes(Span(source, token.start, token.end)).text

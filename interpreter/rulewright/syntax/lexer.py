@@ -28,6 +28,7 @@ from rulewright.syntax.tokens import (
     too_many_mistakes,
 )
 
+_WORDS = re.compile(r'\[\s*[^\W\d][^#"]*')
 Mode = Literal["file", "statement", "query", "hole"]
 
 _MOST_ERRORS = 10_000
@@ -40,6 +41,7 @@ _INFIX_WORDS = frozenset(
 class _Patterns(NamedTuple):
     token: re.Pattern[str]
     modifier: re.Pattern[str]
+    label: re.Pattern[str]
 
 
 @cache
@@ -58,7 +60,9 @@ def _patterns() -> _Patterns:
         r"|(?P<comment>#.*)|(?P<other>.)|(?P<end>\Z))"
     )
     return _Patterns(
-        re.compile(token, re.ASCII), re.compile(named("MODIFIER_OF", "MODIFIER"), re.ASCII)
+        re.compile(token, re.ASCII),
+        re.compile(named("MODIFIER_OF", "MODIFIER"), re.ASCII),
+        re.compile(f"[{SPACES}]*({grammar().patterns['LABEL']})"),
     )
 
 
@@ -311,11 +315,11 @@ class Lexer:
         return self._label(position)
 
     def _label(self, position: int) -> int:
-        if self._mode in ("query", "statement") and self._text.find("[", position) >= 0:
-            pattern = re.compile(f"[{SPACES}]*({grammar().patterns['LABEL']})")
-            if found := pattern.match(self._text, position, self._end):
-                self._add("LABEL", *found.span(1))
-                return found.end()
+        found = _patterns().label.match(self._text, position, self._end)
+        # In a file, `3d6[1]` is a slip for one of the dice, and must not pass for a label.
+        if found and (self._mode in ("query", "statement") or _WORDS.fullmatch(found[1])):
+            self._add("LABEL", *found.span(1))
+            return found.end()
         return position
 
     # Layout

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rulewright.probability.pools.terms import (
@@ -49,6 +49,8 @@ class Bag(Symbol):
     descending: bool | None
     #: What settles that other order.
     basis: tuple[Value, ...] = ()
+    #: Equal items stand together, in the order of `counts`, so that is all there is to know.
+    in_runs: bool = False
 
 
 @dataclass(eq=False)
@@ -156,10 +158,13 @@ class Lists:
             raise Unfollowed
         found: dict[Value, list[Value]] = {}
         for count, item, test in zip(bag.counts.values(), items, tests, strict=True):
-            found.setdefault(item, []).append(self._terms.chosen(test, count, 0))
+            if test is not False:
+                found.setdefault(item, []).append(self._terms.chosen(test, count, 0))
         made = self._made({item: total(counts) for item, counts in found.items()}, bag, *tests)
         if list(map(key_of, items)) != list(map(key_of, bag.counts)):
             made.descending = None
+        runs = groupby(item for item, test in zip(items, tests, strict=True) if test is not False)
+        made.in_runs = bag.in_runs and len(list(runs)) == len(found)
         if all(test is True for test in tests):
             made.size = bag.size
         return made
@@ -320,7 +325,19 @@ class Lists:
                 more = total((count, other.counts[face]), (1, -1))
                 count = total([self._terms.apply(max, more, 0, bound=bound_of(count))])
             counts[face] = count
-        return self._made(counts, bag, other)
+        made = self._made(counts, bag, other)
+        made.in_runs = bag.in_runs
+        return made
+
+    def flattened(self, values: Value) -> Value:
+        if not isinstance(values, Bag):
+            raise Unfollowed
+        found: dict[Value, list[Value]] = {}
+        for items, count in values.counts.items():
+            for item in items:
+                found.setdefault(item, []).append(count)
+        counts = {item: total(each) for item, each in found.items()}
+        return Bag(counts, total(counts.values()), None, (values,))
 
     def compared(self, compare: Callable[..., Value], left: Value, right: Value) -> Value:
         """A die that is compared with the highest, say, needs only a count of the dice past it."""
@@ -378,5 +395,6 @@ FOLLOWED = frozenset(
         "sets",
         "joined",
         "without",
+        "flattened",
     ]
 )

@@ -72,6 +72,8 @@ class Throw(Symbol):
     sources: list[Source] = field(default_factory=list)
     #: Whether its sources are all there is to it: independent dice, of which some ranks are kept.
     is_plain: bool = False
+    #: If it is one term of a roll: the dice, the bonus and the throws of that.
+    among: "tuple[Dice, int, list[Throw]] | None" = None
 
     @property
     def flat(self) -> int:
