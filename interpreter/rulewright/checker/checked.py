@@ -71,6 +71,19 @@ class Bind(Expression, effects=Effect.NONE):
     body: Expression
 
 
+class Changed(Expression, effects=Effect.NONE):
+    """A copy of `whole` with `value` at the end of the path. `current` stands for what was there.
+
+    Each step is a "part", an "item" or a "still" of the one before, which it calls `owner`.
+    """
+
+    whole: Expression
+    owner: Variable
+    path: tuple[Operation, ...]
+    current: Variable
+    value: Expression
+
+
 class Invoke(Expression, effects=Effect.CALLS):
     routine: program.Routine
     arguments: tuple[Expression, ...]
@@ -149,7 +162,7 @@ class Members(Expression, effects=Effect.READS):
 class Holding(Expression, effects=Effect.READS):
     entity: Expression
     ability: program.Ability
-    aspect: Literal["has", "stacks", "uses_left"]
+    aspect: Literal["has", "stacks", "uses_left", "grants"]
 
 
 class Absorb(Expression, effects=Effect.ASKS | Effect.FIELDS):
@@ -240,17 +253,47 @@ class PeriodEnding(Checked, effects=Effect.NONE):
     who: Expression | None
 
 
+class Duration(Checked, effects=Effect.NONE):
+    count: Expression
+    period: program.Period
+    who: Expression | None
+
+
 class Grant(Statement, effects=Effect.GRANTS):
     ability: program.Ability
     arguments: tuple[Expression, ...]
     target: Expression
-    endings: tuple[PeriodEnding | ActionEnding, ...]
+    endings: tuple[PeriodEnding | ActionEnding | Duration, ...]
 
 
 class Revoke(Statement, effects=Effect.GRANTS):
     ability: program.Ability
     arguments: tuple[Expression, ...] | None
     target: Expression
+    count: Expression | None = None
+
+
+class Amend(Statement, effects=Effect.GRANTS):
+    """Sets a parameter in an ability's own effect, and so changes the grant that is running."""
+
+    ability: program.Ability
+    change: Set
+
+
+class AmendListed(Statement, effects=Effect.GRANTS):
+    """Changes `grants(x, c)[place]`. In `value`, `current` stands for its arguments."""
+
+    grants: Holding
+    place: Expression
+    value: Expression
+    current: Variable
+
+
+class Confer(Statement, effects=Effect.NONE):
+    """In a conferral: `self` holds the ability with this name."""
+
+    name: Expression
+    arguments: tuple[Expression, ...]
 
 
 class Pass(Statement, effects=Effect.TIME):
