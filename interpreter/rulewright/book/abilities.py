@@ -102,6 +102,9 @@ def _modifier(say: Steps, node: nodes.Modifies) -> str:
         field = f"your {field}"
     if node.word == "to":
         change = f"counts as {say.listed(node.value)}"
+    elif node.word != "by":
+        how = "multiplied by" if node.word == "times" else f"at {node.word}"
+        change = f"is {how} {say.listed(node.value)}"
     elif isinstance(node.value, nodes.Negate):
         change = f"is lowered by {say.listed(node.value.operand)}"
     elif isinstance(node.value, nodes.Number) and node.value.value < 0:

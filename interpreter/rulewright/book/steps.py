@@ -157,7 +157,9 @@ class Steps(Conditions):
         assert isinstance(ability, Declared)
         return self.held(node.ability) + self.given(ability, node.arguments)
 
-    def _ending(self, node: nodes.Moment, holder: nodes.Expression) -> str:
+    def _ending(self, node: nodes.Moment | nodes.Duration, holder: nodes.Expression) -> str:
+        if isinstance(node, nodes.Duration):
+            return f"the end of {self.operand(node.count)} {node.period.text}"
         if not isinstance(node, nodes.ActionMoment):
             return self.moment(node, holder).removeprefix("at ")
         which = f" in which {self.test(node.condition)}" if node.condition else ""

@@ -10,15 +10,17 @@ from math import inf
 
 from rulewright.checker import checked
 from rulewright.checker.changes import observed_action
-from rulewright.checker.checked import Variable, literal, operation
+from rulewright.checker.checked import Variable, literal
+from rulewright.checker.conferrals import declare_conferral
 from rulewright.checker.conversion import typed
-from rulewright.checker.names import member_of, place_of
+from rulewright.checker.modifiers import declare_modifier
+from rulewright.checker.names import member_of
 from rulewright.checker.narrowing import assuming
-from rulewright.checker.program import Ability, Family, Field, Kind, Modifier, Routine, Trigger
+from rulewright.checker.program import Ability, Family, Field, Kind, Routine, Trigger
 from rulewright.checker.scope import Checker, Problem, Scope
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import block, routine_body, statement
-from rulewright.checker.types import BOOL, DICE, INT, NUMBER, TEXT
+from rulewright.checker.types import BOOL, INT, TEXT
 from rulewright.checker.wording import check_wording
 from rulewright.languages.messages import Deferred
 from rulewright.syntax import nodes
@@ -66,6 +68,8 @@ def declare_ability(checker: Checker, ability: Ability, node: nodes.Ability) -> 
             ability.owner.abilities.append(ability)
     ability.stacks = any(isinstance(clause, nodes.Stacks) for clause in node.clauses)
     parts = parts_of(node)
+    if _only_modifies(checker, node):
+        parts = []
     deliberate = [part for part in parts if not part.moments]
     if deliberate and (len(deliberate) > 1 or node.word == "rule"):
         effect = deliberate[-1].effect or node
@@ -88,6 +92,17 @@ def declare_ability(checker: Checker, ability: Ability, node: nodes.Ability) -> 
     checker.later.append((node.span, partial(_fill, checker, ability, node, parts)))
 
 
+def _only_modifies(checker: Checker, node: nodes.Ability) -> bool:
+    """Whether it has no effect, and parameters that its other lines need: a grant gives those."""
+    if not all(isinstance(c, nodes.Modifies | nodes.Confers | nodes.Stacks) for c in node.clauses):
+        return False
+    fields: set[nodes.Tree] = {each.name for each in checked.every(nodes.Attribute, *node.clauses)}
+    fields.update(clause.field for clause in node.clauses if isinstance(clause, nodes.Modifies))
+    read = {name.text for name in checked.every(nodes.Name, *node.clauses) if name not in fields}
+    read -= {*checker.program.names, *checker.program.labels}
+    return any(parameter.heading.name.text in read for parameter in node.parameters)
+
+
 def _owner(checker: Checker, ability: Ability, node: nodes.Ability) -> Kind | None:
     if node.owner:
         return checker.find(node.owner, Kind, "kind")
@@ -106,7 +121,9 @@ def _fill(checker: Checker, ability: Ability, node: nodes.Ability, parts: list[P
     for clause in node.clauses:
         with checker.reporting(clause.span):
             if isinstance(clause, nodes.Modifies):
-                _modifies(scope, ability, clause)
+                declare_modifier(scope, ability, clause)
+            elif isinstance(clause, nodes.Confers):
+                declare_conferral(scope, ability, clause)
             elif isinstance(clause, nodes.Uses):
                 if ability.uses:
                     hint = "Keep one `uses` line: all its triggers share it."
@@ -229,38 +246,6 @@ def _watched_field(scope: Scope, ability: Ability, name: nodes.Name) -> Field | 
         known = [field.name for field in program.fields]
         scope.checker.unknown(name, f"there is no field called `{name.text}`", known)
     return member_of(scope, kinds[0], name)
-
-
-def _modifies(scope: Scope, ability: Ability, node: nodes.Modifies) -> None:
-    place = place_of(scope, _qualified(ability, node.field))
-    owner = place.entity
-    if owner and not (isinstance(owner, checked.Local) and owner.variable.name == "self"):
-        hint = "Grant the condition to the one whose field it changes."
-        message = "only the owner's fields can be modified"
-        raise Problem("not-allowed-here", place.span, message, hint)
-    if node.word == "by" and place.type not in (INT, NUMBER, DICE):
-        message = f"{place.type.phrase()} cannot be modified `by` an amount"
-        raise Problem("type-mismatch", node.span, message, "Write `modifies ... to VALUE`.")
-    condition = node.condition and typed(scope, node.condition, BOOL)
-    applying = assuming(scope, node.condition) if node.condition else scope
-    value = typed(applying, node.value, place.type)
-    for position, field in enumerate(place.fields):
-        tests = [condition] if condition else []
-        if place.key:
-            label = literal(place.span, place.labels[position], place.key.type)
-            tests.insert(0, operation(place.span, BOOL, "==", place.key, label))
-        applies = checked.Logic(node.span, BOOL, "and", tuple(tests)) if tests else None
-        field.modifiers.append(Modifier(ability, node.word, value, applies))
-
-
-def _qualified(ability: Ability, field: nodes.Expression) -> nodes.Expression:
-    """`guard` as `self.guard`, and `die[bonk]` as `self.die[bonk]`."""
-    if isinstance(field, nodes.Index):
-        return nodes.Index(field.span, _qualified(ability, field.owner), field.key)
-    if isinstance(field, nodes.Name) and ability.owner and ability.owner.member(field.text):
-        owner = nodes.Name(field.span._replace(end=field.span.start), "self")
-        return nodes.Attribute(field.span, owner, field)
-    return field
 
 
 def _offer(ability: Ability) -> str:

@@ -199,7 +199,7 @@ def _about_field(call: BuiltinCall) -> Expression:
     return checked.Read(call.span, place.type, place, cast(checked.Aspect, call.name))
 
 
-@builtin("stacks uses_left", "entity, ability")
+@builtin("stacks uses_left grants", "entity, ability")
 def _about_ability(call: BuiltinCall) -> Expression:
     owner, kind = entity(call.scope, call.arguments[0])
     name = call.arguments[1]
@@ -212,6 +212,8 @@ def _about_ability(call: BuiltinCall) -> Expression:
     if call.name == "uses_left" and not any(isinstance(c, nodes.Uses) for c in clauses):
         hint = "Give it a line such as `uses 1 per scene`."
         raise Problem("type-mismatch", name.span, f"`{ability}` has no limit on its uses", hint)
+    if call.name == "grants":
+        return checked.Holding(call.span, ListOf(ability.record), owner, ability, "grants")
     aspect = cast(Literal["stacks", "uses_left"], call.name)
     return checked.Holding(call.span, INT, owner, ability, aspect)
 

@@ -106,7 +106,10 @@ def _period(scope: Scope, node: nodes.Period) -> Statement:
     body = block(scope, node.body)
     scope.allow("change", node.span, "start or end a period")
     who = entity(scope, node.who)[0] if node.who else None
-    return checked.Pass(node.span, node.word, scope.checker.period(node.period), who, body)
+    period = scope.checker.period(node.period)
+    if who and scope.cast is None:
+        period.is_personal = True
+    return checked.Pass(node.span, node.word, period, who, body)
 
 
 @checks_statement(nodes.Grant)
@@ -117,7 +120,12 @@ def _grant(scope: Scope, node: nodes.Grant) -> Statement:
     assert ability.owner
     target = convert(scope, target, ability.owner)
     arguments = bind_arguments(scope, node.span, ability, ability.parameters, node.arguments)
-    endings = tuple(_ending(scope, moment, ability.name, kind) for moment in node.until)
+    endings = tuple(
+        _duration(scope, end)
+        if isinstance(end, nodes.Duration)
+        else _ending(scope, end, ability.name, kind)
+        for end in node.until
+    )
     return checked.Grant(node.span, ability, arguments, target, endings)
 
 
@@ -129,7 +137,17 @@ def _revoke(scope: Scope, node: nodes.Revoke) -> Statement:
     arguments = None
     if node.arguments:
         arguments = bind_arguments(scope, node.span, ability, ability.parameters, node.arguments)
-    return checked.Revoke(node.span, ability, arguments, target)
+    count = typed(scope, node.count, INT) if node.count else None
+    return checked.Revoke(node.span, ability, arguments, target, count)
+
+
+def _duration(scope: Scope, node: nodes.Duration) -> checked.Duration:
+    count, name = typed(scope, node.count, INT), node.period
+    if name.text not in scope.program.periods:
+        name = nodes.Name(name.span, name.text.removesuffix("s") or name.text)
+    period = scope.checker.period(name)
+    who = entity(scope, node.who)[0] if node.who else None
+    return checked.Duration(node.span, count, period, who)
 
 
 def _ending(

@@ -5,6 +5,7 @@ from functools import partial
 from rulewright import metering
 from rulewright.checker.calls import settable, starting_value
 from rulewright.checker.checked import Variable, literal
+from rulewright.checker.conferrals import declare_conferral
 from rulewright.checker.conversion import listed, typed
 from rulewright.checker.operators import held_by
 from rulewright.checker.program import Enum, Family, Field, Kind, Option, Preset
@@ -133,6 +134,9 @@ def declare_kind(checker: Checker, kind: Kind, parts: list[nodes.Kind]) -> None:
             if isinstance(member, nodes.Field):
                 with checker.reporting(member.span):
                     _add_field(kind, fields, member)
+            elif isinstance(member, nodes.Confers):
+                scope = _kind_scope(checker, kind, "a `gets` line", "read")
+                checker.later.append((member.span, partial(declare_conferral, scope, kind, member)))
             elif isinstance(member, nodes.Holds):
                 checker.later.append((member.span, partial(_hold, checker, kind, kind, member)))
             else:

@@ -72,6 +72,8 @@ def _name(scope: Scope, node: nodes.Name, expected: Type | None) -> Expression:
     is_value = isinstance(meaning, Field | Option | Preset | Enum)
     if meaning is None or (not is_value and node.text in scope.program.labels):
         return _bare_label(scope, node, wanted)
+    if (abilities := scope.program.ability_type) and abilities.labels.get(node.text) is meaning:
+        return _label(scope, node, abilities)
     return _declared_value(scope, node, scope.checker.use(node, meaning), wanted)
 
 
@@ -327,25 +329,16 @@ def place_of(scope: Scope, node: nodes.Expression) -> Place:
 
 
 def _refuse_fixed_part(scope: Scope, node: nodes.Expression) -> None:
-    """Some things are read as fields are, but belong to a value that never changes."""
+    """Some things are read as fields are, but are no stat or track."""
     if not isinstance(node, nodes.Attribute | nodes.Index):
         return
-    match widened(scope.value(node)), node:
-        case checked.Operation(name="part", arguments=(owner, _)), nodes.Attribute(name=part):
-            record, whole = present(owner.type), excerpt(node.owner)
-            assert isinstance(record, Record)
-            parts = ("..." if p.name == part.text else f"{whole}.{p}" for p in record.parameters)
-            message = f"`{whole}` is a record, so its `{part.text}` cannot be changed on its own"
-            hint = (
-                f"Put a new one in its place, `{record}({', '.join(parts)})`, "
-                f"or make `{record}` a kind."
-            )
-        case checked.Operation(name="show"), nodes.Attribute():
+    match widened(scope.value(node)):
+        case checked.Operation(name="part" | "item"):
+            message = f"`{excerpt(node)}` is part of a value, and this works on a stat or a track"
+            hint = "Change it with `=`, `+=` or `-=`, after a `require` if there must be enough."
+        case checked.Operation(name="show"):
             message = "an entity's `name` can be read, but a rule cannot set it"
             hint = "Give its kind a field of your own: `stat name: text`."
-        case checked.Operation(name="item"), nodes.Index():
-            message = "one item of a list cannot be changed on its own"
-            hint = "Use `remove ... from` and `add ... to`, or give the whole list a new value."
         case _:
             return
     raise Problem("not-changeable", node.span, message, hint)

@@ -56,6 +56,9 @@ class Declared:
 
 
 class Period(Declared):
+    #: Some rule starts or ends it for one entity alone.
+    is_personal = False
+
     def prepare(self) -> None:
         #: Its own name and those of all shorter periods: what its end expires and resets.
         self.covers = frozenset({self.name})
@@ -264,9 +267,20 @@ class Trigger:
 
 class Modifier(NamedTuple):
     ability: Ability
-    word: Literal["by", "to"]
+    word: Literal["to", "by", "times", "least", "most"]
     value: Expression
     condition: Expression | None
+    #: Of the modifiers with one label, only the greatest each way counts.
+    label: Declared | None = None
+
+
+class Conferral(NamedTuple):
+    """A `gets` line of a kind, or a `brings` line of an ability. `body` names what is held."""
+
+    source: Kind | Ability
+    body: Block
+    #: All that it may confer.
+    abilities: frozenset[Ability]
 
 
 class Ability(Declared):
@@ -277,6 +291,8 @@ class Ability(Declared):
     uses: Expression | None = None
     per: Period | None = None
     stacks = False
+    #: Some rule changes the arguments of its grants.
+    is_amended = False
     #: How it is used on purpose.
     routine: Routine | None = None
 
@@ -284,6 +300,15 @@ class Ability(Declared):
         #: Given when it is granted. Those of an ability used on purpose belong to `routine`.
         self.parameters: list[Parameter] = []
         self.triggers: list[Trigger] = []
+        #: Where the grant whose effect is running stands among its holder's.
+        self.position = Variable("position", INT, self.span)
+
+    @cached_property
+    def record(self) -> Record:
+        """The type of one grant's arguments. It is for an ability that has been resolved."""
+        record = Record("record", nodes.Heading(self.span, nodes.Name(self.span, self.name)))
+        record.parameters = self.parameters
+        return record
 
 
 class Shown(NamedTuple):
@@ -302,6 +327,7 @@ class Shown(NamedTuple):
 
 #: An ability's own lines word its being granted.
 Worded = Routine | Trigger | Ability | Record
+
 
 D = TypeVar("D", bound=Declared)
 
@@ -326,6 +352,9 @@ class Program:
         self.labels: dict[str, list[Enum]] = {}
         self._sorted: dict[type, list[Any]] = {}
         self.tests: list[Routine] = []
+        self.conferrals: list[Conferral] = []
+        #: The type `ability`, if the ruleset uses it. Its labels are the abilities and conditions.
+        self.ability_type: Enum | None = None
         self.wordings: dict[Worded, list[Shown]] = {}
         #: Each use of a name, with what it names.
         self.references: dict[Span, Declared | Variable] = {}

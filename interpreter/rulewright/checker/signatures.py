@@ -5,7 +5,7 @@ from itertools import islice
 
 from rulewright.checker.checked import Variable
 from rulewright.checker.conversion import typed
-from rulewright.checker.program import Kind, Parameter
+from rulewright.checker.program import Enum, Kind, Parameter, Program
 from rulewright.checker.scope import Checker, Problem, Scope, article
 from rulewright.checker.types import NAMED_TYPES, ListOf, PresetOf, Type, maybe
 from rulewright.errors import LimitError
@@ -35,6 +35,11 @@ def type_of(checker: Checker, node: nodes.TypeSyntax) -> Type:
         return checker.use(name, declared)
     if name.text in NAMED_TYPES:
         return NAMED_TYPES[name.text]
+    if name.text in ("ability", "condition"):
+        if (abilities := _ability_type(checker.program)).labels:
+            return abilities
+        hint = "Declare one, such as `ability flaming for Hero`."
+        raise Problem("missing-value", name.span, "there is no ability or condition to name", hint)
     message = f"there is no type called `{name.text}`"
     if meant := _OTHER_SPELLINGS.get(name.text.lower()):
         raise Problem("unknown-name", name.span, message, f"Write `{meant}`.", meant)
@@ -42,6 +47,16 @@ def type_of(checker: Checker, node: nodes.TypeSyntax) -> Type:
     if declared:
         message = f"`{declared}` is {article(declared.word)}, not a type"
     checker.unknown(name, message, [*NAMED_TYPES, *known])
+
+
+def _ability_type(program: Program) -> Enum:
+    if program.ability_type is None:
+        heading = nodes.Heading(program.span, nodes.Name(program.span, "ability"))
+        program.ability_type = Enum("enum", heading)
+        for name, declared in program.names.items():
+            if declared.word in ("ability", "condition"):
+                program.ability_type.labels[name] = declared
+    return program.ability_type
 
 
 def parameters_of(

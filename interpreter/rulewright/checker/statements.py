@@ -12,13 +12,13 @@ from rulewright.checker.checked import (
     Statement,
     Variable,
     literal,
-    local,
     operation,
 )
 from rulewright.checker.conversion import as_text, convert, excerpt, listed, typed
 from rulewright.checker.names import GM, is_bare_label, stored_place
-from rulewright.checker.narrowing import assuming, facts, path_of, widened
+from rulewright.checker.narrowing import assuming, facts, path_of
 from rulewright.checker.operators import arithmetic
+from rulewright.checker.parts import NewValue, Target, amendment, changed, target_of, unassignable
 from rulewright.checker.program import Routine
 from rulewright.checker.scope import N, Problem, Scope, Skipped
 from rulewright.checker.signatures import type_of
@@ -163,26 +163,44 @@ def assignment(
     target: nodes.Expression,
     new_value: Callable[[Expression], Expression],
 ) -> Statement:
-    """Gives a local or a field the value that `new_value` makes from its present one."""
-    current = widened(scope.value(target))
-    if isinstance(current, checked.Local):
-        variable = current.variable
-        if not variable.assignable:
-            hint = f"Copy it first: `let changed = {variable.name}`."
-            raise Problem("not-changeable", target.span, f"`{variable}` cannot change here", hint)
-        value = convert(scope, new_value(current), variable.type)
-        result: Statement = checked.Set(node.span, variable, value)
+    """Gives a local, a field or a part of one the value that `new_value` makes from its own."""
+    found = target_of(scope, target)
+    given: list[Expression] = []
+
+    def noted(current: Expression) -> Expression:
+        given.append(convert(scope, new_value(current), current.type))
+        return given[0]
+
+    if isinstance(found.whole, checked.Local):
+        result = _set(scope, node, found.whole.variable, found, noted)
+    elif isinstance(found.whole, checked.Holding) and found.path:
+        result = amendment(scope, node, found, noted)
     else:
-        place = stored_place(scope, target)
+        place = stored_place(scope, found.node)
         if place.type is BOXES and isinstance(node, nodes.Assign):
             hint = "Tick boxes with `absorb(...)`, and untick them with `clear`."
             raise Problem("not-changeable", target.span, "boxes cannot be assigned", hint)
         held = Variable("current", place.type, target.span)
-        value = convert(scope, new_value(local(held, target.span)), place.type)
+        value = changed(held, found.path, noted, target.span)
         result = checked.Write(node.span, place, value, held)
-    if (path := path_of(target)) and scope.narrowed.get(path) != value.type:
+    if (path := path_of(target)) and scope.narrowed.get(path) != given[0].type:
         scope.forget(*path)
     return result
+
+
+def _set(
+    scope: Scope, node: nodes.Statement, variable: Variable, target: Target, new_value: NewValue
+) -> Statement:
+    ability = scope.trigger.ability if scope.trigger else None
+    if ability and any(parameter.variable is variable for parameter in ability.parameters):
+        ability.is_amended = variable.assignable = True
+    elif variable.assignable:
+        ability = None
+    else:
+        raise unassignable(variable, target)
+    value = changed(variable, target.path, new_value, target.node.span)
+    change = checked.Set(node.span, variable, value)
+    return checked.Amend(node.span, ability, change) if ability else change
 
 
 @checks_statement(nodes.Evaluate)

@@ -75,6 +75,7 @@ def _readings(program: Program, dependencies: Dependencies) -> list[Checked]:
     for field in program.fields:
         found += [field.low, field.high, *dependencies.code(Source(field))]
     found += [line for kind in program.all(Kind) for line in kind.requirements]
+    found += [line for conferral in program.conferrals for line in conferral.body]
     used = [ability.routine for ability in abilities if ability.routine]
     owners: list[Routine | Record | Ability] = [*program.all(Routine), *program.all(Record)]
     found += [p.default for owner in [*owners, *abilities, *used] for p in owner.parameters]

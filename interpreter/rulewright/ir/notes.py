@@ -73,6 +73,13 @@ class Grant:
     arguments: tuple[Value, ...]
 
 
+@_note(ENTITY, DATA, DYNAMIC)
+class Amend(Grant):
+    """A grant now has these arguments."""
+
+    kind = "amend"
+
+
 @_note(ENTITY, TEXT)
 class Revoke:
     kind = "revoke"

@@ -48,7 +48,7 @@ def _parts(survey: Survey) -> Iterator[Part]:
             else:
                 yield Part(row.span, row.span, f"the row `{_quoted(row.span)}` of `{table}`")
     for field in survey.program.fields:
-        for ability, _, value, _ in field.modifiers:
+        for ability, _, value, *_ in field.modifiers:
             yield Part(value.span, value.span, f"the modifier of {ability.word} `{ability}`")
     for unit in survey.units:
         if not unit.is_test:

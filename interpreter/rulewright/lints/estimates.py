@@ -189,6 +189,8 @@ class Estimator:
         return self.stored(field) if aspect == "unmodified" else UNKNOWN
 
     def _modified(self, field: Field) -> Estimate:
+        if any(modifier.word not in ("to", "by") for modifier in field.modifiers):
+            return UNKNOWN
         plain = self.stored(field)
         replaced = one_of([plain, *(self(m.value) for m in field.modifiers if m.word == "to")])
         reach = replaced.loosened()

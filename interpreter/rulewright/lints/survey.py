@@ -59,6 +59,8 @@ class Survey:
             yield field, [field.low, field.high, field.value, rungs]
             for modifier in field.modifiers:
                 yield modifier.ability, [modifier.value, modifier.condition]
+        for conferral in program.conferrals:
+            yield conferral.source, list(conferral.body)
         for t in self.triggers:
             yield t, [t.condition, *t.guards, *(t.optional or ()), *t.body]
 

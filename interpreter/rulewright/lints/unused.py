@@ -32,6 +32,7 @@ def lint(survey: Survey) -> Iterator[Diagnostic]:
     given = {grant.ability for grant in survey.every(checked.Grant, in_tests=True)}
     holders: list[Kind | Preset] = [*program.all(Kind), *program.all(Preset)]
     given.update(ability for holder in holders for ability in holder.abilities)
+    given.update(ability for line in program.conferrals for ability in line.abilities)
     for ability in program.all(Ability):
         if ability.word == "condition" and ability not in given:
             hint = f"Write `grant {ability} to ...` in an action or an effect, or remove it."

@@ -48,7 +48,7 @@ _ICONS: dict[type, Icon] = {
 #: The sorts of declaration that each place in the tree names, by node and field.
 _WORDS = {
     ("ability", "condition"): "Has.ability Grant.ability Revoke.ability Holds.abilities",
-    ("period",): "PeriodMoment.period Period.period Uses.period Field.resets",
+    ("period",): "PeriodMoment.period Duration.period Period.period Uses.period Field.resets",
     ("action",): "ActionMoment.action",
     ("kind",): "All.name Is.kind Kind.parent Ability.owner PresetType.kind",
     ("kind", "preset"): "New.name Preset.base",

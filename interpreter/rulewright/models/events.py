@@ -107,6 +107,15 @@ class Grant(_Event):
     arguments: dict[str, Value]
 
 
+class Amend(_Event):
+    """The arguments of one grant have changed to these."""
+
+    kind: Literal["amend"]
+    entity: str
+    ability: str
+    arguments: dict[str, Value]
+
+
 class Revoke(_Event):
     kind: Literal["revoke"]
     entity: str
@@ -160,6 +169,7 @@ Event = Annotated[
     | Undone
     | Change
     | Grant
+    | Amend
     | Revoke
     | Period
     | Presence

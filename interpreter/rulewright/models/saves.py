@@ -20,6 +20,9 @@ class PeriodEnding(_Part):
     period: str
     of: str | None = None
     next: bool = False
+    left: Annotated[int, Field(ge=1)] | None = Field(
+        None, description="For a duration, how many of these periods are still to end."
+    )
 
 
 class ActionEnding(_Part):

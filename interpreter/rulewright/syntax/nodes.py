@@ -351,6 +351,14 @@ class ChangeMoment(Node):
 Moment = ActionMoment | PeriodMoment | ChangeMoment
 
 
+class Duration(Node):
+    """`for COUNT PERIOD[s] [of WHO]`"""
+
+    count: Expression
+    period: Name
+    who: Expression | None
+
+
 # Statements. A block is indented lines, or one simple statement after the colon.
 
 
@@ -468,20 +476,24 @@ class Secretly(Statement):
 
 
 class Grant(Statement):
-    """`grant NAME[(ARGUMENTS)] to WHO [until MOMENT [, or MOMENT]...]`"""
+    """`grant NAME[(ARGUMENTS)] to WHO [until MOMENT [, or MOMENT]...]`
+
+    A duration may stand first, in place of `until MOMENT`.
+    """
 
     ability: Name
     arguments: tuple[Argument, ...]
     target: Expression
-    until: tuple[Moment, ...]
+    until: tuple[Moment | Duration, ...]
 
 
 class Revoke(Statement):
-    """`revoke NAME[(ARGUMENTS)] from WHO`"""
+    """`revoke [COUNT] NAME[(ARGUMENTS)] from WHO`"""
 
     ability: Name
     arguments: tuple[Argument, ...]
     target: Expression
+    count: Expression | None
 
 
 class Period(Statement):
@@ -732,12 +744,20 @@ class Holds(Node):
     abilities: tuple[Name, ...]
 
 
+class Confers(Node):
+    """`gets WHAT, ... [for NAME in VALUES] [when CONDITION]` in a kind; `brings` in an ability."""
+
+    abilities: tuple[Expression, ...]
+    source: Source | None
+    condition: Expression | None
+
+
 class Kind(Named):
     """`kind NAME [is PARENT][:` and members`]`, or `extend kind NAME:` and members."""
 
     extends: bool
     parent: Name | None
-    members: tuple[Field | Holds | Require, ...]
+    members: tuple[Field | Holds | Confers | Require, ...]
 
 
 class Setting(Node):
@@ -813,14 +833,15 @@ class Priority(Node):
 
 
 class Modifies(Node):
-    """`modifies FIELD by VALUE [when CONDITION]`, or `to VALUE`.
+    """`modifies FIELD by VALUE [as LABEL] [when CONDITION]`, or `to`, `times`, `at least`...
 
     FIELD is `guard`, `die[bonk]`, `self.guard` or `self[trait]`.
     """
 
     field: Expression
-    word: Literal["by", "to"]
+    word: Literal["to", "by", "times", "least", "most"]
     value: Expression
+    label: Expression | None
     condition: Expression | None
 
 
@@ -828,7 +849,19 @@ class Stacks(Node):
     """`stacks`"""
 
 
-Clause = Trigger | Effect | Uses | Optional | Priority | Modifies | Stacks | Cost | Require | Shown
+Clause = (
+    Trigger
+    | Effect
+    | Uses
+    | Optional
+    | Priority
+    | Modifies
+    | Confers
+    | Stacks
+    | Cost
+    | Require
+    | Shown
+)
 
 
 class Ability(Named):

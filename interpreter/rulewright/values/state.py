@@ -37,7 +37,8 @@ class Ending(NamedTuple):
 
     For a period, `subject` is its name, `data` whose it is (or None), and `stage` 1 while it waits
     for the next one to start. For an action, `subject` is the clause's name, `data` the values it
-    captured, and `stage` the number of calls under way that began after the grant.
+    captured, and `stage` the number of calls under way that began after the grant. A duration's
+    `timing` is "for", and its `stage` the number of periods left.
     """
 
     timing: str
@@ -50,7 +51,13 @@ class Grant(NamedTuple):
     arguments: tuple[Value, ...]
     endings: tuple[Ending, ...]
 
+    @property
+    def is_conferred(self) -> bool:
+        return self.endings == CONFERRED
 
+
+#: The endings of a grant that lasts while a `gets` or a `brings` line says so.
+CONFERRED = (Ending("while", "", None, 0),)
 FOR_GOOD = (Grant((), ()),)
 
 

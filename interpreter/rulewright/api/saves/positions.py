@@ -82,6 +82,7 @@ class Fitter:
         self._list_holders()
         for index, fields in lacking.items():
             self._start(index, fields)
+        self._confer()
         self._keep_in_bounds(lacking)
         self._hold_to_requirements(lacking)
 
@@ -228,7 +229,7 @@ class Fitter:
                 with self._or_lose(self._whose(index, name)):
                     ability = _known(room, name, f"ability for a `{saved.kind}`").ability
                     fitted = self._grant(ability, grant)
-                    if not ability.stacks and fitted.arguments in arguments:
+                    if not (ability.stacks or ability.is_amended) and fitted.arguments in arguments:
                         raise RulewrightError("it is held more than once, and does not stack")
                     held.append(fitted)
                     arguments.add(fitted.arguments)
@@ -251,6 +252,8 @@ class Fitter:
         if isinstance(saved, saves.PeriodEnding):
             period = _known(self._program.periods, saved.period, "period")
             who = None if saved.of is None else self._reader.value(ANYONE, saved.of, "its ending")
+            if saved.left:
+                return Ending("for", period.name, who, saved.left)
             return Ending(saved.timing, period.name, who, int(saved.next))
         clause = _known(clauses_of(self._program), saved.clause, "`until` clause")
         values = self._reader.values(((v.name, v.type) for v in clause.captured), saved.values)
@@ -270,6 +273,13 @@ class Fitter:
                 ) from None
             if field in self._layout.rolled_starts:
                 store(self.state, index, self._layout.rolled_starts[field], value)
+
+    def _confer(self) -> None:
+        if lines := tuple(self._program.conferrals):
+            in_play = tuple(n for n, row in enumerate(self.state) if n and row[PRESENT])
+            settling = self._machine.procedure(lower.settling, lines)
+            with self._or_lose("what the `gets` and `brings` lines give"):
+                self._play.run(settling, self.state, (in_play,))
 
     def _keep_in_bounds(self, started: dict[int, list[Field]]) -> None:
         """A stat may lawfully lie outside bounds that have moved since it was written."""

@@ -134,13 +134,19 @@ class _Writer:
         types = {field.name: field.type for field in fields_of(program, row)} if row[STARTS] else {}
         starts = {name: saved_form(self._state, types[name], value) for name, value in row[STARTS]}
         # A rule is no part of a game: it holds for as long as the ruleset has it.
+        # Nor is what is conferred, which is worked out again.
         has = {
-            ability.name: [self._grant(ability, grant) for grant in row[grants]]
+            ability.name: [self._grant(ability, grant) for grant in own]
             for ability, grants, _, _ in slots_of(self._machine, row)
-            if row[grants] and (ability.word != "rule" or row[grants] != FOR_GOOD)
+            if (own := tuple(grant for grant in row[grants] if not grant.is_conferred))
+            if ability.word != "rule" or own != FOR_GOOD
         }
         inborn = inborn_of(program, row) if row[PRESENT] else []
-        revoked = [a.name for a in inborn if not row[layout.abilities[a.name].grants]]
+        revoked = [
+            a.name
+            for a in inborn
+            if all(g.is_conferred for g in row[layout.abilities[a.name].grants])
+        ]
         return {
             "name": row[NAME],
             "kind": row[KIND],
@@ -156,8 +162,10 @@ class _Writer:
         return filled(arguments=arguments, until=[self._ending(e) for e in grant.endings])
 
     def _ending(self, ending: Ending) -> dict[str, object]:
-        if ending.timing in ("start", "end"):
+        if ending.timing in ("start", "end", "for"):
             of = None if ending.data is None else self._state[ending.data][NAME]
+            if ending.timing == "for":
+                return filled(timing="end", period=ending.subject, of=of, left=ending.stage)
             return filled(timing=ending.timing, period=ending.subject, of=of, next=ending.stage > 0)
         captured = clauses_of(self._machine.program)[ending.subject].captured
         values = saved_forms(self._state, ((v.name, v.type) for v in captured), ending.data)

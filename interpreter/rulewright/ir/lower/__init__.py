@@ -4,8 +4,9 @@ Triggers, costs, uses, ranges and periods all become loads, stores, draws, quest
 loops here, so play, simulation and odds cannot disagree about what they mean.
 """
 
-from rulewright.ir.lower import effects, statements  # noqa: F401 (importing registers them)
+from rulewright.ir.lower import effects, parts, statements  # noqa: F401 (importing registers them)
 from rulewright.ir.lower.code import Lowering
+from rulewright.ir.lower.conferrals import settling
 from rulewright.ir.lower.entities import adviser, maker, table_setting
 from rulewright.ir.lower.fields import formula_of, modified, starting
 from rulewright.ir.lower.periods import passing
@@ -37,6 +38,7 @@ __all__ = [
     "passing",
     "procedure_of",
     "reader",
+    "settling",
     "starting",
     "table_setting",
     "uses_reader",

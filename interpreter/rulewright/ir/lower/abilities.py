@@ -22,6 +22,12 @@ def outputs(trigger: Trigger) -> tuple[list[Variable], bool]:
     return [variable for variable in trigger.heard if variable in assigned], exits
 
 
+def granted(ability: Ability) -> list[Variable]:
+    """What an effect is told of the grant that it runs for."""
+    arguments = [parameter.variable for parameter in ability.parameters]
+    return [*arguments, ability.position] if ability.is_amended else arguments
+
+
 def may_reenter(lowering: Lowering, ability: Ability) -> bool:
     """Whether its own effects could set off any trigger, and so perhaps one of its own."""
     watchers = lowering.watchers
@@ -31,9 +37,12 @@ def may_reenter(lowering: Lowering, ability: Ability) -> bool:
             return node.routine.word in ("action", "ability")
         if does(node, Effect.FIELDS):
             places = [child for child in node.children() if isinstance(child, checked.Place)]
-            return any(f.triggers or f in watchers.counters for p in places for f in p.fields)
+            fields = (field for place in places for field in place.fields)
+            return any(
+                f.triggers or f in watchers.counters or f in watchers.unsettling for f in fields
+            )
         if does(node, Effect.GRANTS | Effect.CAST | Effect.CARDS):
-            return bool(watchers.counters or watchers.foreign_counters)
+            return bool(watchers.counters or watchers.foreign_counters or watchers.unsettling)
         return does(node, Effect.TIME)
 
     if ability not in lowering.reentrant:

@@ -16,7 +16,7 @@ from rulewright.ir.types import ENTITY
 def _effect(code: Code, trigger: Trigger) -> None:
     ability, (changed, _) = trigger.ability, abilities.outputs(trigger)
     subject = code.parameter(trigger.self_variable or ENTITY)
-    for variable in (*(p.variable for p in ability.parameters), *trigger.heard):
+    for variable in (*abilities.granted(ability), *trigger.heard):
         code.parameter(variable)
     code.totals = read_as_totals(trigger.body)
 

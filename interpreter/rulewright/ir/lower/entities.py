@@ -9,6 +9,7 @@ from rulewright.ir import notes
 from rulewright.ir.layout import PRESENT, UNCHECKED
 from rulewright.ir.lower import fields
 from rulewright.ir.lower.code import Code, Head, all_of, lowers, procedure
+from rulewright.ir.lower.conferrals import settle_before
 from rulewright.ir.nodes import EMPTY, TABLE, Const, Expr, Load, Var, op
 from rulewright.ir.types import ENTITY, PAIRS
 from rulewright.values.entities import born_with
@@ -26,6 +27,8 @@ def in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
     def inputs(field: Field, *, bounds: bool) -> list[Field]:
         roots = dependencies.starts[field] + ([field.low, field.high] if bounds else [])
         read = dependencies.footprint(filter(None, roots)).fields
+        if bounds and (lines := code.lowering.watchers.conferrals_behind(field)):
+            read.update(f for f in code.lowering.watchers.behind(lines) if isinstance(f, Field))
         return [other for other in stored if other in read] if read else []
 
     # Bounds may read each other; starting values may not, so within such a knot they decide.
@@ -39,7 +42,9 @@ def in_starting_order(code: Code, declared: list[Field]) -> list[Field]:
 
 def _fill(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
     strays: dict[Field, Expr] = {}
-    for field in ordered:
+    for place, field in enumerate(ordered):
+        if field.kind:
+            settle_before(code, field, entity, ordered[place:])
         value, start = Var(field.type, False), fields.starting(code.lowering, field)
         with code.apart() as otherwise:
             code.assign(value, code.call(start, entity))
@@ -68,6 +73,7 @@ def _stray(code: Code, field: Field, entity: Expr, value: Expr) -> Expr:
 def _overlay(code: Code, ordered: list[Field], entity: Expr, given: Expr) -> None:
     strays: dict[Field, Expr] = {}
     for field in ordered:
+        settle_before(code, field, entity, ())
         value = op("entry", given, Const(field.name))
         with code.when(_has(given, field.name)):
             _put(code, field, entity, value)
@@ -90,6 +96,8 @@ def _put(code: Code, field: Field, entity: Expr, value: Expr) -> None:
 def _hold_to_bounds(
     code: Code, ordered: list[Field], entity: Expr, strays: dict[Field, Expr]
 ) -> None:
+    if entity is not TABLE:
+        settle_before(code, None, entity, ())
     outer = code.span
     for field in ordered:
         moving = not all(isinstance(end, checked.Constant) for end in (field.low, field.high))

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from rulewright.checker import checked
 from rulewright.checker.checked import Place
 from rulewright.checker.program import Ability, Enum, Field
-from rulewright.checker.types import BOXES, DICE, INT, NUMBER, Maybe, is_compound
+from rulewright.checker.types import BOXES, INT, Maybe, is_compound
 from rulewright.ir import nodes as ir
 from rulewright.ir import notes
-from rulewright.ir.layout import PRESET, STARTS
-from rulewright.ir.lower import triggers
+from rulewright.ir.layout import PRESENT, PRESET, STARTS
+from rulewright.ir.lower import conferrals, triggers
 from rulewright.ir.lower.code import Code, Head, lowers, procedure
 from rulewright.ir.lower.equality import as_held
+from rulewright.ir.lower.modifiers import apply_modifiers
 from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.types import DYNAMIC, ENTITY
 from rulewright.languages import Message
@@ -110,24 +111,7 @@ def _unmodified(code: Code, field: Field, entity: Expr) -> Expr:
 def modified(code: Code, field: Field) -> None:
     entity = _owner(code, field)
     total = code.variable(_unmodified(code, field, entity), field.type)
-    # `to` replaces the value, so it goes before every `by`.
-    for modifier in sorted(field.modifiers, key=lambda modifier: modifier.word == "by"):
-        ability = modifier.ability
-        if ability.owner and not field.kind:
-            holders: Expr = Load(TABLE, code.layout.holders(ability))
-        else:
-            holders = op("list", entity)
-        with (
-            triggers.over(code, holders) as owner,
-            triggers.each_grant(code, ability, owner, field.kind),
-            code.when(code.value(modifier.condition) if modifier.condition else ir.TRUE),
-        ):
-            code.reach(modifier.value.span)
-            value = code.value(modifier.value)
-            if modifier.word == "by":
-                adder = {DICE: "add_dice", NUMBER: "exact+", INT: "+"}
-                value = op(next(n for t, n in adder.items() if t is field.type), total, value)
-            code.assign(total, value)
+    apply_modifiers(code, field, entity, total)
     code.give(total)
 
 
@@ -198,6 +182,30 @@ def _aftermath(code: Code, field: Field) -> None:
 
 
 def follow_up(code: Code, changed: Field | Ability, entity: Expr) -> None:
+    """Brings up to date all that depends on a field or on an ability's grants."""
+    if changed in code.lowering.watchers.unsettling:
+        code.call(_reconferring(code.lowering), entity)
+    _follow_bounds(code, changed, entity)
+
+
+@procedure(Head)
+def _reconferring(code: Code) -> None:
+    entity, watchers = code.parameter(ENTITY), code.lowering.watchers
+    if watchers.settle_everyone:
+        entities = op("members", Const(frozenset(kind.name for kind in code.layout.families)))
+    else:
+        entities = op("list", entity)
+    with (
+        code.when(ir.TRUE if watchers.settle_everyone else Load(entity, PRESENT)),
+        code.each(code.call(conferrals.resettling(code.lowering), entities)) as change,
+    ):
+        for ability in code.program.all(Ability):
+            if ability in watchers.counters or ability in watchers.invariant_inputs:
+                with code.when(op("==", ir.part(change, 1), Const(ability.name))):
+                    _follow_bounds(code, ability, code.held(ir.part(change, 0)))
+
+
+def _follow_bounds(code: Code, changed: Field | Ability, entity: Expr) -> None:
     """Keeps counters within bounds that have moved, and marks `require always` lines as due."""
     watchers = code.lowering.watchers
     if changed in watchers.invariant_inputs and not watchers.check_everyone:
@@ -218,7 +226,9 @@ def clamp_everywhere(code: Code, counter: Field) -> None:
 
 
 def clamp_foreign_counters(code: Code) -> None:
-    """For when the cast or a deck changes, which a counter's bounds may count."""
+    """For when the cast or a deck changes, which a counter's bounds or a `gets` may count."""
+    if code.lowering.watchers.settle_everyone:
+        code.call(_reconferring(code.lowering), TABLE)
     for counter in code.lowering.watchers.foreign_counters:
         clamp_everywhere(code, counter)
 

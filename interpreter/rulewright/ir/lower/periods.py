@@ -30,10 +30,22 @@ def passing(code: Code, timing: Timing, period: Period, for_one: bool) -> None:
         _expire(code, op("period_starts", Const(period.name), who or ir.NONE))
     triggers.fire(code, listening, (), who)
     if timing == "end":
-        _expire(code, op("period_ends", Const(period.covers), who or ir.NONE))
+        which = map(Const, (period.name, period.covers, _turns_in(code, period)))
+        _expire(code, op("period_ends", *which, who or ir.NONE))
         kinds = sorted(code.program.all(Kind), key=lambda kind: len(kind.lineage))
         for kind in [*([] if for_one else [None]), *kinds]:
             _renew(code, period, kind, who)
+
+
+def _turns_in(code: Code, period: Period) -> frozenset[str]:
+    """The next shorter periods that each entity has its own of. They are counted across its end."""
+    shorter = [code.program.periods[name] for name in period.covers - {period.name}]
+    return frozenset(
+        each.name
+        for each in shorter
+        if each.is_personal or each.covers == {"turn"}
+        if not any(each.name in other.covers for other in shorter if other is not each)
+    )
 
 
 def _expire(code: Code, losses: Expr) -> None:

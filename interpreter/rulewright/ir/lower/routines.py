@@ -129,6 +129,8 @@ def _holds(code: Code, ability: Ability, entity: Expr) -> Expr:
 @lowers(checked.Holding)
 def _holding(code: Code, node: checked.Holding) -> Expr:
     entity, ability = code.held(code.value(node.entity)), node.ability
+    if node.aspect == "grants":
+        return conditions.arguments_of(code, ability, entity)
     held = _holds(code, ability, entity)
     if node.aspect == "has":
         return held

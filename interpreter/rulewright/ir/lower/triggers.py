@@ -45,10 +45,14 @@ def each_grant(
         if not ability.parameters and not ability.stacks:
             yield
             return
-        with (
-            code.each(grants) as grant,
-            code.when(op("still_held", grants, grant) if revocable else ir.TRUE),
-        ):
+        # The grants that are still to come keep their distance from the end of the list.
+        to_come = code.variable(op("count", grants)) if ability.is_amended and revocable else None
+        with code.each(grants) as grant, ExitStack() as holding:
+            if to_come:
+                code.assign(code.local(ability.position), op("negate", to_come))
+                code.assign(to_come, op("-", to_come, Const(1)))
+            if revocable:
+                holding.enter_context(code.when(op("still_held", grants, grant)))
             for position, parameter in enumerate(ability.parameters):
                 argument = part(part(grant, 0), position, parameter.type)
                 code.assign(code.local(parameter.variable), argument)
@@ -122,7 +126,7 @@ def _offer(
             conditions.enter_context(code.when(op(">", left, Const(0))))
         if trigger.condition:
             conditions.enter_context(code.when(code.value(trigger.condition)))
-        granted = [code.names[parameter.variable] for parameter in ability.parameters]
+        granted = [code.names.get(variable, ir.NONE) for variable in abilities.granted(ability)]
         arguments = (subject, *granted, *heard[: len(trigger.heard)])
         outcome = code.call(abilities.effect(code.lowering, trigger), *arguments, mode="attempt")
         changed, exits = abilities.outputs(trigger)

@@ -3,11 +3,13 @@
 from rulewright.ir.operations import (  # noqa: F401 (importing registers them)
     boxes,
     choices,
+    conferrals,
     decks,
     entities,
     equality,
     grants,
     lists,
+    parts,
     primitives,
     tests,
     translated,

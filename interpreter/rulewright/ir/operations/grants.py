@@ -84,14 +84,45 @@ def grant(
     return True
 
 
-@operation([ENTITY, DATA, DYNAMIC], HOLDINGS, writes=Part.GRANTS)
-def revoke(state: State, entity: int, slots: AbilitySlots, arguments: Value) -> Lost:
+@operation([ENTITY, DATA, DYNAMIC, INT], HOLDINGS, writes=Part.GRANTS)
+def revoke(
+    state: State, entity: int, slots: AbilitySlots, arguments: Value, count: int | None
+) -> Lost:
+    """Takes the oldest grants with these arguments. None stands for any, and for all."""
     held = state[entity][slots.grants]
-    kept = () if arguments is None else _others(held, arguments)
-    if len(kept) == len(held):
+    places = [
+        place
+        for place, each in enumerate(held)
+        if not each.is_conferred and (arguments is None or same(each.arguments, arguments))
+    ]
+    taken = set(places if count is None else places[: max(0, count)])
+    if not taken:
         return ()
-    set_grants(state, entity, slots, kept)
+    set_grants(state, entity, slots, tuple(g for n, g in enumerate(held) if n not in taken))
     return ((entity, slots.ability.name),)
+
+
+@operation([ENTITY, DATA, DYNAMIC, DYNAMIC, INT], BOOL, host=True, writes=Part.GRANTS)
+def amend(
+    state: State,
+    host: Host,
+    entity: int,
+    slots: AbilitySlots,
+    new: tuple[Value, ...],
+    old: tuple[Value, ...],
+    place: int,
+) -> bool:
+    """Changes the grant with the old arguments that is nearest the place, which counts from 1."""
+    held = list(state[entity][slots.grants])
+    host.charge(len(held))
+    near = place - 1 if place > 0 else len(held) + place
+    places = [n for n, each in enumerate(held) if each.arguments == old]
+    found = min(places, key=lambda n: abs(n - near), default=None)
+    if found is None or new == old or held[found].is_conferred:
+        return False
+    held[found] = Grant(new, held[found].endings)
+    set_grants(state, entity, slots, tuple(held))
+    return True
 
 
 @operation([ENTITY], NOTHING, host=True, writes=Part.CAST | Part.GRANTS)
@@ -161,16 +192,29 @@ def _concerns(ending: Ending, holder: int, who: int | None) -> bool:
 @operation([TEXT, ENTITY], HOLDINGS, host=True, writes=Part.GRANTS)
 def period_starts(state: State, host: Host, period: str, who: int | None) -> Lost:
     def revised(holder: int, ending: Ending) -> Ending | None:
-        if ending.subject != period or not _concerns(ending, holder, who):
+        if ending.timing == "for" or ending.subject != period or not _concerns(ending, holder, who):
             return ending
         return None if ending.timing == "start" else ending._replace(stage=0)
 
     return _revise(state, host, (period,), revised)
 
 
-@operation([DATA, ENTITY], HOLDINGS, host=True, writes=Part.GRANTS)
-def period_ends(state: State, host: Host, covered: frozenset[str], who: int | None) -> Lost:
+@operation([TEXT, DATA, DATA, ENTITY], HOLDINGS, host=True, writes=Part.GRANTS)
+def period_ends(
+    state: State,
+    host: Host,
+    period: str,
+    covered: frozenset[str],
+    spared: frozenset[str],
+    who: int | None,
+) -> Lost:
+    """Durations in the shorter periods that it covers are over, unless those are `spared`."""
+
     def revised(holder: int, ending: Ending) -> Ending | None:
+        if ending.timing == "for" and ending.subject in covered and _concerns(ending, holder, who):
+            if ending.subject == period and ending.stage > 1:
+                return ending._replace(stage=ending.stage - 1)
+            return ending if ending.subject in spared else None
         due = ending.timing == "end" and ending.subject in covered and not ending.stage
         return None if due and _concerns(ending, holder, who) else ending
 

@@ -16,6 +16,7 @@ from rulewright.graphs import components, reachable
 from rulewright.ir import lower
 from rulewright.ir import nodes as ir
 from rulewright.ir.layout import Slot
+from rulewright.ir.lower.watchers import Watchers
 from rulewright.ir.nodes import Body, Const, Expr, Procedure, Var
 from rulewright.ir.signatures import Part
 from rulewright.runtime.secrecy.origin import until
@@ -35,6 +36,10 @@ def kept_by(node: ir.Op) -> tuple[str, int] | None:
     match node:
         case ir.Op(name="grant", arguments=(_, Const(value=slots), _, _)):
             return (slots.ability.name, 2) if slots.ability.parameters else None
+        case ir.Op(name="amend", arguments=(_, Const(value=slots), _, _, _)):
+            return slots.ability.name, 2
+        case ir.Op(name="conferral", arguments=(_, Const(value=name), ir.Op(arguments=(_, *_)))):
+            return name, 2
         case ir.Op(name="ending", arguments=(_, Const(value=subject), _, _)):
             return until(subject), 2
     return None
@@ -74,6 +79,10 @@ class Forecast:
     def tables(self) -> set[Procedure]:
         tables = (r for r in self._machine.program.all(Routine) if r.word == "table")
         return {self._machine.procedure(lower.procedure_of, table) for table in tables}
+
+    @cached_property
+    def secretly_conferred(self) -> set[Ability]:
+        return Watchers(self._machine.program, self._machine.dependencies).secretly_conferred
 
     def is_secret_pile(self, slot: Slot) -> bool:
         """The cards that are left tell which are held."""
@@ -149,12 +158,15 @@ class Forecast:
         code += (part for a in abilities for trigger in a.triggers for part in trigger.body)
         nodes = list(walk(*code))
         grants = (node for node in nodes if isinstance(node, checked.Grant))
-        if not any(grant.arguments or grant.endings for grant in grants) or not (
+        may_keep = program.conferrals or any(ability.is_amended for ability in abilities)
+        if not (may_keep or any(grant.arguments or grant.endings for grant in grants)) or not (
             self.has_secret_fields or any(isinstance(node, checked.Secretly) for node in nodes)
         ):
             return frozenset()
         roots = [machine.procedure(lower.procedure_of, routine) for routine in routines]
         roots += (machine.procedure(lower.correction, f) for f in program.fields if f.triggers)
+        if program.conferrals:
+            roots.append(machine.procedure(lower.settling, tuple(program.conferrals)))
         for period in program.periods.values():
             roots += (machine.procedure(lower.passing, t, period, False) for t in ("start", "end"))
         for root in roots:
