@@ -86,6 +86,10 @@ def narrated(
             )
             values = {"old": json(of, old), "value": json(of, new)}
             return told(text, entity=name(entity), field=field.name, **values)
+        case notes.Amend(entity, ability):
+            text, arguments = given(ability.parameters, note.arguments)
+            text = f"{name(entity)}'s {ability} becomes {ability}({text})"
+            return told(text, entity=name(entity), ability=ability.name, arguments=arguments)
         case notes.Grant(entity, ability):
             text, arguments = given(ability.parameters, note.arguments)
             gained = language.name(ability) + (f"({text})" if text else "")
