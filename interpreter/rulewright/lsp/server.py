@@ -55,13 +55,18 @@ class Server(LanguageServer):
         self.text_document_publish_diagnostics(report)
 
 
-def serve() -> int:
-    """Serves one editor over standard input and output, and gives the exit code."""
+def new_server() -> Server:
     server = Server()
     _follow_workspace(server)
     _follow_documents(server)
     _serve_positions(server)
     _serve_documents(server)
+    return server
+
+
+def serve() -> int:
+    """Serves one editor over standard input and output, and gives the exit code."""
+    server = new_server()
     # pygls closes the stream that it is given.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)

@@ -5,20 +5,17 @@ Lark takes a second or more to make the parser, so it is saved in the user's own
 pickle is never read from a shared one. A missing, damaged or unwritable copy costs only time.
 """
 
-import os
-import sys
 import zlib
 from contextlib import suppress
 from functools import cache
 from importlib.util import source_hash
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 import lark
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from rulewright.resources import GRAMMAR
+from rulewright.resources import GRAMMAR, cache_folder
 from rulewright.syntax.builders import Phrase
 
 OPTIONS: dict[str, Any] = {
@@ -71,17 +68,10 @@ def load_parser() -> lark.Lark:
     definition = GRAMMAR.read_text(encoding="utf-8")
     name = source_hash(f"{definition}{OPTIONS}{lark.__version__}".encode()).hex() + ".lark"
     with suppress(OSError, RuntimeError, zlib.error):
-        return lark.Lark.load(BytesIO(zlib.decompress((_cache_folder() / name).read_bytes())))
+        return lark.Lark.load(BytesIO(zlib.decompress((cache_folder() / name).read_bytes())))
     parser, saved = lark.Lark(definition, **OPTIONS), BytesIO()
     parser.save(saved)
     with suppress(OSError, RuntimeError):
-        _cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        (_cache_folder() / name).write_bytes(zlib.compress(saved.getvalue()))
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        (cache_folder() / name).write_bytes(zlib.compress(saved.getvalue()))
     return parser
-
-
-def _cache_folder() -> Path:
-    for variable in ("XDG_CACHE_HOME", "LOCALAPPDATA"):
-        if os.path.isabs(folder := os.environ.get(variable, "")):
-            return Path(folder, "rulewright")
-    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "rulewright"

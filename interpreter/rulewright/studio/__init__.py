@@ -1,0 +1,1 @@
+"""The studio: a web application that runs the engine in a browser. docs/studio.md describes it."""

@@ -1,0 +1,55 @@
+"""Which files are a ruleset's own: its first, and all that those name."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rulewright.limits import DEFAULT_LIMITS
+from rulewright.studio.cache import Files
+from rulewright.syntax.sources import check_size
+
+SUFFIXES = (".rules", ".csv", ".tsv", ".md", ".xlsx", ".json", ".toml", ".po")
+#: Read from the text, as a file that is being edited may not parse.
+_NAMED = re.compile(r"""^[^#\n]*?\b(?:use|from)\s*["“„«]\s*([^"”“»#\n]+?)\s*["”“»#]""", re.M)
+
+
+def own_files(main: Path) -> tuple[str, dict[str, bytes]]:
+    """The first file's name, and every file, from the nearest folder that holds them all."""
+    folder = folder_of(main)
+    name = main.resolve().relative_to(folder).as_posix()
+    return name, files_from(folder, name, {})
+
+
+def folder_of(main: Path) -> Path:
+    """As for `use`, nothing is sought above the working folder, or else the file's own."""
+    main, here = main.resolve(), Path.cwd().resolve()
+    root = here if main.is_relative_to(here) else main.parent
+    names = files_from(root, main.relative_to(root).as_posix(), {})
+    return Path(os.path.commonpath([main.parent, *((root / name).parent for name in names)]))
+
+
+def files_from(folder: Path, main: str, unsaved: Files) -> dict[str, bytes]:
+    """The files under `folder` that `main` leads to. `unsaved` stand in for those on disk."""
+    found: dict[str, bytes] = {}
+    pending = [main]
+    while pending:
+        name = pending.pop(0)
+        if name in found or (name not in unsaved and not os.path.isfile(folder / name)):
+            continue
+        if name not in unsaved:
+            check_size((folder / name).stat().st_size, name, DEFAULT_LIMITS)
+        found[name] = unsaved[name] if name in unsaved else (folder / name).read_bytes()
+        if name == main or name.endswith(".rules"):
+            pending += _named_in(folder, folder / name, found[name])
+    return found
+
+
+def _named_in(folder: Path, path: Path, data: bytes) -> Iterator[str]:
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
+    targets = [target.replace("\\", "/") for target in _NAMED.findall(text) if "\0" not in target]
+    for target in targets:
+        # A link may lead out of the folder, or to another sort of file.
+        real = Path(os.path.realpath(path.parent / target))
+        if real.is_relative_to(folder) and real.suffix.lower() in SUFFIXES:
+            yield real.relative_to(folder).as_posix()

@@ -1,0 +1,126 @@
+"""Python for the browser, as packs: archives that the page fetches and a worker unpacks.
+
+Source would have to be compiled at every start, so packs hold bytecode alone. It is made by the
+Python that will run it: Pyodide, under Node.
+"""
+
+import gzip
+import re
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile, ZipInfo
+
+from rulewright import resources
+from rulewright.studio.cache import Files, Progress, cached, digest, files_in, write_files
+from rulewright.studio.packages import run_tool
+
+_PACKAGE = Path(__file__).parent.parent
+_RECIPE = digest(Path(__file__).read_bytes())
+
+_UNUSED_STANDARD = re.compile(
+    r"(_pyrepl|_pydecimal|_pydatetime|_pyio|_aix_support|_android_support|_apple_support"
+    r"|_ios_support|_osx_support|bdb|cProfile|dbm|doctest|ftplib|imaplib|mailbox|modulefinder"
+    r"|optparse|pdb|pickletools|poplib|profile|pstats|pydoc|pydoc_data|smtplib|sqlite3|trace"
+    r"|unittest|wave|wsgiref|xmlrpc)(/|\.py$)"
+)
+#: Scripts, types, pydantic's first version, compiled speed-ups, and all locales but ours.
+_UNUSED_IN_WHEELS = re.compile(
+    r"bin/|.*\.(pyi|pyx|pxd|typed)$|.*\.dist-info/(?!METADATA$)|pydantic/(v1/|mypy)|lark/tools/"
+    r"|charset_normalizer/.*\.so$|babel/locale-data/(?!(root|en|en_US|fr|fr_FR)\.dat$)"
+)
+_UNUSED_IN_ENGINE = re.compile(r"_data/|studio/(?!__init__\.py$|worker\.py$)")
+
+
+def pack(files: Files) -> bytes:
+    """Compressed as a whole, which is a fifth smaller than file by file, on any host."""
+    return gzip.compress(_archive(files), compresslevel=6, mtime=0)
+
+
+def runtime_pack(packages: Path, progress: Progress) -> Path:
+    """Pyodide, and Python's standard library."""
+    pyodide = packages / "node_modules" / "pyodide"
+
+    def make(folder: Path) -> None:
+        progress("Compiling Python's library")
+        with ZipFile(pyodide / "python_stdlib.zip") as archive:
+            names = [name for name in archive.namelist() if not name.endswith("/")]
+            sources = {n: archive.read(n) for n in names if not _UNUSED_STANDARD.match(n)}
+        files = {"python_stdlib.zip": _archive(_compiled(packages, sources, optimize=2))}
+        (folder / "pack").write_bytes(pack(files | files_in(pyodide, "pyodide.asm.wasm")))
+
+    return cached("runtime", digest(_RECIPE, _version(packages)), make) / "pack"
+
+
+def libraries_pack(packages: Path, wheels: Path, progress: Progress) -> Path:
+    def make(folder: Path) -> None:
+        progress("Compiling the engine's libraries")
+        kept = {n: data for n, data in files_in(wheels).items() if not _UNUSED_IN_WHEELS.match(n)}
+        # A package's description follows the first blank line, and no program reads it.
+        kept |= {n: data.split(b"\n\n")[0] for n, data in kept.items() if n.endswith("METADATA")}
+        (folder / "pack").write_bytes(pack(_compiled(packages, kept, optimize=2)))
+
+    return cached("libraries", digest(_RECIPE, _version(packages), wheels.name), make) / "pack"
+
+
+def engine_pack(packages: Path, wheels: Path, progress: Progress) -> Path:
+    """This package as a wheel lays it out, and its parser's table."""
+    own = files_in(_PACKAGE, "*") | {
+        f"{folder.name}/{name}": data
+        for folder in _PACKAGE.iterdir()
+        for name, data in files_in(folder, "*.py" if folder.name == "studio" else "**/*").items()
+    }
+    own = {name: data for name, data in own.items() if not _UNUSED_IN_ENGINE.match(name)}
+    own["_data/dsl/grammar.lark"] = resources.GRAMMAR.read_bytes()
+    own |= {f"_data/rulesets/{n}": data for n, data in files_in(resources.RULESETS).items()}
+    sources = {f"rulewright/{name}": data for name, data in own.items()}
+
+    def make_table(folder: Path) -> None:
+        progress("Making the parser's table")
+        with TemporaryDirectory() as work:
+            write_files(Path(work), sources)
+            run_tool(packages, "python.mjs", "table", folder, work, wheels)
+
+    def make(folder: Path) -> None:
+        progress("Compiling the engine")
+        files = _compiled(packages, sources, optimize=0)
+        grammar = digest(own["_data/dsl/grammar.lark"], own["syntax/grammar.py"])
+        table = cached("table", digest(_version(packages), wheels.name, grammar), make_table)
+        files |= {f"cache/{name}": data for name, data in files_in(table).items()}
+        (folder / "pack").write_bytes(pack(files))
+
+    key = digest(_RECIPE, _version(packages), wheels.name, sources)
+    return cached("engine", key, make) / "pack"
+
+
+def _version(packages: Path) -> str:
+    pyodide = packages / "node_modules" / "pyodide" / "package.json"
+    return digest(pyodide.read_bytes(), files_in(packages, "tools/python.*"))
+
+
+def _compiled(packages: Path, files: Files, optimize: int) -> dict[str, bytes]:
+    """The files, with bytecode for each source. Only those not seen before are compiled."""
+    store = cached("bytecode", _version(packages), lambda _: None)
+    places = {
+        name: store / digest(name, data, str(optimize))
+        for name, data in files.items()
+        if name.endswith(".py")
+    }
+    if missing := [name for name, place in places.items() if not place.exists()]:
+        with TemporaryDirectory(dir=store) as work:
+            Path(work, "sources.zip").write_bytes(_archive({n: files[n] for n in missing}))
+            run_tool(packages, "python.mjs", f"compile{optimize}", work)
+            with ZipFile(Path(work, "bytecode.zip")) as archive:
+                for name in missing:
+                    Path(work, "draft").write_bytes(archive.read(name))
+                    Path(work, "draft").replace(places[name])
+    others = {name: data for name, data in files.items() if name not in places}
+    return others | {f"{name}c": place.read_bytes() for name, place in places.items()}
+
+
+def _archive(files: Files) -> bytes:
+    data = BytesIO()
+    with ZipFile(data, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(ZipInfo(name), files[name])
+    return data.getvalue()
