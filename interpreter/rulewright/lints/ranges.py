@@ -88,7 +88,7 @@ def start_problem(field: Field, value: Expression, estimate: Estimator) -> str |
         rungs, rung = estimate.fixed(field.rungs), estimate.constant_value(value)
         is_off = rungs and rung is not None and rung not in rungs
         return f"{start}, which is not on its ladder" if is_off else None
-    if field.low and field.high:
+    if field.low:
         given, allowed = estimate(value), estimate.stored(field)
         if given.high < allowed.low or given.low > allowed.high:
             return f"{start}, outside its range of {range_text(allowed.low, allowed.high)}"
@@ -141,7 +141,7 @@ def _unpayable(cost: checked.Cost, paid: End, estimate: Estimator) -> Iterator[D
     fields = cost.place.fields
     spare = max(held.high - held.low for held in map(estimate.stored, fields))
     # An option that leaves a track no room is how a rule is switched off.
-    switched_off = spare == 0 and every(checked.Shared, *(field.high for field in fields))
+    switched_off = spare == 0 and every(checked.Shared, *(f.high for f in fields if f.high))
     if paid + estimate(cost.amount).low > spare and not switched_off:
         message = (
             f"this cost can never be paid: `{excerpt(cost.place)}` has at most {spare} to spend"

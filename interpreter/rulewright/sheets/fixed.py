@@ -42,13 +42,25 @@ def fixed_bounds(machine: Machine, field: Field) -> tuple[int | None, int | None
     return None if low is VARIES else low, None if high is VARIES else high
 
 
+def has_moving_range(machine: Machine, field: Field) -> bool:
+    return any(end and fixed_value(machine, end) is VARIES for end in (field.low, field.high))
+
+
+def clamped(machine: Machine, field: Field, value: int) -> Value:
+    """The value within the field's range, or `VARIES` if that moves."""
+    if has_moving_range(machine, field):
+        return VARIES
+    low, high = fixed_bounds(machine, field)
+    value = value if low is None else max(value, low)
+    return value if high is None else min(value, high)
+
+
 def usual_start(machine: Machine, field: Field) -> Value:
     """What a field with no written starting value begins as, or `VARIES`."""
     if field.rungs:
         return machine.constants[field.rungs][0]
     if field.low:
-        low, high = fixed_bounds(machine, field)
-        return VARIES if low is None or high is None else min(max(0, low), high)
+        return clamped(machine, field, 0)
     if isinstance(field.type, Enum):
         return next(iter(field.type.labels))
     return VARIES if needs_value(field) else blank_value(field.type)

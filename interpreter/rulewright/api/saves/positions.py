@@ -287,7 +287,7 @@ class Fitter:
         for index in started:
             row = self.state[index]
             if row[KIND] not in bounded:
-                fields = [f for f in fields_of(self._program, row) if f.low and f.high]
+                fields = [f for f in fields_of(self._program, row) if f.low]
                 bounded[row[KIND]] = _in_starting_order(self._dependencies, fields, values=False)
             for field in bounded[row[KIND]] if row[PRESENT] else ():
                 with suppress(RulewrightError):
@@ -313,7 +313,8 @@ class Fitter:
         value = fitted = self.state[index][slot]
         for aspect in _ENDS:
             bound, within = (field.high, min) if aspect == "maximum" else (field.low, max)
-            assert bound
+            if bound is None:
+                continue
             moved = within(fitted, read_field(machine, self.state, index, field, aspect))
             if moved != fitted and (
                 is_new or field.form == "counter" or not any(self._dependencies.footprint([bound]))

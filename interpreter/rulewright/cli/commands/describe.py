@@ -140,6 +140,8 @@ def _field(field: Data) -> str:
         text, default = f"{text}: boxes {default['text']}", None
     elif field["form"] == "ladder":
         text += f": ladder {written(field['rungs'], wording=_WORDING)}"
+    elif field["minimum"] and not field["maximum"]:
+        text += f": {_formula(field['minimum'])} or more"
     elif field["minimum"]:
         ends = map(_formula, (field["minimum"], field["maximum"]))
         text += ": " + "..".join(f"({end})" if " " in end else end for end in ends)
