@@ -23,7 +23,7 @@ from rulewright.checker.tree import (
     Variable,
 )
 from rulewright.checker.types import INT, NEVER, NOTHING, EntityType, RecordType, Type, is_compound
-from rulewright.diagnostics import Source, Span
+from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.languages import AS_WRITTEN
 from rulewright.syntax import nodes
 
@@ -33,6 +33,8 @@ class Declared:
 
     #: For one field of a family: the family and the enum's label, which together name it.
     known_by: tuple[Declared, Declared] | None = None
+    #: For an override that says `replaced`: what it takes the place of.
+    replaces: Declared | None = None
 
     def __init__(self, word: str, heading: nodes.Heading, node: nodes.Node | None = None) -> None:
         self.word = word
@@ -89,6 +91,8 @@ class Parameter(Declared):
     variable: Variable
     default: Expression | None = None
     has_default = False
+    #: A list of what it may be: its range, or what follows `from`.
+    values: Expression | None = None
 
     @property
     def type(self) -> Type:
@@ -210,6 +214,12 @@ class Routine(Declared):
     dice: Expression | None = None
     #: The ability that it uses; its first parameter is then `self`.
     ability: Ability | None = None
+    #: Set where it is no player's move.
+    access: nodes.Access | None = None
+    #: It runs only as part of the override that replaces it.
+    is_replaced = False
+    #: A query's condition. Its odds leave out the runs that are refused.
+    given: nodes.Given | None = None
 
     def prepare(self) -> None:
         self.parameters: list[Parameter] = []
@@ -226,6 +236,14 @@ class Routine(Declared):
     def takes_compound(self) -> bool:
         """Whether an argument can be large. It is for a routine that has been checked."""
         return any(is_compound(parameter.type) for parameter in self.parameters)
+
+
+class Chart(Declared):
+    """Its name is its title."""
+
+    node: nodes.Chart
+    #: Why a used file's chart cannot be asked of these rules.
+    misfit: Diagnostic | None = None
 
 
 class ActionEnding(Checked, Conditioned, effects=Effect.NONE):
@@ -352,6 +370,12 @@ class Program:
         self.labels: dict[str, list[Enum]] = {}
         self._sorted: dict[type, list[Any]] = {}
         self.tests: list[Routine] = []
+        self.charts: dict[str, Chart] = {}
+        #: What each override takes the place of, and those of them that it still uses.
+        self.overridden: dict[nodes.Heading, nodes.Named] = {}
+        self.replaced: list[Declared] = []
+        #: Each `extend enum` and `extend table`. The node of what it extends holds its lines too.
+        self.extensions: list[nodes.Enum | nodes.Table] = []
         self.conferrals: list[Conferral] = []
         #: The type `ability`, if the ruleset uses it. Its labels are the abilities and conditions.
         self.ability_type: Enum | None = None
@@ -373,6 +397,11 @@ class Program:
         if sort not in self._sorted:
             self._sorted[sort] = [d for d in self.names.values() if isinstance(d, sort)]
         return self._sorted[sort][:]
+
+    @property
+    def routines(self) -> list[Routine]:
+        """Actions, functions and tables, with those that an override still calls."""
+        return self.all(Routine) + [old for old in self.replaced if isinstance(old, Routine)]
 
     @property
     def actions(self) -> list[Routine]:
