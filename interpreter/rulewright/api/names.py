@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from rulewright.checker.program import Ability, Family, Field, Kind, Preset, Program
-from rulewright.diagnostics import printable, suggestion
+from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.syntax.words import as_word
-from rulewright.values.entities import LONGEST_NAME, fields_of, kind_of
+from rulewright.values.entities import LONGEST_NAME, ON_NAMES, as_entity_name, fields_of, kind_of
 from rulewright.values.state import NAME, PRESENT, Row
 from rulewright.values.text import brief, normal
 
@@ -22,10 +22,9 @@ def as_name(name: object, noun: str) -> str:
 
 
 def fit_name(name: object) -> str:
-    fitted = normal(name).strip() if isinstance(name, str) else ""
-    if not 0 < len(fitted) <= LONGEST_NAME or fitted == "gm" or printable(fitted) != fitted:
-        hint = f"A name is one line of up to {LONGEST_NAME} characters, and is not `gm`."
-        raise RulewrightError(f"{brief(name)} cannot be a name", hint, code="wrong-arguments")
+    fitted = as_entity_name(name) if isinstance(name, str) else None
+    if fitted is None:
+        raise RulewrightError(f"{brief(name)} cannot be a name", ON_NAMES, code="wrong-arguments")
     return fitted
 
 

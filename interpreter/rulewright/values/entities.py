@@ -1,9 +1,18 @@
 """What an entity's row holds: its kind, its fields and its inborn abilities."""
 
 from rulewright.checker.program import Ability, Family, Field, Kind, Preset, Program
+from rulewright.diagnostics import printable
 from rulewright.values.state import KIND, Row
+from rulewright.values.text import normal
 
 LONGEST_NAME = 200
+ON_NAMES = f"A name is one line of up to {LONGEST_NAME} characters, and is not `gm`."
+
+
+def as_entity_name(text: str) -> str | None:
+    name = normal(text).strip()
+    is_fit = 0 < len(name) <= LONGEST_NAME and name != "gm" and printable(name) == name
+    return name if is_fit else None
 
 
 def kind_of(program: Program, row: Row) -> Kind | None:

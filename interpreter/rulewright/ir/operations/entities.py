@@ -11,7 +11,9 @@ from rulewright.ir.signatures import Part, operation
 from rulewright.ir.types import DATA, DYNAMIC, ENTITIES, ENTITY, PAIRS, N, T, TupleOf
 from rulewright.languages import Message
 from rulewright.values.display import called, owned
+from rulewright.values.entities import ON_NAMES, as_entity_name
 from rulewright.values.state import KIND, MADE, PRESENT, UNCHECKED, State, Value, store
+from rulewright.values.text import brief
 
 
 @operation([DATA, TEXT, PAIRS, TEXT], ENTITY, host=True, writes=Part.CAST)
@@ -25,6 +27,9 @@ def enter(
     base = name or preset or kind.name
     made = dict(state[0][MADE])
     made[base] = made.get(base, 0) + 1
+    stem, _, number = base.rpartition(" ")
+    if made[base] == 1 and any(number == str(n) for n in range(2, made.get(stem, 0) + 1)):
+        made[base] = 2  # Numbering has already given someone this very name.
     while made[base] > 1 and f"{base} {made[base]}" in made:
         made[base] += 1
     store(state, 0, MADE, tuple(sorted(made.items())))
@@ -33,6 +38,11 @@ def enter(
     host.charge(len(blank) + len(made) // 8)
     state.append((kind.name, name, preset, starts, *blank[PRESENT:]))
     return len(state) - 1
+
+
+@operation([TEXT], TEXT, fails=True)
+def entity_name(text: str) -> str:
+    return as_entity_name(text) or fail(f"{brief(text)} cannot be a name", ON_NAMES)
 
 
 @operation([DATA], ENTITIES, host=True, reads=Part.CAST)
@@ -72,9 +82,11 @@ def entry(pairs: tuple[tuple[str, Value], ...], name: str) -> Value:
 
 @operation([DATA, ENTITY, INT, INT, INT], NEVER, reads=Part.CAST, refuses=True)
 def out_of_range(
-    state: State, field: Field, entity: int, value: int, low: int, high: int
+    state: State, field: Field, entity: int, value: int, low: int, high: int | None
 ) -> NoReturn:
     holes = {"field": owned(state, field, entity), "low": low, "high": high, "value": value}
+    if high is None:
+        raise Refused(Message("{field} must be {low} or more, not {value}", **holes))
     raise Refused(Message("{field} must be from {low} to {high}, not {value}", **holes))
 
 
@@ -93,7 +105,7 @@ def payable(*costs: tuple[int, Field, Number, Number]) -> bool:
     return min(left.values()) >= 0
 
 
-@operation([N], N, fails=True)
+@operation([N], N, fails=True, folds=True)
 def price(amount: Number) -> Number:
     if amount < 0:
         fail(f"a cost cannot be {amount}", "Write `max(0, ...)` around it, or use `+=` for a gain.")
