@@ -131,6 +131,14 @@ class Field(Declared):
     def prepare(self) -> None:
         self.modifiers: list[Modifier] = []
         self.triggers: list[Trigger] = []
+        #: Where sub-kinds override it, the field as each of them and its own kind declare it.
+        self.variants: dict[Kind, Field] = {}
+
+    def as_in(self, kind: Kind | None) -> Field:
+        """The field with the range and the value that hold for one kind."""
+        while kind and self.variants and kind not in self.variants:
+            kind = kind.parent
+        return self.variants.get(kind, self) if kind else self
 
 
 class Family(Declared):
@@ -144,6 +152,8 @@ class Kind(Declared, EntityType):
     """Its collections hold what it declares itself; `lineage` leads to what it inherits."""
 
     parent: Kind | None = None
+    #: It, and so all that descend from it, takes the arguments of `new` as starting values.
+    starts_as_given = False
     #: `self` in its fields, requirements and presets.
     self_variable: Variable
 

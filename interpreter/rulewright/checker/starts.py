@@ -43,7 +43,7 @@ def start_named(name: str) -> Start | None:
 
 
 def starting_code(preset: Preset, field: Field) -> Expression | None:
-    return preset.values.get(field, field.value)
+    return preset.values.get(field, field.as_in(preset.kind).value)
 
 
 def set_starts(program: Program) -> dict[str, tuple[Preset, Field]]:
