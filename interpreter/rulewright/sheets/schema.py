@@ -134,7 +134,8 @@ class _Builder:
         for member in keys.members(kind):
             if isinstance(member, Family):
                 each = {
-                    label: self._field(field, starting) | _notes(member.enum.labels[label])
+                    label: self._field(field.as_in(kind), starting)
+                    | _notes(member.enum.labels[label])
                     for label, field in member.fields.items()
                     if field.form != "derived"
                 }
@@ -142,7 +143,7 @@ class _Builder:
                     properties[member.name] = _notes(member) | _closed(each)
                     properties |= {member.fields[label].name: each[label] for label in each}
             elif member.form != "derived":
-                properties[member.name] = self._field(member, starting)
+                properties[member.name] = self._field(member.as_in(kind), starting)
         return properties
 
     def _field(self, field: Field, starting: bool) -> Schema:

@@ -16,7 +16,7 @@ from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.runtime.importer import other_boxes
 from rulewright.runtime.play import Play
-from rulewright.sheets.fixed import fixed_bounds
+from rulewright.sheets.fixed import has_moving_range
 from rulewright.sheets.keys import Fault, brief, kind_of
 from rulewright.sheets.reader import Entry, Sheet, SheetReader, range_fault
 from rulewright.syntax.nodes import walk
@@ -46,9 +46,7 @@ def maker_arguments(
         _raise(fault)
     # The maker would clamp such a counter, or take other boxes, without a word.
     given = [*sheet.starts, *sheet.current]
-    may_clamp = any(
-        field.form == "counter" and _has_moving_range(machine, field) for field in given
-    )
+    may_clamp = any(field.form == "counter" and has_moving_range(machine, field) for field in given)
     if may_clamp or any(field.type is BOXES for field in sheet.current):
         for fault in trial_faults(machine, state, sheet):
             if fault.code == "sheet-range":
@@ -58,10 +56,6 @@ def maker_arguments(
 
 def _raise(fault: Fault) -> NoReturn:
     raise RulewrightError(fault.message, fault.hint, code=fault.code)
-
-
-def _has_moving_range(machine: Machine, field: Field) -> bool:
-    return field.low is not None and None in fixed_bounds(machine, field)
 
 
 def trial_faults(machine: Machine, state: Sequence[Row], sheet: Sheet) -> list[Fault]:
@@ -143,9 +137,9 @@ class _Trial:
 
     def _ranges(self, state: State | None, entries: dict[Field, Entry]) -> Iterator[Fault]:
         for field, entry in entries.items():
-            if state and _has_moving_range(self._machine, field):
+            if state and has_moving_range(self._machine, field):
                 low = self._read(state, field, "minimum")
-                high = self._read(state, field, "maximum")
+                high = self._read(state, field, "maximum") if field.high else None
                 if fault := range_fault(field, entry, low, high):
                     yield fault
 

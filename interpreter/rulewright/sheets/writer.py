@@ -12,10 +12,16 @@ from rulewright.checker.types import BOXES
 from rulewright.codegen.machine import Machine
 from rulewright.ir import lower
 from rulewright.sheets import keys
-from rulewright.sheets.fixed import VARIES, fixed_bounds, fixed_value, needs_value, usual_start
+from rulewright.sheets.fixed import (
+    VARIES,
+    clamped,
+    fixed_value,
+    needs_value,
+    usual_start,
+)
 from rulewright.sheets.reader import Entry, Sheet
 from rulewright.sheets.trial import trial_faults
-from rulewright.values.entities import born_with
+from rulewright.values.entities import born_with, kind_of
 from rulewright.values.export import Exported, json_form
 from rulewright.values.state import FOR_GOOD, KIND, NAME, PRESET, STARTS, Boxes, Row, Value
 
@@ -84,10 +90,11 @@ def _resized(
 def _start(machine: Machine, row: Row, preset: Preset | None, field: Field, value: Value) -> Value:
     if field.name in (own := dict(row[STARTS])):
         return own[field.name]
-    formula = preset.values.get(field, field.value) if preset else field.value
+    declared = field.as_in(kind_of(machine.program, row))
+    formula = preset.values.get(field, declared.value) if preset else declared.value
     if formula is None and needs_value(field):
         return value
-    start = fixed_value(machine, formula) if formula else usual_start(machine, field)
+    start = fixed_value(machine, formula) if formula else usual_start(machine, declared)
     if start is not VARIES and field.type is BOXES:
         return Boxes(tuple(sorted(start)), ())
     if start is VARIES and field in machine.layout.rolled_starts and not field.resets:
@@ -95,10 +102,8 @@ def _start(machine: Machine, row: Row, preset: Preset | None, field: Field, valu
     if start is VARIES or not field.low:
         return start
     # A preset's counter may start out of its range and be clamped, but a sheet's may not.
-    low, high = fixed_bounds(machine, field)
-    if low is None or high is None:
-        return start if field.form == "stat" else VARIES
-    return min(max(start, low), high)
+    fitted = clamped(machine, declared, start)
+    return start if fitted is VARIES and field.form == "stat" else fitted
 
 
 def _put(part: dict[str, Exported], state: Sequence[Row], field: Field, value: Value) -> None:
