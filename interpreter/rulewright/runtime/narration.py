@@ -88,7 +88,8 @@ def narrated(
             return told(text, entity=name(entity), field=field.name, **values)
         case notes.Amend(entity, ability):
             text, arguments = given(ability.parameters, note.arguments)
-            text = f"{name(entity)}'s {ability} becomes {ability}({text})"
+            who, held = words(ANYONE, entity), f"{language.name(ability)}({text})"
+            text = language.say("{who} now has {ability}", who=who, ability=held)
             return told(text, entity=name(entity), ability=ability.name, arguments=arguments)
         case notes.Grant(entity, ability):
             text, arguments = given(ability.parameters, note.arguments)
