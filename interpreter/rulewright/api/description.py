@@ -172,8 +172,13 @@ class _Describer:
             "parent": _name(kind.parent),
             "fields": [self.field(member) for member in members(kind)],
             "has": [a.name for k in lineage for a in k.abilities if a.word != "rule"],
+            "gets": [line for k in lineage for line in self._conferrals(k)],
             "requirements": self._requirements(line for k in lineage for line in k.requirements),
         }
+
+    def _conferrals(self, source: Kind | Ability) -> list[str]:
+        lines = (line for line in self._machine.program.conferrals if line.source is source)
+        return [_text(line.span).split(maxsplit=1)[-1] for line in lines]
 
     def preset(self, preset: Preset) -> Data:
         return _heading(preset) | {
@@ -207,6 +212,7 @@ class _Describer:
                 for clause in ability.node.clauses
                 if isinstance(clause, nodes.Modifies)
             ],
+            "brings": self._conferrals(ability),
             "triggers": [self._trigger(trigger) for trigger in ability.triggers],
             "use": self._signature(ability.routine) if ability.routine else None,
         }

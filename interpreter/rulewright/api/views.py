@@ -11,7 +11,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.layout import AbilitySlots
-from rulewright.languages import Message
+from rulewright.languages import Message, Plural
 from rulewright.runtime.secrecy.origin import Owners, until
 from rulewright.values.display import called, show
 from rulewright.values.entities import fields_of
@@ -63,6 +63,20 @@ def _moment(is_start: bool, period: Period, *, is_next: bool) -> str:
     return Message("end of {period}", period=period)
 
 
+def _time_left(count: int, period: Period, who: str | None) -> str:
+    if who is None:
+        return Plural(
+            "{count} {period} has ended", "{count} {period}s have ended", count, period=period
+        )
+    return Plural(
+        "{count} {period} of {who} has ended",
+        "{count} {period}s of {who} have ended",
+        count,
+        period=period,
+        who=who,
+    )
+
+
 class _Viewer:
     def __init__(self, session: Session, viewers: Owners) -> None:
         self._machine = session.machine
@@ -99,9 +113,17 @@ class _Viewer:
                 if not field.secret or self.knows(entity)
             },
             "abilities": [
-                self._grant(slots, grant, entity) for slots in held for grant in row[slots.grants]
+                self._grant(slots, grant, entity)
+                for slots in held
+                for grant in row[slots.grants]
+                if self.knows(entity) or not self._tells_a_secret(slots, grant)
             ],
         }
+
+    def _tells_a_secret(self, slots: AbilitySlots, grant: Grant) -> bool:
+        from rulewright.runtime.secrecy.forecast import forecast_of
+
+        return grant.is_conferred and slots.ability in forecast_of(self._machine).secretly_conferred
 
     def _field(self, field: Field, entity: int) -> dict[str, object]:
         language = self._language
@@ -129,12 +151,13 @@ class _Viewer:
         given = list(zip(ability.parameters, grant.arguments, strict=True))
         if given and self._hides(ability.name):
             given = []
+        endings = () if grant.is_conferred else grant.endings
         return {
             "name": ability.name,
             "label": self._language.label_or_none(ability),
             "form": ability.word,
             "arguments": {parameter.name: self._json(parameter.type, v) for parameter, v in given},
-            "until": [self._language.text(self._ending(ending)) for ending in grant.endings],
+            "until": [self._language.text(self._ending(ending)) for ending in endings],
             "uses": self._uses(slots, entity),
         }
 
@@ -159,11 +182,12 @@ class _Viewer:
                 return Message("before {action}", action=action)
             return Message("after {action}", action=action)
         period = self._machine.program.periods[ending.subject]
+        who = None if ending.data is None else called(self._state[ending.data])
+        who = "?" if who and self._hides(until(ending.subject)) else who
+        if ending.timing == "for":
+            return _time_left(ending.stage, period, who)
         moment = _moment(ending.timing == "start", period, is_next=bool(ending.stage))
-        if ending.data is None:
-            return moment
-        who = "?" if self._hides(until(ending.subject)) else called(self._state[ending.data])
-        return Message("{moment} of {who}", moment=moment, who=who)
+        return Message("{moment} of {who}", moment=moment, who=who) if who else moment
 
     def decks(self) -> dict[str, dict[str, Exported]]:
         """Players get only the sizes: from the piles, they could tell who holds what."""

@@ -154,7 +154,8 @@ class Steps(Conditions):
 
     def _granted(self, node: nodes.Grant | nodes.Revoke) -> str:
         ability = self.meaning(node.ability)
-        assert isinstance(ability, Declared)
+        if not (isinstance(ability, Declared) and isinstance(node.ability, nodes.Name)):
+            return self.phrase(node.ability)
         return self.held(node.ability) + self.given(ability, node.arguments)
 
     def _ending(self, node: nodes.Moment | nodes.Duration, holder: nodes.Expression) -> str:

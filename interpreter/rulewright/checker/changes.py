@@ -1,12 +1,16 @@
 """Checks the statements that change a game: costs, tracks, lists, cards, conditions and time."""
 
+from dataclasses import replace
+
 from rulewright.checker import checked
 from rulewright.checker.calls import bind_arguments
 from rulewright.checker.checked import Expression, Statement, Variable, literal, operation
+from rulewright.checker.conferrals import each_named
 from rulewright.checker.conversion import convert, entity, item_type_of, typed
 from rulewright.checker.names import named_declaration, stored_place
 from rulewright.checker.operators import held_by
-from rulewright.checker.program import Deck, Kind, Routine
+from rulewright.checker.parts import target_of
+from rulewright.checker.program import Ability, Deck, Kind, Routine
 from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.statements import assignment, block, checks_statement
 from rulewright.checker.types import BOOL, BOXES, INT, NOTHING, NUMBER, ListOf, Type
@@ -15,11 +19,13 @@ from rulewright.syntax import nodes
 
 @checks_statement(nodes.Cost)
 def _cost(scope: Scope, node: nodes.Cost) -> Statement:
-    place = stored_place(scope, node.place)
-    if place.type not in (INT, NUMBER) or any(f.form == "ladder" for f in place.fields):
+    target = target_of(scope, node.place)
+    place = replace(stored_place(scope, target.node), span=node.place.span)
+    paid = target.path[-1].type if target.path else place.type
+    if paid not in (INT, NUMBER) or any(f.form == "ladder" for f in place.fields):
         hint = "Pay from a counter such as `track grit: 0..3`."
         raise Problem("type-mismatch", node.place.span, "a cost is paid from a number", hint)
-    return checked.Cost(node.span, typed(scope, node.amount, place.type), place)
+    return checked.Cost(node.span, typed(scope, node.amount, paid), place, target.path)
 
 
 @checks_statement(nodes.Step)
@@ -116,7 +122,24 @@ def _period(scope: Scope, node: nodes.Period) -> Statement:
 def _grant(scope: Scope, node: nodes.Grant) -> Statement:
     scope.allow("change", node.span, "grant anything")
     target, kind = entity(scope, node.target)
-    ability = held_by(scope.checker, node.ability, kind)
+    name = node.ability
+    if isinstance(name, nodes.Name) and not _holds_an_ability(scope, name):
+        return _grant_of(scope, node, held_by(scope.checker, name, kind), target, kind)
+
+    def grant(ability: Ability, arguments: tuple[nodes.Argument, ...]) -> Statement:
+        return _grant_of(scope, replace(node, arguments=arguments), ability, target, kind)
+
+    return each_named(scope, kind, name, node.arguments, grant)[0]
+
+
+def _holds_an_ability(scope: Scope, name: nodes.Name) -> bool:
+    is_declared = isinstance(scope.program.names.get(name.text), Ability)
+    return bool(scope.program.ability_type) and name.text in scope.names and not is_declared
+
+
+def _grant_of(
+    scope: Scope, node: nodes.Grant, ability: Ability, target: Expression, kind: Kind
+) -> Statement:
     assert ability.owner
     target = convert(scope, target, ability.owner)
     arguments = bind_arguments(scope, node.span, ability, ability.parameters, node.arguments)
@@ -138,6 +161,8 @@ def _revoke(scope: Scope, node: nodes.Revoke) -> Statement:
     if node.arguments:
         arguments = bind_arguments(scope, node.span, ability, ability.parameters, node.arguments)
     count = typed(scope, node.count, INT) if node.count else None
+    if count and scope.cast is None:
+        ability.is_thinned = True
     return checked.Revoke(node.span, ability, arguments, target, count)
 
 

@@ -74,11 +74,10 @@ class Bind(Expression, effects=Effect.NONE):
 class Changed(Expression, effects=Effect.NONE):
     """A copy of `whole` with `value` at the end of the path. `current` stands for what was there.
 
-    Each step is a "part", an "item" or a "still" of the one before, which it calls `owner`.
+    Each step is a "part", an "item" or a "still". Its one argument says which.
     """
 
     whole: Expression
-    owner: Variable
     path: tuple[Operation, ...]
     current: Variable
     value: Expression
@@ -204,6 +203,8 @@ class Step(Statement, effects=Effect.FIELDS):
 class Cost(Statement, effects=Effect.FIELDS):
     amount: Expression
     place: Place
+    #: The steps from the field to the part of it that pays, as in a `Changed`.
+    path: tuple[Operation, ...] = ()
     is_guard = True
 
 

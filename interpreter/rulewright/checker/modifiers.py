@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from rulewright.checker import checked
-from rulewright.checker.checked import Expression, literal, operation
+from rulewright.checker.checked import Expression, Place, literal, operation
 from rulewright.checker.conversion import excerpt, typed
 from rulewright.checker.names import place_of
-from rulewright.checker.narrowing import assuming
-from rulewright.checker.program import Ability, Declared, Enum, Modifier
+from rulewright.checker.narrowing import assuming, path_of
+from rulewright.checker.program import Ability, Declared, Enum, Family, Modifier
 from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.types import BOOL, DICE, INT, NUMBER, Maybe, Type, present
 from rulewright.diagnostics import closest
@@ -22,7 +22,30 @@ _HOW = {
 
 
 def declare_modifier(scope: Scope, ability: Ability, node: nodes.Modifies) -> None:
-    place = place_of(scope, _qualified(ability, node.field))
+    field = _qualified(ability, node.field)
+    for place in _family(scope, ability, field) or [place_of(scope, field)]:
+        _modify(scope, ability, node, place)
+
+
+def _family(scope: Scope, ability: Ability, field: nodes.Expression) -> list[Place]:
+    """`modifies save` is about every `save[...]`."""
+    if isinstance(field, nodes.Attribute) and path_of(field.owner) == ("self",) and ability.owner:
+        name, owner, family = (
+            field.name,
+            scope.value(field.owner),
+            ability.owner.member(field.name.text),
+        )
+    elif isinstance(field, nodes.Name):
+        name, owner, family = field, None, scope.program.table_members.get(field.text)
+    else:
+        return []
+    if not isinstance(family, Family):
+        return []
+    members = map(scope.checker.resolve, scope.checker.use(name, family).fields.values())
+    return [Place(field.span, member.type, owner, (member,)) for member in members]
+
+
+def _modify(scope: Scope, ability: Ability, node: nodes.Modifies, place: Place) -> None:
     owner = place.entity
     if owner and not (isinstance(owner, checked.Local) and owner.variable.name == "self"):
         hint = "Grant the condition to the one whose field it changes."

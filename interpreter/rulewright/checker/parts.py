@@ -32,7 +32,7 @@ def target_of(scope: Scope, node: nodes.Expression) -> Target:
             node = node.owner
         elif value.name != "still":
             break
-        path.insert(0, value)
+        path.insert(0, replace(value, arguments=value.arguments[1:]))
         value = value.arguments[0]
     if path and not isinstance(value, checked.Local | checked.Read | checked.Holding):
         message = f"`{excerpt(node)}` is not a field or a local, so its parts cannot change"
@@ -47,10 +47,9 @@ def changed(
     """The variable's new value, in which the part at the end of the path is the new one."""
     if not path:
         return new_value(local(whole, span))
-    owner, current = Variable("owner", whole.type, span), Variable("current", path[-1].type, span)
-    steps = tuple(replace(s, arguments=(local(owner, s.span), s.arguments[1])) for s in path)
+    current = Variable("current", path[-1].type, span)
     value = new_value(local(current, span))
-    return checked.Changed(span, whole.type, local(whole, span), owner, steps, current, value)
+    return checked.Changed(span, whole.type, local(whole, span), path, current, value)
 
 
 def amendment(
@@ -63,14 +62,14 @@ def amendment(
     grants.ability.is_amended = True
     current = Variable("current", step.type, step.span)
     value = changed(current, tuple(path), new_value, step.span)
-    return checked.AmendListed(node.span, grants, step.arguments[1], value, current)
+    return checked.AmendListed(node.span, grants, step.arguments[0], value, current)
 
 
 def unassignable(variable: Variable, target: Target) -> Problem:
     hint = f"Copy it first: `let changed = {variable.name}`."
     if target.path:
         hint = (
-            "It is a copy, so change the original where it lies: in place of `for item in pack`, "
-            "write `for n in 1..count(pack)` and change `pack[n]`."
+            "It is a copy, so change the original where it lies. In a loop over a list, "
+            "write `for n in 1..count(LIST):` and change `LIST[n]`."
         )
     return Problem("not-changeable", target.node.span, f"`{variable}` cannot change here", hint)

@@ -306,6 +306,7 @@ class Conferral(NamedTuple):
     """A `gets` line of a kind, or a `brings` line of an ability. `body` names what is held."""
 
     source: Kind | Ability
+    span: Span
     body: Block
     #: All that it may confer.
     abilities: frozenset[Ability]
@@ -321,6 +322,8 @@ class Ability(Declared):
     stacks = False
     #: Some rule changes the arguments of its grants.
     is_amended = False
+    #: Some rule revokes only so many of its stacks.
+    is_thinned = False
     #: How it is used on purpose.
     routine: Routine | None = None
 

@@ -108,6 +108,7 @@ class Kind(Named):
     parent: str | None
     fields: list[Field]
     has: list[str]
+    gets: list[str]
     requirements: list[Requirement]
 
 
@@ -150,6 +151,7 @@ class Ability(Named):
     per: str | None
     stacks: bool
     modifies: list[str]
+    brings: list[str]
     triggers: list[Trigger]
     use: Signature | None
     """How it is used on purpose, if it can be."""

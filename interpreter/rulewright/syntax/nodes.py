@@ -478,10 +478,10 @@ class Secretly(Statement):
 class Grant(Statement):
     """`grant NAME[(ARGUMENTS)] to WHO [until MOMENT [, or MOMENT]...]`
 
-    A duration may stand first, in place of `until MOMENT`.
+    A duration may stand first, in place of `until MOMENT`. NAME may be a field that holds one.
     """
 
-    ability: Name
+    ability: Expression
     arguments: tuple[Argument, ...]
     target: Expression
     until: tuple[Moment | Duration, ...]

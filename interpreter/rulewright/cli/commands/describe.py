@@ -156,13 +156,15 @@ def _field(field: Data) -> str:
 def _kind(kind: Data, kinds: list[Data]) -> Iterator[str]:
     yield from _entry(kind, f" is {kind['parent']}" if kind["parent"] else "")
     parent = next((other for other in kinds if other["name"] == kind["parent"]), None)
-    fields, held, requirements = (
-        kind[key][len(parent[key]) if parent else 0 :] for key in ("fields", "has", "requirements")
+    fields, held, gets, requirements = (
+        kind[key][len(parent[key]) if parent else 0 :]
+        for key in ("fields", "has", "gets", "requirements")
     )
     for field in fields:
         yield from (f"  {line}" for line in _entry(field, _field(field)))
     if held:
         yield f"  has {', '.join(held)}"
+    yield from (f"  gets {line}" for line in gets)
     for line in requirements:
         word = "require always" if line["strength"] == "always" else line["strength"]
         yield f"  {word} {line['condition']}"
@@ -182,6 +184,7 @@ def _ability(ability: Data) -> str:
         part += f" when {trigger['when']}" if trigger["when"] else ""
         parts.append(part + (", optional" if trigger["optional"] else "") + _costs(trigger))
     parts += [f"modifies {modified}" for modified in ability["modifies"]]
+    parts += [f"brings {line}" for line in ability["brings"]]
     if ability["uses"]:
         per = f" per {ability['per']}" if ability["per"] else ""
         parts.append(f"uses {_formula(ability['uses'])}{per}")

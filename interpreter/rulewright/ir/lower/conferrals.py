@@ -39,7 +39,7 @@ def _wanted(code: Code, lines: Sequence[Conferral], entities: Expr) -> Expr:
     wanted = code.names[_WANTED] = code.variable(EMPTY, _CHANGES)
     with code.each(entities) as entity:
         code.names[_HOLDER] = entity
-        for source, body, _ in lines:
+        for source, _, body, _ in lines:
             with ExitStack() as holding:
                 if isinstance(source, Kind):
                     code.names.update({kind.self_variable: entity for kind in source.lineage})
@@ -50,7 +50,7 @@ def _wanted(code: Code, lines: Sequence[Conferral], entities: Expr) -> Expr:
     return wanted
 
 
-@procedure(lambda lines: Head(lines[0].body[0].span))
+@procedure(lambda lines: Head(lines[0].span))
 def settling(code: Code, lines: tuple[Conferral, ...]) -> None:
     """Gives a list of entities what the lines confer. It tells nobody, and follows nothing up."""
     entities, inputs = code.parameter(ENTITIES), code.lowering.watchers.conferral_inputs

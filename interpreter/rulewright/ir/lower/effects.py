@@ -70,7 +70,7 @@ def _unless_passed_over(code: Code, trigger: Trigger, subject: Expr) -> list[fie
 
 def _all_payable(code: Code, prices: list[fields.Price]) -> Expr:
     entries = [
-        packed(price.at.entity, price.at.select(Const), price.amount, code.held(price.spare()))
+        packed(price.at.entity, price.source(), price.amount, code.held(price.spare()))
         for price in prices
     ]
     return op("payable", *entries)

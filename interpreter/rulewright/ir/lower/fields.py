@@ -13,6 +13,7 @@ from rulewright.ir.lower import conferrals, triggers
 from rulewright.ir.lower.code import Code, Head, lowers, procedure
 from rulewright.ir.lower.equality import as_held
 from rulewright.ir.lower.modifiers import apply_modifiers
+from rulewright.ir.lower.parts import Path
 from rulewright.ir.nodes import TABLE, Const, Expr, Load, Var, op, packed
 from rulewright.ir.types import DYNAMIC, ENTITY
 from rulewright.languages import Message
@@ -261,10 +262,19 @@ class Price:
     def __init__(self, code: Code, node: checked.Cost) -> None:
         self.code = code
         self.amount = code.held(op("price", code.value(node.amount)))
-        self.at = Located(code, node.place)
+        self.at, self._path = Located(code, node.place), Path(code, node.path)
+
+    def source(self) -> Expr:
+        """Tells what pays from all else that the entity has."""
+        field = self.at.select(Const)
+        return op("tuple", field, *self._path.keys, type=DYNAMIC) if self._path.steps else field
+
+    def _held(self) -> Expr:
+        return self._path.part_of(self.at.stored())
 
     def _less(self, amount: Expr) -> Expr:
-        return op("-" if self.at.place.type is INT else "exact-", self.at.stored(), amount)
+        held = self._held()
+        return op("-" if held.type is INT else "exact-", held, amount)
 
     def spare(self) -> Expr:
         code, entity = self.code, self.at.entity
@@ -277,8 +287,12 @@ class Price:
     def pay(self) -> None:
         code, at = self.code, self.at
         with code.when(self.too_high()):
-            code.do("unaffordable", at.select(Const), at.entity, self.amount, at.stored())
-        at.write(self._less(self.amount))
+            if steps := self._path.steps:
+                code.do("part_unaffordable", Const(steps[-1].span.text), self.amount, self._held())
+            else:
+                code.do("unaffordable", at.select(Const), at.entity, self.amount, at.stored())
+        left = self._less(self.amount)
+        at.write(self._path.replaced(at.stored(), left) if self._path.steps else left)
 
 
 @lowers(checked.Cost)

@@ -46,12 +46,14 @@ def each_grant(
             yield
             return
         # The grants that are still to come keep their distance from the end of the list.
-        to_come = code.variable(op("count", grants)) if ability.is_amended and revocable else None
-        with code.each(grants) as grant, ExitStack() as holding:
-            if to_come:
-                code.assign(code.local(ability.position), op("negate", to_come))
-                code.assign(to_come, op("-", to_come, Const(1)))
-            if revocable:
+        is_placed = revocable and (ability.is_amended or ability.is_thinned)
+        before = code.held(grants) if is_placed else grants
+        place = code.variable(op("-", Const(-1), op("count", before))) if is_placed else None
+        with code.each(before) as grant, ExitStack() as holding:
+            if place:
+                code.names[ability.position] = code.assign(place, op("+", place, Const(1)))
+                holding.enter_context(code.when(op("still_waiting", grants, before, place)))
+            elif revocable:
                 holding.enter_context(code.when(op("still_held", grants, grant)))
             for position, parameter in enumerate(ability.parameters):
                 argument = part(part(grant, 0), position, parameter.type)

@@ -139,6 +139,17 @@ def still_held(grants: tuple[Grant, ...], held: Grant) -> bool:
     return any(same(other.arguments, held.arguments) for other in grants)
 
 
+@operation([ListOf(GRANT), ListOf(GRANT), INT], BOOL, host=True)
+def still_waiting(
+    host: Host, grants: tuple[Grant, ...], before: tuple[Grant, ...], place: int
+) -> bool:
+    """Whether the grant at this place from the end is left, given that the oldest go first."""
+    host.charge(len(before) // 8)
+    arguments = before[place].arguments
+    left, later = (sum(g.arguments == arguments for g in some) for some in (grants, before[place:]))
+    return left >= later
+
+
 @operation([ENTITIES], ENTITIES, repeats=True)
 def listeners(*holders: tuple[int, ...]) -> tuple[int, ...]:
     """The holders of any of several abilities, in the order they joined."""

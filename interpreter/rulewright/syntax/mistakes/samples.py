@@ -37,7 +37,6 @@ SAMPLES = {
     "priority": "priority 1",
     "modifies": "modifies guard by -2",
     "brings": "brings off_guard",
-    "gets": "gets item.power for item in pack when item.worn",
     "if": "if total >= 7:",
     "while": "while hero.health > 0:",
     "for": "for hero in all Hero:",
