@@ -1,46 +1,60 @@
 """What an entity can do now, and why not.
 
 Only uses and the leading `require` and `cost` lines are tried, as for `can`. Where arguments are
-still to be chosen, each entity, label and truth value is tried for them, and lines that need any
-other sort of value, or that leave something to chance, are taken to pass.
+still to be chosen, each entity, label, truth value and lawful value is tried for them, and lines
+that need any other sort of value, or that leave something to chance, are taken to pass.
 """
 
-from collections.abc import Sequence
-from itertools import islice, product
+from collections.abc import Mapping, Sequence
+from itertools import islice
 from random import Random
+from types import MappingProxyType
 from typing import NamedTuple
 
+from rulewright.api.lawful_values import (
+    MOST_TRIALS,
+    Arguments,
+    can_be_listed,
+    candidates,
+    parameters_read,
+)
 from rulewright.api.queries import measure
+from rulewright.api.results import options_json
 from rulewright.api.session import WAITING, Session
 from rulewright.api.steps import Step
 from rulewright.api.views import held_by
 from rulewright.checker import checked
 from rulewright.checker.checked import Effect
-from rulewright.checker.program import Enum, Kind, Parameter, Routine
-from rulewright.checker.types import BOOL, Maybe, Type, present, takes_entity
+from rulewright.checker.program import Ability, Parameter, Routine
+from rulewright.checker.types import takes_entity
 from rulewright.codegen.machine import Machine
 from rulewright.errors import Refused, RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.nodes import Procedure
 from rulewright.runtime.play import Play
-from rulewright.syntax.nodes import walk
-from rulewright.values.state import KIND, PRESENT, Value
-
-_MOST_TRIALS = 2000
+from rulewright.values.export import Exported
+from rulewright.values.state import Value
 
 
-class Move(NamedTuple):
-    """An action or an ability. `reason` says why it is not `allowed`.
-
-    The entity is given as the parameter `role`, and `parameters` names the others.
-    """
-
+class _MoveParts(NamedTuple):
     name: str
     label: str | None
     role: str
     parameters: tuple[str, ...]
     allowed: bool
     reason: str | None
+
+
+class Move(_MoveParts):
+    """An action or an ability. `reason` says why it is not `allowed`.
+
+    The entity is given as the parameter `role`, and `parameters` names the others. A `gm` move has
+    an empty `role`.
+    """
+
+    #: The lawful values of each parameter that has some: a list, or a `range`. It is no part of
+    #: the tuple, which programs unpack.
+    values: Mapping[str, Sequence[Exported]] = MappingProxyType({})
 
 
 def why_not(session: Session, step: Step) -> str | None:
@@ -62,69 +76,54 @@ def _refusal(
 
 
 def moves(session: Session, entity: int) -> list[Move]:
-    row = session.visible[entity]
-    held = [slots.ability.routine for slots in held_by(session.machine, row)]
-    found, waiting = [], session.language.text(WAITING)
-    for routine in [*session.machine.program.actions, *filter(None, held)]:
+    program = session.machine.program
+    held = [slots.ability.routine for slots in held_by(session.machine, session.visible[entity])]
+    found = []
+    for routine in [*program.actions, *filter(None, held)]:
         role = next((p for p in routine.parameters if takes_entity(p.type)), None)
-        if role and entity in _candidates(session, role.type, [entity]):
-            reason = waiting if session.pending else _reason(session, routine, role, entity)
-            others = tuple(p.name for p in routine.parameters if p is not role)
-            label = session.language.label_or_none(routine.ability or routine)
-            found.append(Move(routine.name, label, role.name, others, reason is None, reason))
+        if role and not routine.access and entity in candidates(session, role.type, [entity]):
+            found.append(_move(session, routine, role, entity))
+    if entity == 0:
+        usable = [*program.actions, *(a.routine for a in program.all(Ability) if a.routine)]
+        found += [_move(session, r, None, entity) for r in usable if r.access == "gm"]
     return found
 
 
-def _can_be_listed(of: Type) -> bool:
-    return takes_entity(of) or isinstance(present(of), Enum) or present(of) is BOOL
+def _move(session: Session, routine: Routine, role: Parameter | None, entity: int) -> Move:
+    arguments = Arguments(session, routine, role, entity)
+    waiting = session.language.text(WAITING)
+    reason = waiting if session.pending else _reason(session, routine, arguments)
+    others = tuple(p.name for p in routine.parameters if p is not role)
+    label = session.language.label_or_none(routine.ability or routine)
+    move = Move(routine.name, label, role.name if role else "", others, reason is None, reason)
+    move.values = arguments.shown()
+    return move
 
 
-def _candidates(session: Session, of: Type, entities: Sequence[int]) -> list[Value]:
-    if isinstance(of, Maybe):
-        return [*_candidates(session, of.item, entities), None]
-    if isinstance(of, Kind):
-        kinds, state = session.machine.layout.families[of], session.visible
-        return [e for e in entities if state[e][KIND] in kinds and state[e][PRESENT]]
-    if isinstance(of, Enum):
-        return list(of.labels)
-    return [True, False] if of is BOOL else [e for e in entities if session.visible[e][PRESENT]]
-
-
-def _parameters_read(routine: Routine, *lines: checked.Statement) -> set[Parameter]:
-    read = {node.variable for node in walk(*lines) if isinstance(node, checked.Local)}
-    return {parameter for parameter in routine.parameters if parameter.variable in read}
+def move_json(move: Move) -> dict[str, object]:
+    return move._asdict() | {"values": {n: options_json(v) for n, v in move.values.items()}}
 
 
 def _sure_guards(machine: Machine, routine: Routine) -> Procedure:
     def is_sure(line: checked.Statement) -> bool:
         reached = machine.dependencies.reached([line])
-        return all(_can_be_listed(p.type) for p in _parameters_read(routine, line)) and not any(
+        return all(can_be_listed(routine, p) for p in parameters_read(routine, line)) and not any(
             checked.does(node, Effect.CHANCE | Effect.ASKS) for node in reached
         )
 
     return machine.procedure(lower.guards_of, routine, tuple(filter(is_sure, routine.guards)))
 
 
-def _reason(session: Session, routine: Routine, role: Parameter, entity: int) -> str | None:
-    read = _parameters_read(routine, *routine.guards)
-    # The entity itself comes last: "cannot attack itself" is seldom the reason that matters.
-    everyone = [*range(1, entity), *range(entity + 1, len(session.state)), *sorted({0, entity})]
-    choices: list[list[Value]] = []
-    for parameter in routine.parameters:
-        if parameter is role:
-            choices.append([entity])
-        elif not _can_be_listed(parameter.type):
-            choices.append([None])
-        elif candidates := _candidates(session, parameter.type, everyone):
-            choices.append(candidates if parameter in read else candidates[:1])
-        else:
-            holes = {"kind": parameter.type, "role": parameter}
-            return session.language.say("there is no `{kind}` in play to be its `{role}`", **holes)
-    guards, trials = _sure_guards(session.machine, routine), product(*choices)
-    first = None
-    for arguments in islice(trials, _MOST_TRIALS):
+def _reason(session: Session, routine: Routine, arguments: Arguments) -> str | None:
+    read = parameters_read(routine, *routine.guards)
+    # Whose ability it is matters even where no line reads it.
+    trials = arguments.trials(read | set(routine.parameters[: bool(routine.ability)]))
+    guards, first = _sure_guards(session.machine, routine), None
+    for given in islice(trials, MOST_TRIALS):
+        if given is None:
+            continue
         try:
-            reason = _refusal(session, guards, arguments, None)
+            reason = _refusal(session, guards, given, None)
         except RulewrightError as error:
             if error.code == "limit":
                 return error.message
@@ -132,10 +131,10 @@ def _reason(session: Session, routine: Routine, role: Parameter, entity: int) ->
         if reason is None:
             return None
         first = first or reason
-    if next(trials, None):
+    if first and next(trials, None):
         return session.language.say(
             "it is not known: the first {count:,} ways to do it were refused ({reason})",
-            count=_MOST_TRIALS,
+            count=MOST_TRIALS,
             reason=first,
         )
-    return first
+    return first or arguments.lack

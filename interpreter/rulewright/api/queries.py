@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from rulewright.api.results import Result
 from rulewright.checker import check_query, has_errors
+from rulewright.checker.given import misplaced
 from rulewright.checker.program import Kind, Routine
 from rulewright.checker.types import Type
 from rulewright.codegen.machine import Machine
@@ -158,6 +159,7 @@ class Query:
         if seed is None and dice is None and (throw_again := self._throw):
             thrown = throw_again()
             return Result(thrown.total, (notes.Roll(thrown, 0),))
+        require_playable(self._routine)
         limits = self._machine.limits
         generator = _SHARED_GENERATOR if seed is None else generator_for(seed)
         if self._recipe is not None and dice is None:
@@ -222,7 +224,8 @@ class Query:
                     return odds_of_dice(self._recipe, within, budget)
                 start = state or [machine.layout.blank_table]
                 procedure, of = self._procedure(fresh=state is None), self._routine.returns
-                return odds_of_call(machine, procedure, start, (), of, budget, within)
+                given = self._routine.given.condition.span if self._routine.given else None
+                return odds_of_call(machine, procedure, start, (), of, budget, within, given)
             except RulewrightError as error:
                 error.span = error.span or self._routine.span
                 raise
@@ -248,6 +251,11 @@ class Query:
         seed = _SHARED_GENERATOR.getrandbits(32) if seed is None else seed
         subject = Subject(self._machine, self._routine, self._steps, self._values)
         return simulate(subject, runs, seed, generator_for(seed), jobs, executor, progress)
+
+
+def require_playable(query: Routine) -> None:
+    if query.given:
+        raise CheckError([misplaced(query.given).diagnostic])
 
 
 def result_type(query: Query) -> Type:

@@ -22,6 +22,12 @@ from rulewright.values.text import brief, key_text, normal
 _NUMBERS_LISTED = 1000
 
 
+def options_json(options: Sequence[Exported]) -> dict[str, object]:
+    between = [options.start, options.stop - 1] if isinstance(options, range) else None
+    listed = () if between and between[1] - between[0] >= _NUMBERS_LISTED else options
+    return {"options": as_json(list(listed)), "between": between}
+
+
 class Question:
     """A choice that an action waits for. It stays readable after the game has moved on.
 
@@ -90,13 +96,9 @@ class Question:
         return Question(self._state, self._choice, plain, self._language)
 
     def to_json(self) -> dict[str, Any]:
-        options = self.options
-        between = [options.start, options.stop - 1] if isinstance(options, range) else None
-        listed = () if between and between[1] - between[0] >= _NUMBERS_LISTED else options
         return {
             **{part: getattr(self, part) for part in ("form", "who", "prompt", "text")},
-            "options": as_json(list(listed)),
-            "between": between,
+            **options_json(self.options),
             "default": as_json(self.default),
             "least": self.least,
             "most": self.most,

@@ -41,6 +41,7 @@ from rulewright.values.text import normal
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from rulewright.api.charts import Chart
     from rulewright.probability.odds import Odds
     from rulewright.probability.simulation import Simulation
 
@@ -86,6 +87,13 @@ class Ruleset:
         return self.query(query).simulate(
             runs, seed=seed, jobs=jobs, executor=executor, progress=progress
         )
+
+    def charts(self) -> list[Chart]:
+        """The charts that it declares. Give a case's `query` to `odds` or `simulate`."""
+        from rulewright.api.charts import charts
+
+        with self._machine.request():
+            return charts(self._machine)
 
     def describe(self) -> dict[str, Any]:
         """Its kinds, presets, actions, abilities, options and assumptions, as JSON data."""
@@ -244,7 +252,10 @@ class Game:
             return view(self._session, viewers)
 
     def moves(self, entity: Entity | str, /) -> list[Move]:
-        """The actions that it can be first in and the abilities it can use, allowed now or not."""
+        """The actions that it can be first in and the abilities it can use, allowed now or not.
+
+        None is `internal`, and only "gm" has the game master's.
+        """
         with self._session.machine.request():
             return moves(self._session, self._session.index(entity))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rulewright.api.names import fit_name, member_named, named
-from rulewright.api.queries import Query, code_of
+from rulewright.api.queries import Query, code_of, require_playable
 from rulewright.checker import checked
 from rulewright.checker.program import Ability, Family, Kind, Preset, Routine
 from rulewright.checker.types import ANYONE, BOXES, NOTHING, Type
@@ -164,5 +164,6 @@ def pass_time(
 
 def run(query: Query, text: str) -> Step:
     machine, routine = code_of(query)
+    require_playable(routine)
     procedure = machine.procedure(lower.procedure_of, routine)
     return Step(Call("run", text, machine, procedure, {}, routine.returns, routine), ())

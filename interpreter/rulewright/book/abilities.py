@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from rulewright.book.markup import facts, items, sentence, tag
+from rulewright.book.markup import escaped, facts, items, sentence, tag
 from rulewright.book.naming import number, words
 from rulewright.book.steps import Steps
 from rulewright.checker import types
@@ -46,6 +46,8 @@ def parameters(say: Steps, given: Sequence[Parameter]) -> str:
         of = parameter.type
         is_evident = of is types.INT or str(of).casefold() == parameter.name
         notes = [say.names.label(parameter), "" if is_evident else say.names.noun(of)]
+        if parameter.values:
+            notes.append(f"from {escaped(parameter.values.span.text)}")
         if default := getattr(parameter.node, "default", None):
             notes.append(f"usually {say.phrase(default)}")
         notes.append(say.names.inline(parameter.documentation))

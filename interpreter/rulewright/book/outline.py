@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rulewright.checker.program import Declared, Program
+from rulewright.checker.program import Ability, Declared, Program, Routine
 from rulewright.syntax import nodes
 
 _COMMENT_RUN = re.compile(r"(?m)(?:^#(?!#).*\n?)+")
@@ -29,6 +29,8 @@ _GROUPS = {
     "preset": "Stat blocks",
     "action": "Actions",
     "function": "Actions",
+    "gm": "The game master’s moves",
+    "internal": "Steps of other rules",
     "ability": "Abilities",
     "condition": "Conditions",
     "rule": "Standing rules",
@@ -42,6 +44,11 @@ class Section:
     title: str
     introduction: str = ""
     entries: list[Declared] = field(default_factory=list)
+
+
+def access_of(declared: Declared) -> nodes.Access | None:
+    routine = declared.routine if isinstance(declared, Ability) else declared
+    return routine.access if isinstance(routine, Routine) else None
 
 
 def _titles(file: nodes.File) -> Iterator[tuple[int, Section]]:
@@ -83,7 +90,7 @@ def sections(program: Program) -> list[Section]:
                 position = bisect_right(starts, node.span.start)
                 section = titles[position - 1][1] if position else opening
             else:
-                title = _GROUPS.get(declared.word, "Shared by the table")
+                title = _GROUPS.get(access_of(declared) or declared.word, "Shared by the table")
                 if title not in groups:
                     found.append(groups.setdefault(title, Section(title)))
                 section = groups[title]

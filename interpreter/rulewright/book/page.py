@@ -10,7 +10,7 @@ from rulewright.book.abilities import ability_card, routine_card
 from rulewright.book.markup import capitalised, escaped, facts, items, series, table, tag
 from rulewright.book.naming import Names, words
 from rulewright.book.odds import Charts
-from rulewright.book.outline import sections
+from rulewright.book.outline import access_of, sections
 from rulewright.book.steps import Steps
 from rulewright.checker.program import (
     Ability,
@@ -45,6 +45,7 @@ _PAGE = """<!doctype html>
 """
 
 _SORTS = {"enum": "", "record": "", "kind": "", "constant": "", "function": "", "bands": "Results"}
+_ACCESS = {None: "", "gm": "Game master only", "internal": "A step of other rules"}
 
 
 def page(rules: Ruleset) -> str:
@@ -101,6 +102,7 @@ class _Book:
         for section in sections(self._program):
             entries = "\n".join(map(self._entry, section.entries))
             main = [d for d in section.entries if d.word not in ("function", "option", "constant")]
+            main = [d for d in main if access_of(d) != "internal"]
             inside = names.prose(section.introduction) + tag("div", entries, "entries")
             yield escaped(section.title), inside, [names.link(d) for d in main]
         appendices = {
@@ -127,7 +129,7 @@ class _Book:
             sort += f" · {names.link(declared.owner)}"
         elif isinstance(declared, Field | Family):
             sort, css = "Shared by the table", "shared"
-        tags = [sort, "House rule" if _is_override(declared) else ""]
+        tags = [sort, _ACCESS[access_of(declared)], "House rule" if _is_override(declared) else ""]
         heading = tag("h3", title) + "".join(tag("span", text, "tag") for text in tags)
         note = declared.assumed and f"Assumed: {names.inline(declared.assumed)}"
         parts = [tag("header", heading), names.prose(declared.documentation), inside]

@@ -7,14 +7,13 @@ from rulewright import metering
 from rulewright.checker import checked, dice, expectations, given, rerolls  # noqa: F401 (this registers them)
 from rulewright.checker.checked import literal
 from rulewright.checker.content import constants  # noqa: F401
-from rulewright.checker.conversion import convert, settled
 from rulewright.checker.declarations import check_declarations, preset_spawns
+from rulewright.checker.expansions import clashes
 from rulewright.checker.loading import Loader
-from rulewright.checker.names import named_declaration
 from rulewright.checker.program import Kind, Program, Routine
+from rulewright.checker.queries import check_steps
 from rulewright.checker.scope import Checker, Scope
 from rulewright.checker.statements import statement
-from rulewright.checker.types import DICE, INT, NOTHING, ListOf
 from rulewright.checker.whole_program import whole_program_problems
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError
@@ -57,7 +56,7 @@ def check_ruleset(
         files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
         program, found = check_files(files, options or {}, limits, complete=loader.complete)
     program.paths, program.root = loader.paths, loader.root
-    return program, in_order(loader.diagnostics + found)
+    return program, in_order([*loader.diagnostics, *found, *clashes(loader.files, loader.used())])
 
 
 def check_files(
@@ -113,24 +112,6 @@ def check_query(
     with metering.request(limits, span, size_of(program)), checker.reporting(span):
         for name, node in (values or {}).items():
             body.append(statement(scope, nodes.Let(node.span, nodes.Name(span, name), None, node)))
-        for step in steps:
-            step = step.value if isinstance(step, nodes.Evaluate) else step
-            if isinstance(step, nodes.Statement):
-                body.append(statement(scope, step))
-                continue
-            table = named_declaration(scope, step)
-            if isinstance(table, Routine) and table.dice:
-                step = nodes.Roll(step.span, step)
-            value = scope.check(step)
-            # After an action, a field that holds dice is being looked at, not rolled.
-            follows = bool(body) and isinstance(body[-1], checked.Evaluate)
-            if not (follows and isinstance(value, checked.Read)):
-                value = settled(scope, value)
-            if value.type == ListOf(DICE):
-                value = convert(scope, value, ListOf(INT))
-            body.append(checked.Evaluate(step.span, value))
-        if isinstance(last := body[-1], checked.Evaluate) and last.value.type is not NOTHING:
-            body[-1] = checked.Jump(last.span, "return", last.value)
-            query.returns = last.value.type
+        body += check_steps(scope, query, steps)
     query.body = preset_spawns(scope) + tuple(body)
     return query, in_order(checker.diagnostics)

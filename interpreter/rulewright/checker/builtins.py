@@ -16,6 +16,7 @@ from rulewright.checker.conversion import (
     unified,
 )
 from rulewright.checker.expressions import stable_sort
+from rulewright.checker.given import measured
 from rulewright.checker.names import place_of, stored_place
 from rulewright.checker.operators import held_by, rank_of
 from rulewright.checker.program import Ability, Enum
@@ -254,5 +255,8 @@ def _measure(call: BuiltinCall) -> Expression:
         message = f"`{call.name}` works only in tests and queries"
         raise Problem("not-allowed-here", call.span, message, "Move this into a `test`.")
     inner = call.scope.inner(rolling=True, rolling_lists=True)
-    value = typed(inner, call.arguments[0], BOOL if call.name == "chance" else NUMBER)
+    asked, of = call.arguments[0], BOOL if call.name == "chance" else NUMBER
+    value = (
+        measured(inner, asked, of) if isinstance(asked, nodes.Given) else typed(inner, asked, of)
+    )
     return checked.Measure(call.span, NUMBER, cast(Literal["chance", "mean"], call.name), value)

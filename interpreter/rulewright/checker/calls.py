@@ -6,6 +6,7 @@ from rulewright.checker import checked
 from rulewright.checker.builtins import BUILTINS, call_builtin
 from rulewright.checker.checked import Effect, Expression, Variable, literal, local, operation
 from rulewright.checker.conversion import convert, entity, excerpt, typed
+from rulewright.checker.expansions import replaced_at
 from rulewright.checker.names import NEEDS_A_RULESET, member_of, warn_of_twins
 from rulewright.checker.operators import held_by
 from rulewright.checker.program import (
@@ -41,9 +42,12 @@ def _call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
     if not isinstance(callee, nodes.Name):
         hint = "To multiply, write `*` before the bracket."
         raise Problem("type-mismatch", callee.span, f"`{excerpt(callee)}` cannot be called", hint)
-    declared = scope.program.names.get(callee.text)
+    declared = scope.program.names.get(callee.text) or replaced_at(scope.checker, callee)
     if isinstance(declared, Enum) and declared.lookup:
         declared = scope.checker.use(callee, declared).lookup
+    elif isinstance(declared, Routine) and declared.is_replaced:
+        # This word is no use of the name, for an editor to rename.
+        scope.checker.resolve(declared)
     elif isinstance(declared, Routine | Record):
         scope.checker.use(callee, declared)
     if isinstance(declared, Record):

@@ -7,8 +7,10 @@ from itertools import takewhile
 
 from rulewright.checker import checked
 from rulewright.checker.abilities import declare_ability
+from rulewright.checker.charts import check_charts
 from rulewright.checker.checked import Effect, does, literal
 from rulewright.checker.conversion import typed
+from rulewright.checker.expansions import REPLACED, Extension, extend, says_replaced
 from rulewright.checker.kinds import (
     declare_field,
     declare_kind,
@@ -16,6 +18,7 @@ from rulewright.checker.kinds import (
     link_parent,
     link_preset,
 )
+from rulewright.checker.moves import check_moves
 from rulewright.checker.program import (
     Ability,
     Deck,
@@ -63,7 +66,9 @@ def check_declarations(checker: Checker, options: Mapping[str, nodes.Expression]
         for name, node in named.items()
     }
     _declare_members(checker, written)
-    for declared in [*program.names.values(), *program.fields]:
+    _declare_replaced(checker)
+    # The oldest first, so that an `until` keeps the name by which earlier saves know it.
+    for declared in [*program.replaced[::-1], *program.names.values(), *program.fields]:
         with checker.reporting(declared.span):
             checker.resolve(declared)
     for test in program.files[-1].declarations if program.files else ():
@@ -72,6 +77,8 @@ def check_declarations(checker: Checker, options: Mapping[str, nodes.Expression]
     for span, work in checker.later:
         with checker.reporting(span):
             work()
+    check_moves(checker)
+    check_charts(checker, written)
     for declared in list(checker.pending):
         with checker.reporting(declared.span):
             checker.resolve(declared)
@@ -88,6 +95,7 @@ def _word(node: nodes.Named) -> str:
 def _merged(checker: Checker, written: list[nodes.Declaration]) -> dict[str, nodes.Named]:
     """The declaration that stands for each name. An override takes the place of the original."""
     named: dict[str, nodes.Named] = {}
+    early: list[Extension] = []
     for node in written:
         with checker.reporting(node.span):
             if isinstance(node, nodes.Broken):
@@ -99,9 +107,19 @@ def _merged(checker: Checker, written: list[nodes.Declaration]) -> dict[str, nod
                 _take_header(checker, node)
             elif isinstance(node, nodes.Kind) and node.extends:
                 continue
+            elif isinstance(node, Extension) and node.extends:
+                if node.heading.name.text in named:
+                    extend(checker, named, node)
+                else:
+                    early.append(node)
             elif isinstance(node, nodes.Named):
                 _check_replacement(checker, node, named)
+                if original := named.get(node.heading.name.text):
+                    checker.program.overridden[node.heading] = original
                 named[node.heading.name.text] = node
+    for extension in early:
+        with checker.reporting(extension.span):
+            extend(checker, named, extension)
     return named
 
 
@@ -188,6 +206,20 @@ def _declared(checker: Checker, node: nodes.Named, setting: nodes.Expression | N
     raise TypeError(f"no rule checks a declaration of the sort {type(node).__name__}")
 
 
+def _declare_replaced(checker: Checker) -> None:
+    """Follows each chain of overrides for as long as each uses the one before."""
+    program = checker.program
+    for declared in program.names.values():
+        while isinstance(node := declared.node, nodes.Named) and node.heading in program.overridden:
+            if not says_replaced(program, node):
+                break
+            original = _declared(checker, program.overridden[node.heading], None)
+            if isinstance(original, Routine):
+                original.is_replaced = True
+            declared.replaces, declared = original, original
+            program.replaced.append(original)
+
+
 def _enum(checker: Checker, node: nodes.Enum | nodes.Bands) -> Enum:
     enum = Enum(_word(node), node.heading, node)
     for heading in node.labels if isinstance(node, nodes.Enum) else [b.heading for b in node.rows]:
@@ -218,6 +250,8 @@ def _check_option(
     setting: nodes.Expression | None, checker: Checker, option: Option, node: nodes.Option
 ) -> None:
     scope = Scope(checker, article(option.word), "read")
+    if isinstance(option.replaces, Option):
+        scope.names[REPLACED] = checker.resolve(option.replaces).value
     if node.type:
         option.type = type_of(checker, node.type)
     else:

@@ -24,6 +24,7 @@ class Loader:
         self.open_sources = open_sources or {}
         self.files: list[nodes.File] = []
         self.paths: dict[Source, Path] = {}
+        self._used: dict[nodes.Use, Path] = {}
         self.diagnostics: list[Diagnostic] = []
         self.complete = True
         self._loading: dict[Path, str] = {}
@@ -53,8 +54,14 @@ class Loader:
             del self._loading[path]
             self._loaded.add(path)
 
+    def used(self) -> dict[nodes.Use, Source]:
+        """The file that each `use` line brought in."""
+        sources = {path: source for source, path in self.paths.items()}
+        return {use: sources[path] for use, path in self._used.items() if path in sources}
+
     def _use(self, use: nodes.Use, user: Source, user_path: Path | None) -> None:
         path, name = self._locate(use.target, user, user_path)
+        self._used[use] = path
         if path in self._loading:
             names = list(self._loading.values())[list(self._loading).index(path) :]
             message = f"these files use each other: {' -> '.join([*names, names[0]])}"

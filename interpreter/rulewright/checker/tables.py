@@ -51,8 +51,11 @@ def _fill_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
     for row in node.rows:
         with checker.reporting(row.span):
             expected = table.returns if node.returns else rows[0].value.type if rows else None
-            value = scope.value(row.value, expected)
-            value = convert(scope, value, table.returns) if node.returns else value
+            if rows and rows[-1].span == row.span:
+                value = rows[-1].value  # The values joined by `or` share their result.
+            else:
+                value = scope.value(row.value, expected)
+                value = convert(scope, value, table.returns) if node.returns else value
             rows.append(Row(row.span, _bounds(scope, table, row.patterns), value))
     if len(rows) < len(node.rows):
         raise Skipped
@@ -74,7 +77,7 @@ def _bounds(
         message = f"this row has {len(patterns)} keys, and `{table}` has {len(keys)}"
         hint = "Give one value or range for each key, with a row for each combination."
         if len(keys) == 1:
-            hint = "A comma parts keys. Give each value its own row, or write a range: `a..b:`."
+            hint = "A comma parts keys. For either value, write `a or b:`, and for a range `a..b:`."
         raise Problem("wrong-arguments", patterns[0].span, message, hint)
     bounds = []
     for pattern, key in zip(patterns, keys, strict=True):

@@ -77,8 +77,9 @@ def _readings(program: Program, dependencies: Dependencies) -> list[Checked]:
     found += [line for kind in program.all(Kind) for line in kind.requirements]
     found += [line for conferral in program.conferrals for line in conferral.body]
     used = [ability.routine for ability in abilities if ability.routine]
-    owners: list[Routine | Record | Ability] = [*program.all(Routine), *program.all(Record)]
+    owners: list[Routine | Record | Ability] = [*program.routines, *program.all(Record)]
     found += [p.default for owner in [*owners, *abilities, *used] for p in owner.parameters]
+    found += [p.values for owner in [*program.routines, *used] for p in owner.parameters]
     found += [line for lookup in program.lookups for line in lookup.body]
     return [part for part in found if part] + _wording(program)
 

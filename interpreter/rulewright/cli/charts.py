@@ -199,6 +199,9 @@ def _print_notes(group: list[Distribution]) -> None:
         notes.append(
             f"{runs} run{'s' * (runs != '1')}{each}, seed {answer.seed}{within} at 95% confidence"
         )
+        if rejected := max(r.answer.rejected for r in group if not isinstance(r.answer, Odds)):
+            most = "up to " if group[1:] else ""
+            notes.append(f"not counted: {most}{rejected:,} more, where the condition did not hold")
     for note in notes:
         print(styled(f"  {note}", "dim"))
 

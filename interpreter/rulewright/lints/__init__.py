@@ -11,7 +11,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
-from rulewright.lints import presets, ranges, recursion, secrets, tables, triggers, unused
+from rulewright.lints import charts, presets, ranges, recursion, secrets, tables, triggers, unused
 from rulewright.lints.allowances import Allowances
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.survey import Survey
@@ -60,6 +60,7 @@ def _with_lints(
     survey = Survey(program, machine)
     linted = _findings(survey)
     allowable = [*(p for p in found if p.severity == "warning"), *linted, *unused.lint(survey)]
+    allowable += charts.lint(survey)
     own = [problem for problem in allowable if problem.span.source is source]
     foreign = [problem for problem in linted if problem.span.source is not source]
     if foreign and machine:

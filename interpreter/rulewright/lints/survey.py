@@ -41,7 +41,7 @@ class Survey:
         self.program = program
         self.machine = machine
         self.triggers = [t for ability in program.all(Ability) for t in ability.triggers]
-        self.tables = [r for r in program.all(Routine) if r.word == "table"] + program.lookups
+        self.tables = [r for r in program.routines if r.word == "table"] + program.lookups
         seen: set[Tree] = set()
         self.units = [Unit(owner, unseen(code, seen)) for owner, code in self._code()]
 
@@ -52,7 +52,7 @@ class Survey:
 
     def _code(self) -> Iterator[tuple[Declared | Trigger, list[Checked | None]]]:
         program = self.program
-        for declared in [*program.names.values(), *program.tests]:
+        for declared in [*program.names.values(), *program.replaced, *program.tests]:
             yield declared, _code_of(program, declared)
         for field in program.fields:
             rungs = field.rungs.value if field.rungs else None

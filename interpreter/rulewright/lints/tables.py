@@ -1,5 +1,6 @@
 """Gaps and overlaps in bands and tables, rows that no roll reaches and rolls that miss them all."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from math import inf
@@ -7,6 +8,7 @@ from math import inf
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, every
 from rulewright.checker.conversion import excerpt
+from rulewright.checker.expansions import Extension, extension_at
 from rulewright.checker.program import Enum, Kind, Routine, Row
 from rulewright.checker.types import BOOL, INT, NUMBER, TEXT, Type
 from rulewright.diagnostics import Diagnostic, Span
@@ -41,6 +43,7 @@ class _Uses:
 
     def __init__(self, survey: Survey) -> None:
         self.known = survey.machine is not None
+        self.program = survey.program
         self.references = survey.program.references
         self.in_rules = set(survey.every(checked.Invoke))
         self.calls: dict[Routine, list[checked.Invoke]] = {}
@@ -81,6 +84,8 @@ class _Table:
         self.noun = "band" if routine.word == "bands" else "row"
         self.keys = [parameter.type for parameter in routine.parameters]
         self.has_otherwise = any(row.is_otherwise for row in routine.rows)
+        #: How many rows each line made: one for each value joined by `or`.
+        self._parts = Counter(row.span for row in routine.rows)
         self.rows: list[Row] = []
         self.boxes: list[Box] = []
         #: What the rows that are written backwards would cover, if they were turned round.
@@ -163,11 +168,15 @@ class _Table:
         grid = Grid(self.boxes, [[self._ends(of)] for of in self.keys])
         taken: set[int] = set()
         shadows: dict[int, int] = {}
+        # An extension's rows are meant to come before the older ones.
+        layers = [extension_at(self.uses.program, row.span) for row in self.rows]
         for _, rows in grid.cells():
-            taken.update(rows[:1])
-            for row in rows[1:]:
-                if row not in shadows or self._is_exception(shadows[row], row):
-                    shadows[row] = rows[0]
+            firsts: dict[Extension | None, int] = {}
+            for row in rows:
+                if (first := firsts.setdefault(layers[row], row)) == row:
+                    taken.add(row)
+                elif row not in shadows or self._is_exception(shadows[row], row):
+                    shadows[row] = first
         for row, earlier in shadows.items():
             hidden = grid.finished and row not in taken
             exception = self._is_exception(earlier, row) and not hidden
@@ -179,6 +188,10 @@ class _Table:
             hint = f"The first that fits is taken. Give each value one {self.noun}."
             if hidden:
                 hint = f"This {self.noun} is never taken. Change its values, or remove it."
+            if hidden and self._parts[self.rows[row].span] > 1:
+                hint = f"Take {self._text(self.boxes[row])} out of this {self.noun}."
+            if self.rows[earlier].span == self.rows[row].span:
+                message = f"this {self.noun} covers {shared} twice"
             is_slip = hidden or (len(self.keys) == 1 and not exception)
             yield Diagnostic("overlap", message, self.rows[row].span, hint, severity(is_slip))
 
@@ -286,7 +299,8 @@ class _Table:
         for row, box in zip(self.rows, self.boxes, strict=True) if reached else ():
             label = self.estimate.constant_value(row.value) if self.noun == "band" else None
             if not meets(box[0], reached) and (routine.returns, label) not in uses.named:
-                message = f"no roll reaches this {self.noun}: {source} only {spread}"
+                part = f"{self._text(box)} in " if self._parts[row.span] > 1 else ""
+                message = f"no roll reaches {part}this {self.noun}: {source} only {spread}"
                 hint = f"Change the {self.noun}'s numbers or the dice, or remove it."
                 yield warning("unreachable", row.span, message, hint)
 

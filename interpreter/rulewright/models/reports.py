@@ -88,6 +88,8 @@ class Simulation(Case):
     """The counts and the refusals add up to `runs`."""
 
     runs: Count
+    rejected: Count
+    """The further runs that did not meet the condition after `given`."""
     seed: int
     outcomes: list[Tally]
     refused: Count

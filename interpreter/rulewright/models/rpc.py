@@ -140,13 +140,23 @@ class Opened(Document):
     question: Question | None
 
 
+class LawfulValues(Document):
+    options: list[Value]
+    """Empty for a range of over 1,000 numbers."""
+    between: list[int] | None
+    """For a range, its two ends."""
+
+
 class Move(Document):
     name: str
     label: str | None
     role: str
+    """Empty in a move of the game master's."""
     parameters: list[str]
     allowed: bool
     reason: str | None
+    values: dict[str, LawfulValues]
+    """By parameter. Values that cannot be listed, or are secret from the entity, are left out."""
 
 
 #: A document that the command of the same name prints, or a character sheet.

@@ -74,7 +74,10 @@ def _outcome(of: Type, given: object) -> Exported:
 
 
 class Simulation:
-    """The counts of `outcomes` and `refused` add up to `runs`. Its `seed` gives it again."""
+    """The counts of `outcomes` and `refused` add up to `runs`. Its `seed` gives it again.
+
+    With `given`, `rejected` more were played, which did not meet the condition.
+    """
 
     def __init__(
         self,
@@ -82,10 +85,12 @@ class Simulation:
         outcomes: Mapping[Exported, int],
         refusals: Mapping[str, int],
         seed: int | str,
+        rejected: int = 0,
     ) -> None:
         self._type = of
         self._counts = dict(outcomes)
         self.seed = seed
+        self.rejected = rejected
         self.refused = sum(refusals.values())
         self.runs = sum(outcomes.values()) + self.refused
         #: The reasons for refusal, the commonest first.
@@ -152,6 +157,7 @@ class Simulation:
         spread = None if self.standard_deviation is None else self._summary
         return {
             "runs": self.runs,
+            "rejected": self.rejected,
             "seed": self.seed,
             "outcomes": [
                 {"value": as_json(value), "count": n, "interval": list(wilson(n, self.runs))}

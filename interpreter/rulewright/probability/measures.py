@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from math import inf
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from rulewright.codegen.regions import RETURN
 from rulewright.errors import LimitError, Refused, RulewrightError
 from rulewright.ir.nodes import Procedure
 from rulewright.probability.bounded import Bounded, Doubts
+from rulewright.probability.conditions import closely, is_conditioned
 from rulewright.probability.exploring import Explorer
 from rulewright.probability.intervals import Interval, point
 from rulewright.probability.pools.foresight import Foresight
@@ -47,7 +48,10 @@ class _Question(NamedTuple):
     def answer(self, tolerance: Fraction) -> tuple[Fraction, Fraction, Fraction]:
         """The figure, the chance of the outcomes behind it, and the remainder."""
         machine, procedure, state, arguments, is_chance, budget, explorer = self
-        ends, ways = solve(machine, procedure, state, arguments, budget, tolerance, explorer)
+        within = partial(solve, machine, procedure, state, arguments, budget, explorer=explorer)
+        if is_conditioned(found := within(tolerance)):
+            found = closely(within, found, tolerance, procedure.span)
+        ends, ways = found
         values = [(end.payload, weight) for end, weight in ends.items() if end.stop is RETURN]
         if not values:
             raise Refused(next(end.payload for end in ends if end.stop is REFUSED))

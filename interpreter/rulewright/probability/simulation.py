@@ -124,7 +124,10 @@ class _Run:
         return self._handed_out < self._batches
 
     def so_far(self) -> Simulation:
-        return Simulation(self._subject.routine.returns, *self._tally, self._seed)
+        routine, (outcomes, refusals) = self._subject.routine, self._tally
+        if routine.given:
+            return Simulation(routine.returns, outcomes, {}, self._seed, refusals.total())
+        return Simulation(routine.returns, outcomes, refusals, self._seed)
 
     def _next_task(self) -> range:
         start = self._handed_out
@@ -142,8 +145,8 @@ class _Run:
         self._batch_seconds = max(played.seconds / played.batches, 1e-6)
         fitting = int(_TASK_SECONDS / self._batch_seconds)
         self._task_batches = max(1, min(fitting, 8 * played.batches))
-        if self._progress:
-            self._progress(self.so_far())
+        if self._progress and (so_far := self.so_far()).runs:
+            self._progress(so_far)
 
     def play_here(self, *, only_if_short: bool = False) -> None:
         # The first task also compiles the query, so its time says little.
@@ -209,4 +212,8 @@ def simulate(
                 with workers.Workers(jobs) as pool:
                     run.play_on(pool, jobs)
     run.play_here()
-    return run.so_far()
+    if not (played := run.so_far()).runs and (given := subject.routine.given):
+        message = f"the condition after `given` held in none of {runs:,} runs"
+        hint = "It may be impossible, or rare. Ask `odds`, or play more runs."
+        raise RulewrightError(message, hint, given.condition.span, code="impossible-condition")
+    return played

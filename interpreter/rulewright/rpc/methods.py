@@ -5,6 +5,7 @@ from itertools import count
 from typing import TypeVar
 
 from rulewright import metering
+from rulewright.api.moves import move_json
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.results import Result
 from rulewright.api.ruleset import Game, Ruleset, load, loads, machine_of, warnings_of
@@ -146,7 +147,7 @@ class Session:
         return self._game(given).view(*given.viewers)
 
     def game_moves(self, given: rpc.OfEntity) -> list[Reply]:
-        return [move._asdict() for move in self._game(given).moves(given.entity)]
+        return list(map(move_json, self._game(given).moves(given.entity)))
 
     def game_why_not(self, given: rpc.WhyNot) -> str | None:
         return self._game(given).why_not(given.action, **given.arguments)

@@ -175,6 +175,8 @@ def _refuse_as_start(machine: Machine, name: str) -> NoReturn:
 
 
 def _as_result(machine: Machine, asked: nodes.Expression) -> nodes.Statement:
+    if isinstance(asked, nodes.Given):
+        return nodes.Evaluate(asked.span, asked)  # It names its result itself.
     span, returns = asked.span, result_type(Query(machine, [asked]))
     if returns is NOTHING:
         hint = 'Ask about the game instead, as in `--then "Hero.health"`.'

@@ -102,7 +102,7 @@ class Study:
 
         def advance(so_far: Simulation) -> None:
             self._answers[self.current] = so_far
-            progress(so_far.runs, runs)
+            progress(so_far.runs + so_far.rejected, runs)
 
         return self._run(lambda query: query.simulate(runs, seed=seed, jobs=jobs, progress=advance))
 

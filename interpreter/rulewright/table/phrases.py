@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from rulewright.checker.moves import range_ends
 from rulewright.checker.program import Parameter, Record, Routine
 from rulewright.checker.types import (
     BOOL,
@@ -76,6 +77,14 @@ def choices(vocabulary: Vocabulary, of: Type) -> str:
         return f"{of.phrase()}, of which none is in play" if takes_entity(of) else of.phrase()
     listed_names = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
     return f"one of {listed_names}" if names[1:] else listed_names
+
+
+def lawful_choices(vocabulary: Vocabulary, parameter: Parameter) -> str:
+    if not parameter.values:
+        return choices(vocabulary, parameter.type)
+    if ends := range_ends(parameter.values):
+        return f"{parameter.type.phrase()} from {ends[0].span.text} to {ends[1].span.text}"
+    return f"{parameter.type.phrase()} from `{parameter.values.span.text}`"
 
 
 def statement_for(vocabulary: Vocabulary, line: str) -> str:
@@ -288,7 +297,7 @@ class _Reader:
             return self._misfit(f"`{routine}` has no use for `{word}`")
         wanted = self._wanted[0] if word else self._wanted[-1]
         what = "user" if wanted.name == "self" else f"`{wanted}`"
-        allowed = f"For its {what}, give {choices(vocabulary, wanted.type)}."
+        allowed = f"For its {what}, give {lawful_choices(vocabulary, wanted)}."
         if not word:
             return self._misfit(f"`{routine}` needs its {what}", allowed)
         absent = vocabulary.sources.matches(word) and not vocabulary.entities.matches(word)
@@ -322,7 +331,7 @@ def in_plain_words(
             hint = f"Type `{place} = {amount}`, `{place} += {amount}` or `{place} -= {amount}`."
             return RulewrightError(f"it is not clear what to do to `{terms[0].name}`", hint)
         return None
-    known = [term.name for term in vocabulary.moves.all]
+    known = [term.name for term in vocabulary.offered]
     if subject and (terms := vocabulary.declarations.matches(word)):
         message = f"`{terms[0].name}` is not something that {subject.name} does on purpose"
         return RulewrightError(message, f"Type `help {terms[0].name}`, or `can {subject.name}`.")

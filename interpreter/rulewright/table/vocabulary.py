@@ -1,17 +1,19 @@
 """Everything that can be named at the table, as the game stands."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 from rulewright.api.ruleset import Game, machine_of
+from rulewright.checker import checked
 from rulewright.checker.program import (
     Ability,
     Declared,
     Enum,
     Kind,
     Option,
+    Parameter,
     Preset,
     Record,
     Routine,
@@ -21,11 +23,13 @@ from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
 from rulewright.table.terms import NO, YES, Term, Terms, key, unquoted
 from rulewright.values.display import Wording, record_words, written
+from rulewright.values.export import Exported, json_form
 
 #: A part of `Game.view`, which is JSON data.
 Data = dict[str, Any]
 
 _RECORD_PARTS = 4
+_MOST_LISTED, _MOST_OFFERED = 12, 200
 _AS_TYPED = Wording("no", "yes", printable, records="words", no_items="none")
 
 
@@ -97,6 +101,27 @@ class Vocabulary:
     def moves(self) -> Terms:
         return Terms(term_of(routine.ability or routine) for routine in self.routines.values())
 
+    @property
+    def offered(self) -> list[Term]:
+        """The moves that menus and completion show. An internal step can only be typed in full."""
+        return [term for term in self.moves.all if self.routines[term.name].access != "internal"]
+
+    def lawful_terms(self, parameter: Parameter, values: Sequence[Exported]) -> list[Term]:
+        """The first of a move's lawful values, in the words by which they can be typed."""
+        of = present(parameter.type)
+        known = {t.name: t for t in self.values(of.item if isinstance(of, ListOf) else of).all}
+        names = [
+            self.record_term("", value).name if isinstance(value, dict) else as_typed(value)
+            for value in values[:_MOST_OFFERED]
+        ]
+        return [known.get(name) or Term(name, name) for name in names]
+
+    def lawful_text(self, parameter: Parameter, values: Sequence[Exported]) -> str:
+        if isinstance(values, range) and values[1:]:
+            return f"{values[0]} to {values[-1]}"
+        names = [term.name for term in self.lawful_terms(parameter, values[:_MOST_LISTED])]
+        return ", ".join(names + ["..."] * bool(values[_MOST_LISTED:])) or "none"
+
     @cached_property
     def sources(self) -> Terms:
         """What `add` takes. A kind that has a preset's label for its name is `blank KIND`."""
@@ -156,7 +181,7 @@ class Vocabulary:
             yield from (*held, *(term_of(o) for o in options if key(o.name) not in names))
 
     def _held_records(self, of: Record) -> Iterable[Term]:
-        """The cards in people's hands, the spells on their sheets, and the like."""
+        """The cards in people's hands, the spells on their sheets, and those that moves list."""
         held: dict[str, Term] = {}
         for spelling, sheet in self.sheets.items():
             for field in self.kind(spelling).fields:
@@ -167,6 +192,14 @@ class Vocabulary:
                 for meaning, record in found:
                     if record is not None:
                         held.setdefault(repr(record), self.record_term(meaning, record))
+        machine = machine_of(self.game.ruleset)
+        lawful = (p.values for routine in self.routines.values() for p in routine.parameters)
+        for option in (use.option for use in checked.every(checked.Shared, *lawful)):
+            for n, item in enumerate(
+                machine.constants[option] if option.type == ListOf(of) else (), 1
+            ):
+                record = json_form([machine.layout.blank_table], of, item)
+                held.setdefault(repr(record), self.record_term(f"{option}[{n}]", record))
         return held.values()
 
     def record_term(self, meaning: str, record: dict[str, object]) -> Term:

@@ -61,6 +61,8 @@ def _can(console: Console, text: str) -> None:
         raise RulewrightError("a question is waiting for its answer", "Answer it, or `undo`.")
     if not text:
         help.print_actions(vocabulary)
+    elif key(text) == "gm" and not vocabulary.entities.matches(text):
+        help.print_moves(vocabulary, "gm")
     elif found := verdict(vocabulary, text):
         is_allowed, reason = found
         print_line("yes" if is_allowed else "no" if reason is None else f"no: {reason}", "bold")

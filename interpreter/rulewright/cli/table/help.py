@@ -3,7 +3,7 @@
 from rulewright.checker.program import Ability, Declared, Enum, Kind, Parameter, Preset, Routine
 from rulewright.cli.table.output import print_flowing, print_pairs, print_paragraph
 from rulewright.cli.terminal import print_line
-from rulewright.table.phrases import choices, placeholder, usage
+from rulewright.table.phrases import lawful_choices, placeholder, usage
 from rulewright.table.vocabulary import Vocabulary, titled
 
 _MOST_SOURCE_LINES = 30
@@ -20,9 +20,14 @@ def print_sources(vocabulary: Vocabulary) -> None:
 
 
 def print_actions(vocabulary: Vocabulary) -> None:
-    routines = [r for r in vocabulary.routines.values() if r.word == "action" or r.ability]
-    print_line("Actions and abilities" if routines else "This ruleset has no actions.", "bold")
-    print_pairs([(usage(r), (r.ability or r).label or "") for r in routines], "dim")
+    offered = (vocabulary.routines[term.name] for term in vocabulary.offered)
+    moves = [routine for routine in offered if routine.word == "action" or routine.ability]
+    if not moves:
+        print_line("This ruleset has no actions.", "bold")
+    for access, title in ((None, "Actions and abilities"), ("gm", "The game master's")):
+        if routines := [routine for routine in moves if routine.access == access]:
+            print_line(title, "bold")
+            print_pairs([(usage(r), (r.ability or r).label or "") for r in routines], "dim")
 
 
 def topics(vocabulary: Vocabulary, text: str) -> list[Declared]:
@@ -35,7 +40,7 @@ def topics(vocabulary: Vocabulary, text: str) -> list[Declared]:
 
 
 def _takes(vocabulary: Vocabulary, parameter: Parameter) -> str:
-    text = choices(vocabulary, parameter.type)
+    text = lawful_choices(vocabulary, parameter)
     if parameter.default:
         source, start, end = parameter.default.span
         written = source.text[start:end]
@@ -44,12 +49,15 @@ def _takes(vocabulary: Vocabulary, parameter: Parameter) -> str:
 
 
 def print_declaration(vocabulary: Vocabulary, declared: Declared) -> None:
-    print_line(f"{declared.word} {titled(declared)}", "bold")
+    routine = declared.routine if isinstance(declared, Ability) else declared
+    access = routine.access if isinstance(routine, Routine) else None
+    print_line(f"{access or ''} {declared.word} {titled(declared)}".lstrip(), "bold")
     print_paragraph(declared.documentation or "")
     if declared.assumed:
         print_paragraph(f"Assumed: {declared.assumed}")
-    routine = declared.routine if isinstance(declared, Ability) else declared
-    if isinstance(routine, Routine):
+    if access == "internal":
+        print_line("  Other rules take this step. It is nobody's move.", "dim")
+    elif isinstance(routine, Routine):
         print_line(f"  Type: {usage(routine)}", "cyan")
         print_pairs([(placeholder(p), _takes(vocabulary, p)) for p in routine.parameters])
         if optional := [p.name for p in routine.parameters if p.has_default][1:]:
@@ -66,9 +74,16 @@ def print_moves(vocabulary: Vocabulary, name: str) -> None:
     allowed = [move for move in moves if move.allowed]
     if allowed or not moves:
         print_line(f"{name} can" if moves else f"These rules give {name} nothing to do.", "bold")
-    print_pairs(
-        [(usage(vocabulary.routines[m.name], m.role), m.label or "") for m in allowed], "dim"
-    )
+    lines = []
+    for move in allowed:
+        routine = vocabulary.routines[move.name]
+        notes = [
+            f"{placeholder(p)}: {vocabulary.lawful_text(p, move.values[p.name])}"
+            for p in routine.parameters
+            if p.name in move.values
+        ]
+        lines.append((usage(routine, move.role), "; ".join(filter(None, [move.label, *notes]))))
+    print_pairs(lines, "dim")
     if refused := [(move.name, move.reason or "") for move in moves if not move.allowed]:
         print_line(f"{name} cannot", "bold")
         print_pairs(refused, "yellow")

@@ -47,7 +47,7 @@ class TableCompleter(Completer):
             owners = vocabulary.entities.matches(re.split(r"[\s,(\[]", before[:-1])[-1])
             fields = vocabulary.fields(owners[0].meaning if owners else None)
             return fields.all + [
-                t for t in vocabulary.moves.all if vocabulary.routines[t.name].ability
+                t for t in vocabulary.offered if vocabulary.routines[t.name].ability
             ]
         if head in ("odds", "can"):
             return _for_move(vocabulary, words[1:])
@@ -62,19 +62,30 @@ class TableCompleter(Completer):
 
 def _for_move(vocabulary: Vocabulary, words: list[str]) -> list[Term]:
     routines = vocabulary.routines
-    moves = [term for term in vocabulary.moves.all if routines[term.name].word != "function"]
+    moves = [term for term in vocabulary.offered if routines[term.name].word != "function"]
     if not words:
         return vocabulary.entities.all + moves
     subjects, start = next(vocabulary.entities.runs(words), ([], 0))
     if start == len(words):
         own = {move.name for move in vocabulary.game.moves(subjects[0].name)}
         return [term for term in moves if term.name in own]
-    terms, _ = next(vocabulary.moves.runs(words, start), ([], 0))
+    terms, end = next(vocabulary.moves.runs(words, start), ([], 0))
     if not terms:
         return vocabulary.entities.all
-    types = [present(parameter.type) for parameter in routines[terms[0].name].parameters]
+    routine = routines[terms[0].name]
+    subjects = subjects or next(vocabulary.entities.runs(words, end), ([], 0))[0]
+    who = "gm" if routine.access else subjects[0].name if subjects else None
+    is_limited = any(parameter.values for parameter in routine.parameters)
+    own_moves = vocabulary.game.moves(who) if who and is_limited else []
+    lawful = next((move.values for move in own_moves if move.name == routine.name), {})
+    offered = [
+        term
+        for p in routine.parameters
+        for term in vocabulary.lawful_terms(p, lawful.get(p.name, ()))
+    ]
+    types = [present(p.type) for p in routine.parameters if p.name not in lawful]
     items = [of.item if isinstance(of, ListOf) else of for of in types if of is not INT]
-    return [term for of in items for term in vocabulary.values(of).all]
+    return offered + [term for of in items for term in vocabulary.values(of).all]
 
 
 def _prompt(console: Console) -> str:

@@ -72,7 +72,8 @@ def _action(code: Code, action: Routine, arguments: list[Var]) -> None:
                 code.do("call_ends", Const(ending.name), ir.TRUE)
         code.give(value)
 
-    code.note(notes.Action, Const(action), packed(*arguments))
+    if not action.is_replaced:
+        code.note(notes.Action, Const(action), packed(*arguments))
     code.block(action.guards)
     for ending in action.endings:
         if ending.timing == "before":

@@ -1,0 +1,91 @@
+import pytest
+
+import rulewright
+
+BASE = """
+enum Skill: climb, swim
+
+table fee(skill: Skill):
+  climb or swim: 1
+
+kind Hero:
+  stat rank[Skill] = 1
+  stat best: Skill = swim
+
+preset Ada is Hero
+
+condition keen for Hero
+
+action check(who: Hero) -> int:
+  return roll d6
+
+action train(who: Hero) -> int:
+  grant keen to who until after check
+  return 1
+"""
+MORE = """use "base.rules"
+extend enum Skill: fly
+
+extend table fee:
+  fly: 5
+
+override action train(who: Hero) -> int:
+  if false:
+    grant keen to who until after check when result > 9
+  return replaced(who) + 10
+"""
+PLAIN = 'use "base.rules"\noverride action train(who: Hero) -> int:\n  return 7\n'
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {"base": BASE, "more": MORE, "plain": PLAIN, "other": PLAIN}.items():
+        (tmp_path / f"{name}.rules").write_text(text, encoding="utf-8")
+    return tmp_path
+
+
+def test_a_save_made_without_the_expansion_opens_with_it(folder):
+    game = rulewright.load("base.rules").new_game(seed=1)
+    game.add("Ada")
+    game.do("train", who="Ada")
+    game = rulewright.load("more.rules").restore(game.save())
+    assert game.run("[Ada.rank[fly], fee(fly), fee(Ada.best)]").value == [1, 5, 1]
+    game.do("check", who="Ada")
+    assert game.run("Ada has keen").value is False
+
+
+def test_a_chain_is_one_action(folder):
+    text = 'use "more.rules"\noverride action train(who: Hero) -> int:\n  return 2 * replaced(who)'
+    (folder / "top.rules").write_text(text, encoding="utf-8")
+    result = rulewright.load("top.rules").roll("train(Ada)")
+    assert result.value == 22
+    assert [event.kind for event in result.events].count("action") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "clashes"),
+    [
+        ('use "plain.rules"\nuse "other.rules"\n', 1),
+        ('use "more.rules"\nuse "plain.rules"\n', 1),
+        ('use "plain.rules"\nuse "more.rules"\n', 0),
+        ('use "plain.rules"\nuse "other.rules"\n' + PLAIN, 0),
+    ],
+)
+def test_an_override_that_undoes_another_is_warned_of(folder, cli, text, clashes):
+    (folder / "top.rules").write_text(text, encoding="utf-8")
+    result = cli("check", "top.rules", "--strict")
+    assert result.out.count("override-clash") == result.code == clashes
+
+
+@pytest.mark.parametrize(
+    ("rows", "problem"),
+    [
+        ("1 or 2:", "no row of `t` covers 3"),
+        ("1 or 3..4 or 2..3:", "this row covers 3 twice"),
+        ('1..2: "b"\n  2 or 3..4:', "Take 2 out of this row"),
+        ("1..4 or 9:", "no roll reaches 9 in this row"),
+    ],
+)
+def test_the_lints_see_each_value_of_a_row(cli, rows, problem):
+    assert problem in cli("check", "-", stdin=f'table t on d4:\n  {rows} "a"\n').out
