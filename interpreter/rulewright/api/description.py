@@ -127,8 +127,8 @@ class _Describer:
             for p in parameters
         ]
 
-    def field(self, member: Field | Family) -> Data:
-        fields = fields_in(member)
+    def field(self, member: Field | Family, kind: Kind | None = None) -> Data:
+        fields = [field.as_in(kind) for field in fields_in(member)]
         field = fields[0]
 
         def shared(formulas: Iterable[checked.Expression | None]) -> Data | None:
@@ -170,7 +170,7 @@ class _Describer:
         lineage = kind.lineage
         return _heading(kind) | {
             "parent": _name(kind.parent),
-            "fields": [self.field(member) for member in members(kind)],
+            "fields": [self.field(member, kind) for member in members(kind)],
             "has": [a.name for k in lineage for a in k.abilities if a.word != "rule"],
             "gets": [line for k in lineage for line in self._conferrals(k)],
             "requirements": self._requirements(line for k in lineage for line in k.requirements),

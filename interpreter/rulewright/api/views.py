@@ -130,12 +130,12 @@ class _Viewer:
         label = language.label_or_none(field)
         data: dict[str, object] = {"form": field.form, "label": label, "secret": field.secret}
         read = partial(read_field, self._machine, self._state, entity, field)
-        aspects: list[Aspect] = ["minimum", "maximum"] if field.low else []
+        ends: dict[Aspect, object] = {"minimum": field.low, "maximum": field.high}
         try:
             value = read("value")
             data.update(value=self._json(field.type, value))
             data.update(text=show(self._state, field.type, value, language))
-            data.update({end: self._json(INT, read(end)) for end in aspects})
+            data.update({end: self._json(INT, read(end)) for end in ends if ends[end]})
             if field.modifiers:
                 data["unmodified"] = self._json(field.type, read("unmodified"))
         except RulewrightError as error:
