@@ -152,6 +152,9 @@ class Spawn(Expression, effects=Effect.CAST | Effect.GRANTS):
     fields: tuple[program.Field, ...]
     values: tuple[Expression, ...]
     played: bool = False
+    name: Expression | None = None
+    #: How many of the values are written, and so worked out, before the name.
+    name_place: int = 0
 
 
 class Members(Expression, effects=Effect.READS):

@@ -100,7 +100,9 @@ def _hold_to_bounds(
         settle_before(code, None, entity, ())
     outer = code.span
     for field in ordered:
-        moving = not all(isinstance(end, checked.Constant) for end in (field.low, field.high))
+        moving = not all(
+            isinstance(end, checked.Constant | None) for end in (field.low, field.high)
+        )
         if field.low and (field.form == "stat" or moving):
             code.span = field.span
             value = strays.get(field) or fields.stored(code, field, entity)
@@ -164,20 +166,28 @@ def maker(code: Code, kind: Kind) -> None:
 
 @lowers(checked.Spawn)
 def _spawn(code: Code, node: checked.Spawn) -> Expr:
-    preset, *values = code.values((node.preset, *node.values))
+    named, place = (node.name,) if node.name else (), node.name_place
+    preset, *values = code.values((node.preset, *node.values[:place], *named, *node.values[place:]))
+    name = code.held(op("entity_name", values.pop(place))) if named else ir.NONE
     pairs = [
         op("tuple", Const(field.name), op("unticked", value) if sizes else value, type=PAIRS.item)
         for field, value, written in zip(node.fields, values, node.values, strict=True)
         for sizes in [field.type is BOXES and written.type is not BOXES]
     ] + [Const(PLAYED, PAIRS.item)] * node.played
-    rest = (code.held(op("list", *pairs, type=PAIRS)), EMPTY, EMPTY, ir.NONE)
+    given = code.held(op("list", *pairs, type=PAIRS))
+
+    def make(kind: Kind) -> Expr:
+        as_given = not node.played and any(each.starts_as_given for each in kind.lineage)
+        starts = given if as_given else EMPTY
+        return code.call(maker(code.lowering, kind), preset, given, starts, EMPTY, name)
+
     if isinstance(preset, Const):
-        return code.call(maker(code.lowering, node.kind), preset, *rest)
+        return make(node.kind)
     preset, entity = code.held(preset), code.variable(ir.NONE, node.kind)
     for kind in filter(node.kind.accepts, code.program.all(Kind)):
         names = frozenset(other.name for other in code.program.all(Preset) if other.kind is kind)
         with code.when(op("in", preset, Const(names))):
-            code.assign(entity, code.call(maker(code.lowering, kind), preset, *rest))
+            code.assign(entity, make(kind))
     return entity
 
 
