@@ -7,7 +7,9 @@ formula: its `text`, with its `value` where that is the same in every game.
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from rulewright.api.charts import Chart, charts
 from rulewright.checker import checked
+from rulewright.checker.moves import range_ends
 from rulewright.checker.program import (
     Ability,
     Deck,
@@ -63,8 +65,16 @@ def describe(machine: Machine) -> Data:
         "actions": [say.routine(routine) for routine in routines if routine.word == "action"],
         "functions": [say.routine(routine) for routine in routines if routine.word == "function"],
         "abilities": [say.ability(ability) for ability in program.all(Ability)],
+        "charts": [_chart(machine, chart) for chart in charts(machine)],
         "assumptions": list(_assumptions(program)),
     }
+
+
+def _chart(machine: Machine, chart: Chart) -> Data:
+    node = machine.program.charts[chart.title].node
+    written = node.span._replace(start=node.heading.span.end)
+    cases = [case._asdict() for case in chart.cases]
+    return chart._asdict() | {"text": _text(written).strip(": "), "cases": cases}
 
 
 def _heading(declared: Declared) -> Data:
@@ -123,9 +133,16 @@ class _Describer:
 
     def parameters(self, parameters: Iterable[Parameter]) -> list[Data]:
         return [
-            _heading(p) | {"type": str(p.type), "default": self.formula(p.default)}
+            _heading(p)
+            | {"type": str(p.type), "default": self.formula(p.default)}
+            | self._lawful(p)
             for p in parameters
         ]
+
+    def _lawful(self, parameter: Parameter) -> Data:
+        low, high = ends = range_ends(parameter.values) or (None, None)
+        values = None if any(ends) else self.formula(parameter.values)
+        return {"minimum": self.formula(low), "maximum": self.formula(high), "values": values}
 
     def field(self, member: Field | Family, kind: Kind | None = None) -> Data:
         fields = [field.as_in(kind) for field in fields_in(member)]
@@ -193,7 +210,8 @@ class _Describer:
         return {
             "parameters": self.parameters(routine.parameters[1 if routine.ability else 0 :]),
             "returns": None if returns == "nothing" else returns,
-        } | self._guards(routine.guards)
+            "access": routine.access,
+        } | self._guards(routine.guards[sum(bool(p.values) for p in routine.parameters) :])
 
     def routine(self, routine: Routine) -> Data:
         return _heading(routine) | self._signature(routine)
@@ -233,15 +251,17 @@ def _quoted(span: Span) -> str:
 
 def _assumptions(program: Program) -> Iterator[Data]:
     """Each `assumed` line in force, in the order written: what is overridden assumes nothing."""
-    standing = {d.node for d in [*program.names.values(), *program.fields]}
+    in_force = [*program.names.values(), *program.replaced, *program.fields]
+    standing = {d.node.heading for d in in_force if isinstance(d.node, nodes.Named)}
+    standing.update(chart.node.heading for chart in program.charts.values())
     for file in program.files:
         pending: list[tuple[nodes.Tree, tuple[str, ...]]] = [(file, ())]
         while pending:
             node, owners = pending.pop()
-            is_replaced = node not in standing and not getattr(node, "extends", False)
-            if isinstance(node, nodes.Named) and is_replaced:
-                continue
+            is_named = isinstance(node, nodes.Named | nodes.Chart)
             heading = getattr(node, "heading", node)
+            if is_named and heading not in standing and not getattr(node, "extends", False):
+                continue
             if isinstance(heading, nodes.Heading):
                 owners = (*owners, heading.name.text)
             if reason := getattr(heading, "assumed", None):

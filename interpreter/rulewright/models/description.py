@@ -59,6 +59,10 @@ class Parameter(Named):
     type: str
     """As the language spells it: `int`, `Hero`, `list of Card`, `text or none`."""
     default: Formula | None
+    minimum: Formula | None
+    maximum: Formula | None
+    values: Formula | None
+    """The list that it must come from, where that is not a range."""
 
 
 class Record(Named):
@@ -122,6 +126,8 @@ class Preset(Named):
 class Signature(Guarded):
     parameters: list[Parameter]
     returns: str | None
+    access: Literal["internal", "gm"] | None
+    """Set where it is no player's move: a step of other rules, or the game master's."""
 
 
 class Routine(Signature, Named):
@@ -157,6 +163,24 @@ class Ability(Named):
     """How it is used on purpose, if it can be."""
 
 
+class ChartCase(Document):
+    label: str
+    query: str
+    """What `odds` takes."""
+    values: dict[str, str]
+    """What each name after `for` stands for."""
+
+
+class Chart(Document):
+    title: str
+    documentation: str | None
+    text: str
+    """The question as the ruleset writes it."""
+    cases: list[ChartCase]
+    error: str | None
+    """Why it has no cases, if it has none."""
+
+
 class Assumption(Document):
     subject: str
     """What is assumed, after what holds it: `Hero.luck`."""
@@ -186,6 +210,7 @@ class Description(Document):
     actions: list[Routine]
     functions: list[Routine]
     abilities: list[Ability]
+    charts: list[Chart]
     assumptions: list[Assumption]
 
 

@@ -18,6 +18,12 @@ from rulewright.values.export import as_json
 Data = dict[str, Any]
 
 _WORDING = Wording(text=lambda text: text or '""', records="values", widest_list=80)
+_ACTIONS = {None: "Actions", "gm": "The game master's actions", "internal": "Internal steps"}
+_USED = {
+    None: "used on purpose",
+    "gm": "used by the game master",
+    "internal": "used by other rules",
+}
 
 
 def configure(parser: Parser) -> None:
@@ -84,11 +90,14 @@ def _sections(described: Data) -> Iterator[tuple[str, Iterable[str]]]:
     yield "Shared by the table", each("fields", _field)
     yield "Kinds", (line for kind in described["kinds"] for line in _kind(kind, described["kinds"]))
     yield "Presets", each("presets", _preset)
-    yield "Actions", each("actions", _call)
+    for access, title in _ACTIONS.items():
+        actions = (action for action in described["actions"] if action["access"] == access)
+        yield title, [line for action in actions for line in _entry(action, _call(action))]
     yield "Functions", each("functions", _call)
     for form, title in (("ability", "Abilities"), ("condition", "Conditions"), ("rule", "Rules")):
         of_form = (ability for ability in described["abilities"] if ability["form"] == form)
         yield title, [line for ability in of_form for line in _entry(ability, _ability(ability))]
+    yield "Charts", (f'"{chart["title"]}": {chart["text"]}' for chart in described["charts"])
     yield "Assumptions", (f"{a['subject']}: {a['reason']}" for a in described["assumptions"])
 
 
@@ -117,9 +126,18 @@ def _band(row: Data) -> str:
     return f"{row['result']['value']} ({covered})"
 
 
+def _lawful(parameter: Data) -> str:
+    source = parameter["values"] and parameter["values"]["text"]
+    if parameter["minimum"]:
+        source = f"{parameter['minimum']['text']}..{parameter['maximum']['text']}"
+        if parameter["type"] == "int":
+            return source
+    return f"{parameter['type']} from {source}" if source else str(parameter["type"])
+
+
 def _parameters(parameters: list[Data]) -> str:
     parts = [
-        f"{p['name']}: {p['type']}" + (f" = {p['default']['text']}" if p["default"] else "")
+        f"{p['name']}: {_lawful(p)}" + (f" = {p['default']['text']}" if p["default"] else "")
         for p in parameters
     ]
     return f"({', '.join(parts)})"
@@ -177,7 +195,8 @@ def _preset(preset: Data) -> str:
 
 
 def _ability(ability: Data) -> str:
-    parts = [f"used on purpose{_call(ability['use'])}"] if ability["use"] else []
+    use = ability["use"]
+    parts = [_USED[use["access"]] + _call(use)] if use else []
     for trigger in ability["triggers"]:
         link = " " if trigger["timing"] in ("before", "after") else " of "
         part = trigger["timing"] + link + trigger["subject"]
