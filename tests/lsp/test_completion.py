@@ -46,7 +46,7 @@ def offered(editor, text):
         ("for h in all Hero:\n    if h.‸\n      return", FIELDS),
         ("if hero is Monster:\n    hero.‸", f"fury {FIELDS}"),
         ("let = 3\n  hero.‸", FIELDS),
-        ("say early.‸", "total natural dice all_dice"),
+        ("say early.‸", "total natural dice all_dice terms each_die sides top_face label"),
         ("say hero.strain.‸", "free ticked boxes"),
         ("say (draw omens).‸", "rank"),
         ("say omens.‸", "cards discards"),

@@ -13,6 +13,7 @@ from rulewright.api.results import Result
 from rulewright.api.ruleset import Ruleset, in_language
 from rulewright.checker.program import Program
 from rulewright.limits import DEFAULT_LIMITS, Limits
+from rulewright.runtime.real_dice import HostFace
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -39,7 +40,7 @@ def roll(
     query: str,
     *,
     seed: Seed = None,
-    dice: Iterable[int] | None = None,
+    dice: Iterable[HostFace] | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Result:
     """Rolls a query such as "4d6kh3". `dice` gives the faces, if they were rolled at the table."""

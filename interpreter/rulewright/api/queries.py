@@ -20,8 +20,10 @@ from rulewright.ir import lower, notes
 from rulewright.ir.nodes import Procedure
 from rulewright.limits import Limits
 from rulewright.rolling import Budget, Dice, Throw, Thrower, repeater
+from rulewright.rolling.thrower import GivenFace
 from rulewright.runtime.importer import recipe_of
 from rulewright.runtime.play import Play, Tape
+from rulewright.runtime.real_dice import HostFace, fit_faces, with_percentiles
 from rulewright.runtime.secrecy.origin import Origin
 from rulewright.syntax import nodes, parse_request, respelt, text_source
 from rulewright.values.export import Exported, exported
@@ -53,16 +55,6 @@ def generator_for(seed: Seed) -> random.Random:
         raise RulewrightError(message, code="wrong-arguments")
     # `Random` drops a number's sign, which would make two seeds one.
     return random.Random(hex(seed) if isinstance(seed, int) and seed < 0 else seed)
-
-
-def fit_faces(faces: Iterable[int]) -> tuple[int, ...]:
-    """The faces of dice that were rolled at the table."""
-    is_list = isinstance(faces, Iterable) and not isinstance(faces, str | bytes | Mapping)
-    given = tuple(faces) if is_list else ()
-    if not is_list or not all(type(face) is int and face.bit_length() < 4000 for face in given):
-        message = f"dice are a list of whole numbers, such as [4, 3], not {brief(faces)}"
-        raise RulewrightError(message, code="wrong-arguments")
-    return given
 
 
 def _check_progress(progress: object) -> None:
@@ -151,7 +143,7 @@ class Query:
             lower.in_fresh_game if fresh else lower.procedure_of, self._routine
         )
 
-    def roll(self, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
+    def roll(self, *, seed: Seed = None, dice: Iterable[HostFace] | None = None) -> Result:
         """Plays it once in a fresh game, taking the default answer to each question.
 
         `dice` are faces rolled at the table. They must all be used and, without a seed, be enough.
@@ -167,10 +159,16 @@ class Query:
                 self._throw = repeater(self._recipe, generator, limits)
             throw = Thrower(generator, limits).throw(self._recipe)
             return self._result(throw.total, (notes.Roll(throw, 0),), ())
-        play = Play(
-            self._machine, generator, measure, Tape(() if dice is None else fit_faces(dice))
-        )
-        play.only_given_dice = dice is not None and seed is None
+        faces = () if dice is None else fit_faces(dice, self._machine.program)
+
+        def start(faces: tuple[GivenFace, ...]) -> Play:
+            play = Play(self._machine, generator, measure, Tape(faces))
+            play.only_given_dice = dice is not None and seed is None
+            return play
+
+        return with_percentiles(faces, None if seed is None else generator, start, self._played)
+
+    def _played(self, play: Play) -> Result:
         state = [self._machine.layout.blank_table]
         origin = Origin(play, measure, self._procedure(fresh=True), state[:], answered=0)
         value = play.run(origin.procedure, state)

@@ -21,7 +21,6 @@ from rulewright.api.queries import (
     DEFAULT_RUNS,
     Query,
     Seed,
-    fit_faces,
     generator_for,
     odds_from,
 )
@@ -34,6 +33,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
+from rulewright.runtime.real_dice import HostFace, fit_faces
 from rulewright.syntax import nodes, read_source, text_source
 from rulewright.values.state import NAME, RUNNING, store
 from rulewright.values.text import normal
@@ -66,7 +66,9 @@ class Ruleset:
         """Compiles a query, in which each preset named is one entity."""
         return self._engine.query(text)
 
-    def roll(self, query: str, *, seed: Seed = None, dice: Iterable[int] | None = None) -> Result:
+    def roll(
+        self, query: str, *, seed: Seed = None, dice: Iterable[HostFace] | None = None
+    ) -> Result:
         return self.query(query).roll(seed=seed, dice=dice)
 
     def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
@@ -217,12 +219,12 @@ class Game:
         return self._session.resume()
 
     @contextmanager
-    def dice(self, faces: Iterable[int], /) -> Iterator[None]:
+    def dice(self, faces: Iterable[HostFace], /) -> Iterator[None]:
         """Gives the next step in the block the faces rolled at the table.
 
         They must all be used by the time the action ends. Any further dice are rolled as usual.
         """
-        self._session.faces = fit_faces(faces)
+        self._session.faces = fit_faces(faces, self._session.machine.program)
         try:
             yield
         finally:

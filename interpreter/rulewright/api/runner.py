@@ -20,7 +20,7 @@ class TestOutcome(NamedTuple):
     failure: RulewrightError | None
     events: list[Event]
     #: Every face thrown before it failed, in order.
-    dice: tuple[int, ...] = ()
+    dice: tuple[int | str, ...] = ()
 
     @property
     def problems(self) -> tuple[Diagnostic, ...]:
@@ -52,7 +52,7 @@ def _outcome(machine: Machine, test: Routine, reached: set[Span] | None) -> Test
     judge = Judge()
     #: The events and the faces of the last run that failed.
     events: list[Event] = []
-    faces: list[int] = []
+    faces: list[int | str] = []
 
     def run() -> RulewrightError | None:
         play, state = ScriptedPlay(machine, judge.measure), [machine.layout.blank_table]
@@ -61,7 +61,7 @@ def _outcome(machine: Machine, test: Routine, reached: set[Span] | None) -> Test
             play.check_nothing_is_left()
         except RulewrightError as failure:
             events[:] = Story(play.notes, state).events()
-            faces[:] = (f for note in play.notes if type(note) is Roll for f in note.throw.faces)
+            faces[:] = (f for note in play.notes if type(note) is Roll for f in note.throw.script)
             return failure
         return None
 

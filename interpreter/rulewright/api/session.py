@@ -23,10 +23,12 @@ from rulewright.ir.host import Choice
 from rulewright.ir.notes import Note
 from rulewright.ir.signatures import Part
 from rulewright.languages import Message
+from rulewright.rolling.thrower import GivenFace
 from rulewright.runtime.events import Story
 from rulewright.runtime.importer import Importer
 from rulewright.runtime.play import Play, Tape, Waiting
 from rulewright.runtime.questions import answer_type, check_answer, wrong_answer
+from rulewright.runtime.real_dice import with_percentiles
 from rulewright.runtime.secrecy.origin import Origin
 from rulewright.values.display import called
 from rulewright.values.entities import LONGEST_NAME
@@ -91,7 +93,7 @@ class Session:
         self.result: Result | None = None
         self.log: list[dict[str, object]] | None = None
         #: The faces rolled at the table for the next step.
-        self.faces: tuple[int, ...] = ()
+        self.faces: tuple[GivenFace, ...] = ()
         #: The names of the values in grants that typed statements have made secret.
         self.kept_secrets = frozenset[str]()
         self._handle = handle
@@ -167,10 +169,15 @@ class Session:
     def play(
         self, step: Step, tape: Tape = _BLANK_TAPE, delivered: int = 0, *, patient: bool = True
     ) -> Result:
-        if self.faces:
-            tape, self.faces = tape._replace(faces=tape.faces + self.faces), ()
-        play = Play(step.call.machine, self.generator, measure, tape, patient=patient)
-        return self.carry_out(step, play, delivered, None if patient else len(tape.answers))
+        def start(faces: tuple[GivenFace, ...]) -> Play:
+            given = tape._replace(faces=tape.faces + faces) if faces else tape
+            return Play(step.call.machine, self.generator, measure, given, patient=patient)
+
+        def finish(play: Play) -> Result:
+            return self.carry_out(step, play, delivered, None if patient else len(tape.answers))
+
+        faces, self.faces = self.faces, ()
+        return with_percentiles(faces, self.generator, start, finish)
 
     def carry_out(
         self, step: Step, play: Play, delivered: int = 0, answered: int | None = None

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, assert_never
 
 from rulewright.api import steps
@@ -32,10 +33,11 @@ from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.rolling import Roll
+from rulewright.rolling.roll import Part
 from rulewright.runtime.importer import Importer
 from rulewright.runtime.play import Play, Tape, Waiting
 from rulewright.runtime.questions import answer_type, check_answer
-from rulewright.values.export import ROLL_PARTS, saved_form
+from rulewright.values.export import ROLL_PARTS, TERM_PARTS, saved_form
 from rulewright.values.order import size
 from rulewright.values.state import NAME, PLAYED, Row, State, Value
 
@@ -71,11 +73,18 @@ class SaveImporter(Importer):
     def value(self, of: Type, given: object, what: str) -> Value:
         if of is NONE and given is None:
             return None
-        if of is ROLL and isinstance(given, Mapping) and given.keys() == ROLL_PARTS.keys():
-            return Roll(*(self.value(part, given[name], what) for name, part in ROLL_PARTS.items()))
+        if of is ROLL and isinstance(given, Mapping) and set(given) - {"terms"} == set(ROLL_PARTS):
+            return self._roll(given, what)
         value = super().value(of, given, what)
         # Joining two texts can leave one that is not in normal form.
         return given if of is TEXT else value
+
+    def _roll(self, given: Mapping[str, object], what: str) -> Roll:
+        terms = given.get("terms", [])
+        if not isinstance(terms, list) or not all(isinstance(term, Mapping) for term in terms):
+            raise RulewrightError(f"the terms of {what} are not a list of terms")
+        whole = Roll(*(self.value(part, given[name], what) for name, part in ROLL_PARTS.items()))
+        return replace(whole, parts=tuple(Part(*self.values(TERM_PARTS.items(), t)) for t in terms))
 
     def values(
         self, parts: Iterable[tuple[str, Type]], given: Mapping[str, object]

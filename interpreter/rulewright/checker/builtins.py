@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple, cast
 
-from rulewright.checker import checked
+from rulewright.checker import checked, symbols
 from rulewright.checker.checked import Expression, Variable, literal, local, operation
 from rulewright.checker.conversion import (
     as_totals,
     convert,
     entity,
+    item_type_of,
     listed,
     numeric,
     settled,
@@ -18,7 +19,7 @@ from rulewright.checker.conversion import (
 from rulewright.checker.expressions import stable_sort
 from rulewright.checker.given import measured
 from rulewright.checker.names import place_of, stored_place
-from rulewright.checker.operators import held_by, rank_of
+from rulewright.checker.operators import comparison, held_by, rank_of
 from rulewright.checker.program import Ability, Enum
 from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.types import BOOL, DICE, INT, NEVER, NUMBER, TEXT, ListOf, Type, maybe
@@ -57,6 +58,7 @@ def call_builtin(scope: Scope, node: nodes.Call, name: str, expected: Type | Non
     parameters, check = BUILTINS[name]
     count = len(node.arguments)
     fits = count > 0 if parameters.endswith("...") else count == len(parameters.split(","))
+    fits |= name == "count" and count == 2
     if not fits or any(argument.name for argument in node.arguments):
         message = f"`{name}` is not given the values that it takes"
         hint = f"Write `{name}({parameters})`."
@@ -110,7 +112,21 @@ def _one_number(call: BuiltinCall) -> Expression:
 
 @builtin("count", "list")
 def _count(call: BuiltinCall) -> Expression:
-    return call.gives(INT, listed(call.scope, call.arguments[0])[0])
+    """`count(xs, x)` counts the items that equal `x`. In faces, it counts a symbol."""
+    scope, span = call.scope, call.span
+    if len(call.arguments) == 1:
+        return call.gives(INT, listed(scope, call.arguments[0])[0])
+    values = scope.value(call.arguments[0])
+    face = symbols.rolled_face(values.type) or symbols.pool_face(values.type)
+    item = symbols.resolved(scope, face).symbols if face else item_type_of(scope, values)
+    wanted = scope.value(call.arguments[1], item)
+    if face and wanted.type is face.symbols:
+        values = symbols.symbols_of(scope, span, symbols.thrown_first(scope, values), face)
+    each, held = Variable("it", item_type_of(scope, values), span), Variable("x", wanted.type, span)
+    alike = comparison(scope, span, local(each, span), "==", local(held, wanted.span))
+    items = Variable("items", values.type, span)
+    found = checked.Each(span, values.type, each, local(items, span), alike, local(each, span))
+    return checked.Bind(span, INT, (items, held), (values, wanted), call.gives(INT, found))
 
 
 @builtin("sum", "list")

@@ -43,6 +43,11 @@ def _call(scope: Scope, node: nodes.Call, expected: Type | None) -> Expression:
         hint = "To multiply, write `*` before the bracket."
         raise Problem("type-mismatch", callee.span, f"`{excerpt(callee)}` cannot be called", hint)
     declared = scope.program.names.get(callee.text) or replaced_at(scope.checker, callee)
+    if isinstance(declared, Enum) and (face := declared.face):
+        scope.checker.use(callee, declared)
+        parts = bind_arguments(scope, node.span, declared, face.parameters, node.arguments)
+        made = operation(node.span, face, "list", *parts)
+        return operation(node.span, face, "real_face", made, literal(node.span, face))
     if isinstance(declared, Enum) and declared.lookup:
         declared = scope.checker.use(callee, declared).lookup
     elif isinstance(declared, Routine) and declared.is_replaced:

@@ -51,6 +51,8 @@ def _converted(scope: Scope, value: Expression, wanted: Type) -> Expression | No
         item = Variable("item", found.item, span)
         inner = _converted(scope, local(item, span), wanted.item)
         return inner and checked.Each(span, wanted, item, value, None, inner)
+    if isinstance(found, Enum) and found.face and wanted == ListOf(found):
+        return operation(span, wanted, "list", value)
     if found is ROLL and wanted in (INT, NUMBER, DICE):
         return _converted(scope, operation(span, INT, "total", value), wanted)
     if found is DICE and wanted in (INT, NUMBER, ROLL) and scope.rolling:
@@ -187,6 +189,9 @@ def common_type(first: Type, second: Type) -> Type | None:
     if {first, second} <= {INT, ROLL, DICE, NUMBER}:
         widest = {first, second} - {INT, ROLL}
         return None if len(widest) > 1 else widest.pop() if widest else INT
+    for die, pool in ((first, second), (second, first)):
+        if isinstance(die, Enum) and die.face and pool in (ListOf(die), ListOf(NEVER)):
+            return ListOf(die)
     if isinstance(first, Kind) and isinstance(second, Kind):
         return next((k for k in reversed(first.lineage) if k.accepts(second)), ANYONE)
     if isinstance(first, ListOf) and isinstance(second, ListOf):

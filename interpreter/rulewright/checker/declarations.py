@@ -24,6 +24,7 @@ from rulewright.checker.program import (
     Deck,
     Declared,
     Enum,
+    FaceRecord,
     Kind,
     Option,
     Period,
@@ -35,6 +36,7 @@ from rulewright.checker.scope import Checker, Problem, Scope, article, cycle_pro
 from rulewright.checker.signatures import parameters_of, type_of
 from rulewright.checker.starts import start_named, with_starts
 from rulewright.checker.statements import block, inferred_type, routine_body
+from rulewright.checker.symbols import declare_dice
 from rulewright.checker.tables import check_table, declare_lookup
 from rulewright.checker.types import PresetOf
 from rulewright.checker.wording import check_record_wording, check_wording, without_wording
@@ -233,6 +235,10 @@ def _enum(checker: Checker, node: nodes.Enum | nodes.Bands) -> Enum:
                 raise Problem("duplicate-name", heading.span, message, "Remove one of them.")
     if isinstance(node, nodes.Bands):
         declare_lookup(checker, enum, node)
+    elif node.symbols:
+        enum.face = FaceRecord("record", node.heading, node)
+        enum.face.enum = enum
+        checker.defer(enum, declare_dice, node)
     return enum
 
 

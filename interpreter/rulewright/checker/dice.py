@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from rulewright import rolling
-from rulewright.checker import checked
+from rulewright.checker import checked, dice_builtins, symbols  # noqa: F401 (importing registers them)
 from rulewright.checker.checked import Effect, Expression, literal, operation
 from rulewright.checker.conversion import convert, settled, throw, typed
 from rulewright.checker.names import named_declaration
-from rulewright.checker.program import Routine
+from rulewright.checker.program import Enum, Routine
 from rulewright.checker.scope import Problem, Scope, checks
-from rulewright.checker.types import DICE, INT, NUMBER, ROLL, ListOf, Type
+from rulewright.checker.types import DICE, INT, NUMBER, ROLL, TEXT, ListOf, Type
 from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
 from rulewright.syntax import nodes
@@ -86,6 +86,9 @@ def _labelled(scope: Scope, node: nodes.Labelled, expected: Type | None) -> Expr
     if value.type not in (DICE, INT):
         return value
     dice = convert(scope, value, DICE)
+    held = None if scope.cast is not None and not scope.in_test else scope.names.get(node.label)
+    if isinstance(held, checked.Variable) and (held.type is TEXT or isinstance(held.type, Enum)):
+        return operation(node.span, DICE, "labelled", dice, checked.local(held, node.span))
     return operation(node.span, DICE, "label_dice", dice, literal(node.span, node.label))
 
 
@@ -100,6 +103,8 @@ def _roll(scope: Scope, node: nodes.Roll, expected: Type | None) -> Expression:
         if table.dice:
             return _roll_on(inner, node, table, first)
     value = inner.value(node.dice)
+    if faces := symbols.rolled(scope, node.span, value):
+        return faces
     if value.type is NUMBER or (value.type is INT and checked.involves(Effect.ROLLS, value)):
         return checked.Bind(node.span, value.type, (), (), value)
     if value.type is ROLL:

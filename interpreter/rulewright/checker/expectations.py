@@ -9,6 +9,7 @@ from rulewright.checker.narrowing import facts
 from rulewright.checker.operators import about, comparison, sides
 from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.statements import checks_statement
+from rulewright.checker.symbols import scripted_face
 from rulewright.checker.types import BOOL, INT, NUMBER, ROLL, TEXT, ListOf
 from rulewright.syntax import nodes
 
@@ -26,7 +27,11 @@ def _script(scope: Scope, node: nodes.Script) -> Statement:
         if len(node.values) > 1:
             raise Problem("wrong-arguments", node.span, "a seed is one number", "Write `seed 7`.")
         return checked.Script(node.span, node.word, (typed(scope, node.values[0], INT),))
-    return checked.Script(node.span, node.word, tuple(_scripted(scope, v) for v in node.values))
+    values = (
+        (scripted_face(scope, value) if node.word == "dice" else None) or _scripted(scope, value)
+        for value in node.values
+    )
+    return checked.Script(node.span, node.word, tuple(values))
 
 
 def _scripted(scope: Scope, node: nodes.Expression) -> Expression:

@@ -19,6 +19,7 @@ from rulewright.checker.program import (
     Routine,
 )
 from rulewright.checker.scope import Problem, Scope, Skipped, article, checks
+from rulewright.checker.symbols import face_attribute
 from rulewright.checker.types import (
     ANYONE,
     BOXES,
@@ -43,6 +44,11 @@ NEEDS_A_RULESET = "A ruleset's names need that ruleset: give it with `-r RULESET
 PARTS: dict[Type, dict[str, Type]] = {
     ROLL: {"total": INT, "natural": INT, "dice": ListOf(INT), "all_dice": ListOf(INT)},
     BOXES: {"free": ListOf(INT), "ticked": ListOf(INT), "boxes": ListOf(INT)},
+}
+#: What dice have as well as rolls, so that reading it rolls nothing.
+INSIDE: dict[Type, dict[str, Type]] = {
+    of: {"terms": ListOf(of), "each_die": ListOf(of), "sides": INT, "top_face": INT, "label": TEXT}
+    for of in (DICE, ROLL)
 }
 _EVERYDAY_WORDS = {"yes": "true", "no": "false", "none": "none", "nothing": "none", "null": "none"}
 _ONLY_SOMETIMES = {
@@ -211,6 +217,10 @@ def _attribute(scope: Scope, node: nodes.Attribute, expected: Type | None) -> Ex
             scope.checker.unknown(name, f"a deck has no `{name.text}`", ("cards", "discards"))
         return checked.Pile(span, ListOf(deck.card_type), deck, name.text == "discards")
     owner = scope.value(node.owner)
+    if shown := face_attribute(scope, node, owner):
+        return shown
+    if name.text in (inside := INSIDE.get(owner.type, {})):
+        return operation(span, inside[name.text], f"{owner.type}_{name.text}", owner)
     if owner.type is DICE or isinstance(owner.type, Maybe):
         owner = convert(scope, owner, ROLL if owner.type is DICE else present(owner.type))
     if isinstance(owner.type, PresetOf):
@@ -236,7 +246,7 @@ def _attribute(scope: Scope, node: nodes.Attribute, expected: Type | None) -> Ex
         return operation(span, parts[name.text], name.text, owner)
     message = f"`{excerpt(owner)}` is {owner.type.phrase()}, which has no `{name.text}`"
     if parts:
-        scope.checker.unknown(name, message, parts)
+        scope.checker.unknown(name, message, parts | INSIDE.get(owner.type, {}))
     hint = "Only entities, records, rolls and boxes have parts. To count a list, use `count(...)`."
     raise Problem("type-mismatch", name.span, message, hint)
 
@@ -267,7 +277,10 @@ def _index(scope: Scope, node: nodes.Index, expected: Type | None) -> Expression
         return operation(span, owner.type.item, "item", owner, typed(scope, node.key, INT))
     if not isinstance(owner.type, Kind):
         message = f"`{excerpt(owner)}` is {owner.type.phrase()}, so `[...]` picks nothing from it"
-        raise Problem("type-mismatch", span, message, "Only lists and entities take `[...]`.")
+        hint = "Only lists and entities take `[...]`."
+        if owner.type is DICE and isinstance(node.key, nodes.Name):
+            hint = f'To label these dice, write `labelled({excerpt(owner)}, "{node.key.text}")`.'
+        raise Problem("type-mismatch", span, message, hint)
     key = (scope.inner(kind=None) if _names_field(scope, node.key) else scope).value(node.key)
     if not isinstance(key.type, Enum):
         message = f"`{excerpt(key)}` is {key.type.phrase()}, not a label that names a field"

@@ -19,6 +19,7 @@ from rulewright.checker.names import is_bare_label
 from rulewright.checker.narrowing import assuming, facts, widened
 from rulewright.checker.program import Ability, Enum, Kind
 from rulewright.checker.scope import Checker, Problem, Scope, checks
+from rulewright.checker.symbols import pool_arithmetic
 from rulewright.checker.types import (
     ANYONE,
     BOOL,
@@ -64,6 +65,8 @@ def arithmetic(
     scope: Scope, span: Span, left: Expression, operator: str, right: Expression
 ) -> Expression:
     """One step of arithmetic, on numbers, dice, labels, lists or texts."""
+    if pool := pool_arithmetic(scope, span, left, operator, right):
+        return pool
     additive = operator in ("+", "-")
     if isinstance(left.type, Enum) and additive and not _means_field(scope, left):
         steps = convert(scope, right, INT)

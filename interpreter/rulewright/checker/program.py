@@ -25,6 +25,7 @@ from rulewright.checker.tree import (
 from rulewright.checker.types import INT, NEVER, NOTHING, EntityType, RecordType, Type, is_compound
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.languages import AS_WRITTEN
+from rulewright.rolling.symbols import SymbolDie
 from rulewright.syntax import nodes
 
 
@@ -79,6 +80,8 @@ class Enum(Declared, Type):
     """An `enum`, or `bands`, whose `lookup` takes a number to its label."""
 
     lookup: Routine | None = None
+    #: If its labels are symbol dice, the type of what they show.
+    face: FaceRecord | None = None
 
     def prepare(self) -> None:
         self.labels: dict[str, Declared] = {}
@@ -102,6 +105,20 @@ class Parameter(Declared):
 class Record(Declared, RecordType):
     def prepare(self) -> None:
         self.parameters: list[Parameter] = []
+
+
+class FaceRecord(Record):
+    """What one symbol die shows. It goes by the name of its dice, which also makes one."""
+
+    enum: Enum
+    symbols: Enum
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.dice: dict[str, SymbolDie] = {}
+
+    def __str__(self) -> str:
+        return f"face of {self.name}"
 
 
 class Deck(Declared):

@@ -10,6 +10,7 @@ from rulewright.checker.names import named_declaration
 from rulewright.checker.program import Routine
 from rulewright.checker.scope import Scope
 from rulewright.checker.statements import statement
+from rulewright.checker.symbols import thrown_first
 from rulewright.checker.types import DICE, INT, NOTHING, ListOf
 from rulewright.syntax import nodes
 
@@ -43,5 +44,5 @@ def _outcome(scope: Scope, step: nodes.Expression, follows: bool) -> Expression:
     value = scope.check(step)
     # After an action, a field that holds dice is being looked at, not rolled.
     if not (follows and isinstance(value, checked.Read)):
-        value = settled(scope, value)
+        value = thrown_first(scope, settled(scope, value))
     return convert(scope, value, ListOf(INT)) if value.type == ListOf(DICE) else value

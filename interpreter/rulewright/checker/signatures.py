@@ -27,6 +27,11 @@ def type_of(checker: Checker, node: nodes.TypeSyntax) -> Type:
             return ListOf(type_of(checker, node.item))
         case nodes.OptionalType():
             return maybe(type_of(checker, node.present))
+        case nodes.FaceType():
+            if face := (dice := checker.find(node.dice, Enum, "set of dice")).face:
+                return face
+            hint = f"Name what a line such as `dice Combat of {dice}:` declares."
+            raise Problem("type-mismatch", node.dice.span, f"`{dice}` is not a set of dice", hint)
         case nodes.PresetType():
             return PresetOf(checker.find(node.kind, Kind, "kind"))
     name = node.name

@@ -9,7 +9,7 @@ from lsprotocol.types import CompletionItemKind as Icon
 from rulewright import resources
 from rulewright.checker import check_files
 from rulewright.checker.builtins import BUILTINS
-from rulewright.checker.names import PARTS
+from rulewright.checker.names import INSIDE, PARTS
 from rulewright.checker.program import (
     Ability,
     Deck,
@@ -177,7 +177,7 @@ def _parts(program: Program, owner: Deck | Type) -> list[Item]:
     if isinstance(owner, Kind):
         usable = [a for a in program.all(Ability) if a.routine and a.owner in owner.lineage]
         return [*_items([*_members(owner), *usable]), Item("name", Icon.Field, "text")]
-    parts = PARTS.get(ROLL if owner is DICE else owner, {})
+    parts = PARTS.get(ROLL if owner is DICE else owner, {}) | INSIDE.get(owner, {})
     return [Item(name, Icon.Field, str(part)) for name, part in parts.items()]
 
 

@@ -28,6 +28,8 @@ class Die(Document):
     value: int
     status: Literal["kept", "dropped", "rerolled"]
     exploded: bool
+    symbols: list[str] | None = None
+    """What a symbol die shows. Its `face` and `value` are the number there, or 0."""
 
 
 class Member(Document):
@@ -48,15 +50,19 @@ class Term(Document):
     total: int
     dice: list[Die]
     members: list[Member]
+    die: str | None = None
+    """The name of its dice, if they are symbol dice."""
 
 
 class Roll(_Event):
     kind: Literal["roll"]
     notation: str
     total: int
-    faces: list[int]
+    faces: list[int | str]
     """In the order that they were drawn."""
     terms: list[Term]
+    symbols: dict[str, int] | None = None
+    """For symbol dice, how many of each symbol they show."""
     comment: str | None = None
     """What the player wrote after the query. Only its first roll has it."""
 

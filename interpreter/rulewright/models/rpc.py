@@ -17,6 +17,7 @@ def _whole(given: object) -> object:
 
 Whole = Annotated[int, BeforeValidator(_whole)]
 Seed = Annotated[int | str | None, BeforeValidator(_whole)]
+Face = Whole | str | list[str]
 Id = int | float | str | None
 
 
@@ -40,7 +41,7 @@ class Query(Document):
 
 class Roll(Query):
     seed: Seed = None
-    dice: list[Whole] | None = None
+    dice: list[Face] | None = None
 
 
 class Simulate(Query):
@@ -71,7 +72,7 @@ class OfEntity(OfGame):
 
 
 class Step(OfGame):
-    dice: list[Whole] = Field([])
+    dice: list[Face] = Field([])
     """list[Whole] rolled at the table."""
 
 

@@ -98,11 +98,13 @@ class Step(_Part):
     step: Literal["begin", "add", "do", "correct", "start", "end", "run"]
     name: str = Field("", description="The kind, action, field or period, or the typed text.")
     arguments: Values = {}
-    dice: list[int] = []
+    dice: list[int | str] = []
     draws: list[Draw] = []
     answers: list[Answer] = []
     asked: Asked | None = Field(None, description="The question that it waits on.")
-    spare_dice: list[int] = Field([], description="Faces given by the host, and not yet used.")
+    spare_dice: list[int | str] = Field(
+        [], description="Faces given by the host, and not yet used."
+    )
 
 
 class _Document(_Part):

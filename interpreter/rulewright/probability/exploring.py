@@ -30,6 +30,7 @@ from rulewright.codegen.regions import RETURN, Point, Stop
 from rulewright.errors import LimitError
 from rulewright.ir.nodes import Call, Procedure
 from rulewright.ir.operations.forgetting import Recalled, Thinned
+from rulewright.ir.passes.pools import looks_inside_rolls
 from rulewright.ir.planning.plans import Plan
 from rulewright.ir.planning.sorting import Sort
 from rulewright.probability.calls import Traces
@@ -108,6 +109,7 @@ class Explorer(Runner):
         """Begins again whenever a rule needs something that was forgotten."""
         kept: set[Hashable] = set()
         self._wide.update(plan.rounds)
+        self._draws.needs_terms |= looks_inside_rolls(plan.root)
         while True:
             self._plan, self._traces, self._forgetting = plan, Traces(plan.traceable), None
             if plan.survey and EVERYTHING not in kept:

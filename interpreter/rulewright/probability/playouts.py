@@ -12,6 +12,7 @@ from rulewright.codegen.machine import Machine, locate
 from rulewright.errors import Refused, RulewrightError
 from rulewright.ir.host import Host
 from rulewright.ir.nodes import Procedure
+from rulewright.ir.passes.pools import looks_inside_rolls
 from rulewright.probability.measures import measure
 from rulewright.rolling import Dice, Roll, Thrower
 from rulewright.rolling.thrower import out_of_draws
@@ -28,8 +29,9 @@ class Tally(NamedTuple):
 
 
 class _Player(Host):
-    def __init__(self, machine: Machine, generator: Random) -> None:
+    def __init__(self, machine: Machine, generator: Random, needs_terms: bool) -> None:
         super().__init__(machine.layout, machine.limits)
+        self.needs_terms = needs_terms
         self.machine = machine
         self.thrower = Thrower(generator, machine.limits)
         self.bits = generator.getrandbits
@@ -42,7 +44,8 @@ class _Player(Host):
 
     def roll(self, dice: Dice, bonus: int) -> Roll:
         self.thrower.faces.clear()
-        return self.thrower.throw(dice).roll.plus(bonus)
+        throw = self.thrower.throw(dice)
+        return (throw.roll_with_terms if self.needs_terms else throw.roll).plus(bonus)
 
     def pick(self, items: Sequence[Value], of: Type) -> Value:
         return items[self.thrower.below(size(items))]
@@ -63,8 +66,8 @@ def playouts(
     runs: int,
 ) -> Tally:
     """Each run starts from `state`, with the limits of one action."""
-    player, limits = _Player(machine, generator), machine.limits
     *set_up, last = machine.stages(procedure)
+    player, limits = _Player(machine, generator, looks_inside_rolls(procedure)), machine.limits
     state, arguments = state[:], ()
     try:
         for stage in set_up if runs else ():

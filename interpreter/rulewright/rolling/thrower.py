@@ -1,18 +1,29 @@
 """Where faces come from: a script first, then a generator."""
 
-from collections import deque
-from collections.abc import Callable, Iterable
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any
 
+from rulewright.diagnostics import printable
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.languages import Message
 from rulewright.limits import Limits
-from rulewright.rolling.breakdown import Term, explain_terms, roll_of, throw_terms, total_of
+from rulewright.rolling.breakdown import Die, Term, explain_terms, roll_of, throw_terms, total_of
+from rulewright.rolling.inside import assembled
 from rulewright.rolling.modifiers import SELECTING, kept_ranks
-from rulewright.rolling.recipes import Dice, Pool, Sum
+from rulewright.rolling.recipes import TENS, Dice, Pool, Sum, as_sum, shows_symbols
 from rulewright.rolling.roll import Roll
 from rulewright.rolling.samplers import OutOfDraws, below, sampler_for
+from rulewright.rolling.symbols import Face
+
+#: A face from a script: a number, a symbol die's such as "hit+surge", or one of `PERCENTILE`.
+GivenFace = int | str
+#: The tens die's zero, or the two dice of a d100.
+PERCENTILE = re.compile(r"00|([0-9]0)\+([0-9])")
+_D100 = range(1, 101)
 
 
 class Throw:
@@ -54,6 +65,22 @@ class Throw:
                 return roll_of(self.terms)
         return Roll(self.total, kept, thrown, natural)
 
+    @property
+    def roll_with_terms(self) -> Roll:
+        whole = as_sum(self.dice)
+        if len(whole.terms) == 1 and whole.factors[0] == 1:
+            return assembled(whole, [self.roll.plus(-whole.bonus)])
+        alone = (replace(term, factor=1) for term in self.terms if term.recipe)
+        return assembled(whole, [roll_of((term,)) for term in alone])
+
+    @property
+    def script(self) -> Sequence[GivenFace]:
+        """The faces as they are given to throw it again."""
+        return self.faces
+
+    def outcome(self, bonus: int) -> str:
+        return str(self.total + bonus)
+
     def explain(self) -> str:
         """One plain line, such as `4d6kh3 [3, 6, (1), 4]`."""
         return explain_terms(self.terms)
@@ -70,26 +97,80 @@ class Throw:
         return f"<Throw {self.explain()} = {self.total}>"
 
 
+class SymbolThrow(Throw):
+    """A throw of symbol dice. Its `faces` are places among each die's faces."""
+
+    __slots__ = ()
+
+    def _shown(self) -> list[tuple[Pool, list[Face]]]:
+        places = iter(self.faces)
+        return [
+            (pool, [pool.symbols.faces[next(places)] for _ in range(pool.count)])
+            for pool in as_sum(self.dice).terms
+            if isinstance(pool, Pool) and pool.symbols and pool.count
+        ]
+
+    def _faces(self) -> list[Face]:
+        return [face for _, faces in self._shown() for face in faces]
+
+    @property
+    def script(self) -> Sequence[GivenFace]:
+        return list(map(str, self._faces()))
+
+    def outcome(self, bonus: int) -> str:
+        faces = self._faces()
+        counts = Counter(symbol for face in faces for symbol in face.symbols)
+        numbers = [face.number for face in faces if face.number]
+        total = [str(sum(numbers))] if numbers else []
+        return ", ".join(total + [f"{n} {symbol}" for symbol, n in counts.items()]) or "nothing"
+
+    def explain(self) -> str:
+        terms = (f"{pool} [{', '.join(map(str, faces))}]" for pool, faces in self._shown())
+        return " + ".join(terms) or "no dice"
+
+    def to_json(self) -> dict[str, Any]:
+        """A face's number stands for its value, and is 0 if it has none."""
+        terms = []
+        for pool, faces in self._shown():
+            dice = [
+                Die(len(pool.faces), face.number).to_json() | {"symbols": list(face.symbols)}
+                for face in faces
+            ]
+            term = Term(pool, None, 1, sum(face.number for face in faces))
+            terms.append(term.to_json() | {"dice": dice, "die": pool.die})
+        return super().to_json() | {
+            "total": sum(face.number for face in self._faces()),
+            "faces": list(self.script),
+            "terms": terms,
+            "symbols": dict(Counter(name for face in self._faces() for name in face.symbols)),
+        }
+
+
 class Thrower:
     """Throws dice for one action. Only `getrandbits` of the generator is used."""
 
-    __slots__ = ("_bits", "draws_left", "faces", "limits", "script")
+    __slots__ = ("_bits", "draws_left", "faces", "from_script", "limits", "script", "tens_at")
 
     def __init__(
-        self, generator: Random | None, limits: Limits, script: Iterable[int] = ()
+        self, generator: Random | None, limits: Limits, script: Iterable[GivenFace] = ()
     ) -> None:
         self._bits = None if generator is None else generator.getrandbits
         self.limits = limits
         #: Faces to use before any is drawn from the generator.
         self.script = deque(script)
         #: Every face that `throw` has drawn. As a script, it replays the same throws.
-        self.faces: list[int] = []
+        self.faces: list[GivenFace] = []
+        #: How many faces the script has supplied.
+        self.from_script = 0
+        #: Where a d100 took a ten with a digit after it, as how much of the script was left.
+        self.tens_at: tuple[int, ...] = ()
         self.draws_left = limits.draws
 
     def throw(self, dice: Dice) -> Throw:
         faces: list[int] = []
-        throw = Throw(dice, faces, self._draw(dice, faces))
-        self.faces += faces
+        total = self._draw(dice, faces)
+        throw = (SymbolThrow if shows_symbols(dice) else Throw)(dice, faces, total)
+        self.faces += throw.script
         return throw
 
     def total(self, dice: Dice) -> int:
@@ -126,7 +207,7 @@ class Thrower:
         def draw(pool: Pool) -> int:
             self._spend_draw()
             if self.script:
-                face = _possible(self.script.popleft(), pool)
+                face = self._scripted(pool)
             elif self._bits is not None:
                 face = pool.faces[below(self._bits, len(pool.faces))]
             else:
@@ -139,6 +220,27 @@ class Thrower:
             return face
 
         return total_of(throw_terms(dice, draw))
+
+    def _scripted(self, pool: Pool) -> int:
+        script = self.script
+        given = script.popleft()
+        self.from_script += 1
+        if pool.symbols:
+            if (place := pool.symbols.place_of(given)) is None:
+                shown = ", ".join(map(str, pool.symbols.faces))
+                hint = f"Its faces are {shown}. Dice are drawn in the order of their pool."
+                message = f"`{pool.die}` cannot show `{printable(str(given))}`"
+                raise RulewrightError(message, hint, code="impossible-die")
+            return place
+        given = 0 if given == "00" else given
+        if pool.faces == _D100:
+            if isinstance(given, str) and (pair := PERCENTILE.fullmatch(given)):
+                return int(pair[1]) + int(pair[2]) or 100
+            if given in TENS and script and script[0] in range(10):
+                if not given:
+                    return int(script.popleft()) or 100
+                self.tens_at += (len(script),)
+        return _possible(given, pool)
 
     def _spend_draw(self) -> None:
         self.draws_left -= 1
@@ -171,7 +273,7 @@ def out_of_draws(limits: Limits) -> LimitError:
     )
 
 
-def _possible(face: int, pool: Pool) -> int:
+def _possible(face: GivenFace, pool: Pool) -> int:
     # The type comes first: `in` would walk a huge range for anything but an int.
     if type(face) is int and face in pool.faces:
         return face

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NoReturn
 
 from rulewright.checker import check_query, checked, has_errors
-from rulewright.checker.program import Enum, Kind, Preset, Program, Record
+from rulewright.checker.program import Enum, FaceRecord, Kind, Preset, Program, Record
 from rulewright.checker.types import (
     ANYONE,
     BOOL,
@@ -30,6 +30,7 @@ from rulewright.limits import Limits
 from rulewright.rolling import Dice, Roll
 from rulewright.syntax import parse_query, text_source
 from rulewright.syntax.tree import walk
+from rulewright.values.faces import real_face
 from rulewright.values.state import KIND, NAME, PRESENT, Boxes, Row, Value
 from rulewright.values.text import brief, is_writable, key_text, normal
 
@@ -96,6 +97,8 @@ class Importer:
         limits = self.machine.limits
         if isinstance(of, Enum | PresetOf):
             return self._label(of, given, what)
+        if isinstance(of, FaceRecord):
+            return self._face(of, given, what)
         if isinstance(of, Record):
             return self._record(of, given, what)
         is_whole = isinstance(given, int) and not isinstance(given, bool)
@@ -150,6 +153,13 @@ class Importer:
             return name
         hint = suggestion(given if isinstance(given, str) else "", known)
         _wrong(what, f"must be {of.phrase()}, not {brief(given)}", hint)
+
+    def _face(self, of: FaceRecord, given: Value, what: str) -> Value:
+        parts = self._record(of, given, what)
+        try:
+            return real_face(parts, of)
+        except RulewrightError as error:
+            _wrong(what, f"is no face of its die: {error.message}", error.hint)
 
     def _record(self, of: Record, given: Value, what: str) -> tuple[Value, ...]:
         names = [part.name for part in of.parameters]

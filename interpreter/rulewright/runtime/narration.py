@@ -56,9 +56,9 @@ def narrated(
         case notes.Roll(throw, bonus):
             extra = f" {'+' if bonus > 0 else '-'} {abs(bonus)}" if bonus else ""
             data = throw.to_json()
-            data.update(notation=data["notation"] + extra, total=throw.total + bonus)
+            data.update(notation=data["notation"] + extra, total=data["total"] + bonus)
             comment = f"  # {throw.comment}" if throw.comment else ""
-            return Narration(f"{throw.explain()}{extra} = {throw.total + bonus}{comment}", data)
+            return Narration(f"{throw.explain()}{extra} = {throw.outcome(bonus)}{comment}", data)
         case notes.Lookup(kind, table, total, value):
             found = words(table.returns, value)
             if kind == "band" and isinstance(table.returns, Enum):

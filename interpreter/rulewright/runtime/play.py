@@ -20,6 +20,7 @@ from rulewright.ir.nodes import Procedure
 from rulewright.ir.notes import Note
 from rulewright.languages import Message
 from rulewright.rolling import Dice, Roll, Throw, Thrower
+from rulewright.rolling.thrower import GivenFace
 from rulewright.runtime.event_sizes import check_size
 from rulewright.runtime.questions import answer_type, check_answer
 from rulewright.values.order import size
@@ -32,7 +33,7 @@ _LASTING = frozenset({"roll", "answer", "ability", "audience", "undone"})
 
 
 class Tape(NamedTuple):
-    faces: tuple[int, ...] = ()
+    faces: tuple[GivenFace, ...] = ()
     #: The position, among those on offer, of each card drawn or item picked.
     picks: tuple[int, ...] = ()
     answers: tuple[Value, ...] = ()
@@ -100,9 +101,9 @@ class Play(Host):
             raise LimitError("events", message, "Look for a loop that never ends.")
 
     def _throw(self, dice: Dice, bonus: int) -> Throw:
-        given = len(self.thrower.script) if self.only_given_dice else None
+        before = self.thrower.from_script
         throw = self.thrower.throw(dice)
-        if given is not None and len(throw.faces) > given:
+        if self.only_given_dice and len(throw.faces) > self.thrower.from_script - before:
             message = Message("`{dice}` needs more dice than were given", dice=dice)
             hint = Message("Give a face for every die, rerolls and explosions included.")
             raise RulewrightError(message, hint, code="unscripted-roll")
@@ -122,7 +123,7 @@ class Play(Host):
         return self._throw(dice, bonus).total + bonus
 
     def roll(self, dice: Dice, bonus: int) -> Roll:
-        return self._throw(dice, bonus).roll.plus(bonus)
+        return self._throw(dice, bonus).roll_with_terms.plus(bonus)
 
     def pick(self, items: Sequence[Value], of: Type) -> Value:
         taken = len(self._picks)

@@ -54,7 +54,7 @@ class ScriptedPlay(Play):
 
     def _throw(self, dice: Dice, bonus: int) -> Throw:
         script = self.thrower.script
-        faces: list[Value] = [d.value if d.type is INT else d.span.text for d in self.draws]
+        faces: list[Value] = [d.value if d.type in (INT, TEXT) else d.span.text for d in self.draws]
         script.extend(faces)
         offered = len(script)
         try:

@@ -83,7 +83,7 @@ class DiceTerm(Expression):
     """`2d6kh1`, `(n)d(m)`, `d%`, `4dF`, `d[1,1,2]`. A count left out is None."""
 
     count: Expression | None
-    faces: Expression | ListOf | Literal["%", "F"]
+    faces: Expression | ListOf | Literal["%", "F", "00"]
     modifiers: tuple[DiceModifier, ...]
 
 
@@ -102,7 +102,7 @@ class DiceModified(Expression):
 
 
 class Labelled(Expression):
-    """`1d8 [fire]`, in a query."""
+    """`1d8 [fire]`"""
 
     value: Expression
     label: str
@@ -316,7 +316,13 @@ class PresetType(Node):
     kind: Name
 
 
-TypeSyntax = TypeName | ListType | OptionalType | PresetType
+class FaceType(Node):
+    """`face of DICE`. A `roll of DICE` is a list of them."""
+
+    dice: Name
+
+
+TypeSyntax = TypeName | ListType | OptionalType | PresetType | FaceType
 
 
 # Moments: what a trigger listens to and what a condition waits for.
@@ -638,6 +644,13 @@ class Option(Named):
     value: Expression
 
 
+class SymbolDie(Node):
+    """`NAME ["LABEL"]: FACE, FACE`, on one line or in a block."""
+
+    heading: Heading
+    faces: tuple[Expression, ...]
+
+
 class Enum(Named):
     """`enum NAME: a ["LABEL"], b`, on one line or in a block, where each may have `##` lines.
 
@@ -646,6 +659,9 @@ class Enum(Named):
 
     labels: tuple[Heading, ...]
     extends: bool = False
+    #: `dice NAME of SYMBOLS:` and a block of dice is an enum of those dice.
+    symbols: Name | None = None
+    dice: tuple[SymbolDie, ...] = ()
 
 
 class Pattern(Node):

@@ -3,6 +3,7 @@
 import re
 
 from rulewright.errors import Refused, RulewrightError
+from rulewright.runtime.real_dice import symbol_spellings, typed_faces
 from rulewright.table.phrases import statement_for
 from rulewright.table.terms import key, unquoted, words_of
 from rulewright.table.vocabulary import Vocabulary
@@ -64,9 +65,12 @@ def period(vocabulary: Vocabulary, text: str) -> tuple[str, str | None]:
     return term.meaning, vocabulary.someone(" ".join(rest)).name if rest else None
 
 
-def faces(text: str) -> list[int]:
-    words = [] if key(text) == "none" else re.sub("[−–]", "-", text).replace(",", " ").split()
-    if not all(re.fullmatch("[-+]?[0-9]{1,100}", word) for word in words):
+def faces(vocabulary: Vocabulary, text: str) -> list[int | str]:
+    spellings = symbol_spellings(vocabulary.program)
+    if (typed := [] if key(text) == "none" else typed_faces(text, spellings)) is None:
+        if spellings:
+            hint = "Type a symbol or `blank` for each die, and join two on one face with `+`."
+            raise RulewrightError(f"`{text}` is not a list of faces", hint)
         hint = "Type the faces that you rolled, as in `dice 4 3`. To roll here, type `2d6`."
         raise RulewrightError(f"`{text}` is not a list of faces", hint)
-    return [int(word) for word in words]
+    return typed

@@ -26,7 +26,7 @@ class Session:
     def __init__(self, game: Game) -> None:
         self.game = game
         #: Real dice, for the next step or answer.
-        self.faces: list[int] = []
+        self.faces: list[int | str] = []
         #: What earlier answers of the same line led to, when a later one was refused.
         self.before_refusal: list[Event] = []
         #: The lines that made the latest steps, for `undo` to name.

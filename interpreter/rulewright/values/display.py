@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from rulewright.checker.checked import Constant
-from rulewright.checker.program import Enum, Field, Record
+from rulewright.checker.program import Enum, FaceRecord, Field, Record
 from rulewright.checker.types import (
     ANYONE,
     BOOL,
@@ -24,6 +24,7 @@ from rulewright.checker.types import (
 from rulewright.diagnostics import printable
 from rulewright.languages import AS_WRITTEN, Language, Message, Term
 from rulewright.languages.messages import Deferred
+from rulewright.values.faces import face_text
 from rulewright.values.state import KIND, NAME, PRESET, Row, Value
 
 #: Python refuses to print an integer of over 4,300 digits in one piece.
@@ -95,6 +96,8 @@ def show(state: Sequence[Row], of: Type, value: Value, language: Language = AS_W
         return entity_name(state[value], language)
     if isinstance(of, ListOf):
         return f"[{', '.join(show(state, of.item, item, language) for item in value)}]"
+    if isinstance(of, FaceRecord):
+        return face_text(*value[1:])
     if isinstance(of, Record):
         return _record(state, of, value, language)
     if of is BOXES:
@@ -158,6 +161,8 @@ def written(value: object, of: Type | None = None, wording: Wording = _AS_IN_RUL
     if isinstance(value, int | Fraction):
         return fraction_text(value)
     if isinstance(value, dict):
+        if isinstance(of, FaceRecord):
+            return face_text(value["symbols"], value["number"])
         if wording.records == "words":
             name = value.get("name")
             return name if isinstance(name, str) else " ".join(record_words(value))

@@ -33,6 +33,8 @@ ROLL_PARTS: dict[str, Type] = {
     "all_dice": ListOf(INT),
     "natural": INT,
 }
+#: And of each of its terms, in the order that `Part` takes.
+TERM_PARTS: dict[str, Type] = {"label": TEXT, "sides": INT, "top_face": INT, **ROLL_PARTS}
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "{": "{{", "}": "}}"})
 #: A longer run of numbers is written by its ends.
 _LONGEST_RUN = 20
@@ -88,7 +90,8 @@ def exported(
     if of is NUMBER:
         return value.numerator if value.denominator == 1 else value
     if of is ROLL and whole_rolls:
-        return Fields({name: getattr(value, name) for name in ROLL_PARTS})
+        terms = {"terms": [part._asdict() for part in value.parts]} if value.parts else {}
+        return Fields({name: getattr(value, name) for name in ROLL_PARTS} | terms)
     return value.total if of is ROLL else str(value) if of is DICE else value
 
 

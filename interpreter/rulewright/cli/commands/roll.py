@@ -7,27 +7,32 @@ from itertools import takewhile
 
 from rulewright import metering
 from rulewright.api.queries import parsed, result_type
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.checker.types import NOTHING
 from rulewright.cli import rulesets, terminal
 from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
+from rulewright.runtime.real_dice import symbol_spellings, typed_faces
 from rulewright.values.display import written_in
 
 
-def faces(text: str) -> list[int]:
-    try:
-        return [int(face) for face in re.sub("[−–]", "-", text).replace(",", " ").split()]
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"write whole numbers, as in 4,3, not {text!r}") from None
+def _faces(arguments: argparse.Namespace, rules: Ruleset) -> list[int | str] | None:
+    if (text := arguments.dice) is None:
+        return None
+    spellings = symbol_spellings(machine_of(rules).program)
+    if (faces := typed_faces(text, spellings)) is None:
+        wanted = "symbols, as in hit+hit,blank" if spellings else "whole numbers, as in 4,3"
+        arguments.usage_error(f"argument --dice: write {wanted}, not {text!r}")
+    return faces
 
 
 def configure(parser: Parser) -> None:
     parser.add_queries('dice such as "4d6kh3", or an action to play')
     rulesets.add_ruleset(parser)
     parser.add_flag("--seed", "N", "make the roll repeatable", type=int)
-    parser.add_flag("--dice", "4,3", "the faces rolled at the table", type=faces)
+    parser.add_flag("--dice", "4,3", "the faces rolled at the table")
     parser.add_switch("--json", "print JSON")
 
 
@@ -55,10 +60,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.dice is not None and _holds_stray_faces(arguments.queries):
         arguments.usage_error("--dice takes its faces with commas and no spaces, as in --dice 4,3")
     with metering.request(limits_of(arguments)):
-        query = rulesets.loaded(arguments.ruleset, arguments).query(text)
+        rules = rulesets.loaded(arguments.ruleset, arguments)
+        faces, query = _faces(arguments, rules), rules.query(text)
         for warning in query.warnings:
             terminal.print_diagnostic(warning, sys.stderr)
-        result = query.roll(seed=arguments.seed, dice=arguments.dice)
+        result = query.roll(seed=arguments.seed, dice=faces)
         if arguments.json:
             terminal.print_json(result.to_json())
             return 0

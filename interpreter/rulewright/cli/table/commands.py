@@ -91,7 +91,7 @@ def _odds(console: Console, text: str) -> None:
 
 
 def _dice(console: Console, text: str) -> None:
-    console.faces = faces(text)
+    console.faces = faces(console.vocabulary, text)
     shown = ", ".join(map(str, console.faces))
     print_line(f"The next dice show {shown}." if shown else "The table rolls the next dice.", "dim")
 

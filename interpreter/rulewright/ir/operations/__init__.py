@@ -5,6 +5,7 @@ from rulewright.ir.operations import (  # noqa: F401 (importing registers them)
     choices,
     conferrals,
     decks,
+    dice,
     entities,
     equality,
     grants,

@@ -11,6 +11,7 @@ from rulewright.checker.types import INT, ROLL, ListOf
 from rulewright.ir import nodes as ir
 from rulewright.ir.layout import DeckSlots, Slot
 from rulewright.ir.nodes import Body, Const, Procedure, Stmt, Var
+from rulewright.ir.operations.dice import LOOKING_INSIDE
 from rulewright.ir.passes.regions import is_cut, live_before
 from rulewright.ir.passes.rewriting import Context
 from rulewright.ir.signatures import Part
@@ -62,6 +63,19 @@ def reads_decks(body: Body) -> bool:
                 return True
             case ir.Call(procedure=callee) if callee.footprint.reads & Part.DECKS:
                 bodies += [callee.body] * (callee not in seen)
+                seen.add(callee)
+    return False
+
+
+def looks_inside_rolls(root: Procedure) -> bool:
+    """Whether a linked procedure, or one that it calls, may need a roll to know its terms."""
+    seen, pending = {root}, [root]
+    for node in (node for procedure in pending for node in walk(*procedure.body)):
+        match node:
+            case ir.Op() if node.name in LOOKING_INSIDE or node.name == "measure":
+                return True
+            case ir.Call(procedure=callee):
+                pending += [callee] * (callee not in seen)
                 seen.add(callee)
     return False
 

@@ -22,6 +22,7 @@ from rulewright.probability.pools.sources import Source
 from rulewright.probability.pools.terms import Unfollowed, Unknown
 from rulewright.probability.pools.tracing import Tracer, Unfinished
 from rulewright.rolling import Weights
+from rulewright.rolling.inside import assembled
 from rulewright.rolling.recipes import Pool
 from rulewright.rolling.weights import entry_bytes
 from rulewright.values.state import Frozen, Value
@@ -165,7 +166,7 @@ class Foresight(Explorer):
             )
             inputs = {local: place.read(n) for n, local in enumerate(stretch.inputs)}
             try:
-                drawn = tracer.trace(stretch, inputs)
+                drawn = tracer.trace(stretch, inputs, self._draws.needs_terms)
                 observed = list(tracer.observed.values())
                 if not tracer.joined or tracer.joined.isdisjoint(leaves_of(observed)):
                     return self._solved_tapes(drawn, observed)
@@ -227,6 +228,10 @@ def _is_small(stretch: Stretch, given: Sequence[Value]) -> bool:
 def _taped(draw: Drawn, witness: Witness) -> tuple[Value, ...]:
     if isinstance(draw, Source):
         return draw.taped(witness[draw])
+    if draw and draw.among:
+        dice, bonus, throws = draw.among
+        is_last = draw is throws[-1]
+        return (assembled(dice, [witness[throw] for throw in throws], bonus),) if is_last else ()
     return (witness[draw] if draw else _ENTER,)
 
 

@@ -9,7 +9,7 @@ from rulewright.checker.types import BOOL, INT
 from rulewright.ir import nodes as ir
 from rulewright.ir.host import Host
 from rulewright.ir.operations.primitives import COMPARISONS
-from rulewright.probability.pools import lists
+from rulewright.probability.pools import lists, parts
 from rulewright.probability.pools.lists import Bag, Lists, Partly, Row, is_single, row_of
 from rulewright.probability.pools.sources import Rest, Throw
 from rulewright.probability.pools.terms import (
@@ -99,7 +99,8 @@ class Operations:
             case Row():
                 return (*value.items, *value.tests)
             case Bag():
-                return value.basis if value.descending is None else value.counts.values()
+                is_ordered = value.in_runs or value.descending is not None
+                return value.counts.values() if is_ordered else value.basis
             case Partly():
                 return value.followed, value.others
             case Throw():
@@ -132,7 +133,7 @@ class Operations:
         """One value or the other."""
         if then is otherwise or (is_known(then, otherwise) and key_of(then) == key_of(otherwise)):
             return then
-        if not isinstance(test, Unknown):
+        if not isinstance(test, Unknown) and parts.Split not in (type(then), type(otherwise)):
             if isinstance(then, Row | tuple) and isinstance(otherwise, Row | tuple):
                 return self._merged_rows(test, lists.as_row(then), lists.as_row(otherwise))
             if is_single(then) and is_single(otherwise):
@@ -210,6 +211,8 @@ class Operations:
 
     def _followed(self, name: str, node: ir.Op, given: list[Value]) -> Value:
         first = given[0]
+        if isinstance(first, parts.Split):
+            return parts.followed(name, first, given[1:], self._dice_of)
         if isinstance(first, Throw) and name in ("total", "natural", "dice", "all_dice"):
             return self._dice_of(first) if name == "dice" else first.whole(name)
         if name == "joined" and {type(value) for value in given} in (
@@ -217,6 +220,8 @@ class Operations:
             {Row, Unknown},
         ):
             return Partly(*(given[::-1] if isinstance(first, Unknown) else given))
+        if name == "flattened" and isinstance(first, Partly):
+            return Partly(self.lists.flattened(first.followed), first.others)
         if name in _BY_PARTS and isinstance(partly := given[_BY_PARTS[name]], Partly):
             some = [partly.followed if value is partly else value for value in given]
             if all(is_known(value) for value in given if value is not partly):

@@ -13,6 +13,7 @@ from rulewright.ir.types import DraftOf
 from rulewright.probability.pools.evaluating import Drawn, Evaluator, Exit, Frame, Locals, TooLong
 from rulewright.probability.pools.lists import Bag, Partly, Row, as_row, is_single
 from rulewright.probability.pools.operations import need
+from rulewright.probability.pools.parts import split
 from rulewright.probability.pools.sources import MOST_FACES, Rest, Source, Throw, Urn, single
 from rulewright.probability.pools.terms import Linear, Term, Unfollowed, Unknown, is_known, total
 from rulewright.rolling import Weights
@@ -32,7 +33,7 @@ class Unfinished(Exception):
 
 
 class Tracer(Evaluator):
-    def trace(self, stretch: Stretch, inputs: Locals) -> list[Drawn]:
+    def trace(self, stretch: Stretch, inputs: Locals, needs_terms: bool) -> list[Drawn]:
         """Gives the draws that are made together, in their order."""
         for local, value in inputs.items():
             is_draft = isinstance(local.type, DraftOf) and is_known(value)
@@ -40,6 +41,7 @@ class Tracer(Evaluator):
         #: How many of the loops around this place go through a list that was drawn.
         self._reading = 0
         self._escapes = stretch.escapes
+        self._needs_terms = needs_terms
         if self._block(stretch.body):
             self._leave()
         return self._drawn
@@ -313,6 +315,10 @@ class Tracer(Evaluator):
                 return card.value
         elif not self._may_draw(source, detail):
             pass
+        elif node.how == "roll" and self._needs_terms:
+            throws, roll = split(source, detail)
+            self._drawn += throws
+            return roll
         elif node.how == "roll":
             self._drawn.append(throw := Throw(source, detail))
             return throw

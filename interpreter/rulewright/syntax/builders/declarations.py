@@ -61,6 +61,16 @@ def build_band(
     return [nodes.Band(span, pattern, heading) for pattern in patterns]
 
 
+def build_symbol_dice(
+    _: Context, span: Span, heading: Heading, symbols: Name, dice: tuple[nodes.SymbolDie, ...]
+) -> nodes.Enum:
+    return nodes.Enum(span, heading, tuple(die.heading for die in dice), symbols=symbols, dice=dice)
+
+
+def build_faces_type(_: Context, span: Span, dice: Name) -> nodes.ListType:
+    return nodes.ListType(span, nodes.FaceType(span, dice))
+
+
 def build_exactly(_: Context, span: Span, value: Expression) -> nodes.Pattern:
     return nodes.Pattern(span, value, value)
 

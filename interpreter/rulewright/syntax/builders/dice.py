@@ -13,7 +13,7 @@ from rulewright.syntax.builders.context import Context
 from rulewright.syntax.nodes import DiceModifier, Expression, Number
 from rulewright.syntax.tokens import SPACES, TO_PLAIN_SIGNS, brief
 
-Faces = Expression | Literal["%", "F"]
+Faces = Expression | Literal["%", "F", "00"]
 
 _KINDS = {
     word: kind
@@ -67,7 +67,9 @@ def build_dice_term(
 ) -> nodes.DiceTerm:
     sides = die.text.lower().partition("d")[2]
     faces: Faces = "%" if sides == "%" else "F"
-    if sides.isdigit():
+    if sides == "00":
+        faces = "00"
+    elif sides.isdigit():
         faces = _number(context, sides, Span(span.source, die.end - len(sides), die.end))
     if sides in ("66", "666"):
         digits = "d6 * 10 + d6" if sides == "66" else "d6 * 100 + d6 * 10 + d6"
@@ -227,7 +229,7 @@ def _comparison_after(span: Span) -> tuple[str, str, str] | None:
 def _faces_shown(faces: Faces) -> Sequence[int] | None:
     """A die's faces in rising order, where the text alone tells."""
     if isinstance(faces, str):
-        return range(1, 101) if faces == "%" else range(-1, 2)
+        return {"%": range(1, 101), "F": range(-1, 2), "00": range(0, 100, 10)}[faces]
     if isinstance(faces, nodes.ListOf):
         values = [_literal(item) for item in faces.items]
         return None if None in values else sorted(value or 0 for value in values)
