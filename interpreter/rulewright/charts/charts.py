@@ -10,6 +10,7 @@ from math import ceil, floor, log10
 from typing import Literal, NamedTuple
 
 from rulewright.charts.shapes import FONT_SIZE, element, fitted, text, tooltip, width_of
+from rulewright.languages import AS_WRITTEN, Language
 
 #: Okabe and Ito's colours, which colour-blind readers can tell apart, with two darker ones.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6a51a3", "#8c8c8c")
@@ -40,6 +41,8 @@ class Chart(NamedTuple):
     #: What the values are, written over their scale.
     y_title: str = ""
     percent: bool = True
+    #: How its figures are written. Its words are given ready.
+    language: Language = AS_WRITTEN
 
 
 def svg(*charts: Chart, width: int = 760, height: int = 260, standalone: bool = False) -> str:
@@ -124,9 +127,13 @@ class _Panel:
                 x += width_of(name) + 32
 
     def _tick_text(self, value: float) -> str:
-        return f"{value * 100:.6g}%" if self.chart.percent else f"{value:,.10g}"
+        figure = f"{value * 100:.6g}%" if self.chart.percent else f"{value:,.10g}"
+        return self.chart.language.figures(figure)
 
     def _value_text(self, value: float) -> str:
+        return self.chart.language.figures(self._figure(value))
+
+    def _figure(self, value: float) -> str:
         if not self.chart.percent:
             return f"{value:,.2f}".rstrip("0").rstrip(".")
         if 0 < value < 0.0005:

@@ -3,15 +3,18 @@
 import shutil
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 
 from rulewright.checker.types import BOOL, NOTHING
-from rulewright.cli.terminal import can_print, print_line, styled
+from rulewright.cli.terminal import can_print, print_line, styled, worded
 from rulewright.diagnostics import display_width, printable
+from rulewright.languages import Figures, Message, Plural, Term
 from rulewright.probability.estimates import wilson
 from rulewright.probability.figures import figure_text, is_sharp, percent, percent_between
 from rulewright.probability.odds import Odds
 from rulewright.probability.summaries import QUARTERS
 from rulewright.studies.distributions import (
+    RUNNING_WORDS,
     Comparison,
     Distribution,
     Row,
@@ -26,8 +29,12 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 #: How many outcomes, or cases, may stand side by side.
 _MOST_COLUMNS = 8
 _WIDEST_HEADINGS = 90
-_PERCENTILES = {"10%": Fraction(1, 10), "median": Fraction(1, 2), "90%": Fraction(9, 10)}
-_SPREAD = ("median", "quartiles", "standard deviation")
+_PERCENTILES = {
+    Figures("10%"): Fraction(1, 10),
+    Message("median"): Fraction(1, 2),
+    Figures("90%"): Fraction(9, 10),
+}
+_SPREAD = (Message("median"), Message("quartiles"), Message("standard deviation"))
 _MOST_REASONS = 3
 
 
@@ -39,7 +46,7 @@ def bar(share: float, cells: int) -> str:
 
 
 def _aligned(table: Sequence[Sequence[str]]) -> list[str]:
-    cells = [[printable(cell) for cell in line] for line in table]
+    cells = [[printable(worded(cell)) for cell in line] for line in table]
     widths = [max(map(display_width, column)) for column in zip(*cells, strict=True)]
     return [
         "".join(" " * (2 + w - display_width(c)) + c for c, w in zip(line, widths, strict=True))
@@ -65,7 +72,7 @@ def _short_mean(result: Distribution) -> str:
     if not is_sharp(result.mean_bounds, 2):
         return figure_text(result.mean, result.mean_bounds, 2)
     whole, _, part = decimal_text(result.mean, 2).partition(".")
-    return f"{whole}.{part:0<2}"
+    return Figures(f"{whole}.{part:0<2}")
 
 
 def _percent(result: Distribution, chance: float) -> str:
@@ -81,8 +88,11 @@ def _cell(result: Distribution, chance: float) -> str:
 def _quantile(result: Distribution, share: Fraction) -> str:
     low, high = result.summary.quantile_bounds(share)
     if low is None or high is None:
-        edge = f"at most {written(high)}" if low is None else f"at least {written(low)}"
-        return "unknown" if low is high else edge
+        if low is high:
+            return Message("unknown")
+        if low is None:
+            return Message("at most {high}", high=written(high))
+        return Message("at least {low}", low=written(low))
     return written(low) if low == high else f"{written(low)}..{written(high)}"
 
 
@@ -91,7 +101,8 @@ def _spread(result: Distribution, places: int) -> dict[str, str]:
         return dict.fromkeys(_SPREAD, "-")
     lower, median, upper = (_quantile(result, share) for share in QUARTERS)
     deviation = figure_text(result.summary.deviation, result.summary.deviation_bounds, places)
-    return dict(zip(_SPREAD, (median, f"{lower} and {upper}", deviation), strict=True))
+    quartiles = Message("{first} and {last}", first=lower, last=upper)
+    return dict(zip(_SPREAD, (median, quartiles, deviation), strict=True))
 
 
 def _print_chart(group: Comparison, running: Running) -> None:
@@ -100,11 +111,14 @@ def _print_chart(group: Comparison, running: Running) -> None:
     running = running or "at least"
     summed = [_percent(result, chance) for chance in result.column(rows, running)]
     plus_or_minus = "±" if can_print("±") else "+/-"
-    columns = [["", *names], [" chance", *(_percent(result, chance) for chance in chances)]]
+    columns = [
+        ["", *names],
+        [" " + worded(Message("chance")), *(_percent(result, chance) for chance in chances)],
+    ]
     if result.runs:
         columns.append([plus_or_minus, *(percent(_margin(c, result.runs)) for c in chances)])
     if result.answer.is_ordered:
-        columns.append([running, *summed, *[""] * bool(result.refused)])
+        columns.append([RUNNING_WORDS[running], *summed, *[""] * bool(result.refused)])
     heading, *lines = _aligned(list(zip(*columns, strict=True)))
     room = shutil.get_terminal_size().columns - display_width(heading) - 3
     cells, tallest = min(_BAR_CELLS, max(_FEWEST_BAR_CELLS, room)), max([*chances, 1e-9])
@@ -115,12 +129,14 @@ def _print_chart(group: Comparison, running: Running) -> None:
     if result.mean is not None:
         around = None if isinstance(result.answer, Odds) else result.answer.mean_interval()
         margin = f" {plus_or_minus} {decimal_text(around[1] - result.mean)}" if around else ""
-        print(f"  mean {figure_text(result.mean, result.mean_bounds)}{margin}")
-        print("  " + ", ".join(" ".join(pair) for pair in _spread(result, 4).items()))
+        mean = figure_text(result.mean, result.mean_bounds)
+        print(" ", worded(Message("mean")), worded(mean) + worded(Figures(margin)))
+        pairs = (" ".join(map(worded, pair)) for pair in _spread(result, 4).items())
+        print(" ", worded(Term("between figures", ", ")).join(pairs))
 
 
 def _change(before: float, after: float) -> str:
-    return "" if abs(after - before) < 1e-14 else f"{(after - before) * 100:+.2f}"
+    return "" if abs(after - before) < 1e-14 else Figures(f"{(after - before) * 100:+.2f}")
 
 
 def _print_side_by_side(group: Comparison, running: Running) -> None:
@@ -133,15 +149,15 @@ def _print_side_by_side(group: Comparison, running: Running) -> None:
     columns = [["", *names]]
     for name, result, column in zip(headings, group.results, chances, strict=True):
         columns.append([name, *(_cell(result, chance) for chance in column)])
-    last = ["mean", *map(_short_mean, group.results)]
+    last = [Message("mean"), *map(_short_mean, group.results)]
     if group.compares_rulesets and not any(result.is_rough for result in group.results):
-        columns.append(["change", *map(_change, *chances)])
+        columns.append([Message("change"), *map(_change, *chances)])
         before, after = (
             r.mean if r.mean is not None and is_sharp(r.mean_bounds, 2) else None
             for r in group.results
         )
         moved = decimal_text(after - before, 2) if before is not None and after is not None else "0"
-        last.append("" if moved == "0" else moved if moved[0] == "-" else f"+{moved}")
+        last.append(Figures("" if moved == "0" else moved if moved[0] == "-" else f"+{moved}"))
     _print_table([*zip(*columns, strict=True), *([last] if group.first.is_numbers else [])])
     if group.first.is_numbers:
         pairs = zip(headings, group.results, strict=True)
@@ -156,15 +172,19 @@ def _summary(result: Distribution) -> list[str]:
     lies = result.summary.tail.values
     may_be_less = result.remainder and lies.low < min(result.chances)
     may_be_more = result.remainder and lies.high > max(result.chances)
-    return [least + " or less" * bool(may_be_less), *middle, most + "+" * bool(may_be_more)]
+    return [
+        Message("{low} or less", low=least) if may_be_less else least,
+        *middle,
+        most + "+" * bool(may_be_more),
+    ]
 
 
 def _print_case_by_case(group: Comparison, running: Running) -> None:
     rows = rows_of(group.results)
     is_summary = group.first.is_numbers and len(rows) > _MOST_COLUMNS and not running
     names, columns = group.table([] if is_summary else rows, running)
-    heading = [facet.name for facet in group.facets] + ["mean"] * group.first.is_numbers
-    table = [heading + ["least", *_PERCENTILES, "most"] * is_summary + names]
+    heading = [facet.name for facet in group.facets] + [Message("mean")] * group.first.is_numbers
+    table = [heading + [Message("least"), *_PERCENTILES, Message("most")] * is_summary + names]
     for result, chances in zip(group.results, columns, strict=True):
         line = [facet.of(result.case) for facet in group.facets]
         line += [_short_mean(result)] * result.is_numbers + (_summary(result) if is_summary else [])
@@ -181,29 +201,42 @@ def _print_grid(group: Comparison) -> None:
     _print_table([[down.name, *headings.values()], *lines])
 
 
+def _runs_note(counts: list[int], seed: object) -> str:
+    """`counts` has the runs of each case."""
+    each = (Figures(f"{count:,}") for count in dict.fromkeys(counts))
+    listed = reduce(lambda a, b: Message("{first} or {last}", first=a, last=b), list[str](each))
+    runs = Plural("{runs} run", "{runs} runs", max(counts), runs=listed)
+    holes = {"runs": runs, "seed": str(seed), "margin": percent(_margin(0.5, min(counts)))}
+    if counts[1:]:
+        return Message(
+            "{runs} each, seed {seed}; chances are within {margin} at 95% confidence", **holes
+        )
+    return Message("{runs}, seed {seed}; margins are at 95% confidence", **holes)
+
+
 def _print_notes(group: list[Distribution]) -> None:
     reasons = dict.fromkeys(reason for result in group for reason in result.answer.refusals)
     for reason in list(reasons)[:_MOST_REASONS]:
-        print(f"  refused because: {printable(reason)}")
-    notes = []
+        because = Message("refused because: {reason}", reason=group[0].language.text(reason))
+        print_line(because, indent="  ")
+    notes: list[str] = []
     if group[0].type is NOTHING:
-        notes.append("this gives no value: see what it changes with --then or --count")
+        notes.append(Message("this gives no value: see what it changes with --then or --count"))
     if remainder := max(result.remainder for result in group):
-        amount = f"{max(float(remainder), 1e-300):.1e}"
-        notes.append(f"outcomes not followed: {amount} {'at most' if group[1:] else 'in all'}")
+        amount = Figures(f"{max(float(remainder), 1e-300):.1e}")
+        at_most = Message("outcomes not followed: {amount} at most", amount=amount)
+        in_all = Message("outcomes not followed: {amount} in all", amount=amount)
+        notes.append(at_most if group[1:] else in_all)
     if not isinstance(answer := group[0].answer, Odds):
-        runs = " or ".join(dict.fromkeys(f"{result.runs:,}" for result in group))
-        margin = percent(_margin(0.5, min(result.runs for result in group)))
-        within = f"; chances are within {margin}" if group[1:] else "; margins are"
-        each = " each" if group[1:] else ""
-        notes.append(
-            f"{runs} run{'s' * (runs != '1')}{each}, seed {answer.seed}{within} at 95% confidence"
-        )
+        notes.append(_runs_note([result.runs for result in group], answer.seed))
         if rejected := max(r.answer.rejected for r in group if not isinstance(r.answer, Odds)):
-            most = "up to " if group[1:] else ""
-            notes.append(f"not counted: {most}{rejected:,} more, where the condition did not hold")
+            count = Figures(f"{rejected:,}")
+            holes = {"count": Message("up to {most}", most=count) if group[1:] else count}
+            notes.append(
+                Message("not counted: {count} more, where the condition did not hold", **holes)
+            )
     for note in notes:
-        print(styled(f"  {note}", "dim"))
+        print(styled(f"  {worded(note)}", "dim"))
 
 
 def print_results(results: Sequence[Distribution], *, running: Running) -> None:
@@ -212,8 +245,10 @@ def print_results(results: Sequence[Distribution], *, running: Running) -> None:
         is_running = size > 1 and group.first.answer.is_ordered
         is_plain = all(result.type is BOOL and not result.refused for result in group.results)
         is_grid = is_plain and len(group.facets) == 2
-        shown = "chance of true" if is_grid else running if is_running else None
-        title = ": ".join(filter(None, (group.title, shown)))
+        summed = RUNNING_WORDS[running] if running and is_running else ""
+        shown = worded(Message("chance of true") if is_grid else summed)
+        both = Message("{name}: {text}", name=group.title, text=shown)
+        title = worded(both) if group.title and shown else group.title or shown
         if size == 1 and len({result.case.ruleset for result in results}) > 1:
             title += f", {group.first.case.ruleset}"
         if number:

@@ -119,7 +119,10 @@ def _answer(
         if results := study.results:
             _show(results, arguments)
             sys.stdout.flush()
-            print("Stopped early: this is what was done so far.", file=sys.stderr)
+            print(
+                terminal.language.say("Stopped early: this is what was done so far."),
+                file=sys.stderr,
+            )
         raise
     except RulewrightError as error:
         # A program that reads JSON or CSV could take part of an answer for the whole.
@@ -132,7 +135,8 @@ def _answer(
         if cases[1:]:
             case = cases[study.current]
             name = ", ".join(filter(None, (Legend(cases).name(case), case.measure)))
-            print(f"Stopped at {printable(name or case.query)}:", file=sys.stderr)
+            stopped = terminal.language.say("Stopped at {case}:", case=name or case.query)
+            print(printable(stopped), file=sys.stderr)
         raise
     try:
         if arguments.plot:

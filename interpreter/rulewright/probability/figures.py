@@ -3,6 +3,7 @@
 from fractions import Fraction
 from math import ceil, floor
 
+from rulewright.languages import Figures, Message, Term
 from rulewright.values.display import decimal_text
 
 Bounds = tuple[Fraction | None, Fraction | None]
@@ -11,17 +12,19 @@ Bounds = tuple[Fraction | None, Fraction | None]
 def percent(chance: float) -> str:
     """Never shows a possible thing as 0% or an uncertain one as 100%."""
     if 0 < chance < 0.00005:
-        return "<0.01%"
+        return Figures("<0.01%")
     # The nudge rounds a half up, as people do: 1/32 is 3.13%.
-    return ">99.99%" if 0.99995 <= chance < 1 else f"{chance * 100 + 1e-10:.2f}%"
+    return Figures(">99.99%" if 0.99995 <= chance < 1 else f"{chance * 100 + 1e-10:.2f}%")
 
 
 def percent_between(low: float, high: float) -> str:
     """Both ends are rounded outwards."""
     least, most = min(floor(low * 10_000 + 1e-9), 9999), max(ceil(high * 10_000 - 1e-9), 1)
     if not least:
-        return f"<{most / 100:.2f}%" if most < 10_000 else "any"
-    return f"{least / 100:.2f}..{most / 100:.2f}%" if most < 10_000 else f">{least / 100:.2f}%"
+        return Figures(f"<{most / 100:.2f}%") if most < 10_000 else Term("chance", "any")
+    if most < 10_000:
+        return Figures(f"{least / 100:.2f}..{most / 100:.2f}%")
+    return Figures(f">{least / 100:.2f}%")
 
 
 def is_sharp(bounds: Bounds, places: int) -> bool:
@@ -36,14 +39,14 @@ def is_sharp(bounds: Bounds, places: int) -> bool:
 def figure_text(figure: Fraction, bounds: Bounds, places: int = 4) -> str:
     """The figure if its bounds are close, and otherwise those, rounded outwards."""
     if is_sharp(bounds, places):
-        return decimal_text(figure, places)
+        return Figures(decimal_text(figure, places))
     unit = Fraction(1, 10**places)
     low, high = (
-        None if end is None else decimal_text(outward(end / unit) * unit, places)
+        None if end is None else Figures(decimal_text(outward(end / unit) * unit, places))
         for end, outward in zip(bounds, (floor, ceil), strict=True)
     )
     if low and high:
-        return f"between {low} and {high}"
+        return Message("between {low} and {high}", low=low, high=high)
     if low or high:
-        return f"at least {low}" if low else f"at most {high}"
-    return f"unknown ({decimal_text(figure, places)} so far)"
+        return Message("at least {low}", low=low) if low else Message("at most {high}", high=high)
+    return Message("unknown ({figure} so far)", figure=Figures(decimal_text(figure, places)))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from rulewright.languages import AS_WRITTEN, Language, Message
+
 
 class Case(NamedTuple):
     """`then` or `counted` says what is measured, where that is not the query's own value."""
@@ -16,7 +18,9 @@ class Case(NamedTuple):
 
     @property
     def measure(self) -> str:
-        return f"count of {self.counted}" if self.counted is not None else self.then or ""
+        if self.counted is None:
+            return self.then or ""
+        return Message("count of {name}", name=self.counted)
 
     def value(self, name: str) -> str:
         return dict(self.vary)[name]
@@ -38,24 +42,27 @@ class Facet(NamedTuple):
 class Legend:
     """What cases share goes in their title, and what tells them apart in each one's name."""
 
-    def __init__(self, cases: Sequence[Case]) -> None:
+    def __init__(self, cases: Sequence[Case], language: Language = AS_WRITTEN) -> None:
         def facet(name: str, of: Callable[[Case], str], is_varied: bool = False) -> Facet:
             return Facet(name, of, list(dict.fromkeys(map(of, cases))), is_varied)
 
         first = cases[0]
-        query = facet("query", lambda case: case.query)
-        ruleset = facet("ruleset", lambda case: case.ruleset or "")
+        query = facet(language.say("query"), lambda case: case.query)
+        ruleset = facet(language.say("ruleset"), lambda case: case.ruleset or "")
         varied = [facet(name, partial(Case.value, name=name), True) for name, _ in first.vary]
         self.facets = [each for each in (query, *varied, ruleset) if each.values[1:]]
         self.varied = [each for each in self.facets if each.is_varied]
         self.compares_rulesets = self.facets == [ruleset] and len(cases) == 2
         shared = [each.phrase(first) for each in (query, *varied) if each not in self.facets]
         self.title = ", ".join(shared)
-        if first.measure:
-            joint = " in " if first.counted else " after "
-            self.title = first.measure + (
-                joint + self.title if query not in self.facets else self.title and f", {self.title}"
-            )
+        holes = {"measure": first.measure, "query": self.title}
+        if first.measure and query in self.facets:
+            measure = language.text(first.measure) if first.counted else first.measure
+            self.title = ", ".join(filter(None, (measure, self.title)))
+        elif first.counted:
+            self.title = language.say("{measure} in {query}", **holes)
+        elif first.measure:
+            self.title = language.say("{measure} after {query}", **holes)
 
     def name(self, case: Case, without: Facet | None = None) -> str:
         return ", ".join(facet.phrase(case) for facet in self.facets if facet != without)

@@ -6,9 +6,11 @@ from fractions import Fraction
 from itertools import accumulate, count
 from typing import Literal, NamedTuple
 
+from rulewright.api.queries import Query, code_of
 from rulewright.checker.program import Enum
 from rulewright.checker.types import BOOL, INT, NOTHING, NUMBER, ROLL, Type, present
 from rulewright.diagnostics import printable
+from rulewright.languages import AS_WRITTEN, Language, Message
 from rulewright.probability.envelopes import Proof
 from rulewright.probability.estimates import Simulation
 from rulewright.probability.figures import Bounds
@@ -20,7 +22,7 @@ from rulewright.values.display import told_apart, written
 from rulewright.values.export import Exported
 from rulewright.values.order import in_order
 
-REFUSED = "(refused)"
+REFUSED = Message("(refused)")
 #: At each end, outcomes with less than this chance in all share a row, unless they are few.
 _TAIL, _FEW = 5e-5, 3
 #: So that a d100 still has a row for each face.
@@ -29,6 +31,9 @@ _SLIGHT = Fraction(1, 10**10)
 
 #: Whether each outcome's chance takes in the later outcomes, or the earlier ones.
 Running = Literal["at least", "at most"] | None
+
+
+RUNNING_WORDS = {"at least": Message("at least"), "at most": Message("at most")}
 
 
 def _unsure(chance: float) -> float:
@@ -52,8 +57,10 @@ class Distribution:
     chance may be greater, by as much as the remainder.
     """
 
-    def __init__(self, case: Case, answer: Odds | Simulation, of: Type) -> None:
-        self.case, self.answer, self.type = case, answer, of
+    def __init__(
+        self, case: Case, answer: Odds | Simulation, of: Type, language: Language = AS_WRITTEN
+    ) -> None:
+        self.case, self.answer, self.type, self.language = case, answer, of, language
         self.is_numbers = self.type in (INT, NUMBER, ROLL)
         if isinstance(answer, Odds):
             self.runs, self.remainder, self._proof = 0, answer.remainder, proof_of(answer)
@@ -130,11 +137,17 @@ class Distribution:
         return {**case, "count": count, **self.answer.to_json()}
 
 
+def distribution_of(case: Case, query: Query, answer: Odds | Simulation) -> Distribution:
+    machine, routine = code_of(query)
+    return Distribution(case, answer, routine.returns, machine.program.language)
+
+
 class Comparison(Legend):
     """Results whose outcomes can share a table. Health and rounds taken cannot."""
 
     def __init__(self, results: list[Distribution]) -> None:
-        super().__init__([result.case for result in results])
+        super().__init__([result.case for result in results], results[0].language)
+        self.language = results[0].language
         self.results, self.first = results, results[0]
 
     def table(
@@ -143,7 +156,7 @@ class Comparison(Legend):
         """The rows' names, and each case's chances. Refusals, if there are any, come last."""
         has_refusals = any(result.refused for result in self.results)
         columns = [r.column(rows, running) + [r.refused] * has_refusals for r in self.results]
-        return [row.name for row in rows] + [REFUSED] * has_refusals, columns
+        return [row.name for row in rows] + [self.language.text(REFUSED)] * has_refusals, columns
 
 
 def comparisons(results: Sequence[Distribution]) -> list[Comparison]:
@@ -160,9 +173,9 @@ def rows_of(results: Sequence[Distribution], *, evenly: bool = False) -> list[Ro
     for result in results:
         for value, chance in result.chances.items():
             likeliest[value] = max(chance, likeliest.get(value, 0))
-    of = results[0].type
+    of, language = results[0].type, results[0].language
     if of is NOTHING:
-        return [Row("(done)", [None])]
+        return [Row(language.say("(done)"), [None])]
     if results[0].is_numbers:
         return _number_rows(sorted(likeliest), likeliest, evenly) if likeliest else []
     if isinstance(present(of), Enum):
@@ -173,13 +186,13 @@ def rows_of(results: Sequence[Distribution], *, evenly: bool = False) -> list[Ro
         values: list[Exported] = [None] * (None in likeliest) + shown
     else:
         values = [False, True] if of is BOOL else in_order(of, likeliest)
-    names = told_apart(values, of)
+    names = told_apart(values, of, language)
     if len(values) <= _LONGEST or results[0].answer.is_ordered:
         return [Row(printable(names[value]), [value]) for value in values]
     kept = {value for value, _ in Counter(likeliest).most_common(_GATHERED)}
     others = [value for value in values if value not in kept]
     rows = [Row(printable(names[value]), [value]) for value in values if value in kept]
-    return [*rows, Row(f"({len(others):,} others)", others)]
+    return [*rows, Row(language.say("({count:,} others)", count=len(others)), others)]
 
 
 def _named(values: list[Exported]) -> Row:

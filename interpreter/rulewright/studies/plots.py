@@ -6,8 +6,10 @@ from itertools import pairwise
 
 from rulewright.charts import MOST_SERIES, Chart, Series, svg
 from rulewright.checker.types import BOOL
+from rulewright.languages import Message
 from rulewright.probability.figures import is_sharp
 from rulewright.studies.distributions import (
+    RUNNING_WORDS,
     Comparison,
     Distribution,
     Row,
@@ -37,19 +39,25 @@ def _drawn_rows(group: Comparison, running: Running) -> tuple[list[str], list[li
 
 def _of_chances(group: Comparison, what: str) -> str:
     gaps = [float(result.remainder) for result in group.results if result.is_rough]
-    return f"{what} (each may be up to {max(gaps) * 100:.2g} points more)" if gaps else what
+    if gaps:
+        what = Message(
+            "{what} (each may be up to {gap:.2g} points more)", what=what, gap=max(gaps) * 100
+        )
+    return group.language.text(what)
 
 
 def _of_means(group: Comparison) -> str:
     is_known = all(r.mean is None or is_sharp(r.mean_bounds, 2) for r in group.results)
-    return "mean" if is_known else "mean of the outcomes followed (the true mean may differ)"
+    rough = Message("mean of the outcomes followed (the true mean may differ)")
+    return group.language.text(Message("mean") if is_known else rough)
 
 
 def _outcomes(group: Comparison, part: Comparison, running: Running) -> Chart:
     labels, columns = _drawn_rows(part, running)
     series = [Series(group.name(r.case), c) for r, c in zip(part.results, columns, strict=True)]
     is_crowded = part.first.is_numbers and series[1:] and len(labels) * len(series) > _MOST_BARS
-    what = _of_chances(part, f"chance of {running}" if running else "chance")
+    summed = running and Message("chance of {outcome}", outcome=RUNNING_WORDS[running])
+    what = _of_chances(part, summed or Message("chance"))
     return Chart(labels, series, "lines" if is_crowded else "bars", group.title, y_title=what)
 
 
@@ -59,7 +67,9 @@ def _shares(group: Comparison) -> Chart:
     series = [Series(*pair) for pair in zip(labels, zip(*columns, strict=True), strict=True)]
     names = [", ".join(facet.of(result.case) for facet in group.facets) for result in group.results]
     x_title = ", ".join(facet.name for facet in group.facets)
-    return Chart(names, series, "stacked", group.title, x_title, _of_chances(group, "chance"))
+    return Chart(
+        names, series, "stacked", group.title, x_title, _of_chances(group, Message("chance"))
+    )
 
 
 def _trend(group: Comparison, title: str) -> Chart:
@@ -74,7 +84,7 @@ def _trend(group: Comparison, title: str) -> Chart:
     # A line through unevenly spaced numbers would have a false slope.
     numbers = [int(label) for label in labels if re.fullmatch(r"-?\d{1,100}", label)]
     is_scale = len(numbers) == len(labels) and len({b - a for a, b in pairwise(numbers)}) == 1
-    what = _of_chances(group, "chance of true") if is_chance else _of_means(group)
+    what = _of_chances(group, Message("chance of true")) if is_chance else _of_means(group)
     return Chart(
         labels, series, "lines" if is_scale else "bars", title, along.name, what, is_chance
     )
@@ -103,5 +113,9 @@ def _charts(group: Comparison, running: Running) -> Iterator[Chart]:
 
 def plot(results: Sequence[Distribution], *, running: Running = None) -> str:
     """The text of an SVG file."""
-    charts = [chart for group in comparisons(results) for chart in _charts(group, running)]
+    charts = [
+        chart._replace(language=group.language)
+        for group in comparisons(results)
+        for chart in _charts(group, running)
+    ]
     return svg(*charts, standalone=True) + "\n"

@@ -2,11 +2,11 @@
 
 from time import monotonic
 
-from rulewright.api.queries import code_of, result_type
+from rulewright.api.queries import code_of
 from rulewright.checker.checked import Effect, involves
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.probability.estimates import Simulation
-from rulewright.studies.distributions import Distribution
+from rulewright.studies.distributions import Distribution, distribution_of
 from rulewright.studies.study import Study
 
 _SECONDS, _MOST_RUNS = 2.0, 10_000
@@ -22,7 +22,7 @@ def reached(study: Study, error: LimitError) -> Distribution | None:
     case, query = study.cases[study.current]
     if error.partial is None or error.partial.remainder == 1:
         return None
-    return Distribution(case, error.partial, result_type(query))
+    return distribution_of(case, query, error.partial)
 
 
 def estimate(study: Study) -> Distribution | None:
@@ -43,4 +43,4 @@ def estimate(study: Study) -> Distribution | None:
         simulation = stop.so_far
     except RulewrightError:
         return None
-    return Distribution(case, simulation, result_type(query))
+    return distribution_of(case, query, simulation)

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import product
 from math import prod
 
-from rulewright.api.queries import DEFAULT_RUNS, Query, Seed, result_type
+from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.ruleset import Ruleset
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import RulewrightError
@@ -16,7 +16,7 @@ from rulewright.probability.estimates import Simulation
 from rulewright.probability.odds import Odds
 from rulewright.studies.cases import Case
 from rulewright.studies.compiler import CaseCompiler
-from rulewright.studies.distributions import Distribution
+from rulewright.studies.distributions import Distribution, distribution_of
 from rulewright.studies.variations import MOST_CASES, with_labels
 
 
@@ -75,7 +75,7 @@ class Study:
     def results(self) -> list[Distribution]:
         """What is answered so far. It outlives an error, and Ctrl-C keeps a case's runs too."""
         pairs = zip(self.cases, self._answers.values(), strict=False)
-        return [Distribution(case, answer, result_type(query)) for (case, query), answer in pairs]
+        return [distribution_of(case, query, answer) for (case, query), answer in pairs]
 
     def odds(
         self,

@@ -42,7 +42,7 @@ def required_code(language: object) -> str:
     raise RulewrightError(f"{brief(language)} is not a language", hint, code="unknown-language")
 
 
-def written_in(file: nodes.File) -> str | None:
+def language_of(file: nodes.File) -> str | None:
     """What its header gives as its `language`."""
     headers = (node for node in file.declarations if isinstance(node, nodes.Header))
     details = (detail for header in headers for detail in header.details)

@@ -9,13 +9,13 @@ from rulewright.languages.language import Template, Texts
 from rulewright.languages.locales import fallbacks, product_languages
 from rulewright.limits import Limits
 from rulewright.syntax import nodes
-from rulewright.translations.catalogues import Shelf, required_code, written_in
+from rulewright.translations.catalogues import Shelf, language_of, required_code
 from rulewright.translations.texts import Hole, originals, pieces
 
 
 def language_for(program: Program, wanted: object, limits: Limits) -> Language:
     code, shelf = required_code(wanted), Shelf(program, limits)
-    known = {*product_languages(), *filter(None, map(written_in, program.files))}
+    known = {*product_languages(), *filter(None, map(language_of, program.files))}
     known.update(each for file in program.files for each in shelf.codes(file))
     if known.isdisjoint(fallbacks(code)):
         hint = f"Choose from: {', '.join(sorted(known))}."

@@ -8,7 +8,7 @@ from rulewright.diagnostics import Diagnostic, Span, shortened
 from rulewright.errors import RulewrightError
 from rulewright.languages.locales import fallbacks
 from rulewright.limits import Limits
-from rulewright.translations.catalogues import Catalogue, Entry, Shelf, written_in
+from rulewright.translations.catalogues import Catalogue, Entry, Shelf, language_of
 from rulewright.translations.loading import translations
 from rulewright.translations.texts import holes, originals
 
@@ -37,7 +37,7 @@ def covered(program: Program, shelf: Shelf, code: str) -> set[str]:
     codes = fallbacks(code)
     texts = {**translations(shelf, used, codes), **translations(shelf, [own], codes[1:])}
     found = {text for context, text in texts if context is None}
-    return found | {each.text for each in originals(own) if written_in(own) in codes}
+    return found | {each.text for each in originals(own) if language_of(own) in codes}
 
 
 def _problems(

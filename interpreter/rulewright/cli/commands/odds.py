@@ -10,6 +10,7 @@ from rulewright.cli.charts import print_results
 from rulewright.cli.parser import Parser
 from rulewright.cli.terminal import print_line
 from rulewright.errors import LimitError
+from rulewright.languages import Message
 from rulewright.rolling.budget import is_over_budget
 from rulewright.studies import Study
 from rulewright.studies.stand_ins import estimate, reached
@@ -36,13 +37,13 @@ def configure(parser: Parser) -> None:
 
 def _print_stand_ins(study: Study, error: LimitError, arguments: argparse.Namespace) -> None:
     if bounds := reached(study, error):
-        print_line("Not finished. These are the bounds reached, which are sure:", "bold")
+        print_line(Message("Not finished. These are the bounds reached, which are sure:"), "bold")
         print_results([bounds], running=arguments.running)
         sys.stdout.flush()
     if simulated := estimate(study):
         if bounds:
             print()
-        print_line("Not exact. This is an estimate by simulation:", "bold")
+        print_line(Message("Not exact. This is an estimate by simulation:"), "bold")
         print_results([simulated], running=arguments.running)
 
 
