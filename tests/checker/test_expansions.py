@@ -89,3 +89,12 @@ def test_an_override_that_undoes_another_is_warned_of(folder, cli, text, clashes
 )
 def test_the_lints_see_each_value_of_a_row(cli, rows, problem):
     assert problem in cli("check", "-", stdin=f'table t on d4:\n  {rows} "a"\n').out
+
+
+@pytest.mark.parametrize(
+    ("key", "rows", "gap"),
+    [("1..5", "1..3", "4..5"), ("E from [a, b]", "a", "b"), ("E from [a, b]", "a or b", None)],
+)
+def test_a_table_needs_rows_for_its_lawful_keys_only(cli, key, rows, gap):
+    out = cli("check", "-", stdin=f"enum E: a, b, c\ntable t(k: {key}):\n  {rows}: 1\n").out
+    assert f"covers {gap}\n" in out if gap else "gap" not in out

@@ -17,11 +17,12 @@ class Chart(NamedTuple):
 
 
 def charts(machine: Machine) -> list[Chart]:
-    found = []
+    found, language = [], machine.program.language
     for chart in machine.program.charts.values():
         try:
             cases, reason = tuple(cases_of(machine, chart)), None
         except RulewrightError as error:
             cases, reason = (), error.message
-        found.append(Chart(chart.name, chart.documentation, cases, reason))
+        documentation = chart.documentation and language.text(chart.documentation)
+        found.append(Chart(language.text(chart.name), documentation, cases, reason))
     return found

@@ -65,13 +65,12 @@ def describe(machine: Machine) -> Data:
         "actions": [say.routine(routine) for routine in routines if routine.word == "action"],
         "functions": [say.routine(routine) for routine in routines if routine.word == "function"],
         "abilities": [say.ability(ability) for ability in program.all(Ability)],
-        "charts": [_chart(machine, chart) for chart in charts(machine)],
+        "charts": list(map(_chart, (c.node for c in program.charts.values()), charts(machine))),
         "assumptions": list(_assumptions(program)),
     }
 
 
-def _chart(machine: Machine, chart: Chart) -> Data:
-    node = machine.program.charts[chart.title].node
+def _chart(node: nodes.Chart, chart: Chart) -> Data:
     written = node.span._replace(start=node.heading.span.end)
     cases = [case._asdict() for case in chart.cases]
     return chart._asdict() | {"text": _text(written).strip(": "), "cases": cases}

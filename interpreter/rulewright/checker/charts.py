@@ -84,11 +84,14 @@ def _check_case(checker: Checker, node: nodes.Chart, chosen: Mapping[nodes.Sourc
     fixed = Scope(checker, "a chart's `for`", "read")
     scope = Scope(checker, "a chart", "change", cast={}, rolling=True, rolling_lists=True)
     items: dict[str, nodes.Expression] = {}
+    is_read: dict[Variable, bool] = {}
     for source in node.sources:
         name, values = source.name, _substituted(source.values, items)
         variable = Variable(name.text, NOTHING, name.span)
         if written := written_items(values):
             items[name.text] = written[chosen.get(source, 0)]
+            if not any(uses(written, name.text)):
+                scope.declare(variable)  # For editors and hints: no use of it is left to check.
         else:
             variable.type = of = fixed_list(fixed, values)[1].type
             presets = [p for p in checker.program.all(Preset) if p not in checker.broken]
@@ -100,15 +103,18 @@ def _check_case(checker: Checker, node: nodes.Chart, chosen: Mapping[nodes.Sourc
             fixed.declare(scope.declare(variable))
         later = [other.values for other in node.sources[node.sources.index(source) + 1 :]]
         found = [use for part in (node.query, *later) for use in uses(part, name.text)]
-        if not found:
-            hint = "Use it in the question, or remove this `for`."
-            message = f"nothing reads `{name.text}`, so every case would be the same"
-            raise Problem("no-effect", name.span, message, hint)
+        is_read[variable] = bool(found)
         checker.references.update(dict.fromkeys((use.span for use in found), variable))
     query = Routine("query", node.heading)
     check_steps(scope, query, [_substituted(node.query, items)])
-    for item in items.values():
-        if not item.span.text:
+    for variable in is_read:
+        if not is_read[variable]:
+            hint = "Use it in the question, or remove this `for`."
+            message = f"nothing reads `{variable}`, so every case would be the same"
+            raise Problem("no-effect", variable.span, message, hint)
+        if (item := items.get(variable.name)) and (value := checker.expressions.get(item.span)):
+            variable.type = value.type
+        if item and not item.span.text:
             checker.references.pop(item.span, None)
     if query.returns is NOTHING:
         hint = "Ask about dice, or about an action that gives a result."

@@ -29,7 +29,7 @@ def lint(survey: Survey, _: Estimator) -> Iterator[Diagnostic]:
     # A trigger may cancel a call, so an action with one is taken to finish.
     calls = {
         routine: checked.every(checked.Invoke, *routine.body)
-        for routine in survey.program.all(Routine)
+        for routine in survey.program.routines
         if not any(trigger.timing == "before" for trigger in routine.triggers)
     }
     callees = {routine: {call.routine for call in made} for routine, made in calls.items()}

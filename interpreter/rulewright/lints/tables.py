@@ -9,6 +9,7 @@ from rulewright.checker import checked
 from rulewright.checker.checked import Expression, every
 from rulewright.checker.conversion import excerpt
 from rulewright.checker.expansions import Extension, extension_at
+from rulewright.checker.moves import range_ends
 from rulewright.checker.program import Enum, Kind, Routine, Row
 from rulewright.checker.types import BOOL, INT, NUMBER, TEXT, Type
 from rulewright.diagnostics import Diagnostic, Span
@@ -203,9 +204,11 @@ class _Table:
     def _domain(self, key: int) -> list[Stretch]:
         """The values for which a key should have rows."""
         of, column = self.keys[key], [box[key] for box in self.boxes]
+        covered = merged(column)
+        if lawful := self.routine.parameters[key].values:
+            return self._lawful(lawful, of) or covered
         if isinstance(of, Enum) or of is BOOL:
             return [self._ends(of)]
-        covered = merged(column)
         if self.routine.dice:
             reach = self.estimate(self.routine.dice)
             low = max(reach.low, min(reach.least, covered[0][0]))
@@ -216,6 +219,17 @@ class _Table:
         if of is not INT or (is_list and self.noun == "row"):
             return covered
         return [(covered[0][0], covered[-1][1])]
+
+    def _lawful(self, values: Expression, of: Type) -> list[Stretch]:
+        """A key's lawful values; empty where they are not known."""
+        if ends := range_ends(values):
+            low, high = (self.estimate(end).exact for end in ends)
+            return [(low, high)] if of is INT and low is not None and high is not None else []
+        listed = self.estimate.constant_value(values)
+        if not isinstance(listed, tuple) or not (of is INT or isinstance(of, Enum)):
+            return []
+        numbers = map(list(of.labels).index, listed) if isinstance(of, Enum) else listed
+        return merged([(number, number) for number in numbers])
 
     def _gaps(self, rolled: list[Stretch]) -> Iterator[Diagnostic]:
         if self.spellings and len(self.keys) > 1:

@@ -124,7 +124,10 @@ def outline(documents: Documents, document: Document) -> list[types.DocumentSymb
                     node.heading, _SYMBOLS.get(type(node), SymbolKind.Function), node.span
                 )
                 if isinstance(node, nodes.Kind | nodes.Enum | nodes.Bands | nodes.Record):
-                    parts = [part for part in node.children() if part is not node.heading]
+                    # The bands that one line makes with `or` share its span.
+                    parts = {
+                        getattr(p, "span", p): p for p in node.children() if p is not node.heading
+                    }.values()
                     parent.children = [child for part in parts for child in symbols(part)]
                 yield parent
             case nodes.Heading():
@@ -135,6 +138,8 @@ def outline(documents: Documents, document: Document) -> list[types.DocumentSymb
                 yield headed(node.heading, SymbolKind.Field, node.span)
             case nodes.Periods():
                 yield from (headed(period, SymbolKind.Event, period.span) for period in node.chain)
+            case nodes.Chart(heading=title):
+                yield symbol(title.name.text, SymbolKind.Method, node.span, title.span, "chart")
             case nodes.Test():
                 start = node.span._replace(end=node.span.start)
                 yield symbol(node.title, SymbolKind.Method, node.span, start, "test")

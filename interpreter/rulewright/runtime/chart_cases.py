@@ -24,6 +24,7 @@ from rulewright.values.state import Value
 MOST_CASES = 1000
 
 _PLAIN = re.compile(r"\w+(\.\w+)?")
+_PLAIN_DICE = re.compile(r"[0-9]*d[0-9]+( ?[-+] ?[0-9]+)?")
 _ENDS_A_LINE = re.compile(r'("(?:\\.|[^"\\])*"|«[^»]*»|“[^”]*”)|(?:\s*(?:#.*)?\n)+\s*')
 
 
@@ -131,7 +132,7 @@ def _literal(machine: Machine, of: Type, value: Value) -> str | None:
         return str(value) if is_clear else f"{of}.{value}"
     if of in (INT, NUMBER):
         return fraction_text(Fraction(value))
-    if of is BOOL or of is DICE:
+    if of is BOOL or (of is DICE and _PLAIN_DICE.fullmatch(show([], of, value))):
         return show([], of, value)
     return str(value) if isinstance(of, PresetOf) else None
 

@@ -45,7 +45,7 @@ def may_copy(machine: Machine, query: Routine, name: str) -> bool:
     roots: list[checked.Checked] = [*query.body]
     roots += (line for a in program.all(Ability) for t in a.triggers for line in t.body)
     roots += (code for starts in dependencies.starts.values() for code in starts)
-    roots += (line for r in program.all(Routine) if r.word != "action" for line in r.body)
+    roots += (line for r in program.routines if r.word != "action" for line in r.body)
     named: set[str] = set()
     for node in dependencies.reached(roots):
         if isinstance(node, checked.Constant) and node.value:

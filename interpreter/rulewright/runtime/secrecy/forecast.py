@@ -10,7 +10,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
 from rulewright.checker import checked
-from rulewright.checker.program import Ability, Routine
+from rulewright.checker.program import Ability
 from rulewright.codegen.machine import Machine
 from rulewright.graphs import components, reachable
 from rulewright.ir import lower
@@ -77,7 +77,7 @@ class Forecast:
 
     @cached_property
     def tables(self) -> set[Procedure]:
-        tables = (r for r in self._machine.program.all(Routine) if r.word == "table")
+        tables = (r for r in self._machine.program.routines if r.word == "table")
         return {self._machine.procedure(lower.procedure_of, table) for table in tables}
 
     @cached_property
@@ -153,7 +153,7 @@ class Forecast:
         """The names of the values in grants that some rule may work out from a secret."""
         machine, program = self._machine, self._machine.program
         abilities = program.all(Ability)
-        routines = [*program.all(Routine), *(a.routine for a in abilities if a.routine)]
+        routines = [*program.routines, *(a.routine for a in abilities if a.routine)]
         code = [part for routine in routines for part in routine.body]
         code += (part for a in abilities for trigger in a.triggers for part in trigger.body)
         nodes = list(walk(*code))
