@@ -23,10 +23,10 @@ def holes(template):
     return {(name, form) for _, name, form, _ in Formatter().parse(template) if name is not None}
 
 
-def message_of(call):
+def message_of(call, imported):
     """Its context and its templates, if it is a message."""
     name = ast.unparse(call.func) if isinstance(call.func, ast.Name | ast.Attribute) else ""
-    name = "Message" if name.endswith(("language.say", "self.say")) else name
+    name = "Message" if name.endswith(("language.say", "self.say")) else imported.get(name)
     count = {"Message": 1, "Plural": 2, "Term": 2}.get(name)
     if not count:
         return None
@@ -44,9 +44,15 @@ def in_source():
     for path in PACKAGE.rglob("*.py"):
         text = path.read_text("utf-8")
         if "rulewright.languages" in text or "language.say(" in text:
-            calls = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call))
-            found |= set(filter(None, map(message_of, calls)))
-    return found
+            nodes = list(ast.walk(ast.parse(text)))
+            imported = {
+                alias.asname or alias.name: alias.name
+                for node in nodes
+                if isinstance(node, ast.ImportFrom) and "rulewright.languages" in node.module
+                for alias in node.names
+            }
+            found |= {message_of(node, imported) for node in nodes if isinstance(node, ast.Call)}
+    return found - {None}
 
 
 def as_tuple(texts):

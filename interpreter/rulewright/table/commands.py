@@ -3,7 +3,9 @@
 import re
 
 from rulewright.errors import Refused, RulewrightError
+from rulewright.languages import Message
 from rulewright.runtime.real_dice import symbol_spellings, typed_faces
+from rulewright.table.keywords import AND, AS, NONE, is_word, without_fillers
 from rulewright.table.phrases import statement_for
 from rulewright.table.terms import key, unquoted, words_of
 from rulewright.table.vocabulary import Vocabulary
@@ -21,18 +23,23 @@ def additions(vocabulary: Vocabulary, words: list[str]) -> list[tuple[str, str |
             count, start = int(words[start]), start + 1
         found = next(vocabulary.sources.leading(words, start), None)
         if found is None:
-            hint = "To give a name of your own, type `add PRESET as NAME`."
+            hint: str = Message("To give a name of your own, type `add PRESET as NAME`.")
             hint = hint if wanted else vocabulary.sources.hint(words[start])
-            raise RulewrightError(f"there is no preset or kind called `{words[start]}`", hint)
+            raise RulewrightError(
+                Message("there is no preset or kind called `{name}`", name=words[start]), hint
+            )
         (source, start), name = found, None
-        if words[start + 1 :] and key(words[start]) == "as":
+        if words[start + 1 :] and is_word(vocabulary.language, words[start], AS):
             end = [*words, ","].index(",", start)
             name, start = " ".join(map(unquoted, words[start + 1 : end])), end
         if not 0 < count <= (1 if name else _MOST_ADDED):
-            message = f"`add` brings in 1 to {_MOST_ADDED} at a time, and only one under a name"
+            message = Message(
+                "`add` brings in 1 to {most} at a time, and only one under a name", most=_MOST_ADDED
+            )
             raise RulewrightError(message)
         wanted += [(source.meaning, name)] * count
-        start += start < len(words) and key(words[start]) in (",", "and", "et")
+        joint = "".join(words[start : start + 1])
+        start += key(joint) in (",", "et") or is_word(vocabulary.language, joint, AND)
     return wanted
 
 
@@ -59,18 +66,26 @@ def verdict(vocabulary: Vocabulary, text: str) -> tuple[bool, str | None] | None
 def period(vocabulary: Vocabulary, text: str) -> tuple[str, str | None]:
     """A period's name, and whose it is: `turn of ada`."""
     periods, words = vocabulary.periods, words_of(text)
-    term, end = next(periods.leading(words), None) or (periods.require(text, "period"), 0)
+    if not any(periods.runs(words)):
+        words = without_fillers(vocabulary.language, words)
+    unknown = Message("there is no period called `{name}`", name=text)
+    term, end = next(periods.leading(words), None) or (periods.require(text, unknown), 0)
     rest = words[end:]
     rest = rest[1:] if rest[1:] and key(rest[0]) in ("of", "de") else rest
     return term.meaning, vocabulary.someone(" ".join(rest)).name if rest else None
 
 
 def faces(vocabulary: Vocabulary, text: str) -> list[int | str]:
+    is_none = is_word(vocabulary.language, text, NONE)
     spellings = symbol_spellings(vocabulary.program)
-    if (typed := [] if key(text) == "none" else typed_faces(text, spellings)) is None:
+    if (typed := [] if is_none else typed_faces(text, spellings)) is None:
         if spellings:
-            hint = "Type a symbol or `blank` for each die, and join two on one face with `+`."
-            raise RulewrightError(f"`{text}` is not a list of faces", hint)
-        hint = "Type the faces that you rolled, as in `dice 4 3`. To roll here, type `2d6`."
-        raise RulewrightError(f"`{text}` is not a list of faces", hint)
+            hint = Message(
+                "Type a symbol or `blank` for each die, and join two on one face with `+`."
+            )
+            raise RulewrightError(Message("`{text}` is not a list of faces", text=text), hint)
+        hint = Message(
+            "Type the faces that you rolled, as in `dice 4 3`. To roll here, type `2d6`."
+        )
+        raise RulewrightError(Message("`{text}` is not a list of faces", text=text), hint)
     return typed

@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from rulewright.checker.checked import Constant
 from rulewright.checker.moves import range_ends
-from rulewright.checker.program import Parameter, Record, Routine
+from rulewright.checker.program import Declared, Parameter, Record, Routine
 from rulewright.checker.types import (
     BOOL,
     DICE,
@@ -25,15 +26,24 @@ from rulewright.checker.types import (
 )
 from rulewright.diagnostics import Source, closest
 from rulewright.errors import RulewrightError
+from rulewright.languages import Language, Message
 from rulewright.syntax import keywords, nodes, parse_statement
+from rulewright.table.keywords import AND, FILLERS, is_word, with_points, without_fillers
 from rulewright.table.spelling import respelt
 from rulewright.table.terms import QUOTED, Terms, ambiguous, joined, key, words_of
-from rulewright.table.vocabulary import Vocabulary, term_of
+from rulewright.table.vocabulary import Vocabulary, not_in_play
 
 _NUMBER = re.compile(r"[-−+]?\d+(\.\d+|/\d+|%)?")
 _DICE = re.compile(r"\d*[dD][\dF%]\S*")
 _AND = ("and", "et", "&")
 _AGAINST = ("vs", "against", "contre")
+_SORTS: dict[Type, str] = {
+    INT: Message("a whole number"),
+    NUMBER: Message("a number"),
+    ROLL: Message("a roll"),
+    DICE: Message("dice"),
+    TEXT: Message("a text"),
+}
 _MOST_WORDS, _MOST_READINGS = 200, 8
 
 Reading = dict[Parameter, str]
@@ -45,50 +55,72 @@ class Misfit(RulewrightError):
     reached = 0
 
 
-def placeholder(parameter: Parameter) -> str:
-    word = "WHO" if parameter.name == "self" else parameter.name.upper()
+def placeholder(language: Language, parameter: Parameter) -> str:
+    is_user = parameter.name == "self"
+    word = language.say("WHO") if is_user else "-".join(language.name(parameter).upper().split())
     return word + "..." * isinstance(present(parameter.type), ListOf)
 
 
-def usage(routine: Routine, role: str | None = None) -> str:
+def usage(language: Language, routine: Routine, role: str | None = None) -> str:
     """How a move is typed: `check ACTOR TRAIT [EDGE]`. The parameter `role` is left out."""
     parameters = [parameter for parameter in routine.parameters if parameter.name != role]
     optional = [p for p in parameters if p.has_default or routine.dice]
+    name, words = (
+        language.name(routine.ability or routine),
+        {p: placeholder(language, p) for p in parameters},
+    )
     if len(optional) > 1:
-        return " ".join(
-            [routine.name, *(placeholder(p) for p in parameters if p not in optional), "[...]"]
-        )
-    words = [f"[{placeholder(p)}]" if p in optional else placeholder(p) for p in parameters]
-    return " ".join([routine.name, *words])
+        return " ".join([name, *(words[p] for p in parameters if p not in optional), "[...]"])
+    return " ".join([name, *(f"[{words[p]}]" if p in optional else words[p] for p in parameters)])
 
 
-def choices(vocabulary: Vocabulary, of: Type) -> str:
+def choices(vocabulary: Vocabulary, of: Type, *, in_list: bool = False) -> str:
     """What may be typed for a value of this type."""
-    if isinstance(listed := present(of), ListOf):
-        return f"one or more of: {choices(vocabulary, listed.item).removeprefix('one of ')}"
-    if present(of) is BOOL:
-        return "yes or no"
-    names = list(dict.fromkeys(term.name for term in vocabulary.values(of).all))
-    if isinstance(record := present(of), Record):
-        written = f"`{record}({', '.join(map(placeholder, record.parameters))})`"
-        held = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
-        return f"any {written}" + (f", or one that is already in play: {held}" if names else "")
-    if not names or present(of) in (INT, NUMBER, ROLL, DICE, TEXT):
-        return f"{of.phrase()}, of which none is in play" if takes_entity(of) else of.phrase()
-    listed_names = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
-    return f"one of {listed_names}" if names[1:] else listed_names
+    language, plain = vocabulary.language, present(of)
+    if isinstance(plain, ListOf):
+        items = choices(vocabulary, plain.item, in_list=True)
+        return language.say("one or more of: {options}", options=items)
+    if plain is BOOL:
+        return language.say("yes or no")
+    names = list(dict.fromkeys(term.shown for term in vocabulary.values(of).all))
+    listed = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
+    if isinstance(plain, Record):
+        parts = ", ".join(placeholder(language, part) for part in plain.parameters)
+        written = f"{language.name(plain)}({parts})"
+        if not names:
+            return language.say("any `{record}`", record=written)
+        return language.say(
+            "any `{record}`, or one that is already in play: {options}",
+            record=written,
+            options=listed,
+        )
+    if not names or plain in _SORTS:
+        sort = of.phrase()
+        if language.code:
+            sort = language.label(plain) if isinstance(plain, Declared) else _SORTS.get(plain, sort)
+        if takes_entity(of):
+            return language.say("{kind}, of which none is in play", kind=sort)
+        return language.text(sort)
+    return language.say("one of {options}", options=listed) if names[1:] and not in_list else listed
 
 
 def lawful_choices(vocabulary: Vocabulary, parameter: Parameter) -> str:
     if not parameter.values:
         return choices(vocabulary, parameter.type)
-    if ends := range_ends(parameter.values):
-        return f"{parameter.type.phrase()} from {ends[0].span.text} to {ends[1].span.text}"
-    return f"{parameter.type.phrase()} from `{parameter.values.span.text}`"
+    language, ends = vocabulary.language, range_ends(parameter.values)
+    sort = _SORTS.get(parameter.type) or parameter.type.phrase()
+    if language.code and not (ends and all(isinstance(end, Constant) for end in ends)):
+        return language.say("one of the values that `can` lists")
+    if ends:
+        return language.say(
+            "{sort} from {low} to {high}", sort=sort, low=ends[0].span.text, high=ends[1].span.text
+        )
+    return f"{sort} from `{parameter.values.span.text}`"
 
 
 def statement_for(vocabulary: Vocabulary, line: str) -> str:
     """A typed move, whether in loose words or already a statement."""
+    line = with_points(vocabulary.language, line)
     words = words_of(line)
     try:
         call = _phrase(vocabulary, words) if len(words) <= _MOST_WORDS else None
@@ -141,9 +173,11 @@ def _text(words: Sequence[str]) -> str:
 class _Reader:
     def __init__(self, vocabulary: Vocabulary, routine: Routine, words: list[str]) -> None:
         self._vocabulary = vocabulary
+        self._language = vocabulary.language
         self._routine = routine
+        self._move = routine.ability or routine
         self._words = words
-        self._named = Terms(map(term_of, routine.parameters))
+        self._named = Terms(map(vocabulary.term, routine.parameters))
         self._dead_ends: set[tuple[tuple[Parameter, ...], int]] = set()
         self._furthest = 0
         #: The parameters that could not take the furthest word.
@@ -158,7 +192,7 @@ class _Reader:
         ):
             given[role] = subject
         elif subject:
-            raise self._misfit(f"`{routine}` is not done by anyone")
+            raise self._misfit(Message("`{move}` is not done by anyone", move=self._move))
         open_ = tuple(p for p in routine.parameters if p not in given)
         readings = list(islice(self._readings(open_, 0), _MOST_READINGS))
         if not readings:
@@ -175,10 +209,16 @@ class _Reader:
                 p for p in moved if present(p.type) is TEXT or isinstance(present(p.type), ListOf)
             ]
             if wide[1:]:
-                message = f"it is not clear where `{wide[0]}` ends and `{wide[1]}` begins"
-                hint = "Put `vs` between them, or each in [brackets]."
+                message = Message(
+                    "it is not clear where `{first}` ends and `{second}` begins",
+                    first=wide[0],
+                    second=wide[1],
+                )
+                hint = Message("Put `vs` between them, or each in [brackets].")
                 is_text = present(wide[0].type) is TEXT
-                raise RulewrightError(message, 'Put each in "quotes".' if is_text else hint)
+                raise RulewrightError(
+                    message, Message('Put each in "quotes".') if is_text else hint
+                )
 
     def _written(self, given: Reading) -> str:
         routine = self._routine
@@ -205,8 +245,17 @@ class _Reader:
                 for reading in self._readings(rest, end):
                     is_dead = False
                     yield {parameter: value, **reading}
+            if is_dead and self._is_filler(start):
+                for reading in self._readings(open_, start + 1):
+                    is_dead = False
+                    yield reading
             if is_dead:
                 self._dead_ends.add((open_, start))
+
+    def _is_filler(self, place: int) -> bool:
+        """As in `attaquer le capitaine avec la hallebarde`."""
+        language, words = self._language, self._words[place : place + 2]
+        return bool(language.code and words[1:]) and is_word(language, words[0], FILLERS)
 
     def _next_arguments(
         self, open_: tuple[Parameter, ...], start: int
@@ -254,6 +303,9 @@ class _Reader:
             yield from ((_text(words[start:end]), end) for end in ends)
             return
         named = list(self._vocabulary.values(of).leading(words, start))
+        if not named and (bare := without_fillers(self._language, [word])) != [word]:
+            elided = [*words[:start], *bare, *words[start + 1 :]]
+            named = list(self._vocabulary.values(of).leading(elided, start))
         yield from ((term.meaning, end) for term, end in named)
         if isinstance(plain, ListOf):
             yield from self._lists(plain.item, words, start)
@@ -287,27 +339,36 @@ class _Reader:
         while item := next(self._values(of, words, start), None):
             items.append(item[0])
             found.append((f"[{', '.join(items)}]", start := item[1]))
-            start += start < len(words) and key(words[start]) in (",", *_AND)
+            start += start < len(words) and (
+                key(words[start]) in (",", *_AND) or is_word(self._language, words[start], AND)
+            )
         yield from reversed(found)
 
     def _failure(self) -> Misfit:
-        routine, vocabulary = self._routine, self._vocabulary
+        move, vocabulary = self._move, self._vocabulary
         word = "".join(self._words[self._furthest : self._furthest + 1])
         if not self._wanted:
-            return self._misfit(f"`{routine}` has no use for `{word}`")
+            return self._misfit(Message("`{move}` has no use for `{word}`", move=move, word=word))
         wanted = self._wanted[0] if word else self._wanted[-1]
-        what = "user" if wanted.name == "self" else f"`{wanted}`"
-        allowed = f"For its {what}, give {lawful_choices(vocabulary, wanted)}."
+        what = Message("user") if wanted.name == "self" else Message("`{role}`", role=wanted)
+        allowed = Message(
+            "For its {role}, give {choices}.", role=what, choices=lawful_choices(vocabulary, wanted)
+        )
         if not word:
-            return self._misfit(f"`{routine}` needs its {what}", allowed)
+            return self._misfit(Message("`{move}` needs its {role}", move=move, role=what), allowed)
         absent = vocabulary.sources.matches(word) and not vocabulary.entities.matches(word)
         of = present(wanted.type)
         if absent and takes_entity(of.item if isinstance(of, ListOf) else of):
-            return self._misfit(f"`{word}` is not in play", f"Type `add {word}` first.")
-        return self._misfit(f"`{word}` cannot be the {what} of `{routine}`", allowed)
+            return self._misfit(*not_in_play(word))
+        return self._misfit(
+            Message("`{word}` cannot be the {role} of `{move}`", word=word, role=what, move=move),
+            allowed,
+        )
 
     def _misfit(self, message: str, advice: str = "") -> Misfit:
-        misfit = Misfit(message, f"{advice} It is typed as `{usage(self._routine)}`.".lstrip())
+        language = self._language
+        typed = language.say("It is typed as `{usage}`.", usage=usage(language, self._routine))
+        misfit = Misfit(message, f"{language.text(advice)} {typed}".lstrip())
         misfit.reached = self._furthest
         return misfit
 
@@ -323,27 +384,36 @@ def in_plain_words(
     word = "".join(words[start : start + 1])
     if not word or (key(word) in keywords() and words[1:]):
         return None
-    table = Terms(map(term_of, vocabulary.program.table_members.values()))
+    table = Terms(map(vocabulary.term, vocabulary.program.table_members.values()))
     fields = vocabulary.fields(subject.meaning) if subject else table
     for terms, end in fields.runs(words, start):
         if "".join(words[end:]).lstrip("-").isdigit():
             place, amount = " ".join(words[:end]), words[end].lstrip("-")
-            hint = f"Type `{place} = {amount}`, `{place} += {amount}` or `{place} -= {amount}`."
-            return RulewrightError(f"it is not clear what to do to `{terms[0].name}`", hint)
+            hint = Message(
+                "Type `{place} = {n}`, `{place} += {n}` or `{place} -= {n}`.", place=place, n=amount
+            )
+            return RulewrightError(
+                Message("it is not clear what to do to `{field}`", field=terms[0].shown), hint
+            )
         return None
-    known = [term.name for term in vocabulary.offered]
+    known = [term.shown for term in vocabulary.offered]
     if subject and (terms := vocabulary.declarations.matches(word)):
-        message = f"`{terms[0].name}` is not something that {subject.name} does on purpose"
-        return RulewrightError(message, f"Type `help {terms[0].name}`, or `can {subject.name}`.")
+        holes = {"name": terms[0].shown, "who": subject.shown}
+        message = Message("`{name}` is not something that {who} does on purpose", **holes)
+        return RulewrightError(message, Message("Type `help {name}`, or `can {who}`.", **holes))
     if subject:
-        known += [term.name for term in fields.all]
-        message, hint = f"{subject.name} has no action or field `{word}`", f"can {subject.name}"
+        known += [term.shown for term in fields.all]
+        message = Message("{who} has no action or field `{name}`", who=subject.shown, name=word)
+        hint = Message("Type `can {who}`.", who=subject.shown)
     elif vocabulary.sources.matches(word):
-        return RulewrightError(f"`{word}` is not in play", f"Type `add {word}` first.")
+        return RulewrightError(*not_in_play(word))
     elif vocabulary.declarations.matches(word):
         return None
     else:
-        known += [*commands, *(term.name for term in vocabulary.entities.all)]
-        message, hint = f"there is no command, action or character called `{word}`", "help"
+        known += [*commands, *(term.shown for term in vocabulary.entities.all)]
+        message = Message("there is no command, action or character called `{name}`", name=word)
+        hint = Message("Type `help`.")
     match = closest(word, known)
-    return RulewrightError(message, f"Did you mean `{match}`?" if match else f"Type `{hint}`.")
+    return RulewrightError(
+        message, Message("Did you mean `{name}`?", name=match) if match else hint
+    )

@@ -8,6 +8,7 @@ from rulewright.api.ruleset import Game, Ruleset, session_of
 from rulewright.api.saves import LossError
 from rulewright.api.session import UNDO_LEVELS
 from rulewright.errors import CheckError, Refused, RulewrightError
+from rulewright.languages import Message
 from rulewright.runtime.events import Event
 from rulewright.table.answers import AnswerReader
 from rulewright.table.phrases import in_plain_words, statement_for
@@ -53,12 +54,14 @@ class Session:
             raise in_plain_words(self.vocabulary, line, commands) or error from None
 
     def add(self, source: str, name: str | None = None) -> Outcome:
-        return self.play(f"add {name or source}", lambda: self.game.add(source, name=name))
+        language = self.vocabulary.language
+        line = language.say("add {who}", who=name or language.named(source))
+        return self.play(line, lambda: self.game.add(source, name=name))
 
     def answer(self, line: str) -> Outcome:
         """Answers the question that waits. An empty line takes its default."""
         if not (reader := self.reader):
-            raise RulewrightError("no question is waiting", code="no-question")
+            raise RulewrightError(Message("no question is waiting"), code="no-question")
         if not (found := reader.read(line)):
             raise reader.wrong(line)
         try:
@@ -95,7 +98,9 @@ class Session:
             if error.code in ("impossible-die", "unused-dice"):
                 self.faces = []
                 error.span = None
-                error.hint = "Nothing was done, and those dice are put away. Type `dice` again."
+                error.hint = self.vocabulary.language.say(
+                    "Nothing was done, and those dice are put away. Type `dice` again."
+                )
             if line is None:
                 # An error after an answer may end the action that was waiting.
                 if not self.game.question:
@@ -127,8 +132,10 @@ class Session:
         try:
             self.game = rules.restore(self.game.save(), allow_loss=allow_loss)
         except LossError as error:
-            message = f"the new rules would lose: {'; '.join(error.losses)}"
-            hint = "Mend the rules and `reload` again, or type `reload anyway` to drop those parts."
+            message = Message("the new rules would lose: {losses}", losses="; ".join(error.losses))
+            hint = Message(
+                "Mend the rules and `reload` again, or type `reload anyway` to drop those parts."
+            )
             raise RulewrightError(message, hint) from None
         if self.game.losses:
             self._lines.clear()

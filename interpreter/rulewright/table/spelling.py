@@ -3,9 +3,10 @@
 import re
 
 from rulewright.checker.program import Declared, Enum, Kind, Preset, Record, Routine
+from rulewright.checker.types import BOOL, Maybe
 from rulewright.syntax import keywords
 from rulewright.table.terms import QUOTED, Term, Terms
-from rulewright.table.vocabulary import Vocabulary, term_of
+from rulewright.table.vocabulary import Vocabulary
 
 _PIECES = re.compile(rf"{QUOTED}|\w+|\.\.|.")
 _DICE = re.compile(r"\d|[dD](\d|F$)")
@@ -60,18 +61,22 @@ def _named(vocabulary: Vocabulary, name: str, before: list[str], after: str) -> 
         return vocabulary.fields(owner if owner in vocabulary.sheets else None).find(name)
     if after.startswith("("):
         callable_ = (d for d in declared if isinstance(d, Routine | Record | Enum))
-        return Terms(map(term_of, callable_)).find(name) or _source(vocabulary, name, before)
+        return Terms(map(vocabulary.term, callable_)).find(name) or _source(
+            vocabulary, name, before
+        )
     if re.match("=(?!=)", after) and before.count("(") > before.count(")"):
         parameters = [p for routine in vocabulary.routines.values() for p in routine.parameters]
-        return Terms([*map(term_of, parameters), *vocabulary.fields().all]).find(name)
+        return Terms([*map(vocabulary.term, parameters), *vocabulary.fields().all]).find(name)
     if term := _source(vocabulary, name, before) or vocabulary.entities.find(name):
         return term
     values = [d for d in declared if not isinstance(d, Routine) or d.dice]
     periods = vocabulary.periods.all
-    return Terms([*map(term_of, values), *vocabulary.labels.all, *periods]).find(name)
+    if vocabulary.language.code and len(name) > 1:
+        periods = [*periods, *vocabulary.values(Maybe(BOOL)).all]
+    return Terms([*map(vocabulary.term, values), *vocabulary.labels.all, *periods]).find(name)
 
 
 def _source(vocabulary: Vocabulary, name: str, before: list[str]) -> Term | None:
     is_wanted = "".join(before[-2:]).strip() in ("new", "all", "is")
     declared = [*vocabulary.program.all(Preset), *vocabulary.program.all(Kind)]
-    return Terms(map(term_of, declared)).find(name) if is_wanted else None
+    return Terms(map(vocabulary.term, declared)).find(name) if is_wanted else None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rulewright.diagnostics import folded, suggestion
 from rulewright.errors import RulewrightError
+from rulewright.languages import Message
 
 QUOTED = r'"(?:\\.|[^"\\])*"|«[^»]*»|“[^”]*”'
 YES = ("y", "yes", "true", "o", "oui", "vrai")
@@ -23,11 +24,21 @@ class Term(NamedTuple):
     labels: tuple[str | None, ...] = ()
     #: Short forms, which count only where no name or label matches.
     nicknames: tuple[str, ...] = ()
+    #: What it is called in the language that was asked for.
+    title: str | None = None
+
+    @property
+    def shown(self) -> str:
+        return self.title or self.name
 
 
 def key(text: str) -> str:
     """What is left of a name once case, accents and the signs that join words are set aside."""
     return " ".join(_JOINS.sub(" ", folded(text).translate(_LIGATURES)).rstrip(" !?").split())
+
+
+def _squeezed(text: str) -> str:
+    return re.sub("[ ‘ʼ`]", "", key(text))
 
 
 def unquoted(word: str) -> str:
@@ -53,19 +64,25 @@ def words_of(line: str) -> list[str]:
 
 
 def ambiguous(text: str, terms: Sequence[Term]) -> RulewrightError:
-    *others, last = (f"`{term.name}`" for term in terms)
-    message = f"`{text}` could mean {', '.join(others)} or {last}"
-    return RulewrightError(message, "Type the one you mean as it is written here.")
+    are_apart = len({_squeezed(term.shown) for term in terms}) == len(terms)
+    *others, last = (f"`{term.shown if are_apart else term.name}`" for term in terms)
+    message = Message(
+        "`{text}` could mean {first} or {last}", text=text, first=", ".join(others), last=last
+    )
+    return RulewrightError(message, Message("Type the one you mean as it is written here."))
 
 
 class Terms:
-    """A name as written wins over one that only looks alike, which wins over a label."""
+    """A title wins, then a name as written, then one that only looks alike, then a label."""
 
     def __init__(self, terms: Iterable[Term]) -> None:
         self.all = list(terms)
         self._exact: dict[str, dict[str, Term]] = {}
         self._loose: list[dict[str, dict[str, Term]]] = [{}, {}, {}]
+        self._titled: dict[str, dict[str, Term]] = {}
         for term in self.all:
+            if term.title:
+                self._titled.setdefault(_squeezed(term.title), {})[term.meaning] = term
             self._exact.setdefault(term.name, {})[term.meaning] = term
             ranks = ((term.name,), term.labels, term.nicknames)
             for index, texts in zip(self._loose, ranks, strict=True):
@@ -73,6 +90,9 @@ class Terms:
                     index.setdefault(key(text), {})[term.meaning] = term
 
     def matches(self, text: str) -> list[Term]:
+        if self._titled and (titled := list(self._titled.get(_squeezed(text), {}).values())):
+            exact = [term for term in titled if term.title == text]
+            return [term for term in titled if term.name == text] or exact or titled
         loose = key(text)
         ranks = [self._exact.get(text), *(index.get(loose) for index in self._loose)]
         return next((list(found.values()) for found in ranks if found), [])
@@ -83,13 +103,14 @@ class Terms:
             raise ambiguous(text, found)
         return found[0] if found else None
 
-    def require(self, text: str, noun: str) -> Term:
+    def require(self, text: str, unknown: Message) -> Term:
+        """`unknown` has a hole for the `name`."""
         if term := self.find(unquoted(text)):
             return term
-        raise RulewrightError(f"there is no {noun} called `{text}`", self.hint(text))
+        raise RulewrightError(unknown.with_holes(name=text), self.hint(text))
 
     def hint(self, text: str) -> str:
-        return suggestion(text, dict.fromkeys(term.name for term in self.all))
+        return suggestion(text, dict.fromkeys(term.shown for term in self.all))
 
     def runs(self, words: Sequence[str], start: int = 0) -> Iterator[tuple[list[Term], int]]:
         """What the words from `start` on may name, and where that name ends; longest first."""

@@ -18,12 +18,25 @@ from rulewright.checker.program import (
     Record,
     Routine,
 )
-from rulewright.checker.types import ANYONE, BOOL, ListOf, Maybe, PresetOf, Type, present
+from rulewright.checker.types import (
+    ANYONE,
+    BOOL,
+    TEXT,
+    ListOf,
+    Maybe,
+    PresetOf,
+    Type,
+    present,
+    takes_entity,
+)
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
+from rulewright.languages import Message
+from rulewright.languages import Term as Keyword
+from rulewright.table import keywords
 from rulewright.table.terms import NO, YES, Term, Terms, key, unquoted
-from rulewright.values.display import Wording, record_words, written
-from rulewright.values.export import Exported, json_form
+from rulewright.values.display import Wording, entity_name, record_words, written, written_in
+from rulewright.values.export import Exported, Handle, json_form
 
 #: A part of `Game.view`, which is JSON data.
 Data = dict[str, Any]
@@ -39,15 +52,11 @@ def as_typed(value: object) -> str:
     return text[1:-1] if isinstance(value, list | tuple) else text
 
 
-def term_of(declared: Declared) -> Term:
-    return Term(declared.name, declared.name, (declared.label,))
-
-
-def titled(declared: Declared) -> str:
-    """Its name, with its label where that says something more."""
-    label = declared.label
-    is_plain = not label or label.casefold() == declared.name.casefold()
-    return declared.name if is_plain else f"{declared.name} ({label})"
+def not_in_play(name: str) -> tuple[str, str]:
+    """A message and its hint."""
+    return Message("`{name}` is not in play", name=name), Message(
+        "Type `add {name}` first.", name=name
+    )
 
 
 class Vocabulary:
@@ -56,7 +65,56 @@ class Vocabulary:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.program = machine_of(game.ruleset).program
+        self.language = self.program.language
+        self._constants = machine_of(game.ruleset).constants
         self._values: dict[Type, Terms] = {}
+
+    def term(self, declared: Declared) -> Term:
+        term = Term(declared.name, declared.name, (declared.label,))
+        if not self.language.code:
+            return term
+        title = self.language.label(declared)
+        if isinstance(declared, Option) and (name := self._record_name(declared)):
+            labels = (declared.label, title, name)
+            return term._replace(labels=labels, title=self.language.text(name))
+        return term._replace(title=title)
+
+    def _record_name(self, option: Option) -> str | None:
+        """A constant that holds a weapon goes by the weapon's own name."""
+        parts = option.type.parameters if isinstance(option.type, Record) else ()
+        names = (n for n, part in enumerate(parts) if (part.name, part.type) == ("name", TEXT))
+        return next((self._constants[option][place] for place in names), None)
+
+    def titled(self, declared: Declared) -> str:
+        """Its name, with its label where that says something more. In a language, its label."""
+        label = declared.label
+        is_plain = self.language.code or not label or label.casefold() == declared.name.casefold()
+        return self.language.name(declared) if is_plain else f"{declared.name} ({label})"
+
+    def called(self, name: str) -> str:
+        """What an entity in play, or the game master, is called at this table."""
+        if name == "gm":
+            return entity_name(machine_of(self.game.ruleset).layout.blank_table, self.language)
+        return next((term.shown for term in self.entities.all if term.name == name), name)
+
+    def typed(self, value: object, of: Type | None = None) -> str:
+        """An exported value in the words by which it can be typed, in the table's language."""
+        language, of = self.language, of and present(of)
+        if not language.code:
+            return as_typed(value)
+        if isinstance(value, list | tuple):
+            item = of.item if isinstance(of, ListOf) else None
+            return ", ".join(self.typed(part, item) for part in value) or self.typed(None)
+        if isinstance(value, dict):
+            if isinstance(name := value.get("name"), str):
+                return printable(language.text(name))
+            types = {p.name: p.type for p in of.parameters} if isinstance(of, Record) else {}
+            return " ".join(self.typed(v, types.get(n)) for n, v in value.items() if v is not None)
+        if value is not None and (isinstance(value, Handle) or (of and takes_entity(of))):
+            return printable(self.called(str(value)))
+        if isinstance(value, str) and not of:
+            return printable(self.label_of(value) or language.text(value))
+        return printable(written_in(language, value, of))
 
     @cached_property
     def view(self) -> Data:
@@ -77,9 +135,13 @@ class Vocabulary:
         return Terms(self._entity(spelling, sheet) for spelling, sheet in self.sheets.items())
 
     def someone(self, text: str) -> Term:
+        if self.language.code and not self.entities.matches(unquoted(text)):
+            text = " ".join(keywords.without_fillers(self.language, text.split()))
         if not self.entities.matches(unquoted(text)) and self.sources.matches(text):
-            raise RulewrightError(f"`{text}` is not in play", f"Type `add {text}` first.")
-        return self.entities.require(text, "one in play")
+            raise RulewrightError(*not_in_play(text))
+        return self.entities.require(
+            text, Message("there is no one in play called `{name}`", name=text)
+        )
 
     def _entity(self, spelling: str, sheet: Data) -> Term:
         name: str = sheet["name"]
@@ -88,8 +150,11 @@ class Vocabulary:
         names = [name]
         if origin and origin.label and origin.name == stem:
             names.append(origin.label + name[len(stem) :])
+        title = name if self.language.code else None
+        if origin and title and origin.name == stem:
+            names.append(title := self.language.label(origin) + name[len(stem) :])
         short = tuple(word for each in names if stem == name for word in each.split()[:1])
-        return Term(spelling, name, (spelling, *names), short)
+        return Term(spelling, name, (spelling, *names), short, title)
 
     @cached_property
     def routines(self) -> dict[str, Routine]:
@@ -99,7 +164,7 @@ class Vocabulary:
 
     @cached_property
     def moves(self) -> Terms:
-        return Terms(term_of(routine.ability or routine) for routine in self.routines.values())
+        return Terms(self.term(routine.ability or routine) for routine in self.routines.values())
 
     @property
     def offered(self) -> list[Term]:
@@ -109,43 +174,54 @@ class Vocabulary:
     def lawful_terms(self, parameter: Parameter, values: Sequence[Exported]) -> list[Term]:
         """The first of a move's lawful values, in the words by which they can be typed."""
         of = present(parameter.type)
-        known = {t.name: t for t in self.values(of.item if isinstance(of, ListOf) else of).all}
+        of = of.item if isinstance(of, ListOf) else of
+        known = {term.name: term for term in self.values(of).all}
         names = [
-            self.record_term("", value).name if isinstance(value, dict) else as_typed(value)
+            self.record_term("", value, of).name if isinstance(value, dict) else as_typed(value)
             for value in values[:_MOST_OFFERED]
         ]
-        return [known.get(name) or Term(name, name) for name in names]
+        titles = (self.typed(value, of) if self.language.code else None for value in values)
+        pairs = zip(names, titles, strict=False)
+        return [known.get(name) or Term(name, name, title=title) for name, title in pairs]
 
     def lawful_text(self, parameter: Parameter, values: Sequence[Exported]) -> str:
         if isinstance(values, range) and values[1:]:
-            return f"{values[0]} to {values[-1]}"
-        names = [term.name for term in self.lawful_terms(parameter, values[:_MOST_LISTED])]
-        return ", ".join(names + ["..."] * bool(values[_MOST_LISTED:])) or "none"
+            return self.language.say("{low} to {high}", low=values[0], high=values[-1])
+        names = [term.shown for term in self.lawful_terms(parameter, values[:_MOST_LISTED])]
+        return ", ".join(names + ["..."] * bool(values[_MOST_LISTED:])) or self.typed(None)
 
     @cached_property
     def sources(self) -> Terms:
         """What `add` takes. A kind that has a preset's label for its name is `blank KIND`."""
         presets = self.program.all(Preset)
-        terms = [term_of(p)._replace(nicknames=tuple((p.label or "").split()[:1])) for p in presets]
-        taken = {key(preset.label) for preset in presets if preset.label}
+        labels = [self.language.label_or_none(preset) or "" for preset in presets]
+        terms = [
+            self.term(preset)._replace(nicknames=tuple(label.split()[:1]))
+            for preset, label in zip(presets, labels, strict=True)
+        ]
+        taken = set(map(key, labels))
         for kind in self.program.all(Kind):
             blanks = [f"blank {name}" for name in (kind.name, kind.label) if name]
             name = blanks[0] if key(kind.name) in taken else kind.name
-            terms.append(Term(kind.name, name, tuple(blanks), (kind.label or kind.name,)))
+            label, title = self.language.label_or_none(kind) or kind.name, None
+            if self.language.code:
+                blanks.append(blank := self.language.say("blank {kind}", kind=kind))
+                title = blank if key(label) in taken else label
+            terms.append(Term(kind.name, name, tuple(blanks), (label,), title))
         return Terms(terms)
 
     @cached_property
     def periods(self) -> Terms:
-        return Terms(map(term_of, self.program.periods.values()))
+        return Terms(map(self.term, self.program.periods.values()))
 
     @cached_property
     def declarations(self) -> Terms:
-        return Terms(map(term_of, self.program.names.values()))
+        return Terms(map(self.term, self.program.names.values()))
 
     @cached_property
     def labels(self) -> Terms:
         enums = self.program.all(Enum)
-        return Terms(term_of(label) for enum in enums for label in enum.labels.values())
+        return Terms(self.term(label) for enum in enums for label in enum.labels.values())
 
     def fields(self, spelling: str | None = None) -> Terms:
         """Those of one entity, else those of every kind and record."""
@@ -153,7 +229,7 @@ class Vocabulary:
         members: list[Declared] = [member for kind in kinds for member in kind.members.values()]
         if not spelling:
             members += [part for record in self.program.all(Record) for part in record.parameters]
-        return Terms(map(term_of, members))
+        return Terms(map(self.term, members))
 
     def values(self, of: Type) -> Terms:
         """The values of a type that go by a name."""
@@ -164,21 +240,32 @@ class Vocabulary:
     def _named_values(self, of: Type) -> Iterator[Term]:
         if isinstance(of, Maybe):
             yield from self._named_values(of.item)
-            yield Term("none", "none", ("nobody", "nothing"))
+            yield self._word("none", "none", ("nobody", "nothing"), keywords.NONE)
         elif isinstance(of, Kind) or of is ANYONE:
             yield from (term for term in self.entities.all if of.accepts(self.kind(term.meaning)))
-            yield from [Term("gm", "gm")] * (of is ANYONE)
+            yield from [self._word("gm", "gm", (), keywords.GM)] * (of is ANYONE)
         elif isinstance(of, Enum):
-            yield from map(term_of, of.labels.values())
+            yield from map(self.term, of.labels.values())
         elif isinstance(of, PresetOf):
-            yield from (term_of(p) for p in self.program.all(Preset) if of.item.accepts(p.kind))
+            yield from (self.term(p) for p in self.program.all(Preset) if of.item.accepts(p.kind))
         elif of is BOOL:
-            yield from (Term("true", "yes", YES), Term("false", "no", NO))
+            yield self._word("true", "yes", YES, keywords.YES, self.typed(True))
+            yield self._word("false", "no", NO, keywords.NO, self.typed(False))
         else:
             held = list(self._held_records(of)) if isinstance(of, Record) else []
             names = {key(term.name) for term in held}
             options = [o for o in self.program.all(Option) if o.type == of]
-            yield from (*held, *(term_of(o) for o in options if key(o.name) not in names))
+            titles = {term.title for term in held} - {None}
+            spare = (self.term(option) for option in options if key(option.name) not in names)
+            yield from (*held, *(term for term in spare if term.title not in titles))
+
+    def _word(
+        self, meaning: str, name: str, labels: tuple[str, ...], word: Keyword, title: str = ""
+    ) -> Term:
+        if not self.language.code:
+            return Term(meaning, name, labels)
+        spellings = keywords.spellings(self.language, word)
+        return Term(meaning, name, (*labels, *spellings), title=title or spellings[0])
 
     def _held_records(self, of: Record) -> Iterable[Term]:
         """The cards in people's hands, the spells on their sheets, and those that moves list."""
@@ -191,7 +278,7 @@ class Vocabulary:
                     found = [(f"{place}[{n}]", item) for n, item in enumerate(value or (), 1)]
                 for meaning, record in found:
                     if record is not None:
-                        held.setdefault(repr(record), self.record_term(meaning, record))
+                        held.setdefault(repr(record), self.record_term(meaning, record, of))
         machine = machine_of(self.game.ruleset)
         lawful = (p.values for routine in self.routines.values() for p in routine.parameters)
         for option in (use.option for use in checked.every(checked.Shared, *lawful)):
@@ -199,13 +286,14 @@ class Vocabulary:
                 machine.constants[option] if option.type == ListOf(of) else (), 1
             ):
                 record = json_form([machine.layout.blank_table], of, item)
-                held.setdefault(repr(record), self.record_term(f"{option}[{n}]", record))
+                held.setdefault(repr(record), self.record_term(f"{option}[{n}]", record, of))
         return held.values()
 
-    def record_term(self, meaning: str, record: dict[str, object]) -> Term:
+    def record_term(self, meaning: str, record: dict[str, object], of: Type) -> Term:
         """A record without a name goes by any of its parts, in order: `6 spades`."""
+        title = self.typed(record, of) if self.language.code else None
         if isinstance(name := record.get("name"), str):
-            return Term(meaning, name)
+            return Term(meaning, name, title=title)
         parts = record_words(record)
         labelled = [self.label_of(part) or part for part in parts]
         aliases = [
@@ -214,17 +302,19 @@ class Vocabulary:
             for count in range(1, len(words) + 1)
             for some in combinations(words, count)
         ]
-        return Term(meaning, " ".join(parts), tuple(aliases))
+        return Term(meaning, " ".join(parts), tuple(aliases), title=title)
 
     def label_of(self, name: str, among: Iterable[object] = ()) -> str | None:
         """The display name of an enum's label, from the enum that also has those `among`."""
         others = [other for other in among if isinstance(other, str)]
         enums = self.program.labels.get(name, [])
         fitting = [enum for enum in enums if all(other in enum.labels for other in others)]
-        labels = {enum.labels[name].label for enum in fitting}
+        labels = {self.language.label_or_none(enum.labels[name]) for enum in fitting}
         return labels.pop() if len(labels) == 1 else None
 
     def result_text(self, value: object) -> str:
+        if self.language.code:
+            return self.typed(value)
         text = as_typed(value) if isinstance(value, bool | list) else printable(written(value))
         # A band's label is a whole sentence, which an event has given already.
         is_told = any(enum.lookup for enum in self.program.labels.get(text, ()))

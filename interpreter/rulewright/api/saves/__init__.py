@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rulewright.errors import RulewrightError
+from rulewright.languages import Message
 
 VERSION = 1
 _LOSSES_SHOWN = 20
@@ -16,9 +17,12 @@ class LossError(RulewrightError):
     def __init__(self, losses: Sequence[str]) -> None:
         listed = "; ".join(losses[:_LOSSES_SHOWN])
         if len(losses) > _LOSSES_SHOWN:
-            listed += f"; and {len(losses) - _LOSSES_SHOWN:,} more"
+            more = len(losses) - _LOSSES_SHOWN
+            listed = Message("{losses}; and {count:,} more", losses=listed, count=more)
         hint = "Open it with the rules and options that it was saved under, or allow the loss."
-        super().__init__(f"under these rules, the save would lose: {listed}", hint)
+        super().__init__(
+            Message("under these rules, the save would lose: {losses}", losses=listed), hint
+        )
         self.losses = tuple(losses)
 
 

@@ -5,6 +5,7 @@ import sys
 from contextlib import ExitStack, closing
 from functools import partial
 
+from rulewright.api.ruleset import machine_of
 from rulewright.checker.program import Preset
 from rulewright.cli import rulesets, terminal
 from rulewright.cli.parser import Parser
@@ -14,6 +15,8 @@ from rulewright.cli.table.lines import run_pipe
 from rulewright.cli.table.output import print_paragraph
 from rulewright.cli.table.save_file import SaveFile
 from rulewright.cli.terminal import print_line
+from rulewright.languages import Message
+from rulewright.translations.catalogues import code_of
 
 
 def configure(parser: Parser) -> None:
@@ -27,6 +30,7 @@ def configure(parser: Parser) -> None:
     parser.add_flag("--seed", "N", "make a new game's dice repeatable", type=int)
     rulesets.add_settings(parser)
     rulesets.add_sheets(parser, "who join a new game")
+    rulesets.add_language(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -36,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     with ExitStack() as stack:
         name = arguments.save
         file = None if name is None else stack.enter_context(closing(SaveFile(name)))
-        console = stack.enter_context(closing(_set_up(arguments, file)))
+        console = stack.enter_context(closing(_set_up(arguments, file, is_piped)))
         if is_piped:
             return 0 if run_pipe(console) else 1
 
@@ -47,13 +51,17 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _set_up(arguments: argparse.Namespace, file: SaveFile | None) -> Console:
+def _set_up(arguments: argparse.Namespace, file: SaveFile | None, is_piped: bool) -> Console:
     load = partial(rulesets.loaded, arguments.ruleset, arguments)
     rules = load()
+    if arguments.lang is None and not is_piped:
+        # A program may be reading a pipe, so only a person gets the ruleset's own language unasked.
+        arguments.lang = code_of(machine_of(rules).program.details.get("language"))
+        rules = load() if arguments.lang else rules
     resumed = file.resume(rules, allow_loss=arguments.allow_loss) if file else None
     console = Console(resumed or rules.new_game(seed=arguments.seed), load, None)
     if resumed:
-        print_line(f"Resumed from {arguments.save}.")
+        print_line(Message("Resumed from {file}.", file=arguments.save))
         console.print_losses()
     else:
         program = console.vocabulary.program
@@ -68,11 +76,11 @@ def _set_up(arguments: argparse.Namespace, file: SaveFile | None) -> Console:
 
 def _greet(console: Console, name: str) -> None:
     print_line(console.game.ruleset.title or name, "bold")
-    print_line("Type `help` for what you can type, and `quit` to leave.")
+    print_line(Message("Type `help` for what you can type, and `quit` to leave."))
     if not console.file:
-        print_line("To keep this game, type `/save game.json`.")
-    if names := [entity.name for entity in console.game.entities]:
-        print_paragraph(f"In play: {', '.join(names)}.", "")
+        print_line(Message("To keep this game, type `/save game.json`."))
+    if names := [term.shown for term in console.vocabulary.entities.all]:
+        print_paragraph(Message("In play: {names}.", names=", ".join(names)), "")
     elif console.vocabulary.sources.all:
         help.print_sources(console.vocabulary)
     console.ask()

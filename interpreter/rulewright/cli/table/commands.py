@@ -12,15 +12,21 @@ from rulewright.cli.table.output import print_pairs, print_paragraph
 from rulewright.cli.table.save_file import SaveFile
 from rulewright.cli.terminal import print_line
 from rulewright.errors import RulewrightError
+from rulewright.languages import Language, Message
+from rulewright.languages import Term as Keyword
 from rulewright.table.commands import additions, faces, period, verdict
+from rulewright.table.keywords import ANYWAY, GM, TABLE, is_word, spellings
 from rulewright.table.phrases import statement_for
 from rulewright.table.spelling import respelt
 from rulewright.table.terms import Term, Terms, key, unquoted, words_of
 
 _MOVES = [
-    ("ACTION WHO ...", "play an action; `WHO ACTION ...` does the same"),
-    ("2d6 + 1", "roll dice"),
-    ("WHO.FIELD += 1", "change a sheet; any statement of the rules' language will do"),
+    (Message("ACTION WHO ..."), Message("play an action; `WHO ACTION ...` does the same")),
+    ("2d6 + 1", Message("roll dice")),
+    (
+        Message("WHO.FIELD += 1"),
+        Message("change a sheet; any statement of the rules' language will do"),
+    ),
 ]
 
 
@@ -44,12 +50,14 @@ def _remove(console: Console, text: str) -> None:
         _run(console, f"remove {text}")
     else:
         name = console.vocabulary.someone(text).name
-        console.show(console.play(f"remove {text}", lambda: console.game.remove(name)))
+        line = f"{command_name(console.vocabulary.language, 'remove')} {text}"
+        console.show(console.play(line, lambda: console.game.remove(name)))
 
 
 def _sheet(console: Console, text: str) -> None:
     vocabulary = console.vocabulary
-    if key(text) in ("", "table", "gm") and not vocabulary.entities.matches(text):
+    is_all = any(is_word(vocabulary.language, text, word) for word in (TABLE, GM))
+    if (is_all or not key(text)) and not vocabulary.entities.matches(text):
         sheets.print_everyone(vocabulary)
     else:
         sheets.print_sheet(vocabulary, vocabulary.someone(text).meaning)
@@ -58,14 +66,18 @@ def _sheet(console: Console, text: str) -> None:
 def _can(console: Console, text: str) -> None:
     vocabulary, text = console.vocabulary, text.rstrip("? ")
     if console.game.question:
-        raise RulewrightError("a question is waiting for its answer", "Answer it, or `undo`.")
+        raise RulewrightError(
+            Message("a question is waiting for its answer"), Message("Answer it, or `undo`.")
+        )
     if not text:
         help.print_actions(vocabulary)
-    elif key(text) == "gm" and not vocabulary.entities.matches(text):
+    elif is_word(vocabulary.language, text, GM) and not vocabulary.entities.matches(text):
         help.print_moves(vocabulary, "gm")
     elif found := verdict(vocabulary, text):
         is_allowed, reason = found
-        print_line("yes" if is_allowed else "no" if reason is None else f"no: {reason}", "bold")
+        is_plain = is_allowed or reason is None
+        refusal = Message("no: {reason}", reason=reason)
+        print_line(vocabulary.typed(is_allowed) if is_plain else refusal, "bold")
     else:
         help.print_moves(vocabulary, vocabulary.someone(text).name)
 
@@ -73,7 +85,8 @@ def _can(console: Console, text: str) -> None:
 def _period(word: str, console: Console, text: str) -> None:
     name, who = period(console.vocabulary, text)
     step = console.game.start if word == "start" else console.game.end
-    console.show(console.play(f"{word} {text}", lambda: step(name, of=who)))
+    line = f"{command_name(console.vocabulary.language, word)} {text}"
+    console.show(console.play(line, lambda: step(name, of=who)))
 
 
 def _odds(console: Console, text: str) -> None:
@@ -83,24 +96,27 @@ def _odds(console: Console, text: str) -> None:
     from rulewright.studies.distributions import Distribution
 
     query = statement_for(console.vocabulary, text)
-    odds = console.game.odds(query)
+    odds, language = console.game.odds(query), console.vocabulary.language
+    query = text if language.code else query
     if (of := outcome_type(odds)) is NOTHING:
-        hint = "Ask about dice, or about an action that gives a result."
-        raise RulewrightError(f"`{query}` gives no result to have odds of", hint)
-    print_results([Distribution(Case(query), odds, of)], running=None)
+        hint = Message("Ask about dice, or about an action that gives a result.")
+        raise RulewrightError(Message("`{move}` gives no result to have odds of", move=query), hint)
+    print_results([Distribution(Case(query), odds, of, language)], running=None)
 
 
 def _dice(console: Console, text: str) -> None:
     console.faces = faces(console.vocabulary, text)
     shown = ", ".join(map(str, console.faces))
-    print_line(f"The next dice show {shown}." if shown else "The table rolls the next dice.", "dim")
+    given = Message("The next dice show {faces}.", faces=shown)
+    print_line(given if shown else Message("The table rolls the next dice."), "dim")
 
 
 def _defaults(console: Console, text: str) -> None:
     if not console.game.question:
         # In a script, the dice may decide whether an action asks anything.
-        return print_line("No question is waiting.", "dim")
-    who = "gm" if key(text) == "gm" else console.vocabulary.someone(text).name if text else None
+        return print_line(Message("No question is waiting."), "dim")
+    is_gm = is_word(console.vocabulary.language, text, GM)
+    who = "gm" if is_gm else console.vocabulary.someone(text).name if text else None
     if who not in (None, console.game.question.who):
         return console.ask()
     return console.reply(lambda: console.take_defaults(who))
@@ -109,7 +125,11 @@ def _defaults(console: Console, text: str) -> None:
 def _undo(console: Console, text: str) -> None:
     line = console.undo()
     console.save()
-    print_line("Took back the last step." if line is None else f"Took back `{line}`.")
+    print_line(
+        Message("Took back the last step.")
+        if line is None
+        else Message("Took back `{line}`.", line=line)
+    )
 
 
 def _reload(console: Console, text: str) -> None:
@@ -120,10 +140,10 @@ def _reload(console: Console, text: str) -> None:
         if console.game is not game:
             raise
         terminal.report(error)
-        message = "the rules are not reloaded; the game goes on under the old ones"
+        message = Message("the rules are not reloaded; the game goes on under the old ones")
         raise RulewrightError(message) from None
     console.save()
-    print_line("The rules are reloaded, and the game goes on.")
+    print_line(Message("The rules are reloaded, and the game goes on."))
     console.print_losses()
     console.ask()
 
@@ -132,31 +152,41 @@ def _save(console: Console, text: str) -> None:
     name, file = unquoted(text), console.file
     if not file or name not in ("", file.name):
         if not name.lower().endswith(".json") or "\0" in name:
-            message = "`save` needs the name of a file that ends in `.json`"
-            raise RulewrightError(message, "Type `save game.json`.")
+            message = Message("`save` needs the name of a file that ends in `.json`")
+            raise RulewrightError(message, Message("Type `save game.json`."))
         file = SaveFile(name)
     console.move_to(file)
-    print_line(f"Saved, as each step will be. Resume with `--save {file.name}`.")
+    print_line(Message("Saved, as each step will be. Resume with `--save {file}`.", file=file.name))
 
 
 def _help(console: Console, text: str) -> None:
-    vocabulary = console.vocabulary
+    vocabulary, language = console.vocabulary, console.vocabulary.language
+    commands = command_terms(language)
     if not text:
         print_pairs(_MOVES + [(command.usage, command.summary) for command in COMMANDS.values()])
-        print_paragraph("Case and accents do not matter. Tab completes a word.", "")
-        if shared := ", ".join(f"`/{name}`" for name in COMMANDS if vocabulary.moves.matches(name)):
-            print_paragraph(f"This ruleset has actions that hide commands: type {shared}.", "")
+        print_paragraph(Message("Case and accents do not matter. Tab completes a word."), "")
+        names = (term.shown for term in commands.all)
+        if shared := ", ".join(f"`/{name}`" for name in names if vocabulary.moves.matches(name)):
+            print_paragraph(
+                Message(
+                    "This ruleset has actions that hide commands: type {commands}.", commands=shared
+                ),
+                "",
+            )
         return
-    command = COMMANDS.get(key(text.removeprefix("/")))
+    command = next((COMMANDS[t.name] for t in commands.matches(text.removeprefix("/"))), None)
     terms = help.topics(vocabulary, text)
     for declared in terms:
         help.print_declaration(vocabulary, declared)
     if command:
-        print_line("/" * bool(vocabulary.moves.matches(text)) + command.usage, "bold")
-        print_paragraph(f"{command.summary[0].upper()}{command.summary[1:]}. {command.more}")
+        print_line(
+            "/" * bool(vocabulary.moves.matches(text)) + language.text(command.usage), "bold"
+        )
+        summary, more = language.text(command.summary), language.text(command.more)
+        print_paragraph(f"{summary[0].upper()}{summary[1:]}. {more}")
     elif not terms:
-        topics = Terms([*vocabulary.declarations.all, *(Term(name, name) for name in COMMANDS)])
-        raise RulewrightError(f"there is no help on `{text}`", topics.hint(text))
+        topics = Terms([*vocabulary.declarations.all, *commands.all])
+        raise RulewrightError(Message("there is no help on `{name}`", name=text), topics.hint(text))
 
 
 def _quit(console: Console, text: str) -> None:
@@ -165,6 +195,7 @@ def _quit(console: Console, text: str) -> None:
 
 class Command(NamedTuple):
     run: Callable[[Console, str], None]
+    word: Keyword
     usage: str
     summary: str
     more: str = ""
@@ -173,59 +204,114 @@ class Command(NamedTuple):
 _LISTED = (
     Command(
         _add,
-        "add [PRESET [as NAME]]",
-        "bring someone in, or list who can be",
-        "Name several at once, or put a number before a name to add that many.",
+        Keyword("command", "add"),
+        Message("add [PRESET [as NAME]]"),
+        Message("bring someone in, or list who can be"),
+        Message("Name several at once, or put a number before a name to add that many."),
     ),
-    Command(_remove, "remove WHO", "take someone out of play"),
-    Command(_sheet, "sheet [WHO]", "show a sheet, or everyone and the table"),
+    Command(
+        _remove,
+        Keyword("command", "remove"),
+        Message("remove WHO"),
+        Message("take someone out of play"),
+    ),
+    Command(
+        _sheet,
+        Keyword("command", "sheet"),
+        Message("sheet [WHO]"),
+        Message("show a sheet, or everyone and the table"),
+    ),
     Command(
         _can,
-        "can [WHO]",
-        "list the actions, or what someone can do now and why not",
-        "Followed by a whole move, it says whether that move is allowed.",
+        Keyword("command", "can"),
+        Message("can [WHO]"),
+        Message("list the actions, or what someone can do now and why not"),
+        Message("Followed by a whole move, it says whether that move is allowed."),
     ),
-    Command(partial(_period, "start"), "start PERIOD [of WHO]", "start a period"),
-    Command(partial(_period, "end"), "end PERIOD [of WHO]", "end a turn, a scene or the like"),
+    Command(
+        partial(_period, "start"),
+        Keyword("command", "start"),
+        Message("start PERIOD [of WHO]"),
+        Message("start a period"),
+    ),
+    Command(
+        partial(_period, "end"),
+        Keyword("command", "end"),
+        Message("end PERIOD [of WHO]"),
+        Message("end a turn, a scene or the like"),
+    ),
     Command(
         _odds,
-        "odds MOVE",
-        "give the exact odds of an action or of dice, from here",
-        "Questions are taken to get their default answers. The game does not change.",
+        Keyword("command", "odds"),
+        Message("odds MOVE"),
+        Message("give the exact odds of an action or of dice, from here"),
+        Message("Questions are taken to get their default answers. The game does not change."),
     ),
     Command(
         _dice,
-        "dice 4 3",
-        "use these real dice for the next action or answer",
-        "Any further dice are rolled for you. `dice none` puts them away.",
+        Keyword("command", "dice"),
+        Message("dice 4 3"),
+        Message("use these real dice for the next action or answer"),
+        Message("Any further dice are rolled for you. `dice none` puts them away."),
     ),
     Command(
         _defaults,
-        "defaults [WHO]",
-        "take the default answers until the action ends",
-        "With a name, it stops when somebody else is asked.",
+        Keyword("command", "defaults"),
+        Message("defaults [WHO]"),
+        Message("take the default answers until the action ends"),
+        Message("With a name, it stops when somebody else is asked."),
     ),
-    Command(_undo, "undo", "take back the last step"),
+    Command(_undo, Keyword("command", "undo"), Message("undo"), Message("take back the last step")),
     Command(
         _reload,
-        "reload [anyway]",
-        "read the edited rules again, and keep the game",
-        "If part of the game no longer fits, it takes `reload anyway` to drop that part.",
+        Keyword("command", "reload"),
+        Message("reload [anyway]"),
+        Message("read the edited rules again, and keep the game"),
+        Message("If part of the game no longer fits, it takes `reload anyway` to drop that part."),
     ),
-    Command(_save, "save FILE.json", "keep the game in a new file from now on"),
-    Command(_help, "help [NAME]", "explain a command, or anything in the rules"),
-    Command(_quit, "quit", "leave the table"),
+    Command(
+        _save,
+        Keyword("command", "save"),
+        Message("save FILE.json"),
+        Message("keep the game in a new file from now on"),
+    ),
+    Command(
+        _help,
+        Keyword("command", "help"),
+        Message("help [NAME]"),
+        Message("explain a command, or anything in the rules"),
+    ),
+    Command(_quit, Keyword("command", "quit"), Message("quit"), Message("leave the table")),
 )
-COMMANDS = {command.usage.split()[0]: command for command in _LISTED}
+COMMANDS = {str(command.word): command for command in _LISTED}
+
+
+def command_terms(language: Language) -> Terms:
+    """Each goes by its English name, and by all that the language has for it."""
+    words = {name: spellings(language, command.word) for name, command in COMMANDS.items()}
+    return Terms(
+        Term(name, name, tuple(each), title=each[0] if language.code else None)
+        for name, each in words.items()
+    )
+
+
+def command_name(language: Language, name: str) -> str:
+    return spellings(language, COMMANDS[name].word)[0]
 
 
 def run_command(console: Console, name: str, text: str) -> None:
     """Its usage says what it takes: [brackets] mark the optional, and small letters a set word."""
     command = COMMANDS[name]
-    takes, hint = command.usage.removeprefix(name).strip(), f"It is typed as `{command.usage}`."
+    language, takes = console.vocabulary.language, command.usage.removeprefix(name).strip()
+    hint, shown = (
+        Message("It is typed as `{usage}`.", usage=command.usage),
+        command_name(language, name),
+    )
     # `save` needs no name once it has a file, and has its own advice until then.
     if not text and takes[:1].isalnum() and name != "save":
-        raise RulewrightError(f"`{name}` needs more", hint)
-    if text and (not takes or (takes.islower() and takes != f"[{key(text)}]")):
-        raise RulewrightError(f"`{name}` has no use for `{text}`", hint)
+        raise RulewrightError(Message("`{command}` needs more", command=shown), hint)
+    if text and (not takes or (takes.islower() and not is_word(language, text, ANYWAY))):
+        raise RulewrightError(
+            Message("`{move}` has no use for `{word}`", move=shown, word=text), hint
+        )
     command.run(console, text)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from rulewright.api.ruleset import Game, Ruleset
 from rulewright.cli.table.save_file import SaveFile
-from rulewright.cli.terminal import print_events, print_line
+from rulewright.cli.terminal import print_events, print_line, worded
 from rulewright.errors import RulewrightError
+from rulewright.languages import Message
 from rulewright.table import Outcome, Session
-from rulewright.table.vocabulary import as_typed
 
 
 class Console(Session):
@@ -42,7 +42,7 @@ class Console(Session):
             if outcome.value is not None:
                 print_line(self.vocabulary.result_text(outcome.value), "bold")
             elif outcome.is_idle:
-                print_line("There is nothing to show, and nothing has changed.", "dim")
+                print_line(Message("There is nothing to show, and nothing has changed."), "dim")
         self.ask()
 
     def reply(self, answer: Callable[[], Outcome]) -> None:
@@ -59,11 +59,13 @@ class Console(Session):
     def ask(self) -> None:
         if reader := self.reader:
             question = reader.question
-            print_line(f"{question.who}: {question.prompt}", "bold")
+            who = self.vocabulary.called(question.who)
+            print_line(Message("{name}: {text}", name=who, text=question.prompt), "bold")
             for number, option in enumerate(reader.listed(), 1):
                 print_line(f"  {number}. {option}")
-            print_line(f"  {reader.allowed()}; Enter for {as_typed(question.default)}", "dim")
+            holes = {"allowed": reader.allowed(), "default": reader.typed(question.default)}
+            print_line("  " + worded(Message("{allowed}; Enter for {default}", **holes)), "dim")
 
     def print_losses(self) -> None:
         for loss in self.game.losses:
-            print_line(f"  dropped: {loss}", "yellow")
+            print_line("  " + worded(Message("dropped: {loss}", loss=loss)), "yellow")

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 
 from rulewright.api.ruleset import machine_of
 from rulewright.cli import terminal
-from rulewright.cli.table.commands import COMMANDS, run_command
+from rulewright.cli.table.commands import COMMANDS, command_name, command_terms, run_command
 from rulewright.cli.table.console import Console
-from rulewright.diagnostics import printable
 from rulewright.errors import Refused, RulewrightError
+from rulewright.languages import Message
 from rulewright.table.phrases import Misfit, statement_for
-from rulewright.table.terms import Term, Terms, key, words_of
+from rulewright.table.terms import key, words_of
 
 LONGEST_LINE = 10_000
 _SYNONYMS = {"exit": "quit", "?": "help"}
@@ -27,13 +27,17 @@ def run_line(console: Console, line: str, place: str = "") -> bool:
     """Whether it went well. If not, the player has been told why, after `place`."""
     try:
         if len(line) > LONGEST_LINE:
-            raise RulewrightError(f"this line is longer than {LONGEST_LINE:,} characters")
+            raise RulewrightError(
+                Message("this line is longer than {most:,} characters", most=LONGEST_LINE)
+            )
         with machine_of(console.game.ruleset).request():
             _carry_out(console, unicodedata.normalize("NFC", line).strip())
     except RulewrightError as error:
         report(error, place)
         if isinstance(error, Refused) and console.game.question:
-            terminal.print_line("Answer again, or type `/undo` to take the action back.", "dim")
+            terminal.print_line(
+                Message("Answer again, or type `/undo` to take the action back."), "dim"
+            )
             console.ask()
         return False
     finally:
@@ -47,17 +51,26 @@ def run_pipe(console: Console) -> bool:
     console.ask()
     sys.stdout.flush()
     for number, data in enumerate(_piped_lines(), 1):
-        place = f"line {number}: "
+        place = terminal.language.say("line {number}:", number=number) + " "
         try:
             is_fine &= run_line(console, data.decode("utf-8-sig"), place)
         except UnicodeDecodeError:
-            report(RulewrightError("this line is not UTF-8 text", "Save the file as UTF-8."), place)
+            report(
+                RulewrightError(
+                    Message("this line is not UTF-8 text"), Message("Save the file as UTF-8.")
+                ),
+                place,
+            )
             is_fine = False
         if console.is_over:
             return is_fine
     if (question := console.game.question) and not console.file:
-        message = f'the lines ended before "{question.prompt}" was answered'
-        report(RulewrightError(message, "Add the answer, or `defaults`, on a line of its own."))
+        message = Message('the lines ended before "{prompt}" was answered', prompt=question.prompt)
+        report(
+            RulewrightError(
+                message, Message("Add the answer, or `defaults`, on a line of its own.")
+            )
+        )
         return False
     return is_fine
 
@@ -73,8 +86,7 @@ def report(error: RulewrightError, place: str = "") -> None:
     sys.stdout.flush()
     print(place, end="", file=sys.stderr)
     if isinstance(error, Refused):
-        word = terminal.styled("refused:", "red", sys.stderr)
-        print(word, printable(error.message), file=sys.stderr)
+        terminal.report_refusal(error)
     else:
         terminal.report(error)
 
@@ -83,11 +95,12 @@ def _carry_out(console: Console, line: str) -> None:
     if line.startswith("#"):
         return
     head, rest = (*line.removeprefix("/").split(None, 1), "", "")[:2]
-    name = _SYNONYMS.get(head.lower()) or key(head)
+    commands = command_terms(console.vocabulary.language)
+    name = _SYNONYMS.get(head.lower()) or next((t.name for t in commands.matches(head)), key(head))
     is_command = name in COMMANDS and not _ASSIGNMENT.match(rest)
     if line.startswith("/"):
-        commands = Terms(Term(command, command) for command in COMMANDS)
-        run_command(console, commands.require(name, "command").meaning, rest)
+        unknown = Message("there is no command called `{name}`", name=name)
+        run_command(console, commands.require(name, unknown).meaning, rest)
     elif reader := console.reader:
         if reader.read(line):
             console.reply(lambda: console.answer(line))
@@ -100,7 +113,7 @@ def _carry_out(console: Console, line: str) -> None:
     elif console.vocabulary.entities.matches(line) and not console.vocabulary.moves.matches(line):
         run_command(console, "sheet", line)
     elif line:
-        console.show(console.move(line, COMMANDS))
+        console.show(console.move(line, [term.shown for term in commands.all]))
 
 
 def _is_move(console: Console, line: str, command: str) -> bool:
@@ -109,7 +122,10 @@ def _is_move(console: Console, line: str, command: str) -> bool:
     try:
         statement_for(console.vocabulary, line)
     except Misfit as misfit:
-        misfit.hint = f"{misfit.hint} For the table's own command, type `/{command}`."
+        language = console.vocabulary.language
+        name = command_name(language, command)
+        advice = language.say("For the table's own command, type `/{command}`.", command=name)
+        misfit.hint = f"{misfit.hint} {advice}"
         if misfit.reached:
             raise
         return False

@@ -4,7 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from rulewright.cli.terminal import Style, print_line, styled
+from rulewright.cli.terminal import Style, print_line, styled, worded
 from rulewright.diagnostics import display_width, printable
 
 _WIDEST, _NARROWEST, _WIDEST_HEADING = 100, 40, 34
@@ -15,7 +15,9 @@ def _room() -> int:
 
 
 def print_paragraph(text: str, indent: str = "  ") -> None:
-    for line in textwrap.wrap(text, _room(), initial_indent=indent, subsequent_indent=indent):
+    for line in textwrap.wrap(
+        worded(text), _room(), initial_indent=indent, subsequent_indent=indent
+    ):
         print_line(line)
 
 
@@ -33,6 +35,7 @@ def print_flowing(items: Iterable[str]) -> None:
 
 def print_pairs(pairs: Sequence[tuple[str, str]], style: Style | None = None) -> None:
     """Two columns. The second is wrapped, and takes the style."""
+    pairs = [(worded(heading), worded(text)) for heading, text in pairs]
     widths = [display_width(printable(heading)) for heading, _ in pairs]
     column = max((width for width in widths if width <= _WIDEST_HEADING), default=0)
     for (heading, text), width in zip(pairs, widths, strict=True):

@@ -8,41 +8,65 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from rulewright.checker.types import INT, ListOf, present
-from rulewright.cli.table.commands import COMMANDS
+from rulewright.cli.table.commands import COMMANDS, command_name, command_terms
 from rulewright.cli.table.console import Console
 from rulewright.cli.table.lines import report, run_line
 from rulewright.cli.terminal import print_line
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
+from rulewright.languages import Message
 from rulewright.table.terms import Term, key, words_of
 from rulewright.table.vocabulary import Vocabulary
 
-_COMMANDS = [Term(name, name, (command.summary,)) for name, command in COMMANDS.items()]
+_LONGEST_TITLE = 6
 
 
 class TableCompleter(Completer):
     def __init__(self, console: Console) -> None:
         self._sitting = console
+        language = console.vocabulary.language
+        self._commands = [
+            term._replace(labels=(language.text(COMMANDS[term.name].summary),))
+            for term in command_terms(language).all
+        ]
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
+        if self._sitting.vocabulary.language.code:
+            yield from self._titles(text)
+            return
         typed = re.split(r"[\s,.()\[\]=/]", text)[-1]
         offered = set()
         for term in self._expected(text[: len(text) - len(typed)]):
             label = next((each for each in term.labels if each and key(each) != key(term.name)), "")
-            names = [term.name] if term in _COMMANDS else [term.name, label]
+            names = [term.name] if term in self._commands else [term.name, label]
             if term.name not in offered and any(key(n).startswith(key(typed)) for n in names):
                 offered.add(term.name)
                 yield Completion(printable(term.name), -len(typed), display_meta=printable(label))
 
+    def _titles(self, text: str) -> Iterator[Completion]:
+        """A title may have several words, so the longest beginning that fits one is completed."""
+        starts = [0, *(found.end() for found in re.finditer(r"[\s,.()\[\]=/]", text))]
+        for start in starts[-_LONGEST_TITLE:]:
+            typed = key(text[start:]) + " " * text[start:].endswith(" ")
+            terms = {
+                t.shown: t for t in self._expected(text[:start]) if key(t.shown).startswith(typed)
+            }
+            for title, term in terms.items():
+                about = term.labels[0] if term in self._commands else None
+                yield Completion(printable(title), start - len(text), display_meta=about)
+            if terms:
+                return
+
     def _expected(self, before: str) -> list[Term]:
         vocabulary, reader = self._sitting.vocabulary, self._sitting.reader
         words = words_of(re.sub(r"[(\[/]", " ", before))
-        head = key(words[0]) if words else ""
+        named = command_terms(vocabulary.language).matches(words[0]) if words else []
+        head = named[0].name if named else ""
         if before.strip() == "/":
-            return _COMMANDS
+            return self._commands
         if reader and head not in COMMANDS:
-            return reader.terms.all + ([] if words else _COMMANDS)
+            return reader.terms.all + ([] if words else self._commands)
         if before.endswith("."):
             owners = vocabulary.entities.matches(re.split(r"[\s,(\[]", before[:-1])[-1])
             fields = vocabulary.fields(owners[0].meaning if owners else None)
@@ -54,10 +78,10 @@ class TableCompleter(Completer):
         if head == "add":
             return vocabulary.sources.all
         if head == "help":
-            return _COMMANDS + vocabulary.declarations.all
+            return self._commands + vocabulary.declarations.all
         if head in ("start", "end") and not words[1:]:
             return vocabulary.periods.all
-        return _for_move(vocabulary, words) + ([] if words else _COMMANDS)
+        return _for_move(vocabulary, words) + ([] if words else self._commands)
 
 
 def _for_move(vocabulary: Vocabulary, words: list[str]) -> list[Term]:
@@ -89,7 +113,8 @@ def _for_move(vocabulary: Vocabulary, words: list[str]) -> list[Term]:
 
 
 def _prompt(console: Console) -> str:
-    dice = f"(dice {' '.join(map(str, console.faces))}) " if console.faces else ""
+    word = command_name(console.vocabulary.language, "dice")
+    dice = f"({word} {' '.join(map(str, console.faces))}) " if console.faces else ""
     return dice + ("? " if console.game.question else "> ")
 
 
@@ -103,7 +128,7 @@ def run_prompt(console: Console) -> None:
         except EOFError:
             return
         except KeyboardInterrupt:
-            print_line("To leave, type `quit` or press Ctrl-D.", "dim")
+            print_line(Message("To leave, type `quit` or press Ctrl-D."), "dim")
             continue
         try:
             # A paste may hold several lines. After one fails, the rest would be out of step.
@@ -116,7 +141,7 @@ def run_prompt(console: Console) -> None:
 
 
 def _recover(console: Console) -> None:
-    print_line("Stopped. The game is as it was last shown.", "dim")
+    print_line(Message("Stopped. The game is as it was last shown."), "dim")
     try:
         console.recover()
         console.save()

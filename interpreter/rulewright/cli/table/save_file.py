@@ -12,8 +12,9 @@ from rulewright.api.saves import LossError
 from rulewright.api.saves.options import option_losses
 from rulewright.errors import RulewrightError
 from rulewright.files import locked, write_whole
+from rulewright.languages import Message
 
-_ANOTHER = "It is left as it is. Give the name of another file."
+_ANOTHER = Message("It is left as it is. Give the name of another file.")
 _HOUR = 3600
 
 
@@ -30,9 +31,9 @@ def _clear_unlocked_drafts(folder: Path) -> None:
 
 def _how_to_set(options: dict[str, str]) -> str:
     if not options:
-        return "It was saved with no `--set`: leave that out"
+        return Message("It was saved with no `--set`: leave that out")
     flags = " ".join(f"--set {shlex.quote(f'{name}={value}')}" for name, value in options.items())
-    return f"Give `{flags}` and no other `--set`"
+    return Message("Give `{flags}` and no other `--set`", flags=flags)
 
 
 class SaveFile:
@@ -56,8 +57,10 @@ class SaveFile:
                 self._lock = stack.pop_all()
             _clear_unlocked_drafts(self._path.parent)
         except TimeoutError:
-            hint = "Quit that one first, or give the name of another file."
-            raise RulewrightError(f"`{self.name}` is in use at another table", hint) from None
+            hint = Message("Quit that one first, or give the name of another file.")
+            raise RulewrightError(
+                Message("`{file}` is in use at another table", file=self.name), hint
+            ) from None
         except OSError:
             # Where no lock can be made, nor can a save. Writing says why, and looking still works.
             return
@@ -71,12 +74,14 @@ class SaveFile:
         if not os.path.lexists(self._path):
             return None
         if not os.path.isfile(self._path):
-            raise RulewrightError(f"`{self.name}` is not a file", _ANOTHER)
+            raise RulewrightError(Message("`{file}` is not a file", file=self.name), _ANOTHER)
         try:
             with self._path.open("rb") as file:
                 return file.read(most + 1)
         except OSError as error:
-            message = f"`{self.name}` cannot be read: {error.strerror}"
+            message = Message(
+                "`{file}` cannot be read: {reason}", file=self.name, reason=error.strerror
+            )
             raise RulewrightError(message, _ANOTHER) from None
 
     def resume(self, rules: Ruleset, *, allow_loss: bool) -> Game | None:
@@ -88,22 +93,36 @@ class SaveFile:
         try:
             game = rules.restore(data, allow_loss=True)
         except RulewrightError as error:
-            message = f"`{self.name}` cannot be resumed: {error.message}"
+            message = Message(
+                "`{file}` cannot be resumed: {reason}", file=self.name, reason=error.message
+            )
             raise RulewrightError(message, _ANOTHER, code=error.code) from None
         document = json.loads(data)
-        if (title := document.get("ruleset")) != rules.title:
-            saved, here = (
-                f'"{t}"' if t else "a ruleset with no title" for t in (title, rules.title)
+        titles = (document.get("ruleset"), machine_of(rules).program.title)
+        if titles[0] != titles[1]:
+            saved, here = (f'"{t}"' if t else Message("a ruleset with no title") for t in titles)
+            message = Message(
+                "`{file}` is a game of {saved}, not of {here}",
+                file=self.name,
+                saved=saved,
+                here=here,
             )
-            raise RulewrightError(f"`{self.name}` is a game of {saved}, not of {here}", _ANOTHER)
+            raise RulewrightError(message, _ANOTHER)
         if game.losses and not allow_loss:
-            message = f"`{self.name}` is not resumed: {LossError(game.losses).message}"
-            hint = (
+            message = Message(
+                "`{file}` is not resumed: {reason}",
+                file=self.name,
+                reason=LossError(game.losses).message,
+            )
+            hint = Message(
                 "Use the rules, `--set` and `--sheet` that it was saved under, "
                 "or add `--allow-loss` to go on without those parts."
             )
             if option_losses(machine_of(rules), options := document.get("options", {})):
-                hint = f"{_how_to_set(options)}, or add `--allow-loss` to go on as it is now."
+                hint = Message(
+                    "{advice}, or add `--allow-loss` to go on as it is now.",
+                    advice=_how_to_set(options),
+                )
             raise RulewrightError(message, hint, code=LossError.code)
         self._known = data
         return game
@@ -115,11 +134,14 @@ class SaveFile:
             self._hold()
             found = self._read(len(self._known or b""))
             if found not in (None, self._known, data):
-                why = "has been changed by something else" if self._known else "already exists"
-                raise RulewrightError(f"`{self.name}` {why}")
+                changed = Message("`{file}` has been changed by something else", file=self.name)
+                taken = Message("`{file}` already exists", file=self.name)
+                raise RulewrightError(changed if self._known else taken)
             if found != data:
                 write_whole(self._path, data)
         except RulewrightError as error:
-            hint = "Name another file. At the table, type `/save NAME.json`."
-            raise RulewrightError(f"the game is not saved: {error.message}", hint) from None
+            hint = Message("Name another file. At the table, type `/save NAME.json`.")
+            raise RulewrightError(
+                Message("the game is not saved: {reason}", reason=error.message), hint
+            ) from None
         self._known = data

@@ -1,10 +1,14 @@
 """Character sheets, with tracks as gauges, boxes and ladders."""
 
 from collections import Counter
+from functools import partial, reduce
 
+from rulewright.checker.program import Ability, Kind
+from rulewright.checker.types import NUMBER, Type
 from rulewright.cli.table.output import print_flowing, print_pairs
-from rulewright.cli.terminal import can_print, print_line
-from rulewright.table.vocabulary import Data, Vocabulary, as_typed
+from rulewright.cli.terminal import can_print, print_line, worded
+from rulewright.languages import Message
+from rulewright.table.vocabulary import Data, Vocabulary
 
 _CELLS = 20
 _SHORT_VALUE = 16
@@ -23,6 +27,8 @@ def gauge(value: int, least: int, most: int) -> str:
 
 
 def _title(vocabulary: Vocabulary, name: str, field: Data) -> str:
+    if vocabulary.language.code:
+        return str(field["label"])
     family, _, label = name.rstrip("]").partition("[")
     title: str = field["label"] or family
     return f"{title}[{vocabulary.label_of(label) or label}]" if label else title
@@ -32,51 +38,68 @@ def _amount(field: Data) -> str:
     if field.get("minimum") is None or field.get("maximum") is None:
         return str(field["text"])
     if field["minimum"]:
-        return f"{field['text']} ({field['minimum']} to {field['maximum']})"
+        span = Message("{low} to {high}", low=field["minimum"], high=field["maximum"])
+        return f"{field['text']} ({worded(span)})"
     return f"{field['text']}/{field['maximum']}"
 
 
-def _shown(field: Data) -> str:
+def _shown(vocabulary: Vocabulary, field: Data, of: Type) -> str:
     if "error" in field:
         return f"? ({field['error']})"
     value, text = field["value"], field["text"]
+    typed = partial(vocabulary.typed, of=of)
     if field["form"] == "counter":
         least, most = field.get("minimum"), field.get("maximum")
         drawn = gauge(value, least, most) if least is not None and most is not None else ""
         text = f"{drawn} {_amount(field)}".lstrip()
     elif field["form"] == "ladder":
-        rungs = [(as_typed(rung), rung == value) for rung in field["rungs"]]
+        rungs = [(typed(rung), rung == value) for rung in field["rungs"]]
         text = " - ".join(f"({rung})" if is_here else rung for rung, is_here in rungs)
-    elif field["form"] != "boxes":
-        text = as_typed(value)
+    elif field["form"] != "boxes" and not (vocabulary.language.code and of is NUMBER):
+        text = typed(value)
     if field.get("unmodified", value) != value:
-        text += f" (usually {as_typed(field['unmodified'])})"
+        text = worded(
+            Message("{value} (usually {usual})", value=text, usual=typed(field["unmodified"]))
+        )
     return str(text)
 
 
-def _grant(grant: Data) -> str:
+def _grant(vocabulary: Vocabulary, grant: Data) -> str:
+    language, ability = vocabulary.language, vocabulary.program.names[grant["name"]]
+    assert isinstance(ability, Ability)
     text: str = grant["label"] or grant["name"]
     if grant["arguments"]:
-        text += f"({as_typed(list(grant['arguments'].values()))})"
+        given = (vocabulary.typed(grant["arguments"][p.name], p.type) for p in ability.parameters)
+        text += f"({', '.join(given)})"
     if uses := grant["uses"]:
-        per = f" this {uses['per']}" if uses["per"] else ""
-        text += f" ({uses['left']} of {uses['maximum']} left{per})"
-    return text + (f" until {' or '.join(grant['until'])}" if grant["until"] else "")
+        holes = {"left": uses["left"], "most": uses["maximum"], "period": ability.per}
+        left = Message("{left} of {most} left", **holes)
+        per_period = Message("{left} of {most} left this {period}", **holes)
+        text += f" ({language.text(per_period if ability.per else left)})"
+    if not grant["until"]:
+        return text
+    ends = reduce(lambda a, b: language.listed([a, b], "or"), grant["until"])
+    return language.say("{ability} until {moment}", ability=text, moment=ends)
 
 
-def _grants(sheet: Data, *, conditions: bool) -> str:
+def _grants(vocabulary: Vocabulary, sheet: Data, *, conditions: bool) -> str:
     held = [g for g in sheet["abilities"] if (g["form"] == "condition") == conditions]
-    counts = Counter(_grant(grant) for grant in held)
+    counts = Counter(_grant(vocabulary, grant) for grant in held)
     return ", ".join(text if n == 1 else f"{n} x {text}" for text, n in counts.items())
 
 
 def _print_body(vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]]) -> None:
     short, tracks, long = [], [], []
     families: dict[str, list[str]] = {}
+    language, program = vocabulary.language, vocabulary.program
+    kind = program.names.get(sheet["kind"])
+    fields = {f.name: f for f in (kind.fields if isinstance(kind, Kind) else program.table_fields)}
     for name, field in sheet["fields"].items():
-        title, text = _title(vocabulary, name, field), _shown(field)
+        title, text = _title(vocabulary, name, field), _shown(vocabulary, field, fields[name].type)
         family, _, label = title.removesuffix("]").rpartition("[")
-        secret = " (secret)" * field["secret"]
+        if language.code and (parts := fields[name].known_by):
+            family, label = map(language.label, parts)
+        secret = f" {language.say('(secret)')}" * field["secret"]
         if field["form"] in _TRACKS:
             tracks.append((title, text + secret))
         elif "[" in name and not isinstance(field["value"], list):
@@ -84,10 +107,10 @@ def _print_body(vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]]
         elif len(text) > _SHORT_VALUE or isinstance(field["value"], list):
             long.append((title, text + secret))
         else:
-            short.append(f"{title}: {text}{secret}")
+            short.append(language.say("{name}: {text}", name=title, text=text + secret))
     held = [
-        ("conditions", _grants(sheet, conditions=True)),
-        ("abilities", _grants(sheet, conditions=False)),
+        (Message("conditions"), _grants(vocabulary, sheet, conditions=True)),
+        (Message("abilities"), _grants(vocabulary, sheet, conditions=False)),
     ]
     print_flowing(short)
     grouped = [(family, ", ".join(parts)) for family, parts in families.items()]
@@ -96,8 +119,15 @@ def _print_body(vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]]
 
 def print_sheet(vocabulary: Vocabulary, spelling: str) -> None:
     sheet, kind = vocabulary.sheets[spelling], vocabulary.kind(spelling)
-    print_line(f"{sheet['name']} ({kind.label or kind.name})", "bold")
+    label = vocabulary.language.label_or_none(kind) or kind.name
+    print_line(f"{vocabulary.called(sheet['name'])} ({label})", "bold")
     _print_body(vocabulary, sheet, [])
+
+
+def _pile(deck: Data) -> str:
+    return Message(
+        "{left} cards, {discarded} discarded", left=deck["left"], discarded=deck["discarded"]
+    )
 
 
 def print_everyone(vocabulary: Vocabulary) -> None:
@@ -109,12 +139,15 @@ def print_everyone(vocabulary: Vocabulary) -> None:
             for name, field in sheet["fields"].items()
             if field["form"] in ("counter", "boxes")
         ]
-        parts.append(_grants(sheet, conditions=True))
-        lines.append((sheet["name"], ", ".join(filter(None, parts))))
-    print_line("In play" if lines else "Nobody is in play yet: `add` brings someone in.", "bold")
+        parts.append(_grants(vocabulary, sheet, conditions=True))
+        lines.append((vocabulary.called(sheet["name"]), ", ".join(filter(None, parts))))
+    print_line(
+        Message("In play") if lines else Message("Nobody is in play yet: `add` brings someone in."),
+        "bold",
+    )
     print_pairs(lines)
     table, decks = vocabulary.view["table"], vocabulary.view["decks"]
     if table["fields"] or table["abilities"] or decks:
-        print_line("The table", "bold")
-        piles = [(n, f"{d['left']} cards, {d['discarded']} discarded") for n, d in decks.items()]
+        print_line(Message("The table"), "bold")
+        piles = [(vocabulary.language.named(name), _pile(deck)) for name, deck in decks.items()]
         _print_body(vocabulary, table, piles)
