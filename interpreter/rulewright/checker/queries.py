@@ -44,5 +44,8 @@ def _outcome(scope: Scope, step: nodes.Expression, follows: bool) -> Expression:
     value = scope.check(step)
     # After an action, a field that holds dice is being looked at, not rolled.
     if not (follows and isinstance(value, checked.Read)):
-        value = thrown_first(scope, settled(scope, value))
+        value = settled(scope, value)
+        # `(roll pool)[1].die` asks which die it was.
+        if not checked.involves(checked.Effect.CHANCE, value):
+            value = thrown_first(scope, value)
     return convert(scope, value, ListOf(INT)) if value.type == ListOf(DICE) else value

@@ -144,16 +144,21 @@ def as_list(value: Expression) -> Expression:
 def pool_arithmetic(
     scope: Scope, span: Span, left: Expression, operator: str, right: Expression
 ) -> Expression | None:
-    """`2 * green + purple`, and `pool - green`. `green + 1` is the next die, as for any label."""
+    """`2 * green + purple`, and `pool - green`."""
     if operator == "*":
         dice, times = (left, right) if pool_face(left.type) else (right, left)
         if pool_face(dice.type):
             pool = as_list(dice)
             return operation(span, pool.type, "dice_times", pool, convert(scope, times, INT))
-    elif operator in ("+", "-") and (face := pool_face(right.type)):
+    elif operator in ("+", "-") and (face := pool_face(left.type) or pool_face(right.type)):
         of = ListOf(face.enum)
-        both = convert(scope, left, of), as_list(right)
-        return operation(span, of, "joined" if operator == "+" else "without", *both)
+        for side in (left, right):
+            if not of.accepts(as_list(side).type):
+                message = f"`{excerpt(side)}` cannot go in a pool of `{face.enum}`"
+                hint = "A pool holds dice of one set. Roll others apart, and add numbers later."
+                raise Problem("type-mismatch", side.span, message, hint)
+        name = "joined" if operator == "+" else "without"
+        return operation(span, of, name, as_list(left), as_list(right))
     return None
 
 
