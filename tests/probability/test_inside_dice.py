@@ -51,7 +51,7 @@ OF_ROLLS = [
     "any(X.each_die where it == it.top_face)",
     "[d.sides * 10 + d for d in X.each_die]",
     "[t.total for t in X.terms]",
-    '[t.label for t in X.terms if t > 2]',
+    "[t.label for t in X.terms if t > 2]",
     'max(X.dice) + sum(only(X, "cold").all_dice)',
     '(only(X, "fire") if X > 5 else only(X, "cold")).sides',
     "sets(X.dice)",
@@ -69,7 +69,7 @@ def assert_equals_every_throw(rules, query, sides):
 def with_readings(readings, parameter):
     """`read0`, `read1` and so on each roll, and then give one reading as a text."""
     lines = (
-        f'function read{n}(d: {parameter}) -> text:\n  let X = roll d\n  let v = {reading}\n'
+        f"function read{n}(d: {parameter}) -> text:\n  let X = roll d\n  let v = {reading}\n"
         '  return "{v}"\n'
         for n, reading in enumerate(readings)
     )
