@@ -1,9 +1,13 @@
 """`internal` and `gm` moves, and the lawful values of parameters."""
 
 import pytest
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
 
 import rulewright
 from rulewright.api.moves import move_json
+from rulewright.cli.table.console import Console
+from rulewright.cli.table.prompt import TableCompleter
 
 RULES = """
 record Card:
@@ -146,3 +150,15 @@ def test_the_table_offers_values_and_no_internal_step(cli, tmp_path):
     assert "hurt" not in result.out
     for text in ("The game master's", "CARD: Ace, Two", "FORCE: 1 to 3", "Ada casts Frost"):
         assert text in result.out
+
+
+def test_the_table_completes_lawful_values(game):
+    completer = TableCompleter(Console(game, lambda: game.ruleset, None))
+
+    def offered(text):
+        return [c.text for c in completer.get_completions(Document(text), CompleteEvent())]
+
+    assert offered("ada play ")[:2] == offered("play ada ")[:2] == ["Ace", "Two"]
+    assert "Ace" not in offered("bo play ")
+    assert offered("quake ") == ["1", "2", "3"]
+    assert offered("hu") == []

@@ -9,6 +9,7 @@ from lsprotocol.types import CompletionItemKind as Icon
 from rulewright import resources
 from rulewright.checker import check_files
 from rulewright.checker.builtins import BUILTINS
+from rulewright.checker.expansions import REPLACED
 from rulewright.checker.names import INSIDE, PARTS
 from rulewright.checker.program import (
     Ability,
@@ -140,12 +141,17 @@ def _names(files: list[nodes.File], path: list[nodes.Tree]) -> list[Item]:
     program, scope = cursor.scope_at(files, path)
     if place == "Attribute.name":
         return _parts(program, scope.owner) if scope and scope.owner else []
+    if (
+        isinstance(declaration, nodes.Routine | nodes.Table | nodes.Option)
+        and declaration.heading.override
+    ):
+        return [*_in_scope(program, scope), Item(REPLACED, Icon.Function, "what this overrides")]
     return _in_scope(program, scope)
 
 
 def _replaceable(files: list[nodes.File], node: nodes.Tree) -> list[Declared]:
     """What the used files declare, after `override` or `extend`."""
-    extends = isinstance(node, nodes.Kind) and node.extends
+    extends = isinstance(node, nodes.Kind | nodes.Enum | nodes.Table) and node.extends
     if not isinstance(node, nodes.Named) or not (node.heading.override or extends):
         return []
     used = _checked(files[:-1])

@@ -42,6 +42,8 @@ def _deviations(confidence: float) -> float:
 def wilson(count: int, runs: int, confidence: float = CONFIDENCE) -> tuple[float, float]:
     """Wilson's score interval, which stays sound for things seen seldom or never."""
     squared = _deviations(confidence) ** 2
+    if not runs:
+        return 0.0, 1.0
     middle = (count + squared / 2) / (runs + squared)
     reach = sqrt(squared * (count * (runs - count) / runs + squared / 4)) / (runs + squared)
     return (middle - reach if count else 0.0, middle + reach if count < runs else 1.0)

@@ -145,8 +145,8 @@ class _Run:
         self._batch_seconds = max(played.seconds / played.batches, 1e-6)
         fitting = int(_TASK_SECONDS / self._batch_seconds)
         self._task_batches = max(1, min(fitting, 8 * played.batches))
-        if self._progress and (so_far := self.so_far()).runs:
-            self._progress(so_far)
+        if self._progress:
+            self._progress(self.so_far())
 
     def play_here(self, *, only_if_short: bool = False) -> None:
         # The first task also compiles the query, so its time says little.

@@ -43,4 +43,4 @@ def estimate(study: Study) -> Distribution | None:
         simulation = stop.so_far
     except RulewrightError:
         return None
-    return distribution_of(case, query, simulation)
+    return distribution_of(case, query, simulation) if simulation.runs else None

@@ -101,7 +101,8 @@ class Study:
         seed = random.getrandbits(32) if seed is None else seed
 
         def advance(so_far: Simulation) -> None:
-            self._answers[self.current] = so_far
+            if so_far.runs:
+                self._answers[self.current] = so_far
             progress(so_far.runs + so_far.rejected, runs)
 
         return self._run(lambda query: query.simulate(runs, seed=seed, jobs=jobs, progress=advance))
