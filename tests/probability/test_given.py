@@ -44,6 +44,9 @@ def test_bounds_hold_after_the_division(explosions, tolerance):
     assert low <= past + Fraction(21, 5) <= high
     assert odds.outcomes[past + 1] <= Fraction(1, 6) <= odds.outcomes[past + 1] + odds.remainder
     assert odds.remainder <= tolerance
+    least, most = odds.standard_deviation_bounds
+    assert least <= 10.64**0.5 <= most
+    assert tolerance > 1e-6 or most - least < 0.01
     assert sum(odds.outcomes.values()) + odds.remainder == 1
 
 

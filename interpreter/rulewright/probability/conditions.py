@@ -14,7 +14,6 @@ from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
 from rulewright.probability.ends import LOST, REFUSED
 from rulewright.probability.envelopes import Proof
-from rulewright.probability.intervals import times
 from rulewright.rolling import Weights
 
 #: The solver steers by floats, which end soon after the last of these.
@@ -64,6 +63,5 @@ def _unmet(ends: Weights[Point], span: Span) -> RulewrightError:
 
 
 def scaled(proof: Proof, ends: Weights[Point]) -> Proof:
-    """Dividing every chance by a share makes no norm larger than by that factor."""
-    factor = Fraction(ends.denominator, kept(ends).denominator)
-    return Proof(proof.result._replace(scale=times(proof.result.scale, factor)), may_refuse=False)
+    share = Fraction(kept(ends).denominator, ends.denominator)
+    return proof._replace(may_refuse=False, share=share)

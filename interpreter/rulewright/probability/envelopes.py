@@ -94,6 +94,8 @@ class Proof(NamedTuple):
     may_refuse: bool = True
     #: Numbers inside the envelope that never come up.
     gaps: frozenset[int] = frozenset()
+    #: Where a condition has left runs out of the odds, the share of all runs that is still in.
+    share: Fraction = Fraction(1)
 
 
 def _is_short(end: End) -> bool:

@@ -72,7 +72,8 @@ class Odds:
 
     @cached_property
     def _summary(self) -> Summary:
-        return Summary(self._weights, self._denominator, self._lost, self._proof.result)
+        proof = self._proof
+        return Summary(self._weights, self._denominator, self._lost, proof.result, proof.share)
 
     @property
     def _is_numbers(self) -> bool:

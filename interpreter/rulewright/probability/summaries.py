@@ -61,6 +61,8 @@ class Summary:
     denominator: int
     lost: int = 0
     tail: Envelope = Envelope()  # noqa: RUF009 (it is immutable)
+    #: The tail's moments are those of every run, of which `denominator` stands for this share.
+    share: Fraction = Fraction(1)
 
     @cached_property
     def _running(self) -> list[int]:
@@ -83,9 +85,12 @@ class Summary:
     def mean(self) -> Fraction:
         return self._moments[0]
 
+    def _of_all_runs(self, weight: int) -> Fraction:
+        return self.share * Fraction(weight, self.denominator)
+
     @cached_property
     def mean_bounds(self) -> Interval:
-        followed, lost = (Fraction(n, self.denominator) for n in (self._running[-1], self.lost))
+        followed, lost = map(self._of_all_runs, (self._running[-1], self.lost))
         return mean_bounds(self.mean, followed, lost, self.tail)
 
     @cached_property
@@ -104,9 +109,9 @@ class Summary:
         # A variance is at most the mean square about any point, so a round one near the mean does.
         centre = Fraction(round(self.mean * 10**9), 10**9)
         gap = self.tail.plus(exactly(-centre))
-        added = gap.times(gap).part_of_mean(Fraction(self.lost, self.denominator))
+        added = gap.times(gap).part_of_mean(self._of_all_runs(self.lost))
         known = self.variance + (self.mean - centre) ** 2
-        most = finite(plus(known, times(added, Fraction(self.denominator, followed))))
+        most = finite(plus(known, times(added, 1 / self._of_all_runs(followed))))
         least = self.variance * Fraction(followed, followed + self.lost)
         return root(least), None if most is None else root(most, up=True)
 
