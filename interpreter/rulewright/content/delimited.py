@@ -1,12 +1,19 @@
 """Cuts a CSV text into cells. The `csv` module tells no places, and forgives an unclosed quote."""
 
 import re
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+from itertools import islice, pairwise
 from collections.abc import Iterator
 
 from rulewright.content.spellings import composed
 from rulewright.diagnostics import Source, Span
-from rulewright.errors import RulewrightError
-from rulewright.syntax.grids import Cell, Line
+from rulewright import metering
+from rulewright.content.numbering import heads_rolls, stretches
+from rulewright.errors import LimitError, RulewrightError
+from rulewright.limits import Limits
+from rulewright.syntax.grids import Cell, Grid, Line
 
 SEPARATORS = ",;\t|"
 DECLARED_SEPARATOR = re.compile(r'("?)sep=([^\w"\n])\1[,;\t ]*\n', re.IGNORECASE)
@@ -53,3 +60,56 @@ def tidied(text: str) -> str:
     if formula := _AS_FORMULA.fullmatch(text):
         text = formula[1].strip()
     return composed(text)
+
+
+def delimited_grids(source: Source, limits: Limits) -> list[Grid]:
+    declared = DECLARED_SEPARATOR.match(source.text)
+    start = declared.end() if declared else 0
+    separator = declared[2] if declared else max(SEPARATORS, key=partial(_fit, source))
+    rows = list(islice(metering.checked(lines(source, separator, start)), limits.list_items + 1))
+    if len(rows) > limits.list_items:
+        message = f"this file has more than {limits.list_items:,} rows"
+        raise LimitError("list_items", message, "Split it into several files.", rows[-1].span)
+    return stacked(Grid(tuple(rows), separator=separator))
+
+
+def _fit(source: Source, separator: str) -> tuple[int, int, bool]:
+    """The right separator cuts the most rows, and into equal numbers of cells."""
+    widths: Counter[int] = Counter()
+    # Under the wrong separator, quotes close in mid-cell.
+    with suppress(RulewrightError):
+        for line in islice(lines(source, separator), FIRST_ROWS):
+            widths[line.width] += 1
+    del widths[1]
+    return widths.total(), max(widths.values(), default=0), bool(widths) and separator != ","
+
+
+def stacked(grid: Grid) -> list[Grid]:
+    """The tables of a sheet. A new one starts at each row of headers that begins with dice."""
+    rows = [line for line in grid.lines if not line.first.text.startswith("# ")]
+    starts = [n for n, pair in enumerate(pairwise(rows)) if _heads_table(*pair)]
+    titled = {n for n in starts if n and _is_title(rows[n - 1])}
+    # A long table repeats its headers on each page.
+    starts = starts[:1] + [
+        n for before, n in pairwise(starts) if n in titled or not rows[n].repeats(rows[before])
+    ]
+    if not starts:
+        return [grid._replace(lines=tuple(rows))] if rows else []
+    ends = [n - (n in titled) for n in starts[1:]]
+    return [
+        grid._replace(
+            lines=tuple(rows[start if start != starts[0] else 0 : end]),
+            titles=(*grid.titles, rows[start - 1].first) if start in titled else grid.titles,
+        )
+        for start, end in zip(starts, [*ends, len(rows)], strict=True)
+    ]
+
+
+def _heads_table(line: Line, below: Line) -> bool:
+    """Without a number under them, dice are a value and no header."""
+    is_numbered = bool(below.first.flaw or stretches(below.first.text))
+    return len(line.cells) > 1 and heads_rolls(line.first.text) and is_numbered
+
+
+def _is_title(line: Line) -> bool:
+    return len(line.cells) == 1 and stretches(line.first.text) is None

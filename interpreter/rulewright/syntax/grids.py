@@ -36,6 +36,10 @@ class Line(NamedTuple):
         spans = [cell.span for cell in self.cells.values()]
         return spans[0]._replace(end=max(span.end for span in spans))
 
+    def repeats(self, other: Line) -> bool:
+        texts, others = ([cell.text for cell in line.cells.values()] for line in (self, other))
+        return texts == others
+
 
 class Grid(NamedTuple):
     """One table, list or sheet of a file."""
@@ -49,7 +53,14 @@ class Grid(NamedTuple):
     separator: str = ""
     #: A list with bullets, which may be only prose.
     is_bulleted: bool = False
+    #: A short line of prose just above it.
+    caption: Cell | None = None
 
     @property
     def span(self) -> Span:
         return self.lines[0].span
+
+    @property
+    def names(self) -> list[Cell]:
+        """Its titles, then its caption."""
+        return [*self.titles, self.caption] if self.caption else [*self.titles]
