@@ -50,7 +50,7 @@ def _plain(text: str) -> str:
     if not _MARKS.search(text):
         return tidied(text)
     words = []
-    text = _WIKI_LINK.sub(r"\1", _FOOTNOTE.sub("", text))
+    text = _WIKI_LINK.sub(_unlinked, _FOOTNOTE.sub("", text))
     for token in _parser(blocks=False).parseInline(text)[0].children or ():
         if token.type in ("text", "code_inline", "image"):
             words.append(token.content)
@@ -59,6 +59,11 @@ def _plain(text: str) -> str:
         elif token.type.endswith("break") or token.content.lower().startswith("<br"):
             words.append(" ")
     return tidied(re.sub(" +", " ", "".join(words)))
+
+
+def _unlinked(link: re.Match[str]) -> str:
+    """`[[2d6]]` is a roll, and no link."""
+    return link[0] if re.match(r"(/r(oll)? )?[0-9]*d[0-9%]", link[1]) else link[1]
 
 
 def _is_tag(text: str) -> bool:
