@@ -30,7 +30,7 @@ def extend(checker: Checker, named: dict[str, nodes.Named], node: Extension) -> 
     if isinstance(whole, nodes.Enum) and isinstance(node, nodes.Enum):
         whole.labels += node.labels
     elif isinstance(whole, nodes.Table) and isinstance(node, nodes.Table):
-        if node.dice and not whole.dice:
+        if node.dice and whole.keys:
             message = f"`{name.text}` is looked up by keys, so it has no dice to change"
             raise Problem("bad-override", node.dice.span, message, "Leave out `on` and the dice.")
         takes_rest = any(map(_is_otherwise, node.rows))

@@ -41,7 +41,7 @@ def rolls_again(table: Routine, node: nodes.Table) -> bool:
     return is_again or _gives_several(table, node)
 
 
-def rerolled_values(scope: Scope, table: Routine, node: nodes.Table) -> list[Expression]:
+def rerolled_values(scope: Scope, table: Routine, node: nodes.Table) -> dict[nodes.Row, Expression]:
     """Each row's value, in a table that `rolls_again`. It also settles the table's type."""
     checker, several = scope.checker, _gives_several(table, node)
     expected = table.returns if node.returns else None
@@ -74,8 +74,10 @@ def rerolled_values(scope: Scope, table: Routine, node: nodes.Table) -> list[Exp
         if row not in values and (name := rolled_name(row.value)):
             checker.references[name.span] = table
             is_many = isinstance(row.value, nodes.RollOn)
-            values[row] = _many(scope, row.value, table) if is_many else _once(scope, row.value.span, table)
-    return [values[row] for row in node.rows]
+            values[row] = (
+                _many(scope, row.value, table) if is_many else _once(scope, row.value.span, table)
+            )
+    return values
 
 
 @checks(nodes.RollOn)
@@ -131,7 +133,9 @@ def _picking(scope: Scope, picker: Routine, table: Routine, *, is_different: boo
     assert isinstance(table.node, nodes.Table)
     if len(table.rows) != len(table.node.rows):
         raise Skipped
-    taken, total, index = (Variable(name, of, span) for name, of in (("taken", numbers), ("total", INT), ("row", INT)))
+    taken, total, index = (
+        Variable(name, of, span) for name, of in (("taken", numbers), ("total", INT), ("row", INT))
+    )
     results = Variable("results", picker.returns, span)
     wanted = local(picker.parameters[0].variable, span)
 
@@ -143,7 +147,9 @@ def _picking(scope: Scope, picker: Routine, table: Routine, *, is_different: boo
 
     def append(values: Variable, item: Expression) -> checked.Set:
         one = operation(span, values.type, "list", item)
-        return checked.Set(span, values, operation(span, values.type, "joined", local(values, span), one))
+        return checked.Set(
+            span, values, operation(span, values.type, "joined", local(values, span), one)
+        )
 
     # Rows that are written alike are one result. -1 stands for a row that rolls again.
     indexes: dict[str, int] = {}
@@ -154,7 +160,9 @@ def _picking(scope: Scope, picker: Routine, table: Routine, *, is_different: boo
         found = -1 if _is_again(table, written) else indexes.setdefault(text, len(indexes) + 1)
         tests = [comparison(scope, span, local(index, span), "==", number(0))]
         ends = zip((">=", "<="), row.bounds[0], strict=True)
-        tests += [comparison(scope, span, local(total, span), sign, end) for sign, end in ends if end]
+        tests += [
+            comparison(scope, span, local(total, span), sign, end) for sign, end in ends if end
+        ]
         fits = checked.Logic(span, BOOL, "and", tuple(tests))
         finding.append(when(fits, checked.Set(span, index, number(found))))
     may_take = [comparison(scope, span, local(index, span), ">=", number(0))]
@@ -164,15 +172,26 @@ def _picking(scope: Scope, picker: Routine, table: Routine, *, is_different: boo
     if is_different:
         may_take.append(comparison(scope, span, local(index, span), "not in", local(taken, span)))
         take.append(append(taken, local(index, span)))
-        message = text_of(span, f"`{table}` has {len(indexes)} different results, not ", as_text(scope, wanted))
+        message = text_of(
+            span, f"`{table}` has {len(indexes)} different results, not ", as_text(scope, wanted)
+        )
         failure = operation(span, NEVER, "fail", message, literal(span, "Roll fewer, or add rows."))
         too_many = comparison(scope, span, wanted, ">", number(len(indexes)))
-        body += [checked.Set(span, taken, literal(span, (), numbers)), when(too_many, checked.Jump(span, "return", failure))]
-    lacking = comparison(scope, span, operation(span, INT, "count", local(results, span)), "<", wanted)
+        body += [
+            checked.Set(span, taken, literal(span, (), numbers)),
+            when(too_many, checked.Jump(span, "return", failure)),
+        ]
+    lacking = comparison(
+        scope, span, operation(span, INT, "count", local(results, span)), "<", wanted
+    )
     turn = (
         checked.Set(span, total, _total(scope, table)),
         checked.Set(span, index, number(0)),
         *finding,
         when(checked.Logic(span, BOOL, "and", tuple(may_take)), *take),
     )
-    return (*body, checked.While(span, lacking, turn), checked.Jump(span, "return", local(results, span)))
+    return (
+        *body,
+        checked.While(span, lacking, turn),
+        checked.Jump(span, "return", local(results, span)),
+    )

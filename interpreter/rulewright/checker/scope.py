@@ -101,6 +101,10 @@ class Checker:
             raise Skipped
         return declared
 
+    def is_resolving(self, declared: Declared) -> bool:
+        """Whether its type is being worked out, so that to ask for it would make a cycle."""
+        return declared in self._resolving
+
     def use(self, name: nodes.Name, declared: D) -> D:
         self.references[name.span] = declared
         return self.resolve(declared)

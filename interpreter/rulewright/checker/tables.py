@@ -2,10 +2,12 @@
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable, literal, local, operation
+from rulewright.checker.content.tables import spelt_table
 from rulewright.checker.conversion import as_text, convert, typed, unified
 from rulewright.checker.expressions import text_of
 from rulewright.checker.operators import comparison
 from rulewright.checker.program import Enum, Routine, Row
+from rulewright.checker.rerolls import rerolled_values, rolls_again
 from rulewright.checker.scope import Checker, Problem, Scope, Skipped
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import inferred_type
@@ -32,6 +34,8 @@ def declare_lookup(checker: Checker, bands: Enum, node: nodes.Bands) -> None:
 
 
 def check_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
+    if node.origin:
+        node = table.node = spelt_table(checker, table, node)
     if node.dice:
         table.dice = typed(Scope(checker, "a table's dice", "read"), node.dice, DICE)
         table.parameters = [implied_parameter(Variable("total", INT, table.span))]
@@ -48,10 +52,13 @@ def check_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
 def _fill_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
     scope = Scope(checker, "a table", "roll").seeing(*(p.variable for p in table.parameters))
     rows: list[Row] = []
+    rerolled = rerolled_values(scope, table, node) if rolls_again(table, node) else {}
     for row in node.rows:
         with checker.reporting(row.span):
             expected = table.returns if node.returns else rows[0].value.type if rows else None
-            if rows and rows[-1].span == row.span:
+            if rerolled:
+                value = rerolled[row]
+            elif rows and rows[-1].span == row.span:
                 value = rows[-1].value  # The values joined by `or` share their result.
             else:
                 value = scope.value(row.value, expected)

@@ -84,9 +84,11 @@ def _tables(
     grid: Grid, frame: Frame, use: nodes.Use, headings: Counter[tuple[Cell, ...]]
 ) -> Iterator[nodes.Table]:
     """One for each column of results."""
-    numbers = frame.roll_columns(lambda _: False) or [frame.weight_column(lambda _: False)]
+    numbers = frame.roll_columns(lambda _: False)
+    if (weights := frame.weight_column(lambda _: False)) is not None:
+        numbers.append(weights)
     results = [n for n in frame.columns if n not in numbers]
-    if numbers == [None] and len(results) > 1:
+    if not numbers and len(results) > 1:
         return
     title = _title(grid, frame, results, headings)
     for column in results:

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice, pairwise
-from collections.abc import Iterator
 
-from rulewright.content.spellings import composed
-from rulewright.diagnostics import Source, Span
 from rulewright import metering
 from rulewright.content.numbering import heads_rolls, stretches
+from rulewright.content.spellings import composed
+from rulewright.diagnostics import Source, Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.syntax.grids import Cell, Grid, Line

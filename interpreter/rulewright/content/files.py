@@ -16,8 +16,10 @@ from rulewright.limits import Limits
 from rulewright.syntax.grids import Grid
 
 PROSE_SUFFIXES = (".md", ".markdown", ".txt")
-SUFFIXES = (*PROSE_SUFFIXES, ".csv", ".tsv", ".json", ".toml", ".xlsx")
-_TARGET = re.compile(rf"(.*?(?:{'|'.join(map(re.escape, SUFFIXES))}))(?:#(.*))?", re.I | re.DOTALL)
+CONTENT_SUFFIXES = (*PROSE_SUFFIXES, ".csv", ".tsv", ".json", ".toml", ".xlsx")
+_TARGET = re.compile(
+    rf"(.*?(?:{'|'.join(map(re.escape, CONTENT_SUFFIXES))}))(?:#(.*))?", re.I | re.DOTALL
+)
 
 
 class Target(NamedTuple):
@@ -76,7 +78,7 @@ class Content:
     def one(self, part: str | None, names: list[str]) -> Grid:
         """With no part, one of several is found by the names of the declaration that asks."""
         if part is None and len(self.grids) > 1:
-            for name in (spelling for name in names for spelling in (name, f"{name}s")):
+            for name in [*names, *(f"{each}s" for each in names)]:
                 if len(named := self._parts.meanings(name)) == 1:
                     return self.grids[named[0]]
         first, *others = grids = self.under(part)
@@ -106,7 +108,9 @@ def _grids(source: Source, suffix: str, limits: Limits) -> list[Grid]:
 
 def _titles(grids: list[Grid]) -> list[str]:
     shared = Counter(grid.titles for grid in grids)
-    names = (grid.titles if grid.titles and shared[grid.titles] == 1 else grid.names for grid in grids)
+    names = (
+        grid.titles if grid.titles and shared[grid.titles] == 1 else grid.names for grid in grids
+    )
     return list(dict.fromkeys(cells[-1].text for cells in names if cells))
 
 

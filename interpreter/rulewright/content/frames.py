@@ -39,7 +39,7 @@ class Frame(NamedTuple):
         return 2 * sum(map(_is_number, cells)) > len(cells)
 
     def roll_columns(self, is_field: Callable[[str], bool]) -> list[int]:
-        """Those headed by dice or `Roll`; else the first, if it is numbered and has no other use."""
+        """Those headed by dice or `Roll`; else the first, if numbered and of no other use."""
         columns = [n for n in self.columns if not is_field(self.title(n))]
         if headed := [n for n in columns[:-1] if heads_rolls(self.title(n))]:
             return headed
@@ -91,7 +91,11 @@ def framed(grid: Grid, knows: Callable[[str], bool]) -> Frame:
     if header:
         problems += _strays(grid, header, rows)
         # Tables often leave the corner above their numbers or keys empty.
-        rows = [part for r in rows if (part := _part(r, lambda n: n in headers or n < min(header.cells)))]
+        rows = [
+            part
+            for r in rows
+            if (part := _part(r, lambda n: n in headers or n < min(header.cells)))
+        ]
     return _unfolded(Frame(headers, rows, problems))
 
 
@@ -129,7 +133,9 @@ def _header(grid: Grid, knows: Callable[[str], bool]) -> Line | None:
 
 def _titles_above(grid: Grid) -> int:
     """How many rows stand above a table of numbered rows that has no headers."""
-    numbered = (n for n, row in enumerate(grid.lines) if len(row.cells) > 1 and _is_number(row.first))
+    numbered = (
+        n for n, row in enumerate(grid.lines) if len(row.cells) > 1 and _is_number(row.first)
+    )
     first = next(numbered, 0) if grid.is_headed is None else 0
     return 0 if any(_is_number(line.first) for line in grid.lines[:first]) else first
 

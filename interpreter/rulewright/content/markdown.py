@@ -52,9 +52,8 @@ def _plain(text: str) -> str:
     words = []
     text = _WIKI_LINK.sub(_unlinked, _FOOTNOTE.sub("", text))
     for token in _parser(blocks=False).parseInline(text)[0].children or ():
-        if token.type in ("text", "code_inline", "image"):
-            words.append(token.content)
-        elif token.type == "html_inline" and not _is_tag(token.content):
+        is_blank = token.type == "html_inline" and not _is_tag(token.content)
+        if is_blank or token.type in ("text", "code_inline", "image"):
             words.append(token.content)
         elif token.type.endswith("break") or token.content.lower().startswith("<br"):
             words.append(" ")
@@ -129,7 +128,9 @@ class _Page:
         start, text = self._source.line_starts[index], self._source.line_text(index + 1)
         margin = _QUOTE.match(text)
         assert margin
-        return Span(self._source, start + margin.end(), start + max(margin.end(), len(text.rstrip())))
+        return Span(
+            self._source, start + margin.end(), start + max(margin.end(), len(text.rstrip()))
+        )
 
     def _heading(self, level: int, words: str, first: int, stop: int) -> None:
         if stop - first > 1 and (stop - first > 2 or self._item(self._line(first))):
@@ -146,7 +147,9 @@ class _Page:
     def _add(self, lines: list[Line], *, is_headed: bool | None, is_bulleted: bool = False) -> None:
         titles = tuple(self._headings.values())
         if lines:
-            self._found.append(Grid(tuple(lines), titles, is_headed, "", is_bulleted, self._caption))
+            self._found.append(
+                Grid(tuple(lines), titles, is_headed, "", is_bulleted, self._caption)
+            )
         self._caption = None
 
     def _table(self, indexes: list[int], *, is_headed: bool | None) -> None:

@@ -25,7 +25,7 @@ _FILLERS |= {"them", "comes", "up", "en", "ce", "resultat", "les", "et", "with",
 
 class Reroll(NamedTuple):
     #: A number, or dice.
-    count: str
+    times: str
     rows: Literal["other", "different"] | None
     #: The words after `on`. None for the row's own table.
     table: str | None

@@ -55,7 +55,9 @@ def is_null(cell: Cell) -> bool:
 def _grids(cell: Cell, titles: tuple[Cell, ...]) -> Iterator[Grid]:
     if cell.items is not None:
         if any(item.pairs is not None for item in cell.items):
-            yield _rows([item.pairs or ((Cell("?", item.span), item),) for item in cell.items], titles)
+            yield _rows(
+                [item.pairs or ((Cell("?", item.span), item),) for item in cell.items], titles
+            )
         else:
             rows = (item.items or (item,) for item in cell.items)
             lines = (Line(n, dict(enumerate(row)), len(row)) for n, row in enumerate(rows, 1))

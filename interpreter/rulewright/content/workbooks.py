@@ -131,7 +131,8 @@ def _cells(data: bytes, *, results: bool) -> Iterator[tuple[str, ReadOnlyCell]]:
         sheet.reset_dimensions()  # type: ignore[attr-defined]
         for row in metering.checked(sheet.iter_rows()):
             metering.check()
-            yield from ((sheet.title, cell) for cell in row if isinstance(cell, ReadOnlyCell))
+            cells: tuple[object, ...] = row
+            yield from ((sheet.title, cell) for cell in cells if isinstance(cell, ReadOnlyCell))
 
 
 def _value(cell: ReadOnlyCell) -> _Value | None:

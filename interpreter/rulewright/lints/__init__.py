@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from rulewright import metering
 from rulewright.checker import check_files, check_ruleset, has_errors, in_order
+from rulewright.checker.content.places import naming_line
 from rulewright.checker.program import Program
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span
@@ -61,14 +63,24 @@ def _with_lints(
     linted = _findings(survey)
     allowable = [*(p for p in found if p.severity == "warning"), *linted, *unused.lint(survey)]
     allowable += charts.lint(survey)
-    own = [problem for problem in allowable if problem.span.source is source]
-    foreign = [problem for problem in linted if problem.span.source is not source]
+    # A file of content cannot be checked alone, so its problems count as those of its user.
+    content = {f.span.source for f in program.files if f.named_at and f.named_at.source is source}
+    own = [p for p in allowable if p.span.source is source]
+    own += [p for p in allowable if p.span.source in content and p.code != "unused"]
+    foreign = [p for p in linted if p.span.source is not source and p.span.source not in content]
     if foreign and machine:
         inherited, caused = _from_used_files(foreign, program, limits)
         errors, own = errors + inherited, own + caused
     allowances = Allowances(source)
-    shown = [problem for problem in in_order(own) if not allowances.take(problem)]
+    shown = [
+        problem for problem in in_order(own) if not allowances.take(_in_rules(program, problem))
+    ]
     return in_order([*errors, *shown, *allowances.problems(complete=bool(machine))])
+
+
+def _in_rules(program: Program, problem: Diagnostic) -> Diagnostic:
+    """A comment that allows a problem in a file of content stands at the line that names it."""
+    return replace(problem, span=naming_line(program, problem.span) or problem.span)
 
 
 def placed(error: RulewrightError, source: Source) -> list[Diagnostic]:
@@ -89,11 +101,12 @@ def _from_used_files(
 ) -> tuple[list[Diagnostic], list[Diagnostic]]:
     """The errors that used files have by themselves, and what this file's changes do to them."""
     before = _without_own_file(program, limits)
-    allowances = {source: Allowances(source) for source in {p.span.source for p in foreign}}
+    allowances = cache(Allowances)
     use = next(node for node in program.files[-1].declarations if isinstance(node, nodes.Use))
     inherited, caused = [], []
     for problem in in_order(foreign):
-        if allowances[problem.span.source].take(problem):
+        in_rules = _in_rules(program, problem)
+        if allowances(in_rules.span.source).take(in_rules):
             continue
         if before is None or (problem.code, problem.span) in before:
             inherited += [problem] if problem.severity == "error" else []
@@ -108,7 +121,9 @@ def _from_used_files(
 
 def _without_own_file(program: Program, limits: Limits) -> set[tuple[str, Span]] | None:
     """The findings in the used files alone, or None if they do not stand alone."""
-    used, found = check_files(program.files[:-1], {}, limits)
+    *files, own = program.files
+    files = [f for f in files if not (f.named_at and f.named_at.source is own.span.source)]
+    used, found = check_files(files, {}, limits)
     if has_errors(found):
         return None
     try:

@@ -42,6 +42,10 @@ class Decoded(NamedTuple):
 def read_source(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = None) -> Source:
     """Reads an ordinary file. `name` is what messages call it, by default its path."""
     name = str(path) if name is None else name
+    return decode(read_bytes(path, limits, name), name).source
+
+
+def read_bytes(path: Path, limits: Limits, name: str) -> bytes:
     try:
         # Opening a pipe would wait for ever, and a device may never end.
         status = os.stat(path)
@@ -60,7 +64,8 @@ def read_source(path: Path, limits: Limits = DEFAULT_LIMITS, name: str | None = 
     except (OSError, ValueError) as error:
         message = f"`{name}` cannot be read: {getattr(error, 'strerror', None) or error}"
         raise RulewrightError(message, "Check its name and permissions.", code="file") from None
-    return decode_source(data, name, limits)
+    check_size(len(data), name, limits)
+    return data
 
 
 def decode_source(data: bytes, name: str, limits: Limits = DEFAULT_LIMITS) -> Source:

@@ -4,29 +4,23 @@ A cell is data. It may spell a value or name a declaration, and nothing in it is
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from typing import Literal
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, literal, operation
-from rulewright.checker.content.columns import is_blank, spellings
+from rulewright.checker.content.columns import is_blank
 from rulewright.checker.content.lexicon import (
-    kept,
-    meaning,
+    Datum,
     part_of,
     sound,
     spelt,
     spelt_as,
     unknown,
 )
-from rulewright.checker.content.lexicon import Datum, Rolling
 from rulewright.checker.content.records import record_named, record_of
 from rulewright.checker.content.texts import dice_of, text_in
-from rulewright.checker.conversion import convert, typed
-from rulewright.checker.program import Enum, Option, Parameter, Preset, Record, Routine
+from rulewright.checker.conversion import typed
+from rulewright.checker.program import Enum, Option, Preset, Record
 from rulewright.checker.scope import Checker, Problem, Scope, Skipped, checks
 from rulewright.checker.types import (
     BOOL,
@@ -43,14 +37,14 @@ from rulewright.checker.types import (
     present,
 )
 from rulewright.content.documents import json_value
-from rulewright.content.numbering import without_dice
 from rulewright.content.readings import TRUTH, Unclear, items, number_in
-from rulewright.content.spellings import Vocabulary, brief, loose
+from rulewright.content.spellings import brief, loose
 from rulewright.content.structures import as_cell, is_null
-from rulewright.diagnostics import Source, closest
+from rulewright.diagnostics import closest
 from rulewright.errors import RulewrightError
-from rulewright.syntax import nodes, parse_query
+from rulewright.syntax import nodes
 from rulewright.syntax.grids import Cell
+
 
 @checks(Datum)
 def _datum(scope: Scope, node: Datum, expected: Type | None) -> Expression:
@@ -204,5 +198,3 @@ def list_of(scope: Scope, node: nodes.Node, written: list[Datum], of: ListOf) ->
     if len(constants) == len(values):
         return literal(node.span, constants, of)
     return operation(node.span, of, "list", *values)
-
-

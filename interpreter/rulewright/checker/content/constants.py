@@ -29,7 +29,12 @@ def _origin(scope: Scope, node: nodes.Origin, expected: Type | None) -> Expressi
     item = expected.item if isinstance(expected, ListOf) else expected
     is_field = field_test(checker, item, node)
     frame = frame_of(checker, grid, node, is_field)
-    if item is not expected and not frame.headers and len(frame.columns) == 1 and grid.is_headed is None:
+    if (
+        item is not expected
+        and not frame.headers
+        and len(frame.columns) == 1
+        and grid.is_headed is None
+    ):
         raise unsure_of_header(grid)
     is_numbered = not frame.headers or frame.title(0) == "#" or heads_rolls(frame.title(0))
     numbers = frame.roll_columns(is_field) if frame.rows and is_numbered else []

@@ -81,7 +81,13 @@ def _base(checker: Checker, node: nodes.Preset) -> nodes.Name:
 def _fitting(checker: Checker, titles: tuple[Cell, ...]) -> list[Kind]:
     """The kinds that know the most of the headers, less those that only inherit them."""
     known = {
-        kind: sum(bool(_headers(checker, kind).meanings(t.text) or _families(checker, kind).meanings(t.text)) for t in titles)
+        kind: sum(
+            bool(
+                _headers(checker, kind).meanings(t.text)
+                or _families(checker, kind).meanings(t.text)
+            )
+            for t in titles
+        )
         for kind in _kinds(checker)
     }
     most = max(known.values(), default=0)
@@ -140,7 +146,9 @@ def _family(checker: Checker, family: Family, title: Cell, cell: Cell) -> Iterat
             yield _setting((family.name, label.text), key, value)
         else:
             with checker.reporting(key.span):
-                raise unknown(checker, key, f"`{family.enum}` has no label {brief(key.text)}", labels)
+                raise unknown(
+                    checker, key, f"`{family.enum}` has no label {brief(key.text)}", labels
+                )
 
 
 def _setting(

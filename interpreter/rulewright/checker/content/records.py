@@ -1,52 +1,32 @@
 """Records from the rows of a file, and the cells that name one."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import replace
-from fractions import Fraction
 from functools import partial
-from typing import Literal
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, literal, operation
 from rulewright.checker.content.columns import is_blank, spellings
 from rulewright.checker.content.lexicon import (
+    Datum,
     kept,
     meaning,
-    part_of,
-    sound,
-    spelt,
-    spelt_as,
     unknown,
 )
-from rulewright.checker.conversion import convert, typed
-from rulewright.checker.program import Enum, Option, Parameter, Preset, Record, Routine
-from rulewright.checker.scope import Checker, Problem, Scope, Skipped, checks
+from rulewright.checker.conversion import typed
+from rulewright.checker.program import Option, Parameter, Record
+from rulewright.checker.scope import Checker, Problem, Scope, Skipped
 from rulewright.checker.types import (
     BOOL,
-    DICE,
     INT,
-    NONE,
-    NUMBER,
-    ROLL,
     TEXT,
     ListOf,
     Maybe,
-    PresetOf,
     Type,
-    present,
 )
-from rulewright.content.documents import json_value
-from rulewright.content.numbering import without_dice
-from rulewright.content.readings import TRUTH, Unclear, items, number_in
-from rulewright.content.spellings import Vocabulary, brief, loose
-from rulewright.content.structures import as_cell, is_null
-from rulewright.diagnostics import Source, closest
-from rulewright.errors import RulewrightError
-from rulewright.syntax import nodes, parse_query
+from rulewright.content.spellings import Vocabulary, brief
+from rulewright.diagnostics import closest
+from rulewright.syntax import nodes
 from rulewright.syntax.grids import Cell
-
-from rulewright.checker.content.lexicon import Datum, Rolling
 
 
 def fields_of(checker: Checker, record: Record) -> Vocabulary[Parameter]:
@@ -152,5 +132,3 @@ def _names_in(option: Option, position: int) -> tuple[list[str], Vocabulary[int]
         if isinstance(name := entry.arguments[position], checked.Constant)
     ]
     return [name for name, _ in found], Vocabulary(found)
-
-

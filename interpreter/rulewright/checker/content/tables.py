@@ -1,7 +1,7 @@
 """Spells out a table from a file as the table that one would have written."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import copy
 from fractions import Fraction
 from itertools import product
@@ -20,11 +20,12 @@ from rulewright.checker.content.constants import (
 from rulewright.checker.content.lexicon import Datum, part_of
 from rulewright.checker.content.texts import dice_of, table_named
 from rulewright.checker.conversion import typed
+from rulewright.checker.expansions import extension_at
 from rulewright.checker.program import Routine
 from rulewright.checker.scope import Checker, Problem, Scope, Skipped
 from rulewright.checker.signatures import type_of
 from rulewright.checker.types import DICE, INT, NUMBER, TEXT, ListOf, Maybe, Type, present
-from rulewright.content.frames import Frame, heads_weights
+from rulewright.content.frames import heads_weights
 from rulewright.content.numbering import Stretch, dice_in, is_otherwise, stretches
 from rulewright.content.readings import DASHES, Unclear, number_in
 from rulewright.content.rerolls import reroll_in
@@ -54,13 +55,19 @@ class _Table:
         self, checker: Checker, table: Routine, node: nodes.Table, origin: nodes.Origin, grid: Grid
     ) -> None:
         self.checker, self.table, self.origin, self.grid = checker, table, origin, grid
+        #: Its rows so far are those of any `extend table`, whose dice do not number the file's.
         self.node = copy(node)
+        self.later_dice = None
+        if node.dice and extension_at(checker.program, node.dice.span):
+            self.later_dice, self.node.dice = node.dice, None
         self.keys = [type_of(checker, key.type) for key in node.keys]
         self.returns = type_of(checker, node.returns) if node.returns else None
         item = self.returns.item if isinstance(self.returns, ListOf) else self.returns
         self.is_field = field_test(checker, item, origin)
         names = [*spellings(table), PurePath(grid.span.source.path).stem, *_RESULT_WORDS]
-        names += [text for key in node.keys for text in (key.heading.name.text, key.heading.label) if text]
+        names += [
+            text for key in node.keys for text in (key.heading.name.text, key.heading.label) if text
+        ]
         words = {loose(name).removesuffix("s") for name in names}
 
         def knows(text: str) -> bool:
@@ -87,7 +94,10 @@ class _Table:
                     row.value = nodes.Number(row.value.span, _whole(row.value.cell))
         elif not self.returns and not self.node.rows:
             self.node.returns = self._type_of_texts(rows)
-        self.node.rows = (*rows, *self.node.rows)
+        if any(not (p.low or p.high) for row in self.node.rows for p in row.patterns):
+            rows = [row for row in rows if any(p.low or p.high for p in row.patterns)]
+        self.node.rows = (*self.node.rows, *rows)
+        self.node.dice = self.later_dice or self.node.dice
         return self.node
 
     def _type_of_texts(self, rows: list[nodes.Row]) -> nodes.TypeSyntax | None:
@@ -130,9 +140,9 @@ class _Table:
             bare = re.sub(r"^(the|la) (table )?|^table | table$", "", reroll.table.strip())
             words = (Cell(text, span) for text in (reroll.table, bare))
             name = next(filter(None, (table_named(self.checker, each) for each in words)), None)
-        count = dice_of(self.checker, Cell(reroll.count, span))
-        if reroll.count.isdigit():
-            count = nodes.Number(span, int(reroll.count))
+        count = dice_of(self.checker, Cell(reroll.times, span))
+        if reroll.times.isdigit():
+            count = nodes.Number(span, int(reroll.times))
         if not (name and count and reroll.is_plain):
             message = "this speaks of another roll, and is read as plain text"
             hint = 'To have it rolled, write "Roll again" or "Roll twice, ignoring duplicates".'
@@ -141,7 +151,7 @@ class _Table:
             warning = Diagnostic("content-skipped", message, span, hint, "warning")
             self.checker.diagnostics.append(warning)
             return None
-        if reroll.count == "1":
+        if reroll.times == "1":
             return nodes.Roll(span, name)
         return nodes.RollOn(span, count, reroll.rows, name)
 
@@ -192,7 +202,9 @@ class _Table:
                 return [_pattern(cell, stretch) for stretch in found]
         elif of is INT and not cell.flaw and not cell.text.isidentifier():
             cell = _no_range(cell)
-        texts = [cell.text] if of in (TEXT, NUMBER) or cell.flaw else re.split(",|;| or ", cell.text)
+        texts = (
+            [cell.text] if of in (TEXT, NUMBER) or cell.flaw else re.split(",|;| or ", cell.text)
+        )
         parts = [part_of(cell, text.strip()) for text in texts] if texts[1:] else [cell]
         data = [Datum(part.span, part, self.grid.separator) for part in parts]
         for datum in data:
@@ -214,7 +226,9 @@ class _Table:
         if numbers:
             # Of tables set side by side, each has its dice on its left.
             column = max((n for n in numbers if n < columns[0]), default=numbers[0])
-            rows = [r for r in frame.rows if len(numbers) == 1 or r.cells.keys() & {column, *columns}]
+            rows = [
+                r for r in frame.rows if len(numbers) == 1 or r.cells.keys() & {column, *columns}
+            ]
             return columns, self._by_numbers(rows, column)
         if weights is not None:
             return columns, self._by_weights(weights)
@@ -266,8 +280,11 @@ class _Table:
         covered = _with_top_face([[] if c.flaw else stretches(c.text) or [] for c in cells])
         ends = [end for row in covered for stretch in row for end in stretch if end is not None]
         named = self._dice_named(column) or _dice_for(ends, covered)
+        named = named or (self.later_dice.span.text if self.later_dice else None)
         if named is None:
-            hint = f"Write them after the name, as in `table {self.table} on 2d6`, or as the header."
+            hint = (
+                f"Write them after the name, as in `table {self.table} on 2d6`, or as the header."
+            )
             message = "this table does not say which dice it is rolled on"
             raise Problem("content-file", cells[0].span, message, hint)
         self._take_dice(named, as_digits=_are_digits(ends, named))
@@ -309,7 +326,9 @@ class _Table:
             sides = reach[1] if reach and reach[0] == 1 else 0
             scale *= Fraction(sides, total)
             if not sides or any((weight * scale).denominator > 1 for weight in sound):
-                least = total // gcd(*(int(w * lcm(*(x.denominator for x in sound))) for w in sound))
+                least = total // gcd(
+                    *(int(w * lcm(*(x.denominator for x in sound))) for w in sound)
+                )
                 message = f"these weights cannot be rolled on `{self.node.dice.span.text}`"
                 hint = f"Leave out `on ...`, and the table is rolled on one die of {least} sides."
                 raise Problem("content-file", self.node.dice.span, message, hint)
@@ -339,7 +358,10 @@ class _Table:
     def _in_order(self, rows: list[Line]) -> _Keyed:
         named = self._dice_named()
         digits = len((named or "").removeprefix("1")) - 1
-        is_digits = (named or "").removeprefix("1") in _DIGIT_DICE and len(rows) - 6**digits in (0, 1)
+        is_digits = (named or "").removeprefix("1") in _DIGIT_DICE and len(rows) - 6**digits in (
+            0,
+            1,
+        )
         is_unsure = not self.frame.headers and self.grid.is_headed is None
         is_unsure &= bool(self.grid.separator or self.grid.span.source.path.endswith("x"))
         if not named and is_unsure:
@@ -405,7 +427,10 @@ def _spelling(number: int) -> Span:
 def _with_top_face(rows: list[list[Stretch]]) -> list[list[Stretch]]:
     """`96-00` ends at 100, and `9-0` at 10."""
     return [
-        [Stretch(low, 10 ** len(str(low))) if low and low > 0 == high else Stretch(low, high) for low, high in row]
+        [
+            Stretch(low, 10 ** len(str(low))) if low and low > 0 == high else Stretch(low, high)
+            for low, high in row
+        ]
         for row in rows
     ]
 
@@ -414,7 +439,9 @@ def _zero_as(top: int, stretch: Stretch) -> list[Stretch]:
     """A d100 shows its top face as `00`, whether that row comes first or last."""
     if stretch.low != 0:
         return [stretch]
-    return [Stretch(top, top)] if stretch.high == 0 else [Stretch(1, stretch.high), Stretch(top, top)]
+    return (
+        [Stretch(top, top)] if stretch.high == 0 else [Stretch(1, stretch.high), Stretch(top, top)]
+    )
 
 
 def _are_digits(ends: list[int], named: str) -> bool:

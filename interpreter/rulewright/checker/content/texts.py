@@ -3,50 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
-from functools import partial
-from typing import Literal
 
-from rulewright.checker import checked
-from rulewright.checker.checked import Expression, literal, operation
-from rulewright.checker.content.columns import is_blank, spellings
+from rulewright.checker.content.columns import spellings
 from rulewright.checker.content.lexicon import (
+    Datum,
+    Rolling,
     kept,
     meaning,
     part_of,
-    sound,
-    spelt,
     spelt_as,
-    unknown,
 )
-from rulewright.checker.conversion import convert, typed
-from rulewright.checker.program import Enum, Option, Parameter, Preset, Record, Routine
-from rulewright.checker.scope import Checker, Problem, Scope, Skipped, checks
-from rulewright.checker.types import (
-    BOOL,
-    DICE,
-    INT,
-    NONE,
-    NUMBER,
-    ROLL,
-    TEXT,
-    ListOf,
-    Maybe,
-    PresetOf,
-    Type,
-    present,
-)
-from rulewright.content.documents import json_value
+from rulewright.checker.program import Option, Routine
+from rulewright.checker.scope import Checker, Problem
 from rulewright.content.numbering import without_dice
-from rulewright.content.readings import TRUTH, Unclear, items, number_in
-from rulewright.content.spellings import Vocabulary, brief, loose
-from rulewright.content.structures import as_cell, is_null
+from rulewright.content.spellings import Vocabulary, brief
 from rulewright.diagnostics import Source, closest
-from rulewright.errors import RulewrightError
 from rulewright.syntax import nodes, parse_query
 from rulewright.syntax.grids import Cell
-
-from rulewright.checker.content.lexicon import Datum, Rolling
 
 _DICE_PARTS = (
     *(nodes.DiceTerm, nodes.DiceGroup, nodes.DiceModifier, nodes.Labelled),
@@ -58,7 +31,6 @@ _BARE = (
     r"(?: ?[-+−×x*] ?(?:[0-9]*[dD][0-9]+|[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+))*(?!\w))"
 )
 _MARKED_HOLES, _ALL_HOLES = re.compile(_MARKED), re.compile(f"{_MARKED}|{_BARE}")
-
 
 
 def dice_of(checker: Checker, cell: Cell) -> nodes.Expression | None:
