@@ -92,6 +92,9 @@ def reported(cli, tmp_path, monkeypatch):
         if entry.form == "catalogue":
             Path("game.fr.po").write_text(example, encoding="utf-8")
             return checked("check", "game.rules")
+        if entry.form == "content":
+            Path("content.csv").write_text(example, encoding="utf-8")
+            return checked("check", "game.rules")
         if entry.form == "python":
             try:
                 exec(example, {"rulewright": rulewright})
@@ -117,7 +120,10 @@ def test_the_wrong_example_gives_its_code_and_the_right_one_none(code, reported)
     assert reported(entry, entry.right) == set()
 
 
-@pytest.mark.parametrize("code", [code for code, entry in entries().items() if entry.allowable])
+# Standard input can use no file, so tests/content silences the warning about one.
+@pytest.mark.parametrize(
+    "code", [code for code, e in entries().items() if e.allowable and e.form != "content"]
+)
 def test_an_allowable_code_can_be_silenced(code, cli):
     lines = entries()[code].wrong.split("\n")
     found = json.loads(cli("check", "-", "--format", "json", stdin="\n".join(lines)).out)

@@ -178,7 +178,8 @@ class _Table:
         """Whether the second key runs along the headers, and so has no column of its own."""
         if self.origin.column is not None or not self.frame.headers:
             return False
-        is_headed = self._column_of(self.node.keys[1]) not in (None, self.frame.columns[0])
+        down, across = map(self._column_of, self.node.keys)
+        is_headed = across is not None and (down is not None or across != self.frame.columns[0])
         return not is_headed and not any(self.is_field(c.text) for c in self.frame.headers.values())
 
     def _crossed(self) -> Iterator[nodes.Row]:

@@ -12,7 +12,7 @@ class Entry(NamedTuple):
     wrong: str
     right: str
     #: What the examples are: rule files to check or to test, other files, commands or Python.
-    form: Literal["check", "test", "sheet", "catalogue", "command", "python"] = "check"
+    form: Literal["check", "test", "sheet", "content", "catalogue", "command", "python"] = "check"
     #: The file `game.rules`, where the examples need one.
     given: str | None = None
     #: Whether `# allow: CODE` silences it.
@@ -22,6 +22,7 @@ class Entry(NamedTuple):
 _GROUPS = {
     "text": "Text and syntax",
     "meaning": "Names and types",
+    "content": "Content from files",
     "games": "Game checks",
     "running": "Running and testing",
     "translations": "Translations",
