@@ -130,6 +130,9 @@ class Loader:
         origin.grid = self._content(target, origin.span, user_path).one(target.part, names)
 
     def _use_content(self, use: nodes.Use, target: Target, user_path: Path | None) -> None:
+        if target.file.lower().endswith(".txt"):
+            hint = f'Name its table: `table NAME from "{target.file}"`. Rules end in `.rules`.'
+            raise _bad_use("`use` does not read plain text, which may hold anything", hint)
         content = self._content(target, use.span, user_path)
         grids = content.under(target.part)
         self._used[use] = self.paths[grids[0].span.source]

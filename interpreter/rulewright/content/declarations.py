@@ -34,11 +34,17 @@ def declarations_in(
         name = next((titles[word] for word in NAME_WORDS if word in titles), None)
         is_based = bool(use.base) or not titles.keys().isdisjoint(BASE_WORDS)
         is_rolled = bool(frame.rows) and heads_rolls(frame.title(frame.columns[0]))
+        is_plain = grid.is_headed is None and not frame.headers and len(frame.columns) < 2
         if name is not None and (is_based or not (is_prose or is_rolled)):
             found += frame.problems
             presets = (_preset(frame, row, name, use, found) for row in frame.rows)
             declared += filter(None, metering.checked(presets))
-        elif not use.base and frame.rows and (tables := list(_tables(grid, frame, use, headings))):
+        elif (
+            not use.base
+            and frame.rows
+            and not is_plain
+            and (tables := list(_tables(grid, frame, use, headings)))
+        ):
             declared += tables
         else:
             message = "this is not read: it has neither numbers to roll nor names of presets"
