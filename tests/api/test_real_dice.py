@@ -118,3 +118,9 @@ def test_a_game_pairs_dice_too():
 
 def test_the_tens_die_is_shown_as_printed():
     assert rulewright.roll("2d00", dice=[0, 70]).events[0].text == "2d00 [00, 70] = 70"
+
+
+def test_describe_lists_the_sides():
+    dice = next(enum for enum in RULES.describe()["enums"] if enum["name"] == "Combat")
+    assert dice["symbols"] == "Mark"
+    assert dice["faces"]["red"][4] == {"symbols": ["star"], "number": 6}

@@ -117,6 +117,14 @@ class _Describer:
 
     def enum(self, enum: Enum) -> Data:
         data = _heading(enum) | {"labels": [_heading(label) for label in enum.labels.values()]}
+        if enum.face:
+            dice = enum.face.dice.items()
+            sides = {name: [die.faces[n] for n in die.sides] for name, die in dice}
+            data["symbols"] = enum.face.symbols.name
+            data["faces"] = {
+                name: [{"symbols": list(face.symbols), "number": face.number} for face in faces]
+                for name, faces in sides.items()
+            }
         return data | ({"rows": list(map(self._row, enum.lookup.rows))} if enum.lookup else {})
 
     def _row(self, row: Row) -> Data:

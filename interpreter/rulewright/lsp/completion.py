@@ -16,6 +16,7 @@ from rulewright.checker.program import (
     Deck,
     Declared,
     Enum,
+    FaceRecord,
     Family,
     Field,
     Kind,
@@ -25,7 +26,7 @@ from rulewright.checker.program import (
     Record,
     Routine,
 )
-from rulewright.checker.types import DICE, NAMED_TYPES, ROLL, PresetOf, Type, present
+from rulewright.checker.types import DICE, NAMED_TYPES, ROLL, ListOf, PresetOf, Type, present
 from rulewright.diagnostics import Source, Span
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lsp import cursor
@@ -55,6 +56,7 @@ _WORDS = {
     ("kind", "preset"): "New.name Preset.base",
     ("deck",): "Draw.deck Discard.deck",
     ("enum", "bands"): "Field.each",
+    ("enum",): "FaceType.dice Enum.symbols",
     ("label",): "Setting.key Argument.key",
     ("kind", "enum", "bands", "record"): "TypeName.name",
 }
@@ -178,6 +180,10 @@ def _parts(program: Program, owner: Deck | Type) -> list[Item]:
     owner = owner.item if isinstance(owner, PresetOf) else owner
     if isinstance(owner, Enum):
         return _items(owner.labels.values())
+    if isinstance(owner, FaceRecord):
+        return [*_items(owner.parameters), Item("blank", Icon.Field, "bool")]
+    if isinstance(owner, ListOf) and isinstance(owner.item, FaceRecord):
+        return [Item("symbols", Icon.Field), Item("total", Icon.Field, "int")]
     if isinstance(owner, Record):
         return _items(owner.parameters)
     if isinstance(owner, Kind):

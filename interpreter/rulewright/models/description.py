@@ -35,8 +35,17 @@ class Option(Named):
     """The value as the ruleset writes it."""
 
 
+class Face(Document):
+    symbols: list[str]
+    number: int
+
+
 class Enum(Named):
     labels: list[Named]
+    symbols: str | None = None
+    """If its labels are symbol dice, the enum of their symbols."""
+    faces: dict[str, list[Face]] | None = None
+    """For each of those dice, what each of its sides shows."""
 
 
 class Interval(Document):

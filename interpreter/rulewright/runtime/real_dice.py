@@ -1,12 +1,14 @@
 """The faces of dice that were rolled at the table."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import TypeVar
 
 from rulewright.checker.program import Enum, Program
 from rulewright.errors import RulewrightError
+from rulewright.ir.notes import Note, Roll
+from rulewright.rolling.recipes import TENS
 from rulewright.rolling.symbols import BLANK, loosely
 from rulewright.rolling.thrower import PERCENTILE, GivenFace
 from rulewright.runtime.play import Play
@@ -88,6 +90,15 @@ def _may_be_symbols(word: str, spellings: set[str]) -> bool:
     known = [*spellings, BLANK] if spellings else []
     parts = _parts(word)
     return bool(parts) and all(p and any(name.startswith(p) for name in known) for p in parts)
+
+
+def half_read(notes: Sequence[Note], spare: Sequence[GivenFace]) -> tuple[int, int] | None:
+    """A d100 that has just taken a ten, and the digit that waits and may be its other half."""
+    last = next((note.throw for note in reversed(notes) if isinstance(note, Roll)), None)
+    thrown = [die for term in last.terms for die in term.dice] if last else []
+    if thrown and thrown[-1].sides == 100 and thrown[-1].face in TENS and spare:
+        return (thrown[-1].face, int(spare[0])) if spare[0] in range(10) else None
+    return None
 
 
 def with_percentiles(

@@ -37,6 +37,7 @@ from rulewright.table import keywords
 from rulewright.table.terms import NO, YES, Term, Terms, key, unquoted
 from rulewright.values.display import Wording, entity_name, record_words, written, written_in
 from rulewright.values.export import Exported, Handle, json_form
+from rulewright.values.faces import face_text, is_face
 
 #: A part of `Game.view`, which is JSON data.
 Data = dict[str, Any]
@@ -105,6 +106,9 @@ class Vocabulary:
         if isinstance(value, list | tuple):
             item = of.item if isinstance(of, ListOf) else None
             return ", ".join(self.typed(part, item) for part in value) or self.typed(None)
+        if isinstance(value, dict) and is_face(value, of):
+            symbols = [self.typed(symbol) for symbol in value["symbols"]]
+            return f"{self.typed(value['die'])} {face_text(symbols, value['number'])}"
         if isinstance(value, dict):
             if isinstance(name := value.get("name"), str):
                 return printable(language.text(name))

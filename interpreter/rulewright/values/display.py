@@ -24,7 +24,7 @@ from rulewright.checker.types import (
 from rulewright.diagnostics import printable
 from rulewright.languages import AS_WRITTEN, Language, Message, Term
 from rulewright.languages.messages import Deferred
-from rulewright.values.faces import face_text
+from rulewright.values.faces import face_text, is_face
 from rulewright.values.state import KIND, NAME, PRESET, Row, Value
 
 #: Python refuses to print an integer of over 4,300 digits in one piece.
@@ -97,7 +97,8 @@ def show(state: Sequence[Row], of: Type, value: Value, language: Language = AS_W
     if isinstance(of, ListOf):
         return f"[{', '.join(show(state, of.item, item, language) for item in value)}]"
     if isinstance(of, FaceRecord):
-        return face_text(*value[1:])
+        labels = (of.symbols.labels[name] for name in value[1])
+        return face_text(map(language.label, labels) if language.code else value[1], value[2])
     if isinstance(of, Record):
         return _record(state, of, value, language)
     if of is BOXES:
@@ -161,8 +162,9 @@ def written(value: object, of: Type | None = None, wording: Wording = _AS_IN_RUL
     if isinstance(value, int | Fraction):
         return fraction_text(value)
     if isinstance(value, dict):
-        if isinstance(of, FaceRecord):
-            return face_text(value["symbols"], value["number"])
+        if is_face(value, of):
+            face = face_text(value["symbols"], value["number"])
+            return f"{value['die']} {face}" if wording.records == "words" else face
         if wording.records == "words":
             name = value.get("name")
             return name if isinstance(name, str) else " ".join(record_words(value))
@@ -181,6 +183,8 @@ def written(value: object, of: Type | None = None, wording: Wording = _AS_IN_RUL
 
 
 def record_words(record: dict[str, object]) -> list[str]:
+    if is_face(record, None):
+        return [str(record["die"]), written(record)]
     return [printable(written(part)) for part in record.values() if part is not None]
 
 
@@ -201,6 +205,8 @@ def written_in(language: Language, value: object, of: Type | None) -> str:
     if isinstance(value, list | tuple):
         item = of.item if isinstance(of, ListOf) else None
         return f"[{', '.join(written_in(language, part, item) for part in value)}]"
+    if isinstance(value, dict) and isinstance(of, FaceRecord):
+        return show((), of, tuple(value.values()), language)
     if isinstance(value, dict) and isinstance(of, Record):
         parts = {p.name: (p, written_in(language, value[p.name], p.type)) for p in of.parameters}
         if "name" in parts and parts["name"][0].type is TEXT and value["name"]:

@@ -1,6 +1,7 @@
 """The face of a symbol die as a game holds it: a record of its die, its symbols and its number."""
 
 from rulewright.checker.program import FaceRecord
+from rulewright.checker.types import Type
 from rulewright.errors import RulewrightError
 from rulewright.rolling.symbols import Face, face_of
 from rulewright.values.state import Value
@@ -22,3 +23,11 @@ def real_face(given: Value, of: FaceRecord) -> Value:
 
 def face_text(symbols: Value, number: int) -> str:
     return str(Face(tuple(symbols), number))
+
+
+def is_face(record: dict[str, object], of: Type | None) -> bool:
+    """Whether an exported record is a face. A view gives no types, so then its fields tell."""
+    if of:
+        return isinstance(of, FaceRecord)
+    sorts = [(name, type(value)) for name, value in record.items()]
+    return sorts == [("die", str), ("symbols", list), ("number", int)]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from rulewright.api.ruleset import Game, Ruleset
+from rulewright.api.ruleset import Game, Ruleset, session_of
 from rulewright.cli.table.save_file import SaveFile
 from rulewright.cli.terminal import print_events, print_line, worded
 from rulewright.errors import RulewrightError
 from rulewright.languages import Message
+from rulewright.runtime.real_dice import half_read
 from rulewright.table import Outcome, Session
 
 
@@ -43,7 +44,21 @@ class Console(Session):
                 print_line(self.vocabulary.result_text(outcome.value), "bold")
             elif outcome.is_idle:
                 print_line(Message("There is nothing to show, and nothing has changed."), "dim")
+        self._warn_of_half_a_d100()
         self.ask()
+
+    def _warn_of_half_a_d100(self) -> None:
+        """What follows a question may need another die, so `70 3` is still two faces there."""
+        pending = session_of(self.game).pending
+        spare = pending.tape.faces[-pending.spare :] if pending and pending.spare else ()
+        if pending and (pair := half_read(pending.notes, spare)):
+            text = Message(
+                "The {units} is kept for a later die. If it is part of the d100, "
+                "type `undo`, then `dice {tens}+{units}`.",
+                tens=pair[0],
+                units=pair[1],
+            )
+            print_line(text, "yellow")
 
     def reply(self, answer: Callable[[], Outcome]) -> None:
         """An answer that fails may end its action, which changes the game."""
