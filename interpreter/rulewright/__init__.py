@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from rulewright.errors import Refused as Refused
     from rulewright.errors import RulewrightError as RulewrightError
     from rulewright.limits import Limits as Limits
+    from rulewright.probability.best.report import Best as Best
     from rulewright.probability.odds import Odds as Odds
     from rulewright.probability.simulation import Simulation as Simulation
     from rulewright.runtime.events import Event as Event
@@ -44,12 +45,14 @@ _HOMES = {
     "diagnostics": ("Diagnostic",),
     "errors": ("CheckError", "LimitError", "Refused", "RulewrightError"),
     "limits": ("Limits",),
+    "probability.best.report": ("Best",),
     "probability.odds": ("Odds",),
     "probability.simulation": ("Simulation",),
     "runtime.events": ("Event",),
 }
 
 __all__ = [
+    "Best",
     "CheckError",
     "Diagnostic",
     "Entity",

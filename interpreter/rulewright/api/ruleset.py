@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from rulewright.api.charts import Chart
+    from rulewright.probability.best.report import Best
     from rulewright.probability.odds import Odds
     from rulewright.probability.simulation import Simulation
 
@@ -74,6 +75,23 @@ class Ruleset:
     def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
         with self._machine.request():
             return self.query(query).odds(tolerance=tolerance)
+
+    def best(
+        self,
+        query: str,
+        *,
+        players: Iterable[str],
+        opponents: Iterable[str] = (),
+        least: bool = False,
+    ) -> Best:
+        """The greatest chance or mean that the players can reach against the opponents' best play.
+
+        With `least`, the smallest. Each name is a preset's, a kind's or "gm". Others take defaults.
+        """
+        from rulewright.api.best import best
+
+        with self._machine.request():
+            return best(self.query(query), players, opponents, least)
 
     def simulate(
         self,

@@ -23,6 +23,7 @@ COMMANDS = {
     "roll": "roll dice or play an action once, and explain what happened",
     "odds": "give the exact odds of dice or of an action",
     "simulate": "estimate odds by playing many times",
+    "best": "find what best play is worth, and where the defaults fall short of it",
     "charts": "draw the charts that a ruleset declares",
     "play": "play a ruleset at a table in the terminal",
     "describe": "list what a ruleset declares, or the bundled rulesets",

@@ -15,20 +15,26 @@ _CELLS = 20
 class ProgressLine:
     """It writes nothing to a pipe or a file, and nothing for work that is soon over."""
 
-    def __init__(self, study: Study) -> None:
-        self._study, self._cases = study, len(study.cases)
+    def __init__(self, study: Study | None = None, work: str = "the odds") -> None:
+        self._study, self._cases = study, len(study.cases) if study else 1
+        #: What is being worked out.
+        self.work = work
         self._began = monotonic()
         self._next_draw = self._began + _QUIET_SECONDS
         self._is_wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._drawn = 0
 
+    @property
+    def _current(self) -> int:
+        return self._study.current if self._study else 0
+
     def states(self, count: int) -> None:
         """Exact work cannot tell how much of it is left."""
         found = f"{count:,} states, " if count else ""
-        self._draw(f"working out the odds: {found}{monotonic() - self._began:.0f} s")
+        self._draw(f"working out {self.work}: {found}{monotonic() - self._began:.0f} s")
 
     def runs(self, done: int, wanted: int) -> None:
-        share = (self._study.current + done / wanted) / self._cases
+        share = (self._current + done / wanted) / self._cases
         full, empty = "█░" if can_print("█░") else "#."
         bar = (full * int(share * _CELLS)).ljust(_CELLS, empty)
         left = (monotonic() - self._began) * (1 - share) / share
@@ -38,7 +44,7 @@ class ProgressLine:
     def _draw(self, text: str) -> None:
         if self._is_wanted and (now := monotonic()) >= self._next_draw:
             self._next_draw = now + _REDRAW_SECONDS
-            text += f" (case {self._study.current + 1} of {self._cases})" * (self._cases > 1)
+            text += f" (case {self._current + 1} of {self._cases})" * (self._cases > 1)
             text = text[: shutil.get_terminal_size().columns - 1]
             self._drawn = max(self._drawn, len(text))
             print(f"\r{text:{self._drawn}}", end="", file=sys.stderr, flush=True)

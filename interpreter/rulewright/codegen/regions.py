@@ -13,7 +13,9 @@ from rulewright.ir.nodes import Procedure, Var
 from rulewright.ir.passes.regions import Regions, is_tail
 from rulewright.values.state import Frozen, Value, store
 
-StopKind = Literal["jump", "total", "roll", "pick", "call", "return", "refused", "failed", "lost"]
+StopKind = Literal[
+    "jump", "total", "roll", "pick", "answer", "call", "return", "refused", "failed", "lost"
+]
 
 
 @dataclass(eq=False, slots=True)
@@ -36,6 +38,9 @@ class Stop:
     #: The locals whose values a point keeps, and the procedure's `Regions.queues`.
     carried: list[Var] = field(init=False)
     queues: dict[Var, Var] = field(init=False)
+    #: The region that comes next, and whose it is.
+    region: ir.Region = field(init=False)
+    procedure: Procedure = field(init=False)
 
     def __post_init__(self) -> None:
         self.is_end = self.kind in ("return", "refused", "failed", "lost")
@@ -80,7 +85,8 @@ class RegionEmitter(Emitter):
             self._stops = None
         for stop in stops:
             stop.resume = self.namespace[f"{procedure.name}r{stop.rank}"]
-            stop.carried, stop.queues = cut.regions[stop.rank].carried, cut.queues
+            stop.region, stop.procedure = cut.regions[stop.rank], procedure
+            stop.carried, stop.queues = stop.region.carried, cut.queues
         return CutProcedure(stops[0], cut.loops, cut.unbounded)
 
     def _region(self, procedure: Procedure, region: ir.Region) -> ast.stmt:

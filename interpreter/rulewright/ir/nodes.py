@@ -194,11 +194,12 @@ class Draw(Statement):
     """Throws dice for their "total" or the whole "roll", or does a "pick" from a list.
 
     For dice, `detail` is a flat bonus; for a pick, the items' type. `ahead` tells the odds what
-    code follows; see `passes.pools`.
+    code follows; see `passes.pools`. Best play alone draws an "answer": `source` is then the
+    question, and `detail` its default.
     """
 
     target: Var
-    how: Literal["total", "roll", "pick"]
+    how: Literal["total", "roll", "pick", "answer"]
     source: Expr
     detail: Expr
     ahead: Expr = NONE
@@ -304,6 +305,8 @@ def _own_footprint(node: Stmt) -> Footprint:
     match node:
         case Store():
             return Footprint(node.slot.part, node.slot.part)
+        case Draw(how="answer"):
+            return _DRAWS | _ASKS
         case Draw() | Face():
             return _DRAWS
         case Ask():

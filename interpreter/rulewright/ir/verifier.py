@@ -153,6 +153,9 @@ class _Verifier:
             case ir.Draw() if node.how == "pick":
                 _fit(ListOf(DYNAMIC), node.source.type, "what is picked from")
                 return item_of(node.source.type)
+            case ir.Draw() if node.how == "answer":
+                _fit(CHOICE, node.source.type, "a question")
+                return node.detail.type
             case ir.Draw():
                 _fit(DICE, node.source.type, "what is thrown")
                 _fit(INT, node.detail.type, "a bonus")

@@ -105,7 +105,7 @@ def absorption_probabilities(edges: Edges, limit: int, budget: Budget) -> Absorp
     return ends
 
 
-def _cheapest_first(sources: Mapping[int, Sized], targets: Mapping[int, Sized]) -> Iterator[int]:
+def cheapest_first(sources: Mapping[int, Sized], targets: Mapping[int, Sized]) -> Iterator[int]:
     """Each state once, by the terms that eliminating it would add, as the caller changes them."""
     queue = [(len(sources[state]) * len(targets[state]), state) for state in sources]
     heapify(queue)
@@ -139,7 +139,7 @@ def _exact_flows(
                 targets[state].add(target)
     sizes = dict.fromkeys(entering, 0)
     order = []
-    for state in _cheapest_first(sources, targets):
+    for state in cheapest_first(sources, targets):
         order.append(state)
         pivot, arrivals = pivots[state], sources[state]
         for source in arrivals:
@@ -220,7 +220,7 @@ def _approximate_visits(
             sources[target].add(state)
     eliminated: list[tuple[int, float, dict[int, float]]] = []
     terms = 0
-    for state in _cheapest_first(sources, onward):
+    for state in cheapest_first(sources, onward):
         targets = onward[state]
         if not (moves := sum(targets.values(), leaving[state])):
             return {}

@@ -306,6 +306,8 @@ class Tracer(Evaluator):
 
     def _draw(self, node: ir.Draw) -> Value:
         source, detail = self._value(node.source), self._value(node.detail)
+        if node.how == "answer":
+            return self._miss(source, detail)
         if isinstance(source, Rest) and self._may_draw():
             urn = source.urn
             is_current = source.drawn == len(urn.drawn) < urn.copies.denominator

@@ -1,0 +1,256 @@
+"""Solves one question of best play within the limits, or says what bounds it reached."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
+from fractions import Fraction
+from math import fabs, inf
+from typing import NamedTuple
+
+from rulewright import metering
+from rulewright.codegen.machine import Machine, locate
+from rulewright.errors import LimitError, Refused, RulewrightError
+from rulewright.graphs import ancestors, reachable
+from rulewright.ir.nodes import Procedure
+from rulewright.ir.operations.forgetting import Recalled
+from rulewright.ir.planning.plans import Plan
+from rulewright.ir.planning.slicing import is_opaque
+from rulewright.probability.best.equations import Closed
+from rulewright.probability.best.graph import Graph
+from rulewright.probability.best.iteration import Aim, Layers, TooDear, Worths
+from rulewright.probability.best.mapping import Mapper, Miscounted
+from rulewright.probability.best.secrets import Secrets
+from rulewright.probability.best.sides import Side, Sides
+from rulewright.probability.best.stages import Worth
+from rulewright.probability.best.variants import with_open_questions
+from rulewright.probability.best.walking import Method
+from rulewright.probability.collector import collector_paused
+from rulewright.probability.forgetting import EVERYTHING
+from rulewright.rolling import Budget
+from rulewright.rolling.budget import is_over_budget
+from rulewright.runtime.play import Tape
+from rulewright.values.state import Frozen, Value
+
+#: What one draw or call may leave unfollowed, for a chance and for a mean.
+_TOLERANCES = {True: Fraction(1, 10**14), False: Fraction(1, 10**18)}
+_FIRST_REACH = 16
+#: Bounds this close, as a share of the figure or of 1, are an answer.
+_CLOSE = 1e-10
+#: The terms that may be spent on making an answer exact: a few seconds.
+_EXACT_EFFORT = 2_000_000
+#: A game this deep and this large may have no end of states, so its bounds are looked at.
+_DEEP, _FIRST_LOOK, _GROWTH = 40, 4_000, 4
+#: A mean has settled if results this many times the largest would not move it.
+_HUGE = 1_000
+#: Once a limit is passed, this share of the time limit is spent on bounds, and at most so long.
+_OVERTIME, _LONGEST_OVERTIME = 0.1, 3.0
+_DIGITS = 14
+
+
+class Problem(NamedTuple):
+    machine: Machine
+    #: It gives true or false if `is_chance`, and otherwise a number.
+    procedure: Procedure
+    state: Frozen
+    arguments: tuple[Value, ...]
+    is_chance: bool
+    sides: Sides
+    least: bool = False
+    #: The draws and answers so far. Play is solved from the first question that it leaves open.
+    tape: Tape | None = None
+
+
+@dataclass
+class Solution:
+    problem: Problem
+    #: None where no bound is known.
+    low: Fraction | None
+    high: Fraction | None
+    #: None unless the bounds are close, or a mean has settled without them.
+    value: Fraction | None
+    worths: Worths
+
+    def ranking(self) -> list[tuple[Value, Fraction | None]]:
+        """Each answer to the question that the tape stops at, with its worth, the best first.
+
+        Whoever is asked must be on a side. None is for an answer that leaves a mean no value.
+        """
+        worths, stage = self.worths, self.worths.layers.stages[0]
+        given, (chosen,) = worths.given(0), worths.policy(0)
+        turn = -1 if stage.side is worths.aim.ender else 1
+        order = sorted(range(len(given)), key=lambda n: (n != chosen, turn * given[n]))
+        answers = worths.layers.graph.answers[0]
+        return [(answers[n], _decimal(worths.aim.sign * given[n], ROUND_HALF_EVEN)) for n in order]
+
+
+class Unfinished(Exception):
+    """The cause of a `LimitError` or of a `KeyboardInterrupt`: the bounds that had been reached."""
+
+    def __init__(self, solution: Solution) -> None:
+        super().__init__("part of the game had been solved")
+        self.solution = solution
+
+
+class Endless(RulewrightError):
+    """A mean has no value."""
+
+
+def solve(
+    problem: Problem, budget: Budget, *, exact: bool = True, overtime: bool = True
+) -> Solution:
+    """With `exact`, the bounds are made equal where that takes no more than a few seconds.
+
+    With `overtime`, a limit or Ctrl-C has `Unfinished` for its cause.
+    """
+    machine = problem.machine
+    plan = _plan(problem)
+    # Who has fallen could itself be a secret.
+    kept = frozenset([EVERYTHING] if Secrets(problem.machine, problem.procedure) else [])
+    reach = min(_FIRST_REACH, machine.limits.depth)
+    method = Method(not problem.is_chance, kept, reach, _TOLERANCES[problem.is_chance])
+    while True:
+        mapper = Mapper(machine, plan, problem.sides, method, budget)
+        try:
+            with collector_paused():
+                solution = _solved(problem, mapper, budget, exact)
+            if solution.value is not None:
+                return solution
+            if not mapper.is_too_deep or method.reach == machine.limits.depth:
+                raise _shortfall(problem, mapper) from Unfinished(solution)
+            method = method._replace(reach=min(2 * method.reach, machine.limits.depth))
+        except Recalled as recalled:
+            method = method._replace(kept=method.kept | {recalled.what})
+        except Miscounted:
+            method = method._replace(counts=False)
+        except RecursionError as error:
+            raise locate(error) from None
+        except Closed:
+            raise _endless("can be made as large as one likes") from None
+        except OverflowError:
+            raise _endless("takes in results too large to weigh") from None
+        except (LimitError, KeyboardInterrupt) as stop:
+            if not overtime or (isinstance(stop, LimitError) and not is_over_budget(stop)):
+                raise
+            raise stop from _in_overtime(problem, mapper.graph)
+        finally:
+            mapper.ledger.close()
+
+
+def _plan(problem: Problem) -> Plan:
+    machine = problem.machine
+    with machine.request(problem.procedure.span):
+        root = machine.procedure(with_open_questions, problem.procedure)
+    if problem.tape is None:
+        return machine.plan(root)
+    # A tape holds every draw, so none may be sliced away.
+    calls = reachable([root], lambda procedure: procedure.callees)
+    traceable = set() if is_opaque(root) else set(calls) - ancestors(calls, lambda p: p.recursive)
+    return Plan(root, traceable=traceable)
+
+
+def _solved(problem: Problem, mapper: Mapper, budget: Budget, exact: bool) -> Solution:
+    mapper.begin(problem.state, problem.arguments, problem.tape, is_chance=problem.is_chance)
+    graph, depth, next_look = mapper.graph, 0, _FIRST_LOOK
+    while (found := len(graph.nodes)) > len(graph.targets):
+        if (depth := depth + 1) > _DEEP and found > next_look:
+            next_look = found * _GROWTH
+            solution = _bounded(problem, Layers(graph, len(graph.targets), budget), budget)
+            if solution.value is not None:
+                return solution
+        while len(graph.targets) < found:
+            mapper.expand()
+            budget.check(len(graph.nodes))
+    layers = Layers(graph, len(graph.targets), budget)
+    if mapper.refusal is not None and not mapper.returns and layers.is_whole:
+        raise Refused(mapper.refusal)
+    return _bounded(problem, layers, budget, exact=exact)
+
+
+def _aim(problem: Problem, layers: Layers) -> Aim:
+    high, low = (Side.PLAYERS, Side.OPPONENTS)[:: -1 if problem.least else 1]
+    if problem.is_chance:
+        return Aim(high, 1, is_chance=True)
+    choosing = {stage.side for stage in layers.stages.values()} - {Side.NOBODY}
+    gains = (gain for node, row in layers.graph.gains.items() if node for gain in row)
+    signs = {gain > 0 for gain in gains if gain}
+    ender = Side.PLAYERS
+    if len(choosing) == 1:
+        (ender,) = choosing
+    elif len(signs) == 1:
+        # The side that a growing count hurts has its own reason to end play.
+        ender = low if True in signs else high
+    return Aim(ender, 1 if ender is high else -1, is_chance=False)
+
+
+def _bounded(problem: Problem, layers: Layers, budget: Budget, *, exact: bool = False) -> Solution:
+    aim = _aim(problem, layers)
+    under = Worths(layers, aim, budget, -1, 0 if aim.is_chance else -inf)
+    if layers.is_whole and under.of[0] == -inf:
+        raise _endless("has no value, as play may go on for ever")
+    if exact and layers.is_whole and (worths := _exactly(under, budget)):
+        value = Fraction(aim.sign * worths.of[0])
+        return Solution(problem, value, value, value, worths)
+    worths, bounds = under, [under.of[0], inf]
+    if aim.is_chance or layers.is_whole:
+        near = bounds = [under.of[0], Worths(layers, aim, budget, 1, 1, under).of[0]]
+    else:
+        results = layers.graph.results.values()
+        huge = _HUGE * (max(map(fabs, results), default=1) + len(layers.stages))
+        worths = Worths(layers, aim, budget, -1, -huge)
+        near = [worths.of[0], Worths(layers, aim, budget, -1, huge, worths).of[0]]
+    is_close = layers.is_whole or near[1] - near[0] <= _CLOSE * max(1, fabs(near[0]))
+    low, high = sorted(aim.sign * bound for bound in bounds)
+    middle = _decimal(aim.sign * (near[0] + near[1]) / 2, ROUND_HALF_EVEN) if is_close else None
+    least, most = _decimal(low, ROUND_FLOOR), _decimal(high, ROUND_CEILING)
+    if middle is not None:
+        middle = max(middle, middle if least is None else least)
+        middle = min(middle, middle if most is None else most)
+    return Solution(problem, least, most, middle, worths)
+
+
+def _exactly(under: Worths, budget: Budget) -> Worths | None:
+    layers = under.layers
+    if sum(stage.size for stage in layers.stages.values()) < _EXACT_EFFORT / 4:
+        try:
+            return Worths(layers, under.aim, budget, 0, guide=under, effort=_EXACT_EFFORT)
+        except TooDear:
+            pass
+    return None
+
+
+def _decimal(worth: Worth, rounding: str) -> Fraction | None:
+    """A float as a short fraction, or None if it is endless."""
+    if not isinstance(worth, float):
+        return Fraction(worth)
+    if abs(worth) == inf:
+        return None
+    return Fraction(Context(_DIGITS, rounding, Emin=-30).create_decimal_from_float(worth))
+
+
+def _in_overtime(problem: Problem, graph: Graph) -> Unfinished | None:
+    """The bounds from as many of the nearest nodes as can be solved in a short time."""
+    limits = problem.machine.limits
+    seconds = min(_LONGEST_OVERTIME, _OVERTIME * limits.odds_seconds)
+    reached, size = None, 0
+    with metering.using(None), collector_paused(), suppress(RulewrightError, Closed, OverflowError):
+        budget = Budget(replace(limits, odds_seconds=seconds))
+        while size < len(graph.targets):
+            size = min(len(graph.targets), _GROWTH * size or 250)
+            reached = Unfinished(_bounded(problem, Layers(graph, size, budget), budget))
+    return reached
+
+
+def _shortfall(problem: Problem, mapper: Mapper) -> RulewrightError:
+    """Why bounds are wide, though all was followed that could be."""
+    if mapper.overrun_error:
+        return mapper.overrun_error
+    if mapper.is_too_deep:
+        message = f"calls go more than {problem.machine.limits.depth} deep"
+        return LimitError("depth", message, "Write the repetition as a `while` loop.")
+    message = "best play turns on outcomes too rare to follow, so it has no sure value"
+    return RulewrightError(message, "Keep exploding dice and long loops in bounds with `min`.")
+
+
+def _endless(what: str) -> Endless:
+    hint = "Give the loop an end that no answer can put off, or ask for a chance."
+    return Endless(f"this mean {what}", hint)
