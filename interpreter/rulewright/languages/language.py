@@ -93,7 +93,7 @@ class Language:
     def label(self, declared: Labelled) -> str:
         """What players call it. A name that stands for a label has spaces for its underscores."""
         if declared.known_by:
-            return "{} ({})".format(*map(self.label, declared.known_by))
+            return " ".join(map(self.label, declared.known_by))
         original = declared.label or declared.name
         found = self.texts.get((declared.name, original)) or self.texts.get((None, original))
         return found or declared.label or declared.name.replace("_", " ").strip() or original
@@ -119,6 +119,8 @@ class Language:
     def _hole(self, value: object, form: str) -> str:
         if isinstance(value, Translatable):
             return value.translated(self)
+        if isinstance(value, Fraction) and not form and 10**4 % value.denominator == 0:
+            return self.number(value)
         if isinstance(value, int | float | Fraction):
             return self.figures(format(value, form))
         return self.label(value) if isinstance(value, Labelled) else format(value, form)

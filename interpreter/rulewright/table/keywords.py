@@ -21,7 +21,7 @@ TABLE = Term("typed", "table")
 FILLERS = Term("typed", "the, of, with, on, at")
 
 _DECIMAL = re.compile(
-    rf"{QUOTED}|[][(){{}}]|(?<![\w.,])([0-9]+),([0-9]+)(?![\w.,])|(?<=[0-9])\s%(?!\s*[\w(])"
+    rf"{QUOTED}|[][(){{}}]|(?<![\w.,])([0-9]+),([0-9]+)(?![\w.,])|(?<=[0-9])\s%(?!\s*[0-9(])"
 )
 
 

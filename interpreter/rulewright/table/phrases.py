@@ -56,8 +56,11 @@ class Misfit(RulewrightError):
 
 
 def placeholder(language: Language, parameter: Parameter) -> str:
-    is_user = parameter.name == "self"
-    word = language.say("WHO") if is_user else "-".join(language.name(parameter).upper().split())
+    word = "-".join(language.name(parameter).upper().split())
+    if parameter.name == "self":
+        word = language.say("WHO")
+    elif word == "NAME":  # A record's `name` is called so in every ruleset.
+        word = language.say("NAME")
     return word + "..." * isinstance(present(parameter.type), ListOf)
 
 

@@ -11,6 +11,7 @@ from rulewright.checker.program import (
     Ability,
     Declared,
     Enum,
+    Family,
     Kind,
     Option,
     Parameter,
@@ -233,7 +234,12 @@ class Vocabulary:
         members: list[Declared] = [member for kind in kinds for member in kind.members.values()]
         if not spelling:
             members += [part for record in self.program.all(Record) for part in record.parameters]
-        return Terms(map(self.term, members))
+        terms = list(map(self.term, members))
+        for family in (m for m in members if isinstance(m, Family) and self.language.code):
+            for label, field in family.fields.items():
+                short = (self.language.label(family.enum.labels[label]),)
+                terms.append(Term(field.name, field.name, (), short, self.language.label(field)))
+        return Terms(terms)
 
     def values(self, of: Type) -> Terms:
         """The values of a type that go by a name."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?", re.I | re.A)
 #: Babel would drop the last letter of a text that lacks its closing quote.
 _LINE = re.compile(r'#.*|(?:(?:msgctxt|msgid|msgstr)\s+)?"(?:[^"\\]|\\["\\nrt])*+"|')
+_FOLLOWERS = {"msgctxt": ["msgid"], "msgid": ["msgstr"], "msgstr": ["msgctxt", "msgid"]}
 _SHAPE = 'An entry is `msgid "..."`, then `msgstr "..."`. In a text, write a quote as `\\"`.'
 
 
@@ -132,6 +134,7 @@ def _parsed(source: Source) -> Catalogue:
     for number, line in enumerate(lines, 1):
         if not _LINE.fullmatch(line):
             raise _unreadable(source, number, "this line is no part of a catalogue")
+    _require_whole_entries(source, lines)
     try:
         catalog = read_po(lines, abort_invalid=True)
     except PoFileError as error:
@@ -141,6 +144,15 @@ def _parsed(source: Source) -> Catalogue:
         raise _unreadable(source, 1, f"the header cannot be read: {error}", hint) from None
     _require_each_once(source, lines, catalog)
     return Catalogue(source, catalog, [_entry(source, each) for each in catalog if each.id])
+
+
+def _require_whole_entries(source: Source, lines: list[str]) -> None:
+    keywords = [(n, line.split()[0]) for n, line in enumerate(lines, 1) if line.startswith("msg")]
+    for (before, last), (number, word) in pairwise([(0, "msgstr"), *keywords, (0, "msgid")]):
+        if word not in _FOLLOWERS[last]:
+            if last == "msgstr":
+                raise _unreadable(source, number, "this `msgstr` has no `msgid` above it")
+            raise _unreadable(source, before, f"this needs a `{_FOLLOWERS[last][0]}` below it")
 
 
 def _require_each_once(source: Source, lines: list[str], catalog: Catalog) -> None:

@@ -74,10 +74,14 @@ def _in_declaration(declaration: nodes.Declaration) -> Iterator[Original]:
                 yield from _text(node, f"a text{where}")
             case nodes.Heading(name=nodes.Name(text=name)):
                 subject = name if node is own else name + where
+                if node is own and isinstance(declaration, nodes.Chart):
+                    subject = "a chart"
                 if node.label or not is_helper:
                     role = f"the label of {subject}" if node.label else f"the name of {subject}"
                     yield Original(node.label or name, node.span, role, name)
                 said[f"what is said of {subject}"] = node.documentation
+            case nodes.Let(label=label) | nodes.Labelled(label=label):
+                said[f"a label{where}"] = label
             case nodes.Header():
                 said["what is said of the ruleset"] = node.documentation
             case nodes.Detail() if node.name.text not in _NOT_WORDS:

@@ -9,8 +9,10 @@ from rulewright import metering, resources
 from rulewright.cli import terminal
 from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
-from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
+from rulewright.cli.rulesets import RULESET_HELP, add_language, add_settings, loaded
+from rulewright.cli.terminal import worded
 from rulewright.diagnostics import Source, display_width, printable
+from rulewright.languages import Message, Term
 from rulewright.syntax import nodes, parse_file, read_source
 from rulewright.values.display import Wording, written
 from rulewright.values.export import as_json
@@ -18,24 +20,29 @@ from rulewright.values.export import as_json
 Data = dict[str, Any]
 
 _WORDING = Wording(text=lambda text: text or '""', records="values", widest_list=80)
-_ACTIONS = {None: "Actions", "gm": "The game master's actions", "internal": "Internal steps"}
+_ACTIONS = {
+    None: Term("heading", "Actions"),
+    "gm": Term("heading", "The game master's actions"),
+    "internal": Term("heading", "Internal steps"),
+}
 _USED = {
-    None: "used on purpose",
-    "gm": "used by the game master",
-    "internal": "used by other rules",
+    None: Message("used on purpose"),
+    "gm": Message("used by the game master"),
+    "internal": Message("used by other rules"),
 }
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("ruleset", metavar="RULESET", nargs="?", help=RULESET_HELP)
     add_settings(parser)
+    add_language(parser)
     parser.add_switch("--json", "print it as JSON, in full")
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.ruleset is None:
-        if arguments.set:
-            arguments.usage_error("--set needs a RULESET")
+        if arguments.set or arguments.lang is not None:
+            arguments.usage_error(f"{'--set' if arguments.set else '--lang'} needs a RULESET")
         return _list_bundled(as_json=arguments.json)
     with metering.request(limits_of(arguments)):
         # Kinds share what they inherit, so the text may be far longer: `as_json` sizes it.
@@ -49,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
         terminal.print_line(f"  {line}".rstrip())
     for title, lines in _sections(described):
         if shown := [printable(f"  {line}") for line in lines]:
-            print("", terminal.styled(title, "bold"), *shown, sep="\n")
+            print("", terminal.styled(worded(title), "bold"), *shown, sep="\n")
     return 0
 
 
@@ -80,30 +87,58 @@ def _sections(described: Data) -> Iterator[tuple[str, Iterable[str]]]:
         for item in described[key]:
             yield from _entry(item, tell(item))
 
-    yield "Periods", filter(None, [", ".join(map(_named, described["periods"]))])
-    yield "Options", each("options", lambda o: f" = {written(o['value'], wording=_WORDING)}")
-    yield "Enums", each("enums", lambda e: f": {', '.join(map(_named, e['labels']))}")
-    yield "Bands", each("bands", lambda b: f": {', '.join(map(_band, b['rows']))}")
-    yield "Tables", each("tables", lambda t: f" on {t['dice']['text']}" if t["dice"] else _call(t))
-    yield "Records", each("records", lambda record: _parameters(record["fields"]))
-    yield "Decks", each("decks", lambda deck: f": {len(deck['cards'])} cards")
-    yield "Shared by the table", each("fields", _field)
-    yield "Kinds", (line for kind in described["kinds"] for line in _kind(kind, described["kinds"]))
-    yield "Presets", each("presets", _preset)
+    yield Term("heading", "Periods"), filter(None, [", ".join(map(_named, described["periods"]))])
+    yield (
+        Term("heading", "Options"),
+        each("options", lambda o: f" = {written(o['value'], wording=_WORDING)}"),
+    )
+    yield (
+        Term("heading", "Enums"),
+        each("enums", lambda e: f": {', '.join(map(_named, e['labels']))}"),
+    )
+    yield Term("heading", "Bands"), each("bands", lambda b: f": {', '.join(map(_band, b['rows']))}")
+    yield (
+        Term("heading", "Tables"),
+        each("tables", lambda t: f" on {t['dice']['text']}" if t["dice"] else _call(t)),
+    )
+    yield Term("heading", "Records"), each("records", lambda record: _parameters(record["fields"]))
+    yield (
+        Term("heading", "Decks"),
+        each(
+            "decks", lambda deck: ": " + worded(Message("{count} cards", count=len(deck["cards"])))
+        ),
+    )
+    yield Term("heading", "Shared by the table"), each("fields", _field)
+    yield (
+        Term("heading", "Kinds"),
+        (line for kind in described["kinds"] for line in _kind(kind, described["kinds"])),
+    )
+    yield Term("heading", "Presets"), each("presets", _preset)
     for access, title in _ACTIONS.items():
         actions = (action for action in described["actions"] if action["access"] == access)
         yield title, [line for action in actions for line in _entry(action, _call(action))]
-    yield "Functions", each("functions", _call)
-    for form, title in (("ability", "Abilities"), ("condition", "Conditions"), ("rule", "Rules")):
+    yield Term("heading", "Functions"), each("functions", _call)
+    for form, title in (
+        ("ability", Term("heading", "Abilities")),
+        ("condition", Term("heading", "Conditions")),
+        ("rule", Term("heading", "Rules")),
+    ):
         of_form = (ability for ability in described["abilities"] if ability["form"] == form)
         yield title, [line for ability in of_form for line in _entry(ability, _ability(ability))]
-    yield "Charts", (f'"{chart["title"]}": {chart["text"]}' for chart in described["charts"])
-    yield "Assumptions", (f"{a['subject']}: {a['reason']}" for a in described["assumptions"])
+    yield (
+        Term("heading", "Charts"),
+        (f'"{chart["title"]}": {chart["text"]}' for chart in described["charts"]),
+    )
+    yield (
+        Term("heading", "Assumptions"),
+        (f"{a['subject']}: {a['reason']}" for a in described["assumptions"]),
+    )
 
 
 def _named(item: Data) -> str:
     name: str = f"{item['name']}[{item['each']}]" if item.get("each") else item["name"]
-    return f'{name} "{item["label"]}"' if item["label"] else name
+    is_news = item["label"] and not (terminal.language.code and item["label"] == item["name"])
+    return f'{name} "{item["label"]}"' if is_news else name
 
 
 def _entry(item: Data, rest: str) -> Iterator[str]:
@@ -117,12 +152,17 @@ def _formula(formula: Data) -> str:
     return str(formula["value" if is_number else "text"])
 
 
+def _range(low: str | None, high: str | None) -> str:
+    if low and high:
+        return low if low == high else f"{low}..{high}"
+    if low:
+        return worded(Message("{low} or more", low=low))
+    return worded(Message("{low} or less", low=high) if high else Message("otherwise"))
+
+
 def _band(row: Data) -> str:
     low, high = (end and _formula(end) for end in row["keys"][0].values())
-    if low and high:
-        covered = low if low == high else f"{low}..{high}"
-    else:
-        covered = f"{low} or more" if low else f"{high} or less" if high else "otherwise"
+    covered = _range(low, high)
     return f"{row['result']['value']} ({covered})"
 
 
@@ -149,7 +189,11 @@ def _call(signature: Data) -> str:
 
 
 def _costs(guarded: Data) -> str:
-    return "".join(f", costs {_formula(c['amount'])} from {c['place']}" for c in guarded["costs"])
+    costs = (
+        Message("costs {amount} from {place}", amount=_formula(c["amount"]), place=c["place"])
+        for c in guarded["costs"]
+    )
+    return "".join(f", {worded(cost)}" for cost in costs)
 
 
 def _field(field: Data) -> str:
@@ -159,16 +203,17 @@ def _field(field: Data) -> str:
     elif field["form"] == "ladder":
         text += f": ladder {written(field['rungs'], wording=_WORDING)}"
     elif field["minimum"] and not field["maximum"]:
-        text += f": {_formula(field['minimum'])} or more"
+        text += f": {_range(_formula(field['minimum']), None)}"
     elif field["minimum"]:
         ends = map(_formula, (field["minimum"], field["maximum"]))
         text += ": " + "..".join(f"({end})" if " " in end else end for end in ends)
     elif field["form"] != "derived":
         text += f": {field['type']}"
     text += f" = {_formula(default)}" if default else ""
-    text += f", resets each {field['resets']}" if field["resets"] else ""
-    text += ", derived" if field["form"] == "derived" else ""
-    return text + (", secret" if field["secret"] else "")
+    notes = [Message("resets each {period}", period=field["resets"])] if field["resets"] else []
+    notes += [Message("derived")] if field["form"] == "derived" else []
+    notes += [Message("secret")] if field["secret"] else []
+    return ", ".join([text, *map(worded, notes)])
 
 
 def _kind(kind: Data, kinds: list[Data]) -> Iterator[str]:
@@ -196,18 +241,21 @@ def _preset(preset: Data) -> str:
 
 def _ability(ability: Data) -> str:
     use = ability["use"]
-    parts = [_USED[use["access"]] + _call(use)] if use else []
+    parts = [worded(_USED[use["access"]]) + _call(use)] if use else []
     for trigger in ability["triggers"]:
         link = " " if trigger["timing"] in ("before", "after") else " of "
         part = trigger["timing"] + link + trigger["subject"]
         part += f" when {trigger['when']}" if trigger["when"] else ""
-        parts.append(part + (", optional" if trigger["optional"] else "") + _costs(trigger))
+        parts.append(
+            part + f", {worded(Message('optional'))}" * trigger["optional"] + _costs(trigger)
+        )
     parts += [f"modifies {modified}" for modified in ability["modifies"]]
     parts += [f"brings {line}" for line in ability["brings"]]
     if ability["uses"]:
-        per = f" per {ability['per']}" if ability["per"] else ""
-        parts.append(f"uses {_formula(ability['uses'])}{per}")
-    parts += ["stacks"] if ability["stacks"] else []
+        holes = {"count": _formula(ability["uses"]), "period": ability["per"]}
+        per_period = Message("uses {count} per {period}", **holes)
+        parts.append(worded(per_period if ability["per"] else Message("uses {count}", **holes)))
+    parts += [worded(Message("stacks"))] if ability["stacks"] else []
     text = _parameters(ability["parameters"]) if ability["parameters"] else ""
     text += f" for {ability['owner']}" if ability["owner"] else ""
     return text + (f": {'; '.join(parts)}" if parts else "")

@@ -1,6 +1,6 @@
 """What a ruleset offers, what one of its names means, and what someone can do."""
 
-from rulewright.checker.checked import Constant
+from rulewright.checker.checked import Constant, Shared
 from rulewright.checker.program import Ability, Declared, Enum, Kind, Parameter, Preset, Routine
 from rulewright.cli.table.output import print_flowing, print_pairs, print_paragraph
 from rulewright.cli.terminal import print_line, worded
@@ -86,6 +86,8 @@ def _takes(vocabulary: Vocabulary, parameter: Parameter) -> str:
             written = language.say("what the rules give")
             if isinstance(default, Constant):
                 written = show((), parameter.type, default.value, language)
+            elif isinstance(default, Shared):
+                written = vocabulary.term(default.option).shown
         text = language.say("{choices}; {default} if left out", choices=text, default=written)
     return f"{parameter.label}: {text}" if parameter.label and not language.code else text
 
