@@ -79,7 +79,7 @@ def field_rules(say: Steps, member: Field | Family) -> str:
     if node.form == "derived" and node.value:
         opening = "" if field.type is types.BOOL else "equal to "
         said.append(opening + formula(say, member, node.value))
-    elif node.bounds:
+    elif isinstance(node.bounds, nodes.Range):
         said.append(f"from {formula(say, member, node.bounds)}")
     elif node.items and node.form == "boxes":
         said.append(f"boxes to tick, worth {formula(say, member, node.items)}")
@@ -148,7 +148,11 @@ def stat_block(say: Steps, rules: Ruleset, preset: Preset) -> str:
                 shown = _setting(say, preset, member, field)
             else:
                 shown = names.value(field.type, value)
-                most = entity.read(field, "maximum") if field.form == "counter" else VARIES
+                most = (
+                    entity.read(field, "maximum")
+                    if field.form == "counter" and field.high
+                    else VARIES
+                )
                 shown += (
                     "" if most is VARIES else tag("small", f" / {names.value(types.INT, most)}")
                 )

@@ -12,6 +12,7 @@ from rulewright.checker import types
 from rulewright.checker.program import Ability, Enum, Family, Field, Kind
 from rulewright.sheets.fixed import VARIES, fixed_bounds, fixed_value
 from rulewright.sheets.keys import members
+from rulewright.syntax import nodes
 from rulewright.values import order
 from rulewright.values.entities import born_with, fields_in
 
@@ -75,7 +76,7 @@ def _slots(say: Steps, shown: Sequence[Field | Family], newcomer: Newcomer | Non
 
 def _hint(say: Steps, member: Field | Family) -> str:
     node, field = written(member), fields_in(member)[0]
-    hints = [formula(say, member, node.bounds)] if node.bounds else []
+    hints = [formula(say, member, node.bounds)] if isinstance(node.bounds, nodes.Range) else []
     if node.form == "boxes" and node.items:
         is_fixed = fixed_value(say.names.machine, field.value) is not VARIES
         hints += [] if is_fixed else [f"as given by {formula(say, member, node.items)}"]
@@ -109,7 +110,7 @@ def _space(say: Steps, field: Field, newcomer: Newcomer | None) -> tuple[str, st
         if low is None or high is None or high - low > _MOST_BOXES:
             most = _BLANK if high is None else number(high)
             fraction = tag("span", f"{_BLANK} / {most}")
-            usual = newcomer.read(field, "maximum") if newcomer else VARIES
+            usual = newcomer.read(field, "maximum") if newcomer and field.high else VARIES
             if low is None or usual is VARIES or usual - low > _MOST_BOXES / 2:
                 return fraction, "small"
             marks = [*map(number, range(low, usual + 1)), *_SPARE]

@@ -213,6 +213,9 @@ def _about_field(call: BuiltinCall) -> Expression:
         if call.name in ("minimum", "maximum") and not bounded:
             hint = f"Give it one, as in `stat {field}: 0..5`. For the larger of two, use `max`."
             raise Problem("type-mismatch", call.span, f"`{field}` has no range", hint)
+        if call.name == "maximum" and isinstance(bounded, nodes.Pattern):
+            hint = f"Give it one, as in `{field.word} {field}: 0..5`."
+            raise Problem("type-mismatch", call.span, f"`{field}` has no maximum", hint)
     return checked.Read(call.span, place.type, place, cast(checked.Aspect, call.name))
 
 

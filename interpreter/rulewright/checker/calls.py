@@ -22,7 +22,7 @@ from rulewright.checker.program import (
     Routine,
 )
 from rulewright.checker.scope import Problem, Scope, Skipped, article, checks
-from rulewright.checker.types import BOOL, BOXES, INT, ListOf, PresetOf, Type
+from rulewright.checker.types import BOOL, BOXES, INT, TEXT, ListOf, PresetOf, Type
 from rulewright.diagnostics import Span, closest
 from rulewright.syntax import keywords, nodes
 
@@ -188,28 +188,45 @@ def _new(scope: Scope, node: nodes.New, expected: Type | None) -> Expression:
             raise Problem("type-mismatch", node.name.span, message, "Name a kind or a preset.")
         kind = preset.type.item
     given: dict[Field, Expression] = {}
+    name, name_place = None, 0
     for argument in node.arguments:
         if argument.name is None:
             hint = f"Write `new {node.name.text}(field = value)`."
             raise Problem("wrong-arguments", argument.span, "say which field this sets", hint)
+        if argument.name.text == "name" and not kind.member("name") and not argument.key:
+            if name:
+                message = "`name` is given twice"
+                raise Problem("wrong-arguments", argument.span, message, "Remove one of them.")
+            name, name_place = typed(scope, argument.value, TEXT), len(given)
+            continue
         for field in settable(scope, kind, argument.name, argument.key):
             if field in given and not argument.key:
                 message = f"`{field}` is given twice"
                 raise Problem("wrong-arguments", argument.span, message, "Remove one of them.")
             given[field] = starting_value(scope, field, argument.value)
-    return checked.Spawn(node.span, kind, kind, preset, tuple(given), tuple(given.values()))
+    fields, values = tuple(given), tuple(given.values())
+    made = checked.Spawn(node.span, kind, kind, preset, fields, values, False, name, name_place)
+    if node.count is None:
+        return made
+    ends = literal(node.span, 1, INT), typed(scope, node.count, INT)
+    numbers = checked.operation(node.span, ListOf(INT), "range", *ends)
+    number = Variable("number", INT, node.span)
+    return checked.Each(node.span, ListOf(kind), number, numbers, None, made)
 
 
 def settable(scope: Scope, kind: Kind, name: nodes.Name, key: nodes.Name | None) -> list[Field]:
     """The fields that `name = ...` or `name[key] = ...` sets."""
     if name.text == "name" and not scope.checker.resolve(kind).member("name"):
-        message = "an entity's `name` can be read, but a rule cannot set it"
+        message = "an entity's `name` is given when it is made"
         hint = (
-            "It is named after its preset or its kind. Declare a preset with the name, "
-            f"or give `{kind}` a field of your own: `stat name: text`."
+            f'Write `new {kind}(name = "Ash")`. A preset is named by its own line, and a label '
+            'after its name is what players see: `preset Ash "Old Ash" is ...`.'
         )
         raise Problem("not-changeable", name.span, message, hint)
     member = member_of(scope, kind, name)
+    if isinstance(member.node, nodes.Field) and member.node.form == "derived":
+        message = f"`{member}` is derived, so it cannot be set"
+        raise Problem("not-changeable", name.span, message, "Set what it is worked out from.")
     if isinstance(member, Family):
         if key and key.text not in member.fields:
             scope.checker.unknown(key, f"`{member.enum}` has no label `{key.text}`", member.fields)
@@ -217,9 +234,6 @@ def settable(scope: Scope, kind: Kind, name: nodes.Name, key: nodes.Name | None)
         return [scope.checker.resolve(field) for field in fields]
     if key:
         raise Problem("type-mismatch", key.span, f"`{member}` is one value", "Leave out `[...]`.")
-    if member.form == "derived":
-        message = f"`{member}` is derived, so it cannot be set"
-        raise Problem("not-changeable", name.span, message, "Set what it is worked out from.")
     return [member]
 
 

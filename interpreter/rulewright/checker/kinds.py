@@ -1,5 +1,6 @@
 """Checks fields, kinds and presets."""
 
+from copy import copy
 from functools import partial
 
 from rulewright import metering
@@ -9,7 +10,7 @@ from rulewright.checker.conferrals import declare_conferral
 from rulewright.checker.content.presets import spelt_preset
 from rulewright.checker.conversion import listed, typed
 from rulewright.checker.operators import held_by
-from rulewright.checker.program import Enum, Family, Field, Kind, Option, Preset
+from rulewright.checker.program import Enum, Family, Field, Kind, Option, Preset, flattened
 from rulewright.checker.scope import Checker, Power, Problem, Scope
 from rulewright.checker.signatures import type_of
 from rulewright.checker.statements import inferred_type, requirement
@@ -25,6 +26,7 @@ from rulewright.checker.types import (
     Maybe,
     Type,
 )
+from rulewright.checker.variants import add_variant, hold_to_shape
 from rulewright.syntax import nodes
 
 #: What one field of a family takes, once it is checked and laid out.
@@ -60,7 +62,7 @@ def _field_scope(checker: Checker, field: Field, where: str, power: Power = "rea
     scope = _kind_scope(checker, field.kind, where, power)
     if field.family:
         name, label = field.family
-        family = field.kind.members[name] if field.kind else checker.program.names[name]
+        family = field.kind.member(name) if field.kind else checker.program.names[name]
         assert isinstance(family, Family)
         scope.names["it"] = literal(field.span, label, family.enum)
     return scope
@@ -107,8 +109,9 @@ def _finish_field(checker: Checker, field: Field, node: nodes.Field) -> None:
     with checker.reporting(node.span):
         if node.bounds:
             scope = _field_scope(checker, field, "a range")
-            field.low = typed(scope, node.bounds.low, INT)
-            field.high = typed(scope, node.bounds.high, INT)
+            low, high = node.bounds.low, node.bounds.high
+            field.low = typed(scope, low, INT) if low else None
+            field.high = typed(scope, high, INT) if high else None
     written = node.value
     if node.form == "boxes":
         if node.value:
@@ -133,11 +136,17 @@ def declare_kind(checker: Checker, kind: Kind, parts: list[nodes.Kind]) -> None:
     for part in parts:
         for member in part.members:
             if isinstance(member, nodes.Field):
+                is_own = member.heading.name.text in fields
+                if member.heading.override and parts[0].parent and not is_own:
+                    checker.later.append((member.span, partial(_override, checker, kind, member)))
+                    continue
                 with checker.reporting(member.span):
                     _add_field(kind, fields, member)
             elif isinstance(member, nodes.Confers):
                 scope = _kind_scope(checker, kind, "a `gets` line", "read")
                 checker.later.append((member.span, partial(declare_conferral, scope, kind, member)))
+            elif isinstance(member, nodes.StartsAsGiven):
+                kind.starts_as_given = True
             elif isinstance(member, nodes.Holds):
                 checker.later.append((member.span, partial(_hold, checker, kind, kind, member)))
             else:
@@ -151,10 +160,35 @@ def _add_field(kind: Kind, fields: dict[str, nodes.Field], node: nodes.Field) ->
         hint = "Choose another name or, in `extend kind`, write `override` before it."
         raise Problem("duplicate-name", name.span, f"`{kind}` already has `{name.text}`", hint)
     if node.heading.override and name.text not in fields:
-        message = f"`{kind}` declares no `{name.text}` to override"
-        hint = "Leave out `override`, or extend the kind that declares it."
-        raise Problem("bad-override", name.span, message, hint)
+        raise _nothing_to_override(kind, name)
     fields[name.text] = node
+
+
+def _nothing_to_override(kind: Kind, name: nodes.Name) -> Problem:
+    message = f"`{kind}` declares no `{name.text}` to override"
+    hint = "Leave out `override`, or extend the kind that declares it."
+    return Problem("bad-override", name.span, message, hint)
+
+
+def _override(checker: Checker, kind: Kind, node: nodes.Field) -> None:
+    inherited = checker.resolve(kind).member(node.heading.name.text)
+    if inherited is None:
+        raise _nothing_to_override(kind, node.heading.name)
+    hold_to_shape(checker.use(node.heading.name, inherited), node)
+    for field in flattened({inherited.name: inherited}):
+        # Resolving queues the rest of the field's own checking, which must come first.
+        work = partial(_check_variant, checker, checker.resolve(field), kind, node)
+        checker.later.append((node.span, work))
+
+
+def _check_variant(checker: Checker, field: Field, kind: Kind, node: nodes.Field) -> None:
+    variant = copy(field)
+    variant.kind, variant.node, variant.span = kind, node, node.heading.name.span
+    variant.label = node.heading.label or field.label
+    variant.documentation = node.heading.documentation or field.documentation
+    variant.low = variant.high = variant.value = None
+    _finish_field(checker, variant, node)
+    add_variant(field, kind, variant)
 
 
 def link_parent(checker: Checker, kind: Kind, node: nodes.Kind) -> None:
@@ -167,7 +201,7 @@ def link_parent(checker: Checker, kind: Kind, node: nodes.Kind) -> None:
     kind.parent = parent
     for name, member in kind.members.items():
         if parent.member(name):
-            hint = "Choose another name. For another starting value, use a preset."
+            hint = "Choose another name, or write `override` before it."
             message = f"`{kind}` already has `{name}`, from `{parent}`"
             raise Problem("duplicate-name", member.span, message, hint)
 

@@ -178,6 +178,8 @@ class Estimator:
             if low.low <= high.high:
                 # Where a bound moves, only what holds wherever it stands is sure.
                 return Estimate(low.low, high.high, low.high, high.low)
+        elif field.low:
+            return within(self(field.low).low, inf)
         return UNKNOWN
 
     def _read(self, field: Field, aspect: checked.Aspect) -> Estimate:

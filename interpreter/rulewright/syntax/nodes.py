@@ -144,10 +144,11 @@ class All(Expression):
 
 
 class New(Expression):
-    """`new NAME[(ARGUMENTS)]`"""
+    """`new [COUNT] NAME[(ARGUMENTS)]`"""
 
     name: Name
     arguments: tuple[Argument, ...]
+    count: Expression | None = None
 
 
 class Draw(Expression):
@@ -739,15 +740,15 @@ class Field(Named):
 
         [secret] stat NAME[[ENUM]] [: LOW..HIGH | : TYPE] [= START] [, resets each PERIOD]
         [secret] track NAME[[ENUM]]: LOW..HIGH | boxes LIST | ladder LIST [= START] [, resets ...]
-        [secret] derived NAME [: TYPE] = VALUE
+        [secret] derived NAME[[ENUM]] [: TYPE] = VALUE
 
-    `items` is the list after `boxes` or `ladder`.
+    `items` is the list after `boxes` or `ladder`. A range may also be `LOW or more`.
     """
 
     form: Literal["stat", "counter", "boxes", "ladder", "derived"]
     secret: bool
     each: Name | None
-    bounds: Range | None
+    bounds: Range | Pattern | None
     type: TypeSyntax | None
     items: Expression | None
     value: Expression | None
@@ -768,12 +769,16 @@ class Confers(Node):
     condition: Expression | None
 
 
+class StartsAsGiven(Node):
+    """`starts as given`"""
+
+
 class Kind(Named):
     """`kind NAME [is PARENT][:` and members`]`, or `extend kind NAME:` and members."""
 
     extends: bool
     parent: Name | None
-    members: tuple[Field | Holds | Confers | Require, ...]
+    members: tuple[Field | Holds | Confers | Require | StartsAsGiven, ...]
 
 
 class Setting(Node):

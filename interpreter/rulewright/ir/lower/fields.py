@@ -144,12 +144,23 @@ def fitted(code: Code, field: Field, entity: Expr, value: Expr) -> Expr:
     value = code.held(value)
     if field.low is None:
         return value
-    low, high = (code.held(read(code, field, entity, end)) for end in ("minimum", "maximum"))
     if field.form == "counter":
-        return code.held(op("clamp", value, low, high))
-    with code.when(ir.Logic("or", (op("<", value, low), op(">", value, high)))):
-        code.do("out_of_range", Const(field), entity, value, low, high)
+        return code.held(_clamped(code, field, entity, value))
+    low, high = _ends(code, field, entity)
+    below = op("<", value, low)
+    with code.when(ir.Logic("or", (below, op(">", value, high))) if high else below):
+        code.do("out_of_range", Const(field), entity, value, low, high or ir.NONE)
     return value
+
+
+def _ends(code: Code, field: Field, entity: Expr) -> tuple[Expr, Expr | None]:
+    low = code.held(read(code, field, entity, "minimum"))
+    return low, code.held(read(code, field, entity, "maximum")) if field.high else None
+
+
+def _clamped(code: Code, field: Field, entity: Expr, value: Expr) -> Expr:
+    low, high = _ends(code, field, entity)
+    return op("clamp", value, low, high) if high else op("max", value, low)
 
 
 def write(code: Code, field: Field, entity: Expr, value: Expr) -> None:
@@ -335,8 +346,7 @@ def _unwritten_start(code: Code, field: Field, entity: Expr) -> Expr:
     if field.rungs:
         return read(code, field, entity, "minimum")
     if field.low:
-        low, high = (code.held(read(code, field, entity, end)) for end in ("minimum", "maximum"))
-        return op("clamp", Const(0), low, high)
+        return _clamped(code, field, entity, Const(0))
     if isinstance(field.type, Enum):
         return Const(next(iter(field.type.labels)), field.type)
     if blank_value(field.type) is None and not isinstance(field.type, Maybe):

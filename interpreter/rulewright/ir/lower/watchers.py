@@ -15,8 +15,9 @@ class Watchers:
         #: The counters whose bounds read more than their own entity.
         self.foreign_counters: list[Field] = []
         for field in program.fields:
-            if field.form == "counter" and field.low and field.high:
-                fields, abilities, foreign = dependencies.footprint([field.low, field.high])
+            if field.form == "counter":
+                ends = filter(None, [field.low, field.high])
+                fields, abilities, foreign = dependencies.footprint(ends)
                 for watched in fields | abilities:
                     self.counters.setdefault(watched, []).append((field, foreign))
                 if foreign:
