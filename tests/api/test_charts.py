@@ -50,6 +50,7 @@ def cases(line):
         ("d6 given result > n for n in 4..5", {"4": "11/2", "5": "6"}),
         ("d6 for n in 4..5 given result > n", {"4": "11/2", "5": "6"}),
         ("\n  max(n,  # the least\n    d2) for n in [2]", {"2": "2"}),
+        ('"{word}!" == "b!" for word in ["a", "b"]', {"a": "0", "b": "1"}),
         ("(d4 + 1) * (n) for n in [2]", {"2": "7"}),
     ],
 )

@@ -14,6 +14,8 @@ from rulewright.diagnostics import closest
 from rulewright.syntax import nodes
 from rulewright.syntax.names import uses, value_fields
 
+MOST_CASES = 1000
+
 
 def check_charts(checker: Checker, written: list[nodes.Declaration]) -> None:
     charts = checker.program.charts
@@ -62,7 +64,7 @@ def _check_chart(checker: Checker, node: nodes.Chart) -> None:
             bound.add(source.name.text)
     _check_case(checker, node, {})
     for source in node.sources:
-        for position in range(1, len(written_items(source.values) or ())):
+        for position in range(1, len(written_items(source.values) or ()))[:MOST_CASES]:
             _check_case(checker, node, {source: position})
 
 
@@ -86,14 +88,14 @@ def _check_case(checker: Checker, node: nodes.Chart, chosen: Mapping[nodes.Sourc
     items: dict[str, nodes.Expression] = {}
     is_read: dict[Variable, bool] = {}
     for source in node.sources:
-        name, values = source.name, _substituted(source.values, items)
+        name = source.name
         variable = Variable(name.text, NOTHING, name.span)
-        if written := written_items(values):
-            items[name.text] = written[chosen.get(source, 0)]
-            if not any(uses(written, name.text)):
+        if written := written_items(source.values):
+            items[name.text] = _substituted(written[chosen.get(source, 0)], items)
+            if not any(uses(items[name.text], name.text)):
                 scope.declare(variable)  # For editors and hints: no use of it is left to check.
         else:
-            variable.type = of = fixed_list(fixed, values)[1].type
+            variable.type = of = fixed_list(fixed, _substituted(source.values, items))[1].type
             presets = [p for p in checker.program.all(Preset) if p not in checker.broken]
             fitting = [p for p in presets if isinstance(of, PresetOf) and of.item.accepts(p.kind)]
             if fitting:
@@ -101,21 +103,24 @@ def _check_case(checker: Checker, node: nodes.Chart, chosen: Mapping[nodes.Sourc
                 nowhere = name.span._replace(end=name.span.start)
                 items[name.text] = nodes.Name(nowhere, fitting[0].name)
             fixed.declare(scope.declare(variable))
+        if chosen:
+            continue  # The first case has found the name's uses.
         later = [other.values for other in node.sources[node.sources.index(source) + 1 :]]
         found = [use for part in (node.query, *later) for use in uses(part, name.text)]
         is_read[variable] = bool(found)
         checker.references.update(dict.fromkeys((use.span for use in found), variable))
     query = Routine("query", node.heading)
     check_steps(scope, query, [_substituted(node.query, items)])
+    for item in items.values():
+        if not item.span.text:
+            checker.references.pop(item.span, None)
     for variable in is_read:
         if not is_read[variable]:
             hint = "Use it in the question, or remove this `for`."
             message = f"nothing reads `{variable}`, so every case would be the same"
             raise Problem("no-effect", variable.span, message, hint)
-        if (item := items.get(variable.name)) and (value := checker.expressions.get(item.span)):
+        if (first := items.get(variable.name)) and (value := checker.expressions.get(first.span)):
             variable.type = value.type
-        if item and not item.span.text:
-            checker.references.pop(item.span, None)
     if query.returns is NOTHING:
         hint = "Ask about dice, or about an action that gives a result."
         raise Problem("type-mismatch", node.query.span, "this gives no value to chart", hint)

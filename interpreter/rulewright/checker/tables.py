@@ -1,5 +1,8 @@
 """Checks tables and bands. Each becomes a routine that tries its rows in order."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable, literal, local, operation
 from rulewright.checker.content.tables import spelt_table
@@ -53,6 +56,7 @@ def _fill_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
     scope = Scope(checker, "a table", "roll").seeing(*(p.variable for p in table.parameters))
     rows: list[Row] = []
     rerolled = rerolled_values(scope, table, node) if rolls_again(table, node) else {}
+    results: dict[nodes.Expression, Expression] = {}
     for row in node.rows:
         with checker.reporting(row.span):
             expected = table.returns if node.returns else rows[0].value.type if rows else None
@@ -63,6 +67,7 @@ def _fill_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
             else:
                 value = scope.value(row.value, expected)
                 value = convert(scope, value, table.returns) if node.returns else value
+                results[row.value] = value
             rows.append(Row(row.span, _bounds(scope, table, row.patterns), value))
     if len(rows) < len(node.rows):
         raise Skipped
@@ -120,18 +125,25 @@ def _as_on_dice(table: Routine, end: Expression, after: Expression | None) -> Ex
     return end if means_zero else literal(end.span, face, INT)
 
 
+def _matches(scope: Scope, keys: Sequence[Expression], row: Row) -> Expression:
+    tests: list[Expression] = []
+    for key, (low, high) in zip(keys, row.bounds, strict=True):
+        ends = [("==", low)] if low is high else [(">=", low), ("<=", high)]
+        tests += [comparison(scope, row.span, key, sign, end) for sign, end in ends if end]
+    return checked.Logic(row.span, BOOL, "and", tuple(tests) or (literal(row.span, True),))
+
+
 def _build_body(scope: Scope, table: Routine) -> None:
     span = table.span
     keys = [local(parameter.variable, span) for parameter in table.parameters]
     body: list[checked.Statement] = []
     # `otherwise` takes what is left wherever it stands.
-    for row in sorted(table.rows, key=lambda row: row.is_otherwise):
-        tests: list[Expression] = []
-        for key, (low, high) in zip(keys, row.bounds, strict=True):
-            ends = [("==", low)] if low is high else [(">=", low), ("<=", high)]
-            tests += [comparison(scope, row.span, key, sign, end) for sign, end in ends if end]
+    rows = sorted(table.rows, key=lambda row: row.is_otherwise)
+    for _, line in groupby(rows, lambda row: (row.span, id(row.value))):
+        row, *others = line
         give = checked.Jump(row.span, "return", row.value)
-        matches = checked.Logic(row.span, BOOL, "and", tuple(tests) or (literal(span, True),))
+        either = tuple(_matches(scope, keys, each) for each in (row, *others))
+        matches = checked.Logic(row.span, BOOL, "or", either) if others else either[0]
         body.append(checked.If(span, (checked.Branch(row.span, matches, (give,)),), ()))
     described = [part for key in keys for part in (", ", as_text(scope, key))][1:]
     noun = "band" if table.word == "bands" else "row"

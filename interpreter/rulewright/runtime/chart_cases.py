@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rulewright.checker import checked
-from rulewright.checker.charts import fixed_list, written_items
+from rulewright.checker.charts import MOST_CASES, fixed_list, written_items
 from rulewright.checker.checked import Effect
 from rulewright.checker.program import Chart, Enum, Record
 from rulewright.checker.scope import Checker, Problem, Scope
@@ -21,10 +21,9 @@ from rulewright.syntax.names import uses
 from rulewright.values.display import fraction_text, show
 from rulewright.values.state import Value
 
-MOST_CASES = 1000
-
 _PLAIN = re.compile(r"\w+(\.\w+)?")
 _PLAIN_DICE = re.compile(r"[0-9]*d[0-9]+( ?[-+] ?[0-9]+)?")
+_PLAIN_TEXT = re.compile(r'"[^"]*"')
 _ENDS_A_LINE = re.compile(r'("(?:\\.|[^"\\])*"|«[^»]*»|“[^”]*”)|(?:\s*(?:#.*)?\n)+\s*')
 
 
@@ -48,8 +47,9 @@ def cases_of(machine: Machine, chart: Chart) -> list[ChartCase]:
         hint = f'Replace it with `override chart "{chart}": ...`.'
         raise RulewrightError(message, hint, misfit.span, code=misfit.code)
     node = chart.node
-    chosen = list(islice(_choices(machine, node.sources, {}), MOST_CASES + 1))
-    if len(chosen) > MOST_CASES:
+    tried = list(islice(_choices(machine, node.sources, {}), MOST_CASES + 1))
+    chosen = [items for items in tried if items is not None]
+    if len(tried) > MOST_CASES:
         message = f"this chart has more than {MOST_CASES:,} cases"
         raise RulewrightError(message, "List fewer values.", chart.span, code="limit")
     if not chosen:
@@ -72,12 +72,16 @@ def cases_of(machine: Machine, chart: Chart) -> list[ChartCase]:
 
 def _choices(
     machine: Machine, sources: tuple[nodes.Source, ...], items: dict[str, _Item]
-) -> Iterator[dict[str, _Item]]:
+) -> Iterator[dict[str, _Item] | None]:
+    """None stands for a list with nothing in it, so that such searches are cut short too."""
     if not sources:
         yield items
         return
+    item = None
     for item in _items(machine, sources[0].values, items):
         yield from _choices(machine, sources[1:], {**items, sources[0].name.text: item})
+    if item is None:
+        yield None
 
 
 def _items(machine: Machine, node: nodes.Expression, items: Mapping[str, _Item]) -> Iterator[_Item]:
@@ -153,6 +157,10 @@ def _spelt(node: nodes.Expression, items: Mapping[str, _Item]) -> str:
     found = [(use.span, item) for name, item in items.items() for use in uses(node, name)]
     for span, item in sorted(found, key=lambda pair: -pair[0].start):
         start, end = span.start - node.span.start, span.end - node.span.start
+        if text[start - 1 : end + 1] == f"{{{span.text}}}" and _PLAIN_TEXT.fullmatch(item.spelling):
+            # The braces of a text can hold no quotes.
+            text = text[: start - 1] + item.spelling[1:-1] + text[end + 1 :]
+            continue
         stands_alone = re.search(r"(^|[(\[,])\s*$", text[:start]) and text[end : end + 1] in ")],"
         text = (
             text[:start]

@@ -54,7 +54,7 @@ class Legend:
         self.varied = [each for each in self.facets if each.is_varied]
         self.compares_rulesets = self.facets == [ruleset] and len(cases) == 2
         shared = [each.phrase(first) for each in (query, *varied) if each not in self.facets]
-        self.title = ", ".join(shared)
+        self.title = ", ".join(filter(None, shared))
         holes = {"measure": first.measure, "query": self.title}
         if first.measure and query in self.facets:
             measure = language.text(first.measure) if first.counted else first.measure

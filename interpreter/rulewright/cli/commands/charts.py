@@ -8,7 +8,7 @@ from rulewright.api.ruleset import Ruleset
 from rulewright.cli import terminal
 from rulewright.cli.charts import print_results
 from rulewright.cli.parser import Parser
-from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
+from rulewright.cli.rulesets import RULESET_HELP, add_language, add_settings, loaded
 from rulewright.diagnostics import closest
 from rulewright.errors import RulewrightError
 from rulewright.probability.odds import outcome_type
@@ -21,6 +21,7 @@ def configure(parser: Parser) -> None:
     about = "draw only the charts whose title holds these words"
     parser.add_argument("titles", metavar="TITLE", nargs="*", help=about)
     add_settings(parser)
+    add_language(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -63,7 +64,7 @@ def _draw(rules: Ruleset, chart: Chart) -> bool:
                 break
         else:
             shown = Case("", vary=tuple(case.values.items()))
-            results.append(Distribution(shown, odds, outcome_type(odds)))
+            results.append(Distribution(shown, odds, outcome_type(odds), terminal.language))
     print_results(results, running=None)
     if chart.error:
         terminal.print_line(f"  not drawn: {chart.error}", "yellow")
