@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 
 from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.diagnostics import Diagnostic
@@ -16,6 +17,11 @@ SHEET_SUFFIXES = SUFFIXES
 SOUGHT_SUFFIXES = (*SUFFIXES, ".txt", *UNREAD_SUFFIXES)
 
 Paths = Iterable[str | os.PathLike[str]]
+
+
+def is_content(ruleset: Ruleset, path: str) -> bool:
+    """Whether the ruleset reads the file itself, which then holds no sheets."""
+    return Path(os.path.realpath(path)) in machine_of(ruleset).program.paths.values()
 
 
 def why_passed_over(ruleset: Ruleset, path: str) -> Diagnostic | None:

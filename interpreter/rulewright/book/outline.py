@@ -71,14 +71,18 @@ def sections(program: Program) -> list[Section]:
     found: list[Section] = []
     groups: dict[str, Section] = {}
     placed: set[str] = set()
+    additions = Section("House rules")
+    bases = (file for file in program.files[:-1] if not file.named_at)
+    has_base = any(isinstance(d, nodes.Named) for file in bases for d in file.declarations)
     for file in program.files:
-        titles = list(_titles(file))
+        titles = [] if file.named_at else list(_titles(file))
         starts = [start for start, _ in titles]
-        is_addition = bool(placed) and file is program.files[-1]
-        opening = Section("House rules" if is_addition else "Basics")
+        user = file.named_at.source if file.named_at else file.span.source
+        is_addition = has_base and user is program.span.source
+        opening = additions if is_addition else Section("Basics")
         named = [d for d in file.declarations if isinstance(d, nodes.Named)]
         is_titled = bool(starts and named) and starts[0] < named[-1].span.start
-        found.append(opening)
+        found += [] if any(section is opening for section in found) else [opening]
         found += [section for _, section in titles]
         for node in named:
             name = node.heading.name.text

@@ -13,6 +13,7 @@ from rulewright.content.files import (
     Content,
     Target,
     content_target,
+    is_workbook,
 )
 from rulewright.diagnostics import Diagnostic, Source, Span, closest, suggestion
 from rulewright.errors import RulewrightError
@@ -109,7 +110,10 @@ class Loader:
     def _content(self, target: Target, at: Span, user_path: Path | None) -> Content:
         path, name = self._beside(target.file, at.source, user_path, CONTENT_SUFFIXES)
         if path not in self._contents:
-            saved = self.open_sources.get(path) or read_bytes(path, self.limits, name)
+            opened = self.open_sources.get(path)
+            saved: Source | bytes | None = None if is_workbook(name) else opened
+            if saved is None:
+                saved = read_bytes(Path(opened.path) if opened else path, self.limits, name)
             content = Content(saved, name, self.limits)
             self._check_room(content.size)
             self._size += content.size

@@ -56,10 +56,13 @@ def rerolled_values(scope: Scope, table: Routine, node: nodes.Table) -> dict[nod
     for row in plain:
         with checker.reporting(row.span):
             value = scope.value(row.value, expected)
-            expected = expected or value.type
             if several and (isinstance(row.value, Datum) or not isinstance(value.type, ListOf)):
                 value = settled(scope, value)
                 value = operation(value.span, ListOf(value.type), "list", value)
+            if not expected:
+                expected = (
+                    value.type.item if several and isinstance(value.type, ListOf) else value.type
+                )
             values[row] = convert(scope, value, table.returns) if node.returns else value
     if len(values) < len(plain):
         raise Skipped

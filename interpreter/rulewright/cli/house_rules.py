@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from rulewright.content.files import content_target
 from rulewright.diagnostics import Diagnostic, Span
 from rulewright.syntax import nodes
 
@@ -16,10 +17,11 @@ def at_users_lines(problems: Sequence[Diagnostic], files: Sequence[nodes.File]) 
     for file in own:
         for use in (node for node in file.declarations if isinstance(node, nodes.Use)):
             name = Path(file.span.source.path).parent / use.target.replace("\\", "/")
-            if not use.target.endswith(".rules"):
+            if not use.target.endswith(".rules") and not content_target(use.target):
                 bundled.append(use)
             elif used := by_name.pop(str(name), None):
                 own.append(used)
+    own += [f for f in files if f.named_at and any(f.named_at.source is o.span.source for o in own)]
     foreign = by_name.keys() - {file.span.source.path for file in own}
     changes = [change for file in own for change in _changes(file)]
 

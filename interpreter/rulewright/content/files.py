@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rulewright.content.decoding import text_of
 from rulewright.content.delimited import delimited_grids
-from rulewright.content.numbering import without_dice
+from rulewright.content.numbering import dice_in, without_dice
 from rulewright.content.spellings import Vocabulary, brief, composed, loose
 from rulewright.content.structures import structured_grids
 from rulewright.diagnostics import Diagnostic, Source, suggestion
@@ -34,6 +34,11 @@ def content_target(text: str) -> Target | None:
     return Target(found[1], found[2]) if found else None
 
 
+def is_workbook(name: str) -> bool:
+    """A workbook's `Source` only pictures one of its sheets, and cannot stand in for it."""
+    return name.lower().endswith(".xlsx")
+
+
 class Content:
     """One file, read once however many declarations draw on it."""
 
@@ -41,7 +46,7 @@ class Content:
         self.name = name
         self.warnings: list[Diagnostic] = []
         suffix = PurePath(name).suffix.lower()
-        if suffix == ".xlsx" and isinstance(saved, bytes):
+        if is_workbook(name) and isinstance(saved, bytes):
             from rulewright.content.workbooks import workbook_grids
 
             self.grids, self.size = workbook_grids(saved, name, limits)
@@ -73,7 +78,7 @@ class Content:
             if not grids:
                 message = f"`{self.name}` has no table under {brief(part)}"
                 raise _unclear(message, suggestion(part, _titles(self.grids)))
-        return [grid for grid in grids if not grid.is_bulleted] or grids
+        return [grid for grid in grids if not _may_be_prose(grid)] or grids
 
     def one(self, part: str | None, names: list[str]) -> Grid:
         """With no part, one of several is found by the names of the declaration that asks."""
@@ -104,6 +109,10 @@ def _grids(source: Source, suffix: str, limits: Limits) -> list[Grid]:
     from rulewright.content.markdown import markdown_grids
 
     return markdown_grids(source)
+
+
+def _may_be_prose(grid: Grid) -> bool:
+    return grid.is_bulleted and not any(dice_in(name.text) for name in grid.names[-1:])
 
 
 def _titles(grids: list[Grid]) -> list[str]:

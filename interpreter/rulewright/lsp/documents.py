@@ -14,6 +14,7 @@ from pygls.workspace import PositionCodec
 from rulewright import resources
 from rulewright.checker.loading import Loader
 from rulewright.checker.program import Program
+from rulewright.content.files import CONTENT_SUFFIXES
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
@@ -42,6 +43,8 @@ class Document:
         body = re.sub("[\ud800-\udfff]", "\ufffd", re.sub("\r\n?", "\n", body))
         self.source = Source(str(self.path or uri), body)
         self.analysis: Analysis | None = None
+        #: A file of content is checked only as part of the rules that name it.
+        self.is_content = bool(name and name.lower().endswith(CONTENT_SUFFIXES))
 
     @cached_property
     def refusal(self) -> list[Diagnostic]:
@@ -54,7 +57,7 @@ class Document:
 
     @cached_property
     def declarations(self) -> tuple[nodes.Declaration, ...]:
-        return () if self.refusal else parse_file(self.source)[0].declarations
+        return () if self.refusal or self.is_content else parse_file(self.source)[0].declarations
 
 
 class Documents:
@@ -64,7 +67,7 @@ class Documents:
         self.codec = PositionCodec()
 
     def analysis(self, document: Document) -> Analysis:
-        if document.refusal:
+        if document.refusal or document.is_content:
             return Analysis(Program(), document.refusal)
         if document.analysis is None:
             program, problems = diagnose(
@@ -148,5 +151,6 @@ class Documents:
 
 def path_of(source: Source) -> Path:
     """Documents are named by whole paths, so any other name is a bundled ruleset's."""
-    name = source.path if source.path.endswith(".rules") else f"{source.path}.rules"
+    is_file = source.path.endswith(".rules") or source.path.lower().endswith(CONTENT_SUFFIXES)
+    name = source.path if is_file else f"{source.path}.rules"
     return Path(os.path.realpath(resources.RULESETS / name))

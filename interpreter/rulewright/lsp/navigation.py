@@ -7,7 +7,9 @@ from lsprotocol.types import SymbolKind
 
 from rulewright import resources
 from rulewright.checker.checked import Variable
+from rulewright.checker.loading import file_named
 from rulewright.checker.program import Ability, Declared, Enum, Kind, Program, Record, Routine
+from rulewright.content.files import content_target
 from rulewright.diagnostics import Source, Span, printable
 from rulewright.lsp.documents import Document, Documents, path_of
 from rulewright.syntax import nodes
@@ -62,10 +64,12 @@ def _declarations(program: Program) -> Iterator[Declared]:
 
 
 def definition(program: Program, source: Source, offset: int) -> Span | None:
-    """A `use` leads to its file, and an override's own name to what it replaces."""
-    for node in program.files[-1].declarations if program.files else ():
-        if isinstance(node, nodes.Use) and touches(node.span, source, offset):
-            used = _file_used(program, node)
+    """A `use` or a `from` leads to its file, and an override's own name to what it replaces."""
+    for line in map(file_named, program.files[-1].declarations if program.files else ()):
+        if isinstance(line, nodes.Origin) and touches(line.span, source, offset):
+            return line.grid.span if line.grid else None
+        if isinstance(line, nodes.Use) and touches(line.span, source, offset):
+            used = _file_used(program, line)
             return Span(used.span.source, 0, 0) if used else None
     if not (found := symbol_at(program, source, offset)):
         return None
@@ -79,7 +83,8 @@ def definition(program: Program, source: Source, offset: int) -> Span | None:
 
 
 def _file_used(program: Program, use: nodes.Use) -> nodes.File | None:
-    beside = path_of(use.span.source).parent / use.target.replace("\\", "/")
+    target = content.file if (content := content_target(use.target)) else use.target
+    beside = path_of(use.span.source).parent / target.replace("\\", "/")
     try:
         path = resources.bundled_rulesets().get(use.target, beside).resolve()
     except (OSError, ValueError, RuntimeError):

@@ -2,6 +2,8 @@
 
 from lsprotocol import types
 
+from rulewright.checker.content.places import naming_line
+from rulewright.content.files import CONTENT_SUFFIXES, is_workbook
 from rulewright.diagnostics import Diagnostic, Span, printable
 from rulewright.errors import RulewrightError
 from rulewright.lsp.documents import Document, Documents
@@ -16,14 +18,30 @@ def diagnostics(documents: Documents, document: Document) -> list[types.Diagnost
     return [_shown(documents, document, p) for p in documents.analysis(document).problems]
 
 
-def _shown(documents: Documents, document: Document, problem: Diagnostic) -> types.Diagnostic:
+def in_content(documents: Documents, document: Document) -> dict[str, list[types.Diagnostic]]:
+    """The problems in the files of content that it draws on, by address."""
+    found: dict[str, list[types.Diagnostic]] = {}
+    for problem in documents.analysis(document).problems:
+        name = problem.path.lower()
+        if name.endswith(CONTENT_SUFFIXES) and not is_workbook(name):
+            shown = _shown(documents, None, problem)
+            found.setdefault(documents.location(problem.span).uri, []).append(shown)
+    return found
+
+
+def _shown(
+    documents: Documents, document: Document | None, problem: Diagnostic
+) -> types.Diagnostic:
     """A problem in a used file stands at the `use` line, with a link to its own place."""
     span, message, related = problem.span, problem.message, None
-    if span.source.path != document.source.path:
+    if document and span.source.path != document.source.path:
         related = [types.DiagnosticRelatedInformation(documents.location(span), printable(message))]
         message = f"{span}: {message}"
-        use = use_leading_to(documents.analysis(document).program, span.source)
-        span = use.span if use else Span(document.source, 0, 0)
+        program = documents.analysis(document).program
+        span = naming_line(program, span) or span
+        if span.source.path != document.source.path:
+            use = use_leading_to(program, span.source)
+            span = use.span if use else Span(document.source, 0, 0)
     lines = filter(None, [message, *problem.notes, problem.hint])
     return types.Diagnostic(
         documents.range(span),
@@ -67,7 +85,7 @@ def formatting(documents: Documents, document: Document) -> list[types.TextEdit]
     """Nothing, for a document with syntax errors: they are underlined already."""
     source = document.source
     try:
-        tidy = source.text if document.refusal else format_source(source)
+        tidy = source.text if document.refusal or document.is_content else format_source(source)
     except RulewrightError:
         return []
     whole = Span(source, 0, len(source.text))

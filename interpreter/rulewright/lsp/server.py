@@ -10,6 +10,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from rulewright import __version__, metering
+from rulewright.content.files import CONTENT_SUFFIXES
 from rulewright.diagnostics import printable
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lsp import completion, hover, navigation, problems
@@ -27,6 +28,8 @@ class Server(LanguageServer):
         self.documents = Documents()
         self.was_shut_down = False
         self._waiting: dict[str, asyncio.TimerHandle] = {}
+        #: For each open ruleset, the problems in each of its files of content.
+        self._in_content: dict[str, dict[str, list[types.Diagnostic]]] = {}
 
     def update(self, document: Document, pause: float) -> None:
         self.documents.open[document.uri] = document
@@ -48,9 +51,18 @@ class Server(LanguageServer):
 
     def _publish(self, uri: str) -> None:
         del self._waiting[uri]
-        report = types.PublishDiagnosticsParams(uri, [])
+        before = self._in_content.pop(uri, {})
         if document := self.documents.open.get(uri):
-            report.diagnostics = problems.diagnostics(self.documents, document)
+            self._in_content[uri] = problems.in_content(self.documents, document)
+        for each in dict.fromkeys([*before, *self._in_content.get(uri, {}), uri]):
+            self._report(each)
+
+    def _report(self, uri: str) -> None:
+        # Two open rulesets may draw on one file, and find the same in it.
+        found = {repr(d): d for each in self._in_content.values() for d in each.get(uri, ())}
+        report = types.PublishDiagnosticsParams(uri, list(found.values()))
+        if document := self.documents.open.get(uri):
+            report.diagnostics = [*problems.diagnostics(self.documents, document), *found.values()]
             report.version = document.version
         self.text_document_publish_diagnostics(report)
 
@@ -89,7 +101,8 @@ def _follow_workspace(server: Server) -> None:
         capabilities = server.client_capabilities.workspace
         watching = capabilities.did_change_watched_files if capabilities else None
         if watching and watching.dynamic_registration:
-            watched = {"watchers": [{"globPattern": "**/*.rules"}]}
+            suffixes = (".rules", *CONTENT_SUFFIXES)
+            watched = {"watchers": [{"globPattern": f"**/*{suffix}"} for suffix in suffixes]}
             watch = types.Registration("rules", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watched)
             server.client_register_capability(types.RegistrationParams([watch]))
 

@@ -89,6 +89,8 @@ def _in_sheets(arguments: argparse.Namespace) -> tuple[int, list[Diagnostic]]:
     def keep(name: str) -> bool:
         if Path(name).suffix.lower() not in sheet_files.SOUGHT_SUFFIXES:
             return False
+        if sheet_files.is_content(rules, name):
+            return False
         if warning := sheet_files.why_passed_over(rules, name):
             found.append(warning)
         return warning is None

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rulewright.cli.parser import Parser
 from rulewright.cli.terminal import print_line
+from rulewright.content.files import is_workbook
 from rulewright.diagnostics import folded, printable
 from rulewright.errors import RulewrightError
 from rulewright.starters import Starter, house_rule, new_game
@@ -33,10 +34,14 @@ def run(arguments: argparse.Namespace) -> int:
     starter = new_game(title) if arguments.game is None else house_rule(title, arguments.game, path)
     copies = starter.copies
     _refuse_existing(*copies)
-    for file, text in {**{p: s.text for p, s in copies.items()}, path: starter.text}.items():
+    saved = {
+        copy: Path(source.path).read_bytes() if is_workbook(source.path) else source.text.encode()
+        for copy, source in copies.items()
+    }
+    for file, data in {**saved, path: starter.text.encode()}.items():
         file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8", newline="\n") as stream:
-            stream.write(text)
+        with file.open("xb") as stream:
+            stream.write(data)
     for copy, source in copies.items():
         print_line(f"Copied {source.path} to {copy}, where `use` can reach it.")
     _print_next_steps(path, starter)
