@@ -48,19 +48,27 @@ def add_variant(field: Field, kind: Kind, variant: Field) -> None:
     """What the variant leaves out is taken from the nearest ancestor."""
     assert field.kind
     field.variants.setdefault(field.kind, copy(field))
-    above = field.as_in(kind.parent)
-    if variant.low is None:
-        variant.low, variant.high = above.low, above.high
-    variant.value = variant.value or above.value
     field.variants[kind] = variant
+    # A sub-kind may be declared above its parent, so all of them look upwards again.
+    for each in _general_first(field)[1:]:
+        own, above = field.variants[each], field.as_in(each.parent)
+        assert isinstance(own.node, nodes.Field)
+        if not own.node.bounds:
+            own.low, own.high = above.low, above.high
+        if not (own.node.value or own.form == "boxes"):
+            own.value = above.value
     field.low = _merged(field, lambda each: each.low)
     field.high = _merged(field, lambda each: each.high)
     field.value = _merged(field, lambda each: each.value)
 
 
+def _general_first(field: Field) -> list[Kind]:
+    return sorted(field.variants, key=lambda kind: len(kind.lineage))
+
+
 def _merged(field: Field, part: Callable[[Field], Expression | None]) -> Expression | None:
     """One formula for all kinds, which tries the most special first."""
-    general, *special = sorted(field.variants, key=lambda kind: len(kind.lineage))
+    general, *special = _general_first(field)
     formula = part(field.variants[general])
     for kind in special:
         own = part(field.variants[kind])
