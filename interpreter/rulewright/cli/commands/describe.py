@@ -219,11 +219,10 @@ def _field(field: Data) -> str:
 def _kind(kind: Data, kinds: list[Data]) -> Iterator[str]:
     yield from _entry(kind, f" is {kind['parent']}" if kind["parent"] else "")
     parent = next((other for other in kinds if other["name"] == kind["parent"]), None)
-    fields, held, gets, requirements = (
-        kind[key][len(parent[key]) if parent else 0 :]
-        for key in ("fields", "has", "gets", "requirements")
+    held, gets, requirements = (
+        kind[key][len(parent[key]) if parent else 0 :] for key in ("has", "gets", "requirements")
     )
-    for field in fields:
+    for field in (f for f in kind["fields"] if not parent or f not in parent["fields"]):
         yield from (f"  {line}" for line in _entry(field, _field(field)))
     if held:
         yield f"  has {', '.join(held)}"

@@ -203,6 +203,13 @@ def _sign(site: Site) -> Diagnostic | None:
     return None
 
 
+def _count_of_new(site: Site) -> Diagnostic | None:
+    if [token.kind for token in site.before[-2:]] != ["new", "NAME"] or site.token.kind != "NAME":
+        return None
+    span, message = site.span(site.previous), "a count that is not a plain number needs brackets"
+    return site.respell(message, span, f"({span.text})")
+
+
 def _range(site: Site) -> Diagnostic | None:
     is_field = site.line_expects("stat") and site.has("stat", "track") and site.has(":")
     if (
@@ -303,6 +310,7 @@ GUESSES = (
     _keyword,
     _spaced_dice,
     _sign,
+    _count_of_new,
     _range,
     _split_name,
 )
