@@ -5,6 +5,7 @@ import json
 import pytest
 
 import rulewright
+from rulewright.models import rpc
 from rulewright.runtime.real_dice import symbol_spellings, typed_faces
 
 RULES = rulewright.loads("""
@@ -76,7 +77,7 @@ def test_faces_and_labels_survive_saves_and_sheets():
         game.do("cut", ship=wing)
     with game.dice(["blank", "Touché"]):
         game.do("fire", ship=wing)
-    game = RULES.restore(json.loads(json.dumps(game.save())))
+    game = RULES.restore(game.save())
     with game.dice(["2*hit"]):
         assert game.answer([{"die": "red"}]).value == 3
     assert game.run('only(Wing.last, "cold")').value == 11
@@ -124,3 +125,25 @@ def test_describe_lists_the_sides():
     dice = next(enum for enum in RULES.describe()["enums"] if enum["name"] == "Combat")
     assert dice["symbols"] == "Mark"
     assert dice["faces"]["red"][4] == {"symbols": ["star"], "number": 6}
+
+
+def test_a_save_whose_rolls_have_no_terms_still_opens():
+    rules = rulewright.loads("""
+action weigh() -> int:
+  let rolls: list of roll = [roll 2d6, roll d4 + d8, roll d20]
+  let some = choose 2 from rolls
+  return pick(rolls) + (choose from rolls) + sum(some) + (choose from [1, 2])
+""")
+    game = rules.new_game(seed=3)
+    game.do("weigh")
+    game.answer(list(game.question.options[1:]))
+    game.answer(game.question.options[1])
+    text = game.save()
+    old = json.loads(text, object_hook=lambda data: {k: data[k] for k in data if k != "terms"})
+    assert old != json.loads(text)
+    assert rules.restore(json.dumps(old)).answer(1).value == game.answer(1).value
+
+
+def test_the_protocol_takes_symbols():
+    given = rpc.Roll.model_validate({"query": "3 * red", "dice": ["hit", ["hit", "crit"], 6]})
+    assert RULES.roll(given.query, dice=given.dice).events[0].text.endswith("2 hit, 1 crit, 1 star")

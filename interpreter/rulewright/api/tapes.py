@@ -37,6 +37,7 @@ from rulewright.rolling.roll import Part
 from rulewright.runtime.importer import Importer
 from rulewright.runtime.play import Play, Tape, Waiting
 from rulewright.runtime.questions import answer_type, check_answer
+from rulewright.values.equality import holds_rolls, without_terms
 from rulewright.values.export import ROLL_PARTS, TERM_PARTS, saved_form
 from rulewright.values.order import size
 from rulewright.values.state import NAME, PLAYED, Row, State, Value
@@ -167,6 +168,15 @@ def _written_arguments(state: State, step: Step) -> dict[str, object]:
     )
 
 
+def _with_terms(saved: Sequence[Value], options: Sequence[Value]) -> tuple[Value, ...]:
+    """Each saved item as a different option, if it is one but for the terms of its rolls."""
+    left, found = list(options), []
+    for item in saved:
+        place = next((n for n, o in enumerate(left) if item in (o, without_terms(o))), None)
+        found.append(item if place is None else left.pop(place))
+    return tuple(found)
+
+
 class _Replayer(Play):
     def __init__(self, machine: Machine, saved: saves.Step) -> None:
         super().__init__(machine, None, measure, Tape((*saved.dice, *saved.spare_dice)))
@@ -181,7 +191,7 @@ class _Replayer(Play):
         place = draw.place
         if not _holds_entities(of):
             item = SaveImporter(self.machine, ()).value(of, draw.value, "what it drew")
-            if place >= size(items) or items[place] != item:
+            if place >= size(items) or item not in (items[place], without_terms(items[place])):
                 place = items.index(item) if item in items else size(items)
         if place >= size(items):
             raise RulewrightError("what it drew cannot be drawn")
@@ -199,6 +209,10 @@ class _Replayer(Play):
         answer = SaveImporter(self.machine, state).value(
             answer_type(choice), reply.value, "an answer"
         )
+        if holds_rolls(choice.type):
+            is_one = choice.form == "one"
+            offered = _with_terms([answer] if is_one else answer, choice.options)
+            answer = offered[0] if is_one else offered
         check_answer(state, choice, answer)
         return answer
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -12,10 +11,10 @@ from rulewright.errors import LimitError, RulewrightError
 from rulewright.languages import Message
 from rulewright.limits import Limits
 from rulewright.rolling.breakdown import Die, Term, explain_terms, roll_of, throw_terms, total_of
-from rulewright.rolling.inside import assembled
+from rulewright.rolling.inside import assembled, outline
 from rulewright.rolling.modifiers import SELECTING, kept_ranks
 from rulewright.rolling.recipes import TENS, Dice, Pool, Sum, as_sum, shows_symbols
-from rulewright.rolling.roll import Roll
+from rulewright.rolling.roll import Part, Roll
 from rulewright.rolling.samplers import OutOfDraws, below, sampler_for
 from rulewright.rolling.symbols import Face
 
@@ -67,10 +66,16 @@ class Throw:
 
     @property
     def roll_with_terms(self) -> Roll:
+        if isinstance(self.dice, Pool):
+            roll = self.roll
+            part = Part(*outline(self.dice)[:3], roll.total, roll.dice, roll.all_dice, roll.natural)
+            return Roll(roll.total, roll.dice, roll.all_dice, roll.natural, (part,))
         whole = as_sum(self.dice)
         if len(whole.terms) == 1 and whole.factors[0] == 1:
             return assembled(whole, [self.roll.plus(-whole.bonus)])
-        alone = (replace(term, factor=1) for term in self.terms if term.recipe)
+        alone = (
+            Term(t.recipe, None, 1, t.total, t.dice, t.members) for t in self.terms if t.recipe
+        )
         return assembled(whole, [roll_of((term,)) for term in alone])
 
     @property
@@ -280,7 +285,7 @@ def _possible(face: GivenFace, pool: Pool) -> int:
     if isinstance(pool.faces, range):
         shown: str = Message("{low} to {high}", low=pool.lowest, high=pool.highest)
     else:
-        shown = ", ".join(map(str, sorted(set(pool.faces))))
+        shown = ", ".join(f"{n:0{2 if pool.is_tens else 1}}" for n in sorted(set(pool.faces)))
     raise RulewrightError(
         Message("a {die} cannot show {face}", die=pool.die, face=repr(face)),
         Message(

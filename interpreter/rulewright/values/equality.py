@@ -6,6 +6,7 @@ do not, so a value that may hold a roll is compared through `by_total`.
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rulewright.checker.program import Record
 from rulewright.checker.types import ROLL, ListOf, Maybe, Type
@@ -29,6 +30,13 @@ def by_total(value: Value) -> Value:
     if type(value) is tuple:
         return tuple(map(by_total, value))
     return value.total if type(value) is Roll else value
+
+
+def without_terms(value: Value) -> Value:
+    """The value as an old save has it, where no roll knows its terms."""
+    if type(value) is tuple:
+        return tuple(map(without_terms, value))
+    return replace(value, parts=()) if type(value) is Roll else value
 
 
 def same(left: Value, right: Value) -> bool:
