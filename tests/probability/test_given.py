@@ -98,6 +98,11 @@ def test_the_condition_reads_the_game_after_the_query():
         game.run("d6 given result > 1")
 
 
+def test_best_play_takes_no_condition():
+    with pytest.raises(rulewright.RulewrightError, match="on a condition"):
+        RULES.best("gamble() given Ada.health > 0", players=["Ada"])
+
+
 def test_a_roll_takes_no_condition_and_keeps_its_comment():
     with pytest.raises(rulewright.CheckError, match="question about odds"):
         rulewright.roll("d6 given result > 1")

@@ -45,6 +45,10 @@ def best(
 
 def is_chance(goal: Routine) -> bool:
     """Whether it is judged by its chance of being true, and not by its mean."""
+    if goal.given:
+        hint = "Leave it out, or join the condition to the goal with `and`."
+        message = "best play cannot be asked for on a condition"
+        raise RulewrightError(message, hint, goal.given.condition.span, code="wrong-arguments")
     if goal.returns not in (BOOL, INT, NUMBER):
         message = f"best play needs true, false or a number, not {goal.returns.phrase()}"
         hint = "Compare the result with what is wanted, as in `duel(Ann, Bob) == Ann`."

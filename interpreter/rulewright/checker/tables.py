@@ -62,8 +62,8 @@ def _fill_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
             expected = table.returns if node.returns else rows[0].value.type if rows else None
             if rerolled:
                 value = rerolled[row]
-            elif rows and rows[-1].span == row.span:
-                value = rows[-1].value  # The values joined by `or` share their result.
+            elif row.value in results:
+                value = results[row.value]  # The rows of a line with `or` share their result.
             else:
                 value = scope.value(row.value, expected)
                 value = convert(scope, value, table.returns) if node.returns else value
@@ -120,7 +120,9 @@ def _as_on_dice(table: Routine, end: Expression, after: Expression | None) -> Ex
     else:
         means_zero = not isinstance(dice, checked.Constant) or min_roll(dice.value) <= 0
         assert isinstance(table.node, nodes.Table)
-        ends = (pattern.high for row in table.node.rows for pattern in row.patterns)
+        # An extension's `00` is not changed by how the older rows write it.
+        rows = (row for row in table.node.rows if row.span.source is end.span.source)
+        ends = (pattern.high for row in rows for pattern in row.patterns)
         means_zero |= any(isinstance(e, nodes.Number) and e.value == face for e in ends)
     return end if means_zero else literal(end.span, face, INT)
 
