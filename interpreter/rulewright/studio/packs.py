@@ -4,7 +4,8 @@ Source would have to be compiled at every start, so packs hold bytecode alone. I
 Python that will run it: Pyodide, under Node.
 """
 
-import gzip
+import json
+import lzma
 import re
 from io import BytesIO
 from pathlib import Path
@@ -22,19 +23,20 @@ _UNUSED_STANDARD = re.compile(
     r"(_pyrepl|_pydecimal|_pydatetime|_pyio|_aix_support|_android_support|_apple_support"
     r"|_ios_support|_osx_support|bdb|cProfile|dbm|doctest|ftplib|imaplib|mailbox|modulefinder"
     r"|optparse|pdb|pickletools|poplib|profile|pstats|pydoc|pydoc_data|smtplib|sqlite3|trace"
-    r"|unittest|wave|wsgiref|xmlrpc)(/|\.py$)"
+    r"|unittest|wave|wsgiref|xmlrpc|multiprocessing|tarfile|plistlib|xml/dom"
+    r"|http/(server|cookiejar|cookies)|logging/(config|handlers)|asyncio/windows_\w+)(/|\.py$)"
 )
 #: Scripts, types, pydantic's first version, compiled speed-ups, and all locales but ours.
 _UNUSED_IN_WHEELS = re.compile(
     r"bin/|.*\.(pyi|pyx|pxd|typed)$|.*\.dist-info/(?!METADATA$)|pydantic/(v1/|mypy)|lark/tools/"
     r"|charset_normalizer/.*\.so$|babel/locale-data/(?!(root|en|en_US|fr|fr_FR)\.dat$)"
 )
-_UNUSED_IN_ENGINE = re.compile(r"_data/|studio/(?!__init__\.py$|worker\.py$)")
+_UNUSED_IN_ENGINE = re.compile(r"_data/|cli/|studio/(?!__init__\.py$|worker\.py$)")
 
 
 def pack(files: Files) -> bytes:
-    """Compressed as a whole, which is a fifth smaller than file by file, on any host."""
-    return gzip.compress(_archive(files), compresslevel=6, mtime=0)
+    """A zip archive inside xz, which is a fifth smaller than gzip and asks nothing of the host."""
+    return lzma.compress(_archive(files), check=lzma.CHECK_CRC32, preset=2)
 
 
 def runtime_pack(packages: Path, progress: Progress) -> Path:
@@ -47,6 +49,8 @@ def runtime_pack(packages: Path, progress: Progress) -> Path:
             names = [name for name in archive.namelist() if not name.endswith("/")]
             sources = {n: archive.read(n) for n in names if not _UNUSED_STANDARD.match(n)}
         files = {"python_stdlib.zip": _archive(_compiled(packages, sources, optimize=2))}
+        lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
+        files["pyodide-lock.json"] = json.dumps(lock | {"packages": {}}).encode()
         (folder / "pack").write_bytes(pack(files | files_in(pyodide, "pyodide.asm.wasm")))
 
     return cached("runtime", digest(_RECIPE, _version(packages)), make) / "pack"
@@ -58,7 +62,9 @@ def libraries_pack(packages: Path, wheels: Path, progress: Progress) -> Path:
         kept = {n: data for n, data in files_in(wheels).items() if not _UNUSED_IN_WHEELS.match(n)}
         # A package's description follows the first blank line, and no program reads it.
         kept |= {n: data.split(b"\n\n")[0] for n, data in kept.items() if n.endswith("METADATA")}
-        (folder / "pack").write_bytes(pack(_compiled(packages, kept, optimize=2)))
+        # Few rulesets have a workbook, and source is smaller.
+        rare = {name: kept.pop(name) for name in list(kept) if name.startswith("openpyxl/")}
+        (folder / "pack").write_bytes(pack(rare | _compiled(packages, kept, optimize=2)))
 
     return cached("libraries", digest(_RECIPE, _version(packages), wheels.name), make) / "pack"
 

@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
 const [job, ...folders] = process.argv.slice(2);
-const python = await loadPyodide({ env: { XDG_CACHE_HOME: "/0", PYTHONDONTWRITEBYTECODE: "1" } });
+// Columns for tracebacks would be a quarter of the bytecode's size.
+const env = { XDG_CACHE_HOME: "/0", PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" };
+const python = await loadPyodide({ env });
 for (const [place, folder] of folders.entries()) python.mountNodeFS(`/${place}`, folder);
 try {
   python.runPython(readFileSync(new URL("python.py", import.meta.url), "utf8"));

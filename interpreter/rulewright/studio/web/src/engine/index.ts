@@ -1,0 +1,12 @@
+import { Engine } from "./engine";
+import { Process } from "./process";
+
+export type { Engine, Params, Result, Session } from "./engine";
+export { EngineError, Stopped, WorkerLost } from "./errors";
+export { type Job, useJob } from "./useJob";
+
+/** For games and the language server. Ending it loses them, so it is given a long time. */
+export const quick = new Engine(new Process("quick"), 60_000);
+
+/** For odds, simulations and tests. It holds nothing that matters, and is ended to stop it. */
+export const slow = new Engine(new Process("slow"), 1_500);
