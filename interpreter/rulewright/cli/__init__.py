@@ -32,6 +32,7 @@ COMMANDS = {
     "book": "write a ruleset as a rulebook page",
     "translate": "write or update the catalogue that translates a ruleset's texts",
     "schema": "print the JSON Schema of a kind's character sheets",
+    "studio": "write, chart and play a ruleset in a browser",
     "rpc": "serve games as JSON-RPC over standard input and output",
     "lsp": "serve an editor through the Language Server Protocol",
 }

@@ -1,15 +1,16 @@
-"""Which files are a ruleset's own: its first, and all that those name."""
+"""Which files are a ruleset's own: its first, all that those name, and their translations."""
 
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from rulewright.content.files import CONTENT_SUFFIXES
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.studio.cache import Files
 from rulewright.syntax.sources import check_size
 
-SUFFIXES = (".rules", ".csv", ".tsv", ".md", ".xlsx", ".json", ".toml", ".po")
+SUFFIXES = (".rules", ".po", *CONTENT_SUFFIXES)
 #: Read from the text, as a file that is being edited may not parse.
 _NAMED = re.compile(r"""^[^#\n]*?\b(?:use|from)\s*["“„«]\s*([^"”“»#\n]+?)\s*["”“»#]""", re.M)
 
@@ -41,15 +42,27 @@ def files_from(folder: Path, main: str, unsaved: Files) -> dict[str, bytes]:
             check_size((folder / name).stat().st_size, name, DEFAULT_LIMITS)
         found[name] = unsaved[name] if name in unsaved else (folder / name).read_bytes()
         if name == main or name.endswith(".rules"):
-            pending += _named_in(folder, folder / name, found[name])
+            targets = [*_named_in(found[name]), *_translations(folder, name, unsaved)]
+            pending += _within(folder, (folder / name).parent, targets)
     return found
 
 
-def _named_in(folder: Path, path: Path, data: bytes) -> Iterator[str]:
+def _named_in(data: bytes) -> list[str]:
     text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
-    targets = [target.replace("\\", "/") for target in _NAMED.findall(text) if "\0" not in target]
+    return [target.replace("\\", "/") for target in _NAMED.findall(text) if "\0" not in target]
+
+
+def _translations(folder: Path, name: str, unsaved: Files) -> list[str]:
+    """`game.fr.po`, beside `game.rules`."""
+    path = folder / name
+    others = [*path.parent.glob("*.po"), *(folder / other for other in unsaved)]
+    pattern = re.compile(rf"{re.escape(path.stem)}\.\w+\.po")
+    return sorted(o.name for o in others if o.parent == path.parent and pattern.fullmatch(o.name))
+
+
+def _within(folder: Path, start: Path, targets: list[str]) -> Iterator[str]:
     for target in targets:
         # A link may lead out of the folder, or to another sort of file.
-        real = Path(os.path.realpath(path.parent / target))
+        real = Path(os.path.realpath(start / target))
         if real.is_relative_to(folder) and real.suffix.lower() in SUFFIXES:
             yield real.relative_to(folder).as_posix()

@@ -20,7 +20,17 @@ export const title = computed(() => titleOf(rules.value));
 /** The engine's own limits, which are also what a page can hold with ease. */
 export const MOST_FILE_BYTES = 5_000_000;
 export const MOST_BYTES = 20_000_000;
-export const TEXT_SUFFIXES = [".rules", ".csv", ".tsv", ".md", ".json", ".toml", ".po"];
+export const TEXT_SUFFIXES = [
+  ".rules",
+  ".csv",
+  ".tsv",
+  ".md",
+  ".markdown",
+  ".txt",
+  ".json",
+  ".toml",
+  ".po",
+];
 export const SUFFIXES = [...TEXT_SUFFIXES, ".xlsx"];
 
 export function titleOf({ main, files }: Rules): string {
