@@ -76,6 +76,7 @@ def test_a_header_does_not_change_what_a_pipe_gets(tmp_path, cli):
     [
         ("ann", "annuler"),
         ("ajouter chef de l", "ajouter Chef de l'ombre"),
+        ("ajouter heros, chef", "ajouter heros, Chef de l'ombre"),
         ("chevalier se r", "chevalier Se ressaisir"),
         ("frapper chevalier chevalier epe", "frapper chevalier chevalier Épée courte"),
         ("chevalier.points d", "chevalier.Points de vie"),

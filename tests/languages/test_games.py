@@ -159,3 +159,34 @@ def test_catalogues_keep_to_the_root_and_the_limits(keep, tmp_path_factory):
     with pytest.raises(RulewrightError, match="not a catalogue under"):
         rulewright.load(keep, language="fr")
     assert rulewright.load(keep, language="fr", root=outside.parent.parent).title == "Le Donjon"
+
+
+def test_files_of_content_are_in_the_catalogue_of_the_file_that_names_them(keep, catalogue, cli):
+    Path("finds.csv").write_text("d2,Find\n1,Dust\n2,{2d6} old coins\n", encoding="utf-8")
+    Path("loot.rules").write_text('table loot from "finds.csv"\n', encoding="utf-8")
+    cli("translate", "loot.rules", "--lang", "fr")
+    assert '#: finds.csv:3\nmsgid "{2d6} old coins"' in Path("loot.fr.po").read_text("utf-8")
+    texts = {"loot": "Butin", "Dust": "Poussière", "{2d6} old coins": "Pièces : {2d6}"}
+    catalogue("loot.fr.po", texts)
+    assert "translation" not in cli("check", "loot.rules").out
+    for dice, text in (("1", "Poussière"), ("2,3,4", "Pièces : 7")):
+        run = cli("roll", "roll loot", "-r", "loot.rules", "--lang", "fr", "--dice", dice)
+        assert run.out.endswith(f"« Butin » donne : {text}\n{text}\n")
+
+
+def test_symbols_labelled_dice_and_lawful_values(keep, catalogue):
+    Path("dice.rules").write_text(
+        "enum Symbol: hit, surge\n"
+        'dice Pool of Symbol:\n  red "Red die": blank, hit, hit + surge\n'
+        "action burn(power: 1..3) -> int:\n  return roll 1d6 [fire] + power\n",
+        encoding="utf-8",
+    )
+    words = {"hit": "Touche", "surge": "Élan", "Red die": "Dé rouge", "fire": "feu"}
+    catalogue("dice.fr.po", words | {"burn": "Brûler", "power": "puissance"})
+    rules = rulewright.load("dice.rules", language="fr")
+    (event,) = rules.roll("2 * red", dice=["touche+elan", "vide"]).events
+    assert event.text.endswith("Dé rouge [Touche+Élan, vide] = 1 Touche, 1 Élan")
+    assert event.data["faces"] == ["hit+surge", "blank"]
+    assert "[4] feu" in rules.roll("burn(1)", dice=[4]).events[1].text
+    wanted = "pour « Brûler », « puissance » va de 1 à 3, et ne peut pas valoir 5"
+    assert rules.new_game().why_not("burn", power=5) == wanted

@@ -94,7 +94,8 @@ def test_no_translation_is_left_over_or_at_odds_with_another(code):
 def test_translations_have_the_holes_of_their_messages(code):
     for (_, texts), entry in entries(code):
         *fewer, most = map(holes, as_tuple(entry.string))
-        assert most == holes(texts[-1]), texts
+        # `source` is an excerpt of the rules' code, which players may be spared.
+        assert holes(texts[-1]) - {("source", "")} <= most <= holes(texts[-1]), texts
         assert all(holes(texts[0]) <= each <= most for each in fewer), texts
 
 

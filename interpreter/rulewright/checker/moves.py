@@ -8,12 +8,13 @@ from collections.abc import Iterator
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, literal, local, operation
-from rulewright.checker.conversion import as_text, convert, excerpt, listed
-from rulewright.checker.expressions import text_of
+from rulewright.checker.conversion import convert, excerpt, listed
+from rulewright.checker.messages import message_text
 from rulewright.checker.operators import comparison
 from rulewright.checker.program import Ability, Declared, Parameter, Record, Routine
 from rulewright.checker.scope import Checker, Problem, Scope, article
 from rulewright.checker.types import BOOL, INT, NUMBER, ListOf, Maybe, present
+from rulewright.languages import Message
 from rulewright.syntax import nodes
 
 
@@ -88,14 +89,16 @@ def _requirement(
     if isinstance(parameter.type, Maybe):
         given = operation(span, of, "still", local(parameter.variable, span), literal(span, of))
     values, item = listed(scope, written, of.item if isinstance(of, ListOf) else of)
-    subject = f"`{parameter}` of `{routine}` "
+    holes = {"role": parameter, "move": routine, "source": excerpt(written), "value": ""}
     if isinstance(of, ListOf) and not of.accepts(item):
         values = convert(scope, values, of)
         extra = operation(span, of, "without", given, values)
         none_left = operation(span, INT, "count", extra), literal(span, 0, INT)
         test: Expression = operation(span, BOOL, "==", *none_left)
-        words = f"must come from `{excerpt(written)}`, which lacks "
-        message = text_of(span, subject + words, as_text(scope, extra))
+        words = Message(
+            "`{role}` of `{move}` must come from `{source}`, which lacks {value}", **holes
+        )
+        message = message_text(scope, span, words, value=extra)
     elif ends := range_ends(values):
         if of not in (INT, NUMBER):
             convert(scope, values, ListOf(of))
@@ -105,13 +108,18 @@ def _requirement(
             comparison(scope, span, given, "<=", high),
         )
         test = checked.Logic(span, BOOL, "and", sides)
-        shown = as_text(scope, low), " to ", as_text(scope, high), ", not ", as_text(scope, given)
-        message = text_of(span, subject + "must be from ", *shown)
+        words = Message(
+            "`{role}` of `{move}` must be from {low} to {high}, not {value}",
+            low="",
+            high="",
+            **holes,
+        )
+        message = message_text(scope, span, words, low=low, high=high, value=given)
     else:
         test = comparison(scope, span, given, "in", values)
         values = values if item.accepts(of) else convert(scope, values, ListOf(of))
-        words = f"must be in `{excerpt(written)}`, and "
-        message = text_of(span, subject + words, as_text(scope, given), " is not")
+        words = Message("`{role}` of `{move}` must be in `{source}`, and {value} is not", **holes)
+        message = message_text(scope, span, words, value=given)
     if isinstance(parameter.type, Maybe):
         absent = operation(span, BOOL, "is_none", local(parameter.variable, span))
         test = checked.Logic(span, BOOL, "or", (absent, test))

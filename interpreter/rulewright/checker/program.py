@@ -5,7 +5,7 @@ The checker fills these in; nothing changes them afterwards.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -24,7 +24,8 @@ from rulewright.checker.tree import (
 )
 from rulewright.checker.types import INT, NEVER, NOTHING, EntityType, RecordType, Type, is_compound
 from rulewright.diagnostics import Diagnostic, Source, Span
-from rulewright.languages import AS_WRITTEN
+from rulewright.languages import AS_WRITTEN, Language
+from rulewright.languages.language import Template
 from rulewright.rolling.symbols import SymbolDie
 from rulewright.syntax import nodes
 
@@ -392,6 +393,10 @@ class Program:
         #: Where each file is, and the folder under which more may be read.
         self.paths: dict[Source, Path] = {}
         self.root: Path | None = None
+        #: Each text from a file of content, with what was written in each of its holes.
+        self.cell_texts: list[tuple[nodes.Text, list[str]]] = []
+        #: How to translate the engine's messages that rules fill in, by their place and words.
+        self.messages: dict[Hashable, Callable[[Language], Template]] = {}
         #: The values given to options from outside.
         self.settings: dict[str, nodes.Expression] = {}
         self.details: dict[str, str] = {}

@@ -34,7 +34,9 @@ def declare_dice(checker: Checker, enum: Enum, node: nodes.Enum) -> None:
             if len(sides) > _MOST_SIDES:
                 raise _too_many_sides(die.span)
             faces, name = tuple(dict.fromkeys(sides)), die.heading.name.text
-            record.dice[name] = SymbolDie(name, faces, tuple(map(faces.index, sides)), names)
+            record.dice[name] = SymbolDie(
+                name, faces, tuple(map(faces.index, sides)), names, die.heading.label
+            )
     written_here = {die.heading.name.text for die in node.dice}
     for label in enum.labels.values():
         if label.name not in written_here:

@@ -18,7 +18,10 @@ To add a message:
        msgstr "{who} attaque {target}"
 
    `tests/languages/test_messages.py` prints the entries that are missing, ready to paste.
+   A translation has the same holes. It may leave out `{source}`, a piece of a rule's code.
    Keep clear of agreement and elision ("de Ada"), as a hole's gender and first letter are unknown.
+
+Where a running rule works out a hole, see `checker/messages.py`.
 
 In a hole, a number gets the language's separators, a declaration its label, and whatever is
 `Translatable` its translation. A plain `str` stays as it is.

@@ -1,7 +1,7 @@
 """Texts that read as English, or as a ruleset wrote them, and can be translated later."""
 
 from collections.abc import Callable, Mapping
-from typing import Self
+from typing import NamedTuple, Self
 
 from rulewright.languages.language import Language, Translatable
 
@@ -85,3 +85,11 @@ class Translated(Translatable):
 
     def translated(self, language: Language) -> str:
         return self.translation
+
+
+class Heading(NamedTuple):
+    """Stands for a declaration, where only its name and its label are at hand."""
+
+    name: str
+    label: str | None
+    known_by: None = None

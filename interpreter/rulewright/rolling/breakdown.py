@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, assert_never
 
+from rulewright.languages import AS_WRITTEN, Language
 from rulewright.rolling.modifiers import (
     CLAMPING,
     REPEATING,
@@ -88,8 +89,8 @@ class Member(_Entry):
             "terms": [term.to_json() for term in self.terms],
         }
 
-    def explain(self) -> str:
-        text = explain_terms(self.terms)
+    def explain(self, language: Language = AS_WRITTEN) -> str:
+        text = explain_terms(self.terms, language)
         if self.value != self.total:
             text += f" -> {self.value}"
         return text if self.status == "kept" else f"({text})"
@@ -130,16 +131,16 @@ class Term:
             "members": [member.to_json() for member in self.members],
         }
 
-    def explain(self) -> str:
+    def explain(self, language: Language = AS_WRITTEN) -> str:
         if isinstance(self.recipe, Group):
-            members = ", ".join(member.explain() for member in self.members)
+            members = ", ".join(member.explain(language) for member in self.members)
             text = f"{{{members}}}{self.recipe.suffix}"
         elif self.recipe is None:
             text = self.notation
         else:
             shown = (die.explain(2 if self.recipe.is_tens else 1) for die in self.dice)
             text = f"{self.notation} [{', '.join(shown)}]"
-        return text if self.label is None else f"{text} {self.label}"
+        return text if self.label is None else f"{text} {language.text(self.label)}"
 
 
 def throw_terms(dice: Dice, draw: Draw) -> tuple[Term, ...]:
@@ -181,8 +182,8 @@ def roll_of(terms: Sequence[Term]) -> Roll:
     )
 
 
-def explain_terms(terms: Sequence[Term]) -> str:
-    return join_terms((term.factor, term.explain()) for term in terms)
+def explain_terms(terms: Sequence[Term], language: Language = AS_WRITTEN) -> str:
+    return join_terms((term.factor, term.explain(language)) for term in terms)
 
 
 def _throw_pool(pool: Pool, draw: Draw) -> tuple[Die, ...]:

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rulewright.diagnostics import folded
+from rulewright.languages import Language, Term
+from rulewright.languages.messages import Heading
 
 BLANK = "blank"
+BLANK_WORD = Term("face", "blank")
 #: The most symbols on one face.
 MOST_SYMBOLS = 99
 
@@ -37,6 +40,17 @@ class SymbolDie:
     sides: tuple[int, ...]
     #: The name and the label of each symbol of its set.
     symbols: tuple[tuple[str, str | None], ...]
+    label: str | None = None
+
+    def title(self, language: Language) -> str:
+        return language.name(Heading(self.name, self.label))
+
+    def symbol_title(self, name: str, language: Language) -> str:
+        return language.name(Heading(name, dict(self.symbols)[name]))
+
+    def face_title(self, face: Face, language: Language) -> str:
+        titled = Face(tuple(self.symbol_title(s, language) for s in face.symbols), face.number)
+        return str(titled) if face.symbols or face.number else language.text(BLANK_WORD)
 
     def place_of(self, given: int | str) -> int | None:
         """The face that was typed: `hit+surge`, `2*hit`, or a number that only one face has."""

@@ -8,7 +8,8 @@ from typing import Any
 
 from rulewright.diagnostics import printable
 from rulewright.errors import LimitError, RulewrightError
-from rulewright.languages import Message
+from rulewright.languages import AS_WRITTEN, Language, Message
+from rulewright.languages.messages import Deferred
 from rulewright.limits import Limits
 from rulewright.rolling.breakdown import Die, Term, explain_terms, roll_of, throw_terms, total_of
 from rulewright.rolling.inside import assembled, outline
@@ -16,7 +17,7 @@ from rulewright.rolling.modifiers import SELECTING, kept_ranks
 from rulewright.rolling.recipes import TENS, Dice, Pool, Sum, as_sum, shows_symbols
 from rulewright.rolling.roll import Part, Roll
 from rulewright.rolling.samplers import OutOfDraws, below, sampler_for
-from rulewright.rolling.symbols import Face
+from rulewright.rolling.symbols import Face, SymbolDie
 
 #: A face from a script: a number, a symbol die's such as "hit+surge", or one of `PERCENTILE`.
 GivenFace = int | str
@@ -83,12 +84,12 @@ class Throw:
         """The faces as they are given to throw it again."""
         return self.faces
 
-    def outcome(self, bonus: int) -> str:
+    def outcome(self, bonus: int, language: Language = AS_WRITTEN) -> str:
         return str(self.total + bonus)
 
-    def explain(self) -> str:
+    def explain(self, language: Language = AS_WRITTEN) -> str:
         """One plain line, such as `4d6kh3 [3, 6, (1), 4]`."""
-        return explain_terms(self.terms)
+        return explain_terms(self.terms, language)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -122,16 +123,29 @@ class SymbolThrow(Throw):
     def script(self) -> Sequence[GivenFace]:
         return list(map(str, self._faces()))
 
-    def outcome(self, bonus: int) -> str:
+    def outcome(self, bonus: int, language: Language = AS_WRITTEN) -> str:
         faces = self._faces()
-        counts = Counter(symbol for face in faces for symbol in face.symbols)
+        counts = Counter(
+            pool.symbols.symbol_title(symbol, language)
+            for pool, shown in self._shown()
+            for face in shown
+            for symbol in face.symbols
+            if pool.symbols
+        )
         numbers = [face.number for face in faces if face.number]
         total = [str(sum(numbers))] if numbers else []
-        return ", ".join(total + [f"{n} {symbol}" for symbol, n in counts.items()]) or "nothing"
+        return ", ".join(total + [f"{n} {symbol}" for symbol, n in counts.items()]) or language.say(
+            "nothing"
+        )
 
-    def explain(self) -> str:
-        terms = (f"{pool} [{', '.join(map(str, faces))}]" for pool, faces in self._shown())
-        return " + ".join(terms) or "no dice"
+    def explain(self, language: Language = AS_WRITTEN) -> str:
+        terms = []
+        for pool, faces in self._shown():
+            die = pool.symbols
+            assert die
+            shown = ", ".join(die.face_title(face, language) for face in faces)
+            terms.append(f"{str(pool).removesuffix(die.name)}{die.title(language)} [{shown}]")
+        return " + ".join(terms) or language.say("no dice")
 
     def to_json(self) -> dict[str, Any]:
         """A face's number stands for its value, and is 0 if it has none."""
@@ -232,10 +246,7 @@ class Thrower:
         self.from_script += 1
         if pool.symbols:
             if (place := pool.symbols.place_of(given)) is None:
-                shown = ", ".join(map(str, pool.symbols.faces))
-                hint = f"Its faces are {shown}. Dice are drawn in the order of their pool."
-                message = f"`{pool.die}` cannot show `{printable(str(given))}`"
-                raise RulewrightError(message, hint, code="impossible-die")
+                raise _no_such_face(pool.symbols, given)
             return place
         given = 0 if given == "00" else given
         if pool.faces == _D100:
@@ -276,6 +287,16 @@ def out_of_draws(limits: Limits) -> LimitError:
         f"an action can draw at most {limits.draws:,} dice and cards",
         "Throw fewer dice, or let fewer faces explode or be rerolled.",
     )
+
+
+def _no_such_face(die: SymbolDie, given: GivenFace) -> RulewrightError:
+    def listed(language: Language) -> str:
+        return ", ".join(die.face_title(face, language) for face in die.faces)
+
+    faces, name = Deferred(listed(AS_WRITTEN), listed), Deferred(die.name, die.title)
+    hint = Message("Its faces are {faces}. Dice are drawn in the order of their pool.", faces=faces)
+    message = Message("`{die}` cannot show `{face}`", die=name, face=printable(str(given)))
+    return RulewrightError(message, hint, code="impossible-die")
 
 
 def _possible(face: GivenFace, pool: Pool) -> int:

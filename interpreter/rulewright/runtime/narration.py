@@ -58,7 +58,8 @@ def narrated(
             data = throw.to_json()
             data.update(notation=data["notation"] + extra, total=data["total"] + bonus)
             comment = f"  # {throw.comment}" if throw.comment else ""
-            return Narration(f"{throw.explain()}{extra} = {throw.outcome(bonus)}{comment}", data)
+            dice, outcome = throw.explain(language), throw.outcome(bonus, language)
+            return Narration(f"{dice}{extra} = {outcome}{comment}", data)
         case notes.Lookup(kind, table, total, value):
             found = words(table.returns, value)
             if kind == "band" and isinstance(table.returns, Enum):

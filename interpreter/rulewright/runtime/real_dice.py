@@ -9,7 +9,7 @@ from rulewright.checker.program import Enum, Program
 from rulewright.errors import RulewrightError
 from rulewright.ir.notes import Note, Roll
 from rulewright.rolling.recipes import TENS
-from rulewright.rolling.symbols import BLANK, loosely
+from rulewright.rolling.symbols import BLANK, BLANK_WORD, loosely
 from rulewright.rolling.thrower import PERCENTILE, GivenFace
 from rulewright.runtime.play import Play
 from rulewright.values.text import brief, is_writable
@@ -27,11 +27,26 @@ def symbol_spellings(program: Program) -> set[str]:
     """The loose names and labels of its symbols. It is empty if it has no symbol dice."""
     sets = [enum.face.symbols for enum in program.all(Enum) if enum.face]
     labels = [label for symbols in sets for label in symbols.labels.values()]
-    return {loosely(text) for label in labels for text in (label.name, label.label) if text}
+    written = {loosely(text) for label in labels for text in (label.name, label.label) if text}
+    return written | _translated_symbols(program).keys()
+
+
+def _translated_symbols(program: Program) -> dict[str, str]:
+    """The name of each symbol, by what the ruleset's language calls it, loosely."""
+    language = program.language
+    sets = [enum.face.symbols for enum in program.all(Enum) if enum.face and language.code]
+    names = {loosely(language.text(BLANK_WORD)): BLANK} if sets else {}
+    labels = (label for symbols in sets for label in symbols.labels.values())
+    return names | {loosely(language.label(label)): label.name for label in labels}
 
 
 def fit_faces(faces: Iterable[HostFace], program: Program) -> tuple[GivenFace, ...]:
     has_symbols = any(enum.face for enum in program.all(Enum))
+
+    names = _translated_symbols(program)
+
+    def named(part: re.Match[str]) -> str:
+        return names.get(loosely(part[0]), part[0])
 
     def fitted(face: object) -> GivenFace | None:
         if type(face) is int:
@@ -40,6 +55,8 @@ def fit_faces(faces: Iterable[HostFace], program: Program) -> tuple[GivenFace, .
             face = "+".join(face) or BLANK
         if not isinstance(face, str) or len(face) > _LONGEST_FACE or not is_writable(face):
             return None
+        if names:
+            return re.sub("[^+*]+", named, face)
         return face if has_symbols or PERCENTILE.fullmatch(face) else None
 
     is_list = isinstance(faces, Iterable) and not isinstance(faces, str | bytes | Mapping)

@@ -83,12 +83,12 @@ class Shelf:
         self._sizes: dict[str, int] = {}
 
     def path(self, file: nodes.File, code: str) -> Path | None:
-        """Where its catalogue would be. A ruleset given as text has none."""
-        rules = self._program.paths.get(file.span.source)
+        """Where its catalogue would be. A ruleset given as text has none, nor has content."""
+        rules = None if file.named_at else self._program.paths.get(file.span.source)
         return rules and rules.with_name(f"{rules.stem}.{code}.po")
 
     def codes(self, file: nodes.File) -> list[str]:
-        if not (rules := self._program.paths.get(file.span.source)):
+        if file.named_at or not (rules := self._program.paths.get(file.span.source)):
             return []
         stems = (path.stem.rpartition(".") for path in rules.parent.glob("*.po"))
         return sorted(c for stem, _, c in stems if stem == rules.stem and code_of(c) == c)

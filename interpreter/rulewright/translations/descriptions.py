@@ -1,18 +1,13 @@
 """Translates the words in a ruleset's description. Its names, formulas and values stay."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulewright.languages import Language
+from rulewright.languages.messages import Heading
 
 _WORDS = ("title", "documentation", "assumed", "reason", "exempt", "message")
 #: Under these keys, the ruleset chooses the keys or the values.
 _DATA = ("value", "values", "cards", "rungs")
-
-
-class _Heading(NamedTuple):
-    name: str
-    label: str | None
-    known_by: None = None
 
 
 def translated_description(part: Any, language: Language) -> Any:
@@ -24,7 +19,7 @@ def translated_description(part: Any, language: Language) -> Any:
     found = dict(part)
     for key, value in part.items():
         if key == "label" and "name" in part:
-            found[key] = language.label(_Heading(part["name"], value))
+            found[key] = language.label(Heading(part["name"], value))
         elif key == "details":
             found[key] = {name: language.text(text) for name, text in value.items()}
         elif key in _WORDS and isinstance(value, str):

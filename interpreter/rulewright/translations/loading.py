@@ -10,7 +10,7 @@ from rulewright.languages.locales import fallbacks, product_languages
 from rulewright.limits import Limits
 from rulewright.syntax import nodes
 from rulewright.translations.catalogues import Shelf, language_of, required_code
-from rulewright.translations.texts import Hole, originals, pieces
+from rulewright.translations.texts import Hole, originals, pieces, rule_files
 
 
 def language_for(program: Program, wanted: object, limits: Limits) -> Language:
@@ -25,12 +25,15 @@ def language_for(program: Program, wanted: object, limits: Limits) -> Language:
         raise RulewrightError(message, hint, code="unknown-language")
     texts = translations(shelf, program.files, fallbacks(code))
     templates: dict[Hashable, Template] = {
-        original.span: _template(original.template, original.text, translation)
-        for file in (program.files if texts else ())
-        for original in originals(file)
+        _key(original.template): _template(original.template, original.text, translation)
+        for file in (rule_files(program) if texts else ())
+        for original in originals(program, file)
         if original.template and (translation := texts.get((None, original.text)))
     }
-    return Language(code, texts, {**program.periods, **program.names}, templates)
+    declared = {**program.periods, **program.names}
+    labelling = Language(code, texts, declared)
+    templates |= {key: template(labelling) for key, template in program.messages.items()}
+    return Language(code, texts, declared, templates)
 
 
 def translations(shelf: Shelf, files: Iterable[nodes.File], codes: list[str]) -> Texts:
@@ -38,6 +41,11 @@ def translations(shelf: Shelf, files: Iterable[nodes.File], codes: list[str]) ->
     found = (shelf.read(file, code) for file in files for code in reversed(codes))
     entries = (entry for catalogue in found if catalogue for entry in catalogue.entries)
     return {(e.context, e.original): e.translation for e in entries if e.is_usable}
+
+
+def _key(node: nodes.Text) -> Hashable:
+    """Its words count too, as several texts may share one cell of a file."""
+    return node.span, tuple(part if isinstance(part, str) else None for part in node.parts)
 
 
 def _template(node: nodes.Text, original: str, translation: str) -> Template:

@@ -10,7 +10,7 @@ from rulewright.languages.locales import fallbacks
 from rulewright.limits import Limits
 from rulewright.translations.catalogues import Catalogue, Entry, Shelf, language_of
 from rulewright.translations.loading import translations
-from rulewright.translations.texts import holes, originals
+from rulewright.translations.texts import holes, originals, rule_files
 
 
 def catalogue_problems(program: Program, limits: Limits) -> list[Diagnostic]:
@@ -27,7 +27,7 @@ def catalogue_problems(program: Program, limits: Limits) -> list[Diagnostic]:
 
 def in_use(program: Program) -> set[tuple[str | None, str]]:
     """The context and text of each entry that would translate something, in any of its files."""
-    found = [original for file in program.files for original in originals(file)]
+    found = [original for file in rule_files(program) for original in originals(program, file)]
     return {(context, original.text) for original in found for context in (None, original.name)}
 
 
@@ -37,7 +37,7 @@ def covered(program: Program, shelf: Shelf, code: str) -> set[str]:
     codes = fallbacks(code)
     texts = {**translations(shelf, used, codes), **translations(shelf, [own], codes[1:])}
     found = {text for context, text in texts if context is None}
-    return found | {each.text for each in originals(own) if language_of(own) in codes}
+    return found | {each.text for each in originals(program, own) if language_of(own) in codes}
 
 
 def _problems(
@@ -64,7 +64,7 @@ def _problems(
             hint = "Copy each `{...}` of the original as it is, in any order."
             yield Diagnostic("bad-translation", _mismatch(entry), entry.span, hint)
     listed = {(entry.context, entry.original) for entry in catalogue.entries}
-    for original in originals(program.files[-1]):
+    for original in originals(program, program.files[-1]):
         keys = {(None, original.text), (original.name, original.text)}
         if original.text not in spare and listed.isdisjoint(keys):
             listed.add((None, original.text))

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rulewright.checker.program import Program
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 from rulewright.syntax.builders.texts import inside_quotes
@@ -46,12 +47,21 @@ def holes(text: str) -> Counter[str]:
     return Counter(piece.code for piece in pieces(text) if isinstance(piece, Hole))
 
 
-def originals(file: nodes.File) -> list[Original]:
-    """In the order written. One text may come several times."""
+def rule_files(program: Program) -> list[nodes.File]:
+    return [file for file in program.files if not file.named_at]
+
+
+def originals(program: Program, file: nodes.File) -> list[Original]:
+    """In the order written, then those of its files of content. A text may come several times."""
+    content = [f for f in program.files if f.named_at and f.named_at.source is file.span.source]
     found: list[Original] = []
-    for declaration in file.declarations:
+    for declaration in (node for each in (file, *content) for node in each.declarations):
         if not isinstance(declaration, nodes.Test):
             found += _in_declaration(declaration)
+    sources = {each.span.source for each in content}
+    for node, codes in program.cell_texts:
+        if node.span.source in sources:
+            found += _text(node, "a text in a file of content", codes)
     return found
 
 
@@ -95,13 +105,21 @@ def _in_declaration(declaration: nodes.Declaration) -> Iterator[Original]:
                 yield Original(text, node.span, role)
 
 
-def _text(node: nodes.Text, role: str) -> Iterator[Original]:
+def _text(node: nodes.Text, role: str, codes: list[str] | None = None) -> Iterator[Original]:
+    """`codes` are its holes as written, where it does not stand between quotes."""
     literals = [part for part in node.parts if isinstance(part, str)]
     if not any(map(_has_words, literals)):
         return
     if len(literals) == len(node.parts):
         yield Original("".join(literals), node.span, role)
         return
-    written = unicodedata.normalize("NFC", inside_quotes(node.span).text)
-    text = re.sub(r"\\(.)", lambda escape: "\n" if escape[1] == "n" else escape[1], written)
+    if codes is None:
+        written = unicodedata.normalize("NFC", inside_quotes(node.span).text)
+        text = re.sub(r"\\(.)", lambda escape: "\n" if escape[1] == "n" else escape[1], written)
+    else:
+        each = iter(codes)
+        text = "".join(
+            re.sub("[{}]", r"\g<0>\g<0>", part) if isinstance(part, str) else f"{{{next(each)}}}"
+            for part in node.parts
+        )
     yield Original(text, node.span, role, template=node)

@@ -11,6 +11,7 @@ from babel.messages.pofile import write_po
 
 from rulewright.checker.program import Program
 from rulewright.limits import Limits
+from rulewright.syntax import nodes
 from rulewright.translations.catalogues import Shelf
 from rulewright.translations.problems import covered, in_use
 from rulewright.translations.texts import Original, originals
@@ -43,7 +44,7 @@ def updated(program: Program, code: str, limits: Limits) -> Update:
         catalog.delete(message.id, message.context)
     places: dict[Key, list[Original]] = {}
     spare = covered(program, shelf, code)
-    for original in originals(file):
+    for original in originals(program, file):
         key = (original.name, original.text)
         places.setdefault(key if key in live else (None, original.text), []).append(original)
     wanted = in_use(program)
@@ -53,7 +54,7 @@ def updated(program: Program, code: str, limits: Limits) -> Update:
     sources = {text: m for (_, text), m in list(lost.items())[:_MOST_GUESSES] if m.string}
     for key, each in places.items():
         message = old.get(key) or _new(key, {} if key[1] in spare else sources)
-        message.locations = [(name, original.span.line) for original in each[:_MOST_ROLES]]
+        message.locations = [_location(original, file, name) for original in each[:_MOST_ROLES]]
         message.auto_comments = list(dict.fromkeys(o.role for o in each))[:_MOST_ROLES]
         if key[1] in spare:
             message.auto_comments.append("It may be left empty: another file gives it.")
@@ -69,6 +70,11 @@ def updated(program: Program, code: str, limits: Limits) -> Update:
     missing = sum(not message.string and message.id not in spare for message in messages)
     data = written.getvalue().rstrip(b"\n") + b"\n"
     return Update(data, len(messages) - fuzzy - missing, fuzzy, missing, len(lost.keys() & live))
+
+
+def _location(original: Original, file: nodes.File, name: str) -> tuple[str, int]:
+    source = original.span.source
+    return name if source is file.span.source else Path(source.path).name, original.span.line
 
 
 def _by_key(messages: Iterable[Message]) -> dict[Key, Message]:

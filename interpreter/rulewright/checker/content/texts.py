@@ -60,15 +60,18 @@ def text_in(checker: Checker, node: Datum) -> nodes.Text:
     """`{2d6}`, `{gems}` and `{bonus}` stand for a roll, a table's result and a constant."""
     cell = node.cell
     parts: list[str | nodes.Expression] = []
-    end = 0
+    end, written = 0, []
     for hole in (_ALL_HOLES if node.rolling == "all" else _MARKED_HOLES).finditer(cell.text):
         words = part_of(cell, hole[hole.lastgroup or 0].strip())
         if hole.lastgroup == "bare":
             words = words._replace(text=words.text.replace("x", "*").replace(",", ""))
         if value := _hole(checker, words, node.rolling, is_braced=hole.lastgroup == "braced"):
             parts += [cell.text[end : hole.start()], value]
+            written.append(words.text)
             end = hole.end()
-    return nodes.Text(node.span, tuple(filter(None, [*parts, cell.text[end:]])))
+    text = nodes.Text(node.span, tuple(filter(None, [*parts, cell.text[end:]])))
+    checker.program.cell_texts.append((text, written))
+    return text
 
 
 def _hole(

@@ -11,6 +11,7 @@ from rulewright.cli.parser import Parser
 from rulewright.cli.rulesets import RULESET_HELP, add_language, add_settings, loaded
 from rulewright.diagnostics import closest
 from rulewright.errors import RulewrightError
+from rulewright.languages import Message
 from rulewright.probability.odds import outcome_type
 from rulewright.studies.cases import Case
 from rulewright.studies.distributions import Distribution
@@ -67,11 +68,13 @@ def _draw(rules: Ruleset, chart: Chart) -> bool:
             results.append(Distribution(shown, odds, outcome_type(odds), terminal.language))
     print_results(results, running=None)
     if chart.error:
-        terminal.print_line(f"  not drawn: {chart.error}", "yellow")
+        terminal.print_line(Message("not drawn: {reason}", reason=chart.error), "yellow", "  ")
     for query, failure in failures:
-        terminal.print_line(f"  not drawn: {query}: {failure.message}", "yellow")
+        reason = Message("{name}: {text}", name=query, text=failure.message)
+        terminal.print_line(Message("not drawn: {reason}", reason=reason), "yellow", "  ")
         if failure.code == "limit":
             left = len(chart.cases) - len(results) - len(failures)
-            rest = f" The {left:,} after it were not tried." if left else ""
-            terminal.print_line(f"  `rulewright simulate` can estimate it.{rest}", "dim")
+            notes = [Message("`rulewright simulate` can estimate it.")]
+            notes += [Message("The {count:,} after it were not tried.", count=left)] * bool(left)
+            terminal.print_line(" ".join(map(terminal.worded, notes)), "dim", "  ")
     return not (failures or chart.error)

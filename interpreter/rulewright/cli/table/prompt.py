@@ -47,7 +47,7 @@ class TableCompleter(Completer):
     def _titles(self, text: str) -> Iterator[Completion]:
         """A title may have several words, so the longest beginning that fits one is completed."""
         starts = [0, *(found.end() for found in re.finditer(r"[\s,.()\[\]=/]", text))]
-        for start in starts[-_LONGEST_TITLE:]:
+        for start in [n for n in starts if not text[n : n + 1].isspace()][-_LONGEST_TITLE:]:
             typed = key(text[start:]) + " " * text[start:].endswith(" ")
             terms = {
                 t.shown: t for t in self._expected(text[:start]) if key(t.shown).startswith(typed)

@@ -1,0 +1,28 @@
+"""The engine's own messages, where a rule works out some of their holes as it runs."""
+
+import re
+
+from rulewright.checker.checked import Expression
+from rulewright.checker.conversion import as_text
+from rulewright.checker.expressions import text_of
+from rulewright.checker.scope import Scope
+from rulewright.diagnostics import Span
+from rulewright.languages import Language, Message
+from rulewright.languages.language import Template
+
+
+def message_text(scope: Scope, span: Span, message: Message, **values: Expression) -> Expression:
+    """The values take the place of the message's holes of the same names."""
+    marked = message.with_holes(**{name: f"\0{name}\0" for name in values})
+    marks = f"\0({'|'.join(values)})\0"
+    pieces = re.split(marks, marked)
+    places = {name: place for place, name in enumerate(pieces) if place % 2}
+
+    def template(language: Language) -> Template:
+        translated = enumerate(re.split(marks, language.text(marked)))
+        return Template(tuple(places[piece] if n % 2 else piece for n, piece in translated))
+
+    shape = tuple(None if place % 2 else piece for place, piece in enumerate(pieces))
+    scope.program.messages[span, shape] = template
+    parts = (as_text(scope, values[p]) if place % 2 else p for place, p in enumerate(pieces))
+    return text_of(span, *parts)
