@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from rulewright.account.lines import Line as Line
     from rulewright.api.entity import Entity as Entity
     from rulewright.api.moves import Move as Move
     from rulewright.api.plain_dice import dice as dice
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from rulewright.runtime.events import Event as Event
 
 _HOMES = {
+    "account.lines": ("Line",),
     "api.entity": ("Entity",),
     "api.moves": ("Move",),
     "api.plain_dice": ("dice", "odds", "roll", "simulate"),
@@ -60,6 +62,7 @@ __all__ = [
     "Game",
     "LimitError",
     "Limits",
+    "Line",
     "LossError",
     "Move",
     "Odds",

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rulewright.checker.types import ANYONE
+from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, problem_json, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
 from rulewright.ir.notes import Note
-from rulewright.languages import Language
 from rulewright.runtime.events import Event, Story
 from rulewright.runtime.questions import allowed, answer_type
 from rulewright.runtime.secrecy.origin import Origin, Owners, may_see
@@ -18,6 +18,9 @@ from rulewright.values.display import show
 from rulewright.values.export import Exported, Handle, as_json, exported
 from rulewright.values.state import NAME, Row, Value
 from rulewright.values.text import brief, key_text, normal
+
+if TYPE_CHECKING:
+    from rulewright.account.lines import Line
 
 _NUMBERS_LISTED = 1000
 
@@ -35,15 +38,15 @@ class Question:
     options; "boxes" takes a list of options that add up to `least` or more.
     """
 
-    __slots__ = ("_choice", "_default", "_language", "_state")
+    __slots__ = ("_choice", "_default", "_machine", "_state")
 
     def __init__(
-        self, state: Sequence[Row], choice: Choice, default: Value, language: Language
+        self, state: Sequence[Row], choice: Choice, default: Value, machine: Machine
     ) -> None:
         self._state = state
         self._choice = choice
         self._default = default
-        self._language = language
+        self._machine = machine
 
     @property
     def form(self) -> Literal["confirm", "one", "several", "boxes"]:
@@ -56,7 +59,7 @@ class Question:
 
     @property
     def prompt(self) -> str:
-        return self._language.text(self._choice.prompt)
+        return self._machine.program.language.text(self._choice.prompt)
 
     @property
     def options(self) -> Sequence[Exported]:
@@ -65,6 +68,16 @@ class Question:
         if isinstance(options, range):
             return options
         return [exported(self._state, self._choice.type, option) for option in options]
+
+    @property
+    def labels(self) -> list[str]:
+        """What players call each option. It is empty where the options are a `range`."""
+        from rulewright.account.wording import speaking
+
+        choice, language = self._choice, speaking(self._machine)
+        options = () if isinstance(choice.options, range) else choice.options
+        with self._machine.request():
+            return [show(self._state, choice.type, option, language) for option in options]
 
     @property
     def default(self) -> Exported:
@@ -81,7 +94,7 @@ class Question:
     @property
     def text(self) -> str:
         """The whole question in words, with what may be answered."""
-        state, language = self._state, self._language
+        state, language = self._state, self._machine.program.language
         who = show(state, ANYONE, self._choice.who, language)
         options = allowed(state, self._choice, language)
         return language.say(
@@ -93,7 +106,7 @@ class Question:
         options = self._choice.options
         some = tuple(options if self.form == "boxes" else options[: max(0, self.least)])
         plain = options[0] if self.form in ("confirm", "one") else some
-        return Question(self._state, self._choice, plain, self._language)
+        return Question(self._state, self._choice, plain, self._machine)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -132,6 +145,7 @@ class Result:
         "_start",
         "_state",
         "_story",
+        "_viewers",
         "_warnings",
         "question",
         "value",
@@ -153,6 +167,7 @@ class Result:
         self._start = start
         self._origin = origin
         self._story: Story | None = None
+        self._viewers: Owners | None = None
         self._events: list[Event] | None = None
         self._warnings: Sequence[Diagnostic] = ()
 
@@ -173,6 +188,13 @@ class Result:
             self._events = self._told().events(self._start)
         return self._events
 
+    @property
+    def account(self) -> list[Line]:
+        """The same stretch of play as a table would tell it. It is worked out at each reading."""
+        from rulewright.account.teller import account
+
+        return account(self._told(), self._start, self._viewers)
+
     def seen_by(self, *viewers: Handle | str) -> Result:
         """A copy without what is secret from these entities' player. "gm" sees everything.
 
@@ -188,14 +210,23 @@ class Result:
         value = self.value if may_see(indexes, story.secrecy.value) else None
         seen = _Seen(value, (), question=question)
         seen._events = story.events(self._start, indexes)
+        seen._story, seen._start, seen._viewers = story, self._start, indexes
         seen._warnings = self._warnings
         return seen
 
-    def to_json(self) -> dict[str, Any]:
-        data = {"value": as_json(self.value), "events": [e.to_json() for e in self.events]}
+    def to_json(self, *, account: bool = False) -> dict[str, Any]:
+        """With `account` it has that too, and its question has `labels`."""
+        data: dict[str, Any] = {
+            "value": as_json(self.value),
+            "events": [e.to_json() for e in self.events],
+        }
         if self._warnings:
             data["warnings"] = [problem_json(warning) for warning in self._warnings]
-        return {**data, "question": self.question.to_json()} if self.question else data
+        if account:
+            data["account"] = [line.to_json() for line in self.account]
+        if question := self.question:
+            data["question"] = question.to_json() | ({"labels": question.labels} if account else {})
+        return data
 
     def __repr__(self) -> str:
         return f"<Result {self.question or self.value!r}>"

@@ -57,6 +57,10 @@ class Ruleset:
         self._machine = Machine(program, limits)
         self._engine = Engine(self._machine)
         self._warnings = tuple(warnings)
+        if program.language.code and program.wordings:
+            from rulewright.account.wording import speaking
+
+            program.language = speaking(self._machine)
 
     @property
     def title(self) -> str | None:

@@ -190,7 +190,7 @@ class Session:
             value = play.run(call.procedure, state, step.arguments)
         except Waiting as waiting:
             state, choice, default = waiting.args
-            question = Question(state, choice, default, self.language)
+            question = Question(state, choice, default, self.machine)
             spare = len(play.thrower.script)
             self.pending = Pending(
                 step, play.tape, spare, state, play.notes, origin, choice, question

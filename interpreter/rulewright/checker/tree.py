@@ -15,6 +15,7 @@ class Variable:
 
     #: What a `let` calls it for players.
     label: str | None = None
+    known_by: None = None
 
     def __init__(self, name: str, type: Type, span: Span, *, assignable: bool = False) -> None:
         self.name = name

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, runtime_checkable
 
@@ -51,6 +51,9 @@ Texts = Mapping[tuple[str | None, str], str]
 
 class Language:
     """`templates` is for the ruleset's texts that have holes, by their place in its files."""
+
+    #: Given a state, a record's type and its value: its author's words for it, if there are any.
+    record_text: Callable[..., str | None] | None = None
 
     def __init__(
         self,

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rulewright.models.account import Line
 from rulewright.models.base import Document, Value
 
 
@@ -195,6 +196,8 @@ class Question(Document):
     text: str
     options: list[Value]
     """Empty if `between` spans more than 1,000 numbers."""
+    labels: list[str] | None = None
+    """What players call each option, unless there is a `between`. It comes with an account."""
     between: list[int] | None
     """The lowest and the highest, where the options are a run of whole numbers."""
     default: Value
@@ -216,6 +219,8 @@ class Problem(Document):
 class Result(Document):
     value: Value
     events: list[Event]
+    account: list[Line] | None = None
+    """Given where it was asked for."""
     question: Question | None = None
     warnings: list[Problem] = Field([])
     """Spellings in the query that other dice rollers read differently. Left out if none."""

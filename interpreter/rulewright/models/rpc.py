@@ -40,6 +40,8 @@ class Query(Document):
 
 
 class Roll(Query):
+    account: bool = False
+    """Adds an account to the result, and labels to its question."""
     seed: Seed = None
     dice: list[Face] | None = None
 
@@ -72,6 +74,8 @@ class OfEntity(OfGame):
 
 
 class Step(OfGame):
+    account: bool = False
+    """Adds an account to the result, and labels to its question."""
     dice: list[Face] = Field([])
     """list[Whole] rolled at the table."""
 
@@ -117,6 +121,16 @@ class Answer(Step):
 class Look(OfGame):
     viewers: list[str] = Field([])
     """The entities of one player, or "gm". With none, only what everyone may see."""
+
+
+class Latest(Look):
+    account: bool = False
+    """Adds an account to the result, and labels to its question."""
+
+
+class Remove(OfEntity):
+    account: bool = False
+    """Adds an account to the result, and labels to its question."""
 
 
 class WhyNot(OfGame):
@@ -175,7 +189,7 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "game.replay": (Replay, Opened),
     "game.close": (OfGame, None),
     "game.add": (Add, Result),
-    "game.remove": (OfEntity, Result),
+    "game.remove": (Remove, Result),
     "game.do": (Do, Result),
     "game.use": (Use, Result),
     "game.run": (Run, Result),
@@ -185,7 +199,7 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "game.answer": (Answer, Result),
     "game.finish": (Step, Result),
     "game.undo": (OfGame, None),
-    "game.latest": (Look, Result),
+    "game.latest": (Latest, Result),
     "game.view": (Look, View),
     "game.moves": (OfEntity, list[Move]),
     "game.why_not": (WhyNot, str | None),

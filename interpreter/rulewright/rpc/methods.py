@@ -50,11 +50,11 @@ class Session:
         game = self._game(given)
         with game.dice(given.dice):
             step(game)
-        return _result(game.latest)
+        return _result(game.latest, given.account)
 
     def roll(self, given: rpc.Roll) -> Reply:
         rules = self._rules(given.ruleset)
-        return _result(rules.roll(given.query, seed=given.seed, dice=given.dice))
+        return _result(rules.roll(given.query, seed=given.seed, dice=given.dice), given.account)
 
     def odds(self, given: rpc.Query) -> Reply:
         return self._rules(given.ruleset).odds(given.query).to_json()
@@ -110,8 +110,8 @@ class Session:
     def game_add(self, given: rpc.Add) -> Reply:
         return self._step(given, lambda game: game.add(given.source, name=given.name))
 
-    def game_remove(self, given: rpc.OfEntity) -> Reply:
-        return _result(self._game(given).remove(given.entity))
+    def game_remove(self, given: rpc.Remove) -> Reply:
+        return _result(self._game(given).remove(given.entity), given.account)
 
     def game_do(self, given: rpc.Do) -> Reply:
         return self._step(given, lambda game: game.do(given.action, **given.arguments))
@@ -140,8 +140,8 @@ class Session:
     def game_undo(self, given: rpc.OfGame) -> None:
         self._game(given).undo()
 
-    def game_latest(self, given: rpc.Look) -> Reply:
-        return _result(self._game(given).latest.seen_by(*given.viewers))
+    def game_latest(self, given: rpc.Latest) -> Reply:
+        return _result(self._game(given).latest.seen_by(*given.viewers), given.account)
 
     def game_view(self, given: rpc.Look) -> Reply:
         return self._game(given).view(*given.viewers)
@@ -169,8 +169,8 @@ def problems(diagnostics: Iterable[Diagnostic]) -> list[Reply]:
     return list(map(problem_json, diagnostics))
 
 
-def _result(result: Result) -> Reply:
-    return {"question": None} | result.to_json()
+def _result(result: Result, account: bool) -> Reply:
+    return {"question": None} | result.to_json(account=account)
 
 
 def _held(known: dict[int, T], number: int, noun: str) -> T:

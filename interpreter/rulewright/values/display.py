@@ -56,7 +56,9 @@ def decimal_text(number: Fraction, places: int = 4) -> str:
 
 
 def _record(state: Sequence[Row], of: Record, value: tuple[Value, ...], language: Language) -> str:
-    """By its name if it has one, else as a rule would write it."""
+    """In its author's words, or by its name if it has one, else as a rule would write it."""
+    if language.record_text and (text := language.record_text(state, of, value)):
+        return text
     parts = list(zip(of.parameters, value, strict=True))
     for part, item in parts:
         if part.name == "name" and part.type is TEXT:

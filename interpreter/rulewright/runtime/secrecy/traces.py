@@ -119,7 +119,9 @@ def beyond(root: Trace, told: Trace) -> Owners:
 class Ownership:
     """Takes each store into a secret field, and afterwards says who owns each trace."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, through_tests: bool = False) -> None:
+        """With `through_tests`, a test's outcome is owned as what it tested is."""
+        self._through_tests = through_tests
         self._stored: set[tuple[Trace, int, bool, bool]] = set()
         self._owners: dict[Trace, Owners] = {}
 
@@ -143,7 +145,8 @@ class Ownership:
         known, waiting = self._owners, [root]
         while waiting:
             trace = waiting[-1]
-            parents = () if trace.sort == "test" or trace in known else trace.parents
+            is_open = trace.sort == "test" and not self._through_tests
+            parents = () if is_open or trace in known else trace.parents
             if unknown := [parent for parent in parents if parent not in known]:
                 waiting += unknown
             else:
