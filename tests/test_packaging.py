@@ -18,6 +18,9 @@ def test_the_wheel_runs_a_bundled_game_outside_the_checkout(tmp_path):
     assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"rulewright"}
     assert "rulewright/py.typed" in names
     assert any(name.startswith("rulewright/_data/schemas/") for name in names)
+    catalogues = [*ROOT.glob("rulesets/**/*.po"), *ROOT.glob("interpreter/**/*.po")]
+    shipped = [name.rpartition("/")[2] for name in names if name.endswith(".po")]
+    assert sorted(shipped) == sorted(path.name for path in catalogues) != []
     program = (
         "import rulewright, rulewright.resources as resources;"
         "assert '_data' in resources.GRAMMAR.parts;"
