@@ -4,7 +4,7 @@ import rulewright
 from reference.evaluator import Evaluator
 from reference.operations import LIMITS, Failure, Refusal
 from rulewright.checker import check_query
-from rulewright.checker.program import Deck
+from rulewright.checker.program import Ability, Deck
 from rulewright.checker.types import ListOf
 from rulewright.syntax import parse_statement, text_source
 from rulewright.values.export import as_json
@@ -82,7 +82,8 @@ class Comparison:
                     state[name, field.name] = world.exported(field.type, world.read(who, field))
                 except Failure:
                     state[name, field.name] = None
-            for grant in world.entities[who]["grants"]:
+            abilities = self.program.all(Ability)
+            for grant in [each for ability in abilities for each in world.grants(who, ability)]:
                 ability = grant["ability"]
                 if ability.word != "rule" or ability.uses:
                     given = zip(ability.parameters, grant["given"], strict=True)

@@ -28,6 +28,21 @@ from rulewright.checker.program import Kind
 from rulewright.checker.types import INT, ListOf
 
 
+def part_of(whole, keys):
+    for name, key in keys:
+        whole = OPERATIONS[name](whole, key)
+    return whole
+
+
+def replaced(whole, keys, value):
+    if not keys:
+        return value
+    (name, key), parts = keys[0], list(whole)
+    inner = replaced(part_of(whole, keys[:1]), keys[1:], value)
+    parts[key - 1 if name == "item" and key > 0 else key] = inner
+    return tuple(parts)
+
+
 class Evaluator(Moments):
     """Draws as a game with the same seed does, and answers half of its questions at random."""
 
@@ -91,6 +106,12 @@ class Evaluator(Moments):
                 for variable, part in zip(node.variables, node.values, strict=True):
                     names[variable] = value(part)
                 return value(node.body)
+            case c.Changed():
+                keys = self.keys(node.path, names)
+                part = self.updated(
+                    node.value, node.current, names, lambda: part_of(value(node.whole), keys)
+                )
+                return replaced(value(node.whole), keys, part)
             case c.Invoke():
                 return self.call(node.routine, self.values(node.arguments, names))
             case c.Can():
@@ -125,6 +146,8 @@ class Evaluator(Moments):
                 return tuple(who for who in self.in_play() if self.is_kind(who, node.kind))
             case c.Holding(aspect="uses_left"):
                 return self.uses_left(value(node.entity), node.ability)
+            case c.Holding(aspect="grants"):
+                return tuple(g["given"] for g in self.grants(value(node.entity), node.ability))
             case c.Holding():
                 held = len(self.grants(value(node.entity), node.ability))
                 return held > 0 if node.aspect == "has" else held
@@ -248,6 +271,9 @@ class Evaluator(Moments):
     def ending(self, node, names):
         if isinstance(node, c.ActionEnding):
             return {"node": node, "names": dict(names)}
+        if isinstance(node, c.Duration):
+            left = self.value(node.count, names)
+            return {"node": node, "left": left, "who": node.who and self.value(node.who, names)}
         return {"node": node, "who": node.who and self.value(node.who, names), "waits": node.next}
 
     def execute(self, node, names):
@@ -294,17 +320,29 @@ class Evaluator(Moments):
                 self.run(node.body, names)
             case c.Grant():
                 given, who = self.values(node.arguments, names), value(node.target)
-                self.grant(who, node.ability, given, [self.ending(e, names) for e in node.endings])
+                endings = [self.ending(ending, names) for ending in node.endings]
+                if all(ending.get("left", 1) > 0 for ending in endings):
+                    self.grant(who, node.ability, given, endings)
                 self.keep_counters_in_bounds()
             case c.Revoke():
+                count = node.count and max(0, value(node.count))
                 given = node.arguments and self.values(node.arguments, names)
-                self.revoke(
-                    value(node.target),
-                    lambda grant: (
-                        grant["ability"] is node.ability
-                        and plain(given) in (None, plain(grant["given"]))
-                    ),
-                )
+                who = value(node.target)
+                held = self.own_grants(who, node.ability)
+                taken = [g for g in held if plain(given) in (None, plain(g["given"]))][:count]
+                self.revoke(who, lambda grant: grant in taken)
+            case c.Amend(ability=ability):
+                self.execute(node.change, names)
+                for grant in self.own_grants(names[ability.self_variable], ability):
+                    if grant["id"] == names[ability.position]:
+                        grant["given"] = tuple(names[p.variable] for p in ability.parameters)
+            case c.AmendListed(grants=listed):
+                held = self.grants(value(listed.entity), listed.ability)
+                grant = OPERATIONS["item"](held, value(node.place))
+                names[node.current] = grant["given"]
+                grant["given"] = value(node.value)
+            case c.Confer():
+                names["conferred"].append((value(node.name), self.values(node.arguments, names)))
             case c.Pass():
                 self.pass_time(node, names)
             case c.Leave():
@@ -319,16 +357,26 @@ class Evaluator(Moments):
 
     def assign(self, node, names):
         who, field = self.place(node.place, names)
-        code = node.value
-        if isinstance(code, c.Operation) and self.reads_current(code, node.current):
+        value = self.updated(node.value, node.current, names, lambda: self.unmodified(who, field))
+        self.write(who, field, value)
+
+    def updated(self, code, current, names, read):
+        if isinstance(code, c.Changed):
+            keys = self.keys(code.path, names)
+            part = self.updated(code.value, code.current, names, lambda: part_of(read(), keys))
+            return replaced(read(), keys, part)
+        if isinstance(code, c.Operation) and self.reads_current(code, current):
             # `+=` works out its right side first.
             rest = self.values(code.arguments[1:], names)
-            names[node.current] = self.unmodified(who, field)
-            value = self.operate(code.name, (self.value(code.arguments[0], names), *rest))
-        else:
-            names[node.current] = self.unmodified(who, field)
-            value = self.value(code, names)
-        self.write(who, field, value)
+            names[current] = read()
+            return self.operate(code.name, (self.value(code.arguments[0], names), *rest))
+        if any(each.variable is current for each in c.every(c.Local, code)):
+            names[current] = read()
+        return self.value(code, names)
+
+    def keys(self, path, names):
+        steps = [step for step in path if step.name != "still"]
+        return [(step.name, self.value(step.arguments[0], names)) for step in steps]
 
     def reads_current(self, code, current):
         while isinstance(code, c.Operation) and code.arguments:

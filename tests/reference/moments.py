@@ -215,6 +215,7 @@ class Moments(World):
     def end_period(self, period, about):
         self.announce("end", period, [], about)
         self.end_grants_with("end", period.covers, about)
+        self.end_grants(lambda who, _, ending: runs_out(ending, who, period, about))
         for who in self.in_play():
             if about in (None, who):
                 for field in self.fields_of(who):
@@ -224,6 +225,17 @@ class Moments(World):
                 for ability in list(spent):
                     if ability.per and ability.per.name in period.covers:
                         del spent[ability]
+
+
+def runs_out(ending, holder, period, about):
+    """Counts a duration down. In generated rulesets, turns are what each entity has its own of."""
+    if "left" not in ending or about not in (None, ending["who"] or holder):
+        return False
+    counted = ending["node"].period
+    if counted is period:
+        ending["left"] -= 1
+        return ending["left"] == 0
+    return counted.name in period.covers and (counted.name, period.name) != ("turn", "round")
 
 
 def concerns(ending, holder, periods, about):

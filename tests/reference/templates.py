@@ -78,7 +78,7 @@ READING = {
     "dice": "$who.die",
     "ints": """
         $unit.bag; $unit.strain.free; $unit.strain.ticked; $unit.strain.boxes; chits.discards
-        [c.rank for c in omens.cards]""",
+        [c.rank for c in omens.cards]; [g.level for g in grants($unit, shaken)]""",
     "maybe": "$unit.mark",
     "trait": "$unit.best",
     "unit": "($unit if $bool else $unit); first((all Unit + [$who]) sorted by it.hp)",
@@ -130,12 +130,16 @@ CHANGES = """
     start turn of $unit; grant dazed to $unit; grant dazed to $unit until $ending
     grant marked to $unit until $ending; grant marked to $unit until $ending, or $ending
     grant drained($trait) to $unit until $ending; grant drained($trait) to $unit
-    grant second_gift to $unit; revoke $held from $unit; revoke drained($trait) from $unit"""
+    grant second_gift to $unit; revoke $held from $unit; revoke drained($trait) from $unit
+    revoke 1 dazed from $unit; grant dazed to $unit for $small turns of $unit
+    grant shaken($small) to $unit for $int rounds; $unit.kit[$small].rank $change $int
+    $unit.kit[-1] = $card"""
 
 #: A drill makes grants and their endings meet, which the lines above seldom do.
 GRANTS = """
     grant dazed to $who until $ending; grant marked to $who until $ending
-    grant drained($trait) to $who until $ending; grant dazed to $who until end of turn"""
+    grant drained($trait) to $who until $ending; grant dazed to $who until end of turn
+    grant shaken($small) to $who for 2 turns; grant marked to $who for $small rounds"""
 MOMENTS = """
     end turn of $who; start turn of $who; end $period; start $period; x += probe($who)
     hurt($who, 1)"""
@@ -208,6 +212,8 @@ kind Unit:
   stat motto: text
   stat mark: int or none
   stat best: Trait
+  stat kit: list of Card = [Card(1), Card(2, wits)]
+  gets keen(card.rank) for card in kit when card.suit == best
   secret stat bag: list of int = [1, 1]
   derived guard = $formula
   track hp: 0..(3 + might) = maximum(hp), resets each scene
@@ -230,6 +236,16 @@ preset Bob is Boss:
   has flare
 preset Cub is Ann:
   grit = 1
+ability keen(edge: int) for Unit:
+  modifies guard by edge as might
+condition shaken(level: int) for Unit:
+  modifies guard by -level as might
+  modifies guard times 3/2 when level > 1
+  modifies guard at most 9
+  brings keen(2) when level == 1
+  trigger start of turn
+  effect:
+    level = max(0, level - 1)
 function halved(n: int, by: int = 2) -> int:
   return floor(n / by)
 function as_dice(flat: dice) -> dice:

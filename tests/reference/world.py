@@ -4,6 +4,7 @@ An entity is its place in `World.entities`, where the table comes first.
 """
 
 from fractions import Fraction
+from math import floor, prod
 
 from reference.operations import Boxes, clamp, fail, need, ordered, plain, position
 from rulewright.checker import checked
@@ -35,6 +36,14 @@ def blank(of):
     if isinstance(of, Enum):
         return next(iter(of.labels))
     return () if isinstance(of, ListOf) else {INT: 0, NUMBER: 0, BOOL: False, TEXT: ""}.get(of)
+
+
+def counted(modifiers, neutral):
+    amounts = [amount for label, amount in modifiers if not label]
+    for label in {label for label, _ in modifiers if label}:
+        alike = [neutral, *(amount for other, amount in modifiers if other is label)]
+        amounts += [max(alike), min(alike)]
+    return amounts
 
 
 class World:
@@ -142,14 +151,27 @@ class World:
 
     def read(self, who, field):
         value = self.unmodified(who, field)
-        for modifier in sorted(field.modifiers, key=lambda modifier: modifier.word == "by"):
+        for _, amount in self.modifying(who, field, "to"):
+            value = amount
+        for amount in counted(self.modifying(who, field, "by"), 0):
+            value = self.plus(value, amount)
+        if factors := counted(self.modifying(who, field, "times"), 1):
+            value = floor(value * prod(factors)) if field.type is INT else value * prod(factors)
+        for word, bound in [("least", max), ("most", min)]:
+            for _, amount in self.modifying(who, field, word):
+                value = bound(value, amount)
+        return value
+
+    def modifying(self, who, field, word):
+        """The label and the value of each modifier that applies."""
+        found = []
+        for modifier in field.modifiers:
             for owner in [who] if who else self.in_play():
-                for grant in self.grants(owner, modifier.ability):
+                for grant in self.grants(owner, modifier.ability) if modifier.word == word else []:
                     names = self.names_in(owner, grant)
                     if not modifier.condition or self.value(modifier.condition, names):
-                        amount = self.value(modifier.value, names)
-                        value = amount if modifier.word == "to" else self.plus(value, amount)
-        return value
+                        found.append((modifier.label, self.value(modifier.value, names)))
+        return found
 
     def write(self, who, field, value):
         old, value = self.unmodified(who, field), self.fitted(who, field, value)
@@ -168,18 +190,43 @@ class World:
     # Grants
 
     def grants(self, who, ability):
+        """Its own, then those that are conferred, which are worked out afresh each time."""
+        held = self.own_grants(who, ability)
+        for line in self.program.conferrals if self.entities[who]["in play"] else []:
+            for given in self.conferred(who, line, ability) if ability in line.abilities else []:
+                if ability.stacks or all(given != grant["given"] for grant in held):
+                    held.append({"ability": ability, "given": given, "id": (given, len(held))})
+        return held
+
+    def own_grants(self, who, ability):
         return [grant for grant in self.entities[who]["grants"] if grant["ability"] is ability]
+
+    def conferred(self, who, line, ability):
+        if isinstance(line.source, Kind):
+            scopes = [self.as_self(who)] * self.is_kind(who, line.source)
+        else:
+            scopes = [self.names_in(who, grant) for grant in self.grants(who, line.source)]
+        found = []
+        for names in scopes:
+            self.run(line.body, names | {"conferred": found})
+        return [given for name, given in found if name == ability.name]
 
     def names_in(self, who, grant):
         ability = grant["ability"]
         variables = [parameter.variable for parameter in ability.parameters]
-        return {ability.self_variable: who, **dict(zip(variables, grant["given"], strict=True))}
+        own = {ability.self_variable: who, ability.position: grant["id"]}
+        return {**own, **dict(zip(variables, grant["given"], strict=True))}
 
     def grant(self, who, ability, given, endings):
-        same = [held for held in self.grants(who, ability) if plain(held["given"]) == plain(given)]
+        own = self.own_grants(who, ability)
+        same = [held for held in own if plain(held["given"]) == plain(given)]
         if same and not ability.stacks:
             if ability.word == "condition" or same[0]["endings"]:
-                same[0].update(given=given, endings=endings, since=self.tick())
+                self.entities[who]["grants"] = [
+                    g for g in self.entities[who]["grants"] if g not in same
+                ]
+                fresh = {"given": given, "endings": endings, "since": self.tick()}
+                self.entities[who]["grants"].append(same[0] | fresh)
         else:
             grant = {"ability": ability, "given": given, "endings": endings, "since": self.tick()}
             self.entities[who]["grants"].append(grant | {"id": self.clock})
