@@ -74,6 +74,7 @@ def test_what_is_conferred_is_worked_out_again_from_a_save():
     assert held(RULES.restore(saved)) == [("hale", {"bonus": 2}, [])]
     assert RULES.restore(saved).run("Ida.health").value == 7
     events = [event.text for event in game.run("Ida.pack[1].bonus = 1").events]
+    assert events[0] == "Ida's pack[1].bonus: 2 -> 1"
     assert events[1:] == ["Ida loses hale", "Ida gains hale(1)", "Ida's health: 7 -> 6"]
 
 
