@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 from typing import Any, Literal, NamedTuple, assert_never
 
 from rulewright.checker.checked import Constant
-from rulewright.checker.program import Enum, Parameter, Period
-from rulewright.checker.types import ANYONE, Type
+from rulewright.checker.program import Enum, Parameter, Period, Record
+from rulewright.checker.types import ANYONE, ListOf, Type, present
 from rulewright.ir import notes
 from rulewright.languages import Language, Message
 from rulewright.values.display import owned, show
@@ -85,6 +85,14 @@ def narrated(
             text = language.say(
                 "{field}: {old} -> {new}", field=whose, old=words(of, old), new=words(of, new)
             )
+            # A record is shown by its name, which would hide what has changed in it.
+            if words(of, old) == words(of, new) and (part := _changed_part(of, old, new, language)):
+                path, inner, *ends = part
+                before, after = (words(inner, value) for value in ends)
+                whole = language.text(whose)
+                text = language.say(
+                    "{field}: {old} -> {new}", field=whole + path, old=before, new=after
+                )
             values = {"old": json(of, old), "value": json(of, new)}
             return told(text, entity=name(entity), field=field.name, **values)
         case notes.Amend(entity, ability):
@@ -154,3 +162,24 @@ def _time(is_start: bool, period: Period, who: str | None, language: Language) -
     if is_start:
         return language.say("the {period} starts", period=period)
     return language.say("the {period} ends", period=period)
+
+
+def _changed_part(
+    of: Type, old: Value, new: Value, language: Language
+) -> tuple[str, Type, Value, Value] | None:
+    """The way to the one part that differs, its type, and what it was and is."""
+    of = present(of)
+    if old is None or new is None:
+        return None
+    if isinstance(of, Record):
+        steps = [(f".{language.name(part)}", part.type) for part in of.parameters]
+    elif isinstance(of, ListOf) and len(old) == len(new):
+        steps = [(f"[{place}]", of.item) for place in range(1, len(old) + 1)]
+    else:
+        return None
+    differing = [each for each in zip(steps, old, new, strict=True) if each[1] != each[2]]
+    if len(differing) != 1:
+        return None
+    (step, inner), old, new = differing[0]
+    path, inner, old, new = _changed_part(inner, old, new, language) or ("", inner, old, new)
+    return step + path, inner, old, new
