@@ -28,7 +28,7 @@ ability keen_nose "Keen nose" for Creature
 use "beasts.FORMAT"
 """
 GEAR = [
-    {"name": "Chalk"},
+    {"name": "Chalk", "slots": None},
     {"Name": "Great axe", "Bulk": "heavy", "price": 1.25, "damage": "d12 + heavy"}
     | {"uses": ["Force", "wits"], "magic": True, "gives": "keen nose"},
 ]
@@ -94,6 +94,13 @@ def test_every_mistake_is_reported_at_its_cell(folder):
         (3, "unknown-name", "Chalks"),
         (4, "content-value", "1"),
         (5, "duplicate-name", "Bat"),
+    ]
+
+
+def test_a_file_with_no_rows_gets_a_warning(folder):
+    found = folder.problems(*beside("csv", "Name,Bulk\n", "Name,Force\n"))
+    assert [problem[:3] for problem in found] == [
+        (name, 1, "content-skipped") for name in ("beasts.csv", "gear.csv")
     ]
 
 

@@ -238,6 +238,8 @@ def test_gaps_and_overlaps_are_reported_in_the_file(folder):
         ('t from "t.md"', piped("Roll | x", "2-6 | A", "7-12 | B"), "which dice"),
         ('t on d6 from "t.md"', "- A\n- B\n", "2 rows, and `d6` has 6"),
         ('t on 2d6 from "t.md"', piped("Weight | x", "1 | A", "1 | B"), "cannot be rolled on"),
+        ('t on 2d6kh1 from "t.md"', piped("Weight | x", "1 | A", "1 | B"), "cannot be rolled on"),
+        ('t from "t.csv"', "```csv\nd1,x\n1,A\n```\n", "Markdown fence"),
         ('t on d6+d4 from "t.md"', piped("Weight | x", "1 | A", "1 | B"), "cannot be rolled on"),
         ('t from "t.md"', piped("d1 | x", "1 | A | B"), "no header"),
         ('t -> text from "t.md"', "1. A\n2. Roll twice\n", "several results"),

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from rulewright import metering
 from rulewright.content.frames import Frame, framed, heads_weights
 from rulewright.content.numbering import heads_rolls, without_dice
-from rulewright.content.spellings import loose
+from rulewright.content.spellings import brief, loose
 from rulewright.diagnostics import Diagnostic, Span, printable
 from rulewright.syntax import nodes
 from rulewright.syntax.grids import Cell, Grid, Line
@@ -75,7 +75,7 @@ def _preset(
     name = " ".join(cell.text.split()) if cell else ""
     if not cell or cell.flaw or not 0 < len(name) <= _LONGEST_NAME or printable(name) != name:
         message, hint = (cell and cell.flaw) or (
-            "this row needs a name",
+            f"{brief(name)} cannot be a name" if name else "this row needs a name",
             f"Give it one line of up to {_LONGEST_NAME} characters, "
             "or start the row with `# ` if it is a remark.",
         )

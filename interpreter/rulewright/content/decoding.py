@@ -27,3 +27,10 @@ def text_of(data: bytes, name: str, western: list[Diagnostic] | None) -> Source:
         span, hint = Span(source, *word.span()), 'Save it as "CSV UTF-8" to leave no doubt.'
         western.append(Diagnostic("encoding", message, span, hint, "warning"))
     return source
+
+
+def refuse_fence(source: Source) -> None:
+    """Data copied from a chat or a wiki often comes with one."""
+    if fence := re.match(r"\s*(```|~~~)", source.text):
+        message, hint = "this is a Markdown fence", "Remove this line and the one that closes it."
+        raise RulewrightError(message, hint, Span(source, *fence.span(1)), code="sheet-file")

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import PurePath
 from typing import NamedTuple
 
-from rulewright.content.decoding import text_of
+from rulewright.content.decoding import refuse_fence, text_of
 from rulewright.content.delimited import delimited_grids
 from rulewright.content.numbering import dice_in, without_dice
 from rulewright.content.spellings import Vocabulary, brief, composed, loose
@@ -99,6 +99,8 @@ class Content:
 
 
 def _grids(source: Source, suffix: str, limits: Limits) -> list[Grid]:
+    if suffix not in PROSE_SUFFIXES:
+        refuse_fence(source)
     if suffix in (".json", ".toml"):
         return structured_grids(source, limits, is_json=suffix == ".json")
     # Excel's "Unicode text" is a table with tabs, and ends in .txt.

@@ -84,6 +84,9 @@ def framed(grid: Grid, knows: Callable[[str], bool]) -> Frame:
             problems.append(_skipped(line, "this row sums up the others, so it is not read"))
         elif not (header and line.repeats(header)):
             rows.append(line)
+    if header and not rows:
+        message = "there is no row below these headers"
+        problems.append(_skipped(header, message, "Add a row for each entry."))
     headers = header.cells if header else {}
     if remarks := {n for n, cell in headers.items() if _is_remark(cell, n == min(headers))}:
         headers = {n: cell for n, cell in headers.items() if n not in remarks}

@@ -28,7 +28,7 @@ def _origin(scope: Scope, node: nodes.Origin, expected: Type | None) -> Expressi
         raise Problem("not-allowed-here", node.span, "a constant cannot roll dice", hint)
     item = expected.item if isinstance(expected, ListOf) else expected
     is_field = field_test(checker, item, node)
-    frame = frame_of(checker, grid, node, is_field)
+    frame = frame_of(checker, grid, node, is_field, may_be_empty=True)
     if (
         item is not expected
         and not frame.headers
@@ -59,10 +59,17 @@ def field_test(checker: Checker, of: Type | None, origin: nodes.Origin) -> Calla
 
 
 def frame_of(
-    checker: Checker, grid: Grid, origin: nodes.Origin, knows: Callable[[str], bool]
+    checker: Checker,
+    grid: Grid,
+    origin: nodes.Origin,
+    knows: Callable[[str], bool],
+    *,
+    may_be_empty: bool,
 ) -> Frame:
     column = origin.column and loose(origin.column)
     frame = framed(grid, lambda text: knows(text) or heads_rolls(text) or loose(text) == column)
+    if not frame.rows and not may_be_empty:
+        raise Problem("content-file", grid.span, "this table has no rows", "Add some.")
     checker.diagnostics += frame.problems
     return frame
 

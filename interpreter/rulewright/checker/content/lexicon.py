@@ -4,10 +4,12 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Literal, TypeVar
 from weakref import WeakKeyDictionary
 
-from rulewright.checker.content.columns import names_and_labels
+from rulewright.checker.content.columns import is_blank, names_and_labels
 from rulewright.checker.program import Declared
 from rulewright.checker.scope import Checker, Problem, Skipped
+from rulewright.checker.types import Maybe, Type
 from rulewright.content.spellings import Vocabulary, brief, either
+from rulewright.content.structures import is_null
 from rulewright.diagnostics import suggestion
 from rulewright.syntax import nodes
 from rulewright.syntax.grids import Cell
@@ -57,8 +59,8 @@ def spelt(
     return nodes.Name(cell.span, name) if name else None
 
 
-def spelt_as(checker: Checker, cell: Cell, *sorts: type[Declared]) -> nodes.Name | None:
-    return spelt(checker, cell, sorts, lambda: (d for s in sorts for d in checker.program.all(s)))
+def spelt_as(checker: Checker, cell: Cell, sort: type[Declared]) -> nodes.Name | None:
+    return spelt(checker, cell, sort.__name__, lambda: checker.program.all(sort))
 
 
 def unknown(checker: Checker, cell: Cell, message: str, known: Iterable[object]) -> Exception:
@@ -72,6 +74,11 @@ def sound(cell: Cell) -> Cell:
     if cell.flaw:
         raise Problem("content-value", cell.span, *cell.flaw)
     return cell
+
+
+def is_given(cell: Cell, of: Type) -> bool:
+    """A dash leaves a field out, and so does `null` where the field cannot be `none`."""
+    return not is_blank(cell.text, of) and (isinstance(of, Maybe) or not is_null(cell))
 
 
 def part_of(cell: Cell, text: str, after: int = 0) -> Cell:

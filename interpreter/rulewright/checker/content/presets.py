@@ -7,6 +7,7 @@ from rulewright.checker.content.cells import cells_in
 from rulewright.checker.content.columns import Column, headers_of, is_blank, members, spellings
 from rulewright.checker.content.lexicon import (
     Datum,
+    is_given,
     kept,
     meaning,
     sound,
@@ -71,10 +72,10 @@ def _base(checker: Checker, node: nodes.Preset) -> nodes.Name:
         return nodes.Name(node.base.span, kinds[0].name)
     if checker.incomplete:
         raise Skipped
-    message = f"this could be {either(f'a `{kind}`' for kind in kinds or ['kind'])}"
-    hint = "Say which in a column called `Kind`, or with `as` after the file's name."
-    if not kinds:
-        message, hint = "this ruleset has no kind of character", "Declare one with `kind`."
+    message, hint = "this ruleset has no kind of character", "Declare one with `kind`."
+    if kinds:
+        message = f"this could be {either(f'a `{kind}`' for kind in kinds)}"
+        hint = "Say which in a column called `Kind`, or with `as` after the file's name."
     raise Problem("content-value", node.base.span, message, hint)
 
 
@@ -119,7 +120,7 @@ def _lines(checker: Checker, kind: Kind, title: Cell, cell: Cell) -> Iterator[_M
             place = title._replace(span=cell.span) if is_known else title
             raise no_such_field(place, kind, [member.name for member in members(kind)])
     elif isinstance(field := column.subject, Field):
-        if not is_blank(cell.text, checker.resolve(field).type):
+        if is_given(cell, checker.resolve(field).type):
             yield _setting(field.family or (field.name, None), title, cell, len(column.trail) > 1)
     elif column.subject == "exempt" and cell.text not in DASHES:
         yield nodes.Exempt(cell.span, cell.text)

@@ -5,9 +5,10 @@ from functools import partial
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, literal, operation
-from rulewright.checker.content.columns import is_blank, spellings
+from rulewright.checker.content.columns import spellings
 from rulewright.checker.content.lexicon import (
     Datum,
+    is_given,
     kept,
     meaning,
     unknown,
@@ -59,7 +60,7 @@ def record_of(
             if field in given:
                 message = f"the column {brief(title.text)} repeats an earlier one"
                 raise Problem("duplicate-name", title.span, message, "Keep one.")
-            if not is_blank(cell.text, field.type):
+            if is_given(cell, field.type):
                 given[field] = node.of(cell)
     is_misheaded = len(checker.diagnostics) > before
     arguments = []

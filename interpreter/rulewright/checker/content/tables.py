@@ -3,45 +3,36 @@
 import re
 from collections.abc import Iterator
 from copy import copy
-from fractions import Fraction
 from itertools import product
-from math import gcd, lcm
 from pathlib import PurePath
 
-from rulewright.checker import checked
 from rulewright.checker.content.columns import spellings
 from rulewright.checker.content.constants import (
     datum_of,
     field_test,
     frame_of,
     result_columns,
-    unsure_of_header,
 )
 from rulewright.checker.content.lexicon import Datum, part_of
+from rulewright.checker.content.numbering import Numbering
+from rulewright.checker.content.patterns import NO_NUMBER, Keyed, no_range, pattern_of
 from rulewright.checker.content.texts import dice_of, table_named
 from rulewright.checker.conversion import typed
 from rulewright.checker.expansions import extension_at
 from rulewright.checker.program import Routine
-from rulewright.checker.scope import Checker, Problem, Scope, Skipped
+from rulewright.checker.scope import Checker, Scope, Skipped
 from rulewright.checker.signatures import type_of
-from rulewright.checker.types import DICE, INT, NUMBER, TEXT, ListOf, Maybe, Type, present
+from rulewright.checker.types import INT, NUMBER, TEXT, ListOf, Maybe, Type, present
 from rulewright.content.frames import heads_weights
-from rulewright.content.numbering import Stretch, dice_in, is_otherwise, stretches
-from rulewright.content.readings import DASHES, Unclear, number_in
+from rulewright.content.numbering import is_otherwise, stretches
+from rulewright.content.readings import DASHES
 from rulewright.content.rerolls import reroll_in
 from rulewright.content.spellings import brief, loose
-from rulewright.diagnostics import Diagnostic, Source, Span
-from rulewright.rolling import max_roll, min_roll
-from rulewright.syntax import nodes, parse_query
+from rulewright.diagnostics import Diagnostic, Span
+from rulewright.syntax import nodes
 from rulewright.syntax.grids import Cell, Grid, Line
 
-_DIGIT_DICE = {"d66": "d6 * 10 + d6", "d666": "d6 * 100 + d6 * 10 + d6"}
 _RESULT_WORDS = ("result", "results", "name", "names", "entry", "text", "resultat", "nom")
-_DATE = re.compile(r"\d+[-/ .][^\W\d]{3,}|[^\W\d]{3,}[-/ ]\d+$|\d+[-/.]\d+[-/.]\d+|\d+/\d+$")
-_NO_CELL = ("this row has no number", "Write one, or start the row with `# ` if it is a remark.")
-
-#: A row, and the patterns of each line that it would take to write it.
-_Keyed = list[tuple[Line, list[tuple[nodes.Pattern, ...]]]]
 
 
 def spelt_table(checker: Checker, table: Routine, node: nodes.Table) -> nodes.Table:
@@ -74,11 +65,9 @@ class _Table:
             is_named = loose(text).removesuffix("s") in words
             return is_named or self.is_field(text) or heads_weights(text)
 
-        self.frame = frame_of(checker, grid, origin, knows)
+        self.frame = frame_of(checker, grid, origin, knows, may_be_empty=False)
 
     def spelt(self) -> nodes.Table:
-        if not self.frame.rows:
-            raise Problem("content-file", self.grid.span, "this table has no rows", "Add some.")
         if len(self.keys) == 2 and self._is_crossed():
             rows = list(self._crossed())
         else:
@@ -157,7 +146,7 @@ class _Table:
 
     # Tables with keys
 
-    def _looked_up(self) -> tuple[list[int], _Keyed]:
+    def _looked_up(self) -> tuple[list[int], Keyed]:
         frame, count = self.frame, len(self.keys)
         named = [self._column_of(key) for key in self.node.keys]
         spare = iter(n for n in frame.columns if n not in named)
@@ -194,15 +183,15 @@ class _Table:
                     yield nodes.Row(value.span, keys, value)
 
     def _patterns(self, row: Line, column: int, of: Type) -> list[nodes.Pattern]:
-        cell = row.cells.get(column) or Cell("", row.span, flaw=_NO_CELL)
+        cell = row.cells.get(column) or Cell("", row.span, flaw=NO_NUMBER)
         labels = getattr(present(of), "labels", ())
         if is_otherwise(cell.text) and loose(cell.text) not in labels:
             return [nodes.Pattern(cell.span, None, None)]
         if of in (INT, NUMBER) and (found := stretches(cell.text)):
             if of is INT or not re.search(r"[<>](?!=)|\d,\d", cell.text):
-                return [_pattern(cell, stretch) for stretch in found]
+                return [pattern_of(cell, stretch) for stretch in found]
         elif of is INT and not cell.flaw and not cell.text.isidentifier():
-            cell = _no_range(cell)
+            cell = no_range(cell)
         texts = (
             [cell.text] if of in (TEXT, NUMBER) or cell.flaw else re.split(",|;| or ", cell.text)
         )
@@ -215,7 +204,7 @@ class _Table:
 
     # Tables with dice
 
-    def _rolled(self) -> tuple[list[int], _Keyed]:
+    def _rolled(self) -> tuple[list[int], Keyed]:
         frame = self.frame
         numbers = frame.roll_columns(self.is_field)
         weights = None if numbers else frame.weight_column(self.is_field)
@@ -224,161 +213,17 @@ class _Table:
         rest = [n for n in frame.columns if n not in numbers]
         rest = [n for n in rest if n != spare] or rest
         columns = result_columns(frame, self.origin, rest, self.is_field)
+        numbering = Numbering(self.checker, self.table, self.node, self.grid, frame)
         if numbers:
             # Of tables set side by side, each has its dice on its left.
             column = max((n for n in numbers if n < columns[0]), default=numbers[0])
             rows = [
                 r for r in frame.rows if len(numbers) == 1 or r.cells.keys() & {column, *columns}
             ]
-            return columns, self._by_numbers(rows, column)
+            return columns, numbering.by_numbers(rows, column)
         if weights is not None:
-            return columns, self._by_weights(weights)
-        return columns, self._in_order([r for r in frame.rows if r.cells.keys() & set(columns)])
-
-    def _set_dice(self, text: str) -> None:
-        limits = self.checker.limits
-        dice, _ = parse_query(Source(f"<dice of {self.table}>", text), limits)
-        try:
-            if dice is None:
-                raise Skipped
-            typed(Scope(self.checker, "a table's dice", "read"), dice, DICE)
-        except (Problem, Skipped):
-            message = f"this table would need `{text}`, which cannot be rolled"
-            hint = "Write its dice after `on`, or use smaller numbers."
-            raise Problem("content-file", self.grid.span, message, hint) from None
-        self.node.dice = dice
-
-    def _dice_named(self, column: int | None = None) -> str | None:
-        """Those of the declaration, else of the header, the caption or the nearest heading."""
-        if self.node.dice:
-            return self.node.dice.span.text.lower()
-        texts = [self.frame.title(self.frame.columns[0] if column is None else column)]
-        texts += [cell.text for cell in (self.grid.caption, *self.grid.titles[-1:]) if cell]
-        return next(filter(None, map(dice_in, texts)), None)
-
-    def _take_dice(self, named: str, *, as_digits: bool) -> None:
-        if as_digits:
-            self._set_dice(_DIGIT_DICE[named.removeprefix("1")])
-        elif not self.node.dice:
-            self._set_dice(re.sub(r"d(666?)\b", r"d(\1)", named))
-
-    def _reach(self) -> tuple[int, int] | None:
-        """The least and the most that its dice give, if they are written out."""
-        assert self.node.dice
-        dice = typed(Scope(self.checker, "a table's dice", "read"), self.node.dice, DICE)
-        while isinstance(dice, checked.Shared) and dice.option.has_value:
-            dice = dice.option.value
-        if isinstance(dice, checked.Constant):
-            return min_roll(dice.value), max_roll(dice.value)
-        match dice:
-            case checked.Operation(name="with_bonus", arguments=(pool, bonus)):
-                if isinstance(pool, checked.Constant) and isinstance(bonus, checked.Constant):
-                    return min_roll(pool.value) + bonus.value, max_roll(pool.value) + bonus.value
-        return None
-
-    def _by_numbers(self, rows: list[Line], column: int) -> _Keyed:
-        cells = [row.cells.get(column) or Cell("", row.span, flaw=_NO_CELL) for row in rows]
-        covered = _with_top_face([[] if c.flaw else stretches(c.text) or [] for c in cells])
-        ends = [end for row in covered for stretch in row for end in stretch if end is not None]
-        named = self._dice_named(column) or _dice_for(ends, covered)
-        named = named or (self.later_dice.span.text if self.later_dice else None)
-        if named is None:
-            hint = (
-                f"Write them after the name, as in `table {self.table} on 2d6`, or as the header."
-            )
-            message = "this table does not say which dice it is rolled on"
-            raise Problem("content-file", cells[0].span, message, hint)
-        self._take_dice(named, as_digits=_are_digits(ends, named))
-        reach = self._reach()
-        keyed: _Keyed = []
-        for row, cell, found in zip(rows, cells, covered, strict=True):
-            if reach and reach[0] == 1 and reach[1] in (10, 100, 1000) and reach[1] not in ends:
-                found = [part for stretch in found for part in _zero_as(reach[1], stretch)]
-            patterns = [_pattern(cell, stretch) for stretch in found]
-            keyed.append((row, [(p,) for p in patterns or self._not_numbered(cell)]))
-        return keyed
-
-    def _not_numbered(self, cell: Cell) -> list[nodes.Pattern]:
-        if is_otherwise(cell.text):
-            return [nodes.Pattern(cell.span, None, None)]
-        return [self._unread(cell if cell.flaw else _no_range(cell))]
-
-    def _unread(self, cell: Cell) -> nodes.Pattern:
-        """A pattern that fails, so that the row's result is still checked."""
-        assert cell.flaw
-        self.checker.diagnostics.append(Problem("content-value", cell.span, *cell.flaw).diagnostic)
-        datum = Datum(cell.span, cell)
-        return nodes.Pattern(cell.span, datum, datum)
-
-    def _by_weights(self, column: int) -> _Keyed:
-        rows = self.frame.rows
-        cells = [row.cells.get(column) or Cell("", row.span) for row in rows]
-        weights = [self._weight(cell) for cell in cells]
-        sound = [weight for weight in weights if isinstance(weight, Fraction)]
-        scale = Fraction(lcm(*(weight.denominator for weight in sound)))
-        total, reach = int(sum(sound) * scale), self._reach() if self.node.dice else None
-        is_whole = len(sound) == len(weights)
-        if is_whole and not total:
-            raise Problem("content-file", cells[0].span, "every weight is 0", "Raise one.")
-        if not self.node.dice or not is_whole:
-            self._set_dice(f"d({total})" if total in (66, 666) else f"d{total or 1}")
-        else:
-            # Weights are shares, so they fit any one die that can be shared out so.
-            sides = reach[1] if reach and reach[0] == 1 else 0
-            scale *= Fraction(sides, total)
-            if not sides or any((weight * scale).denominator > 1 for weight in sound):
-                least = total // gcd(
-                    *(int(w * lcm(*(x.denominator for x in sound))) for w in sound)
-                )
-                message = f"these weights cannot be rolled on `{self.node.dice.span.text}`"
-                hint = f"Leave out `on ...`, and the table is rolled on one die of {least} sides."
-                raise Problem("content-file", self.node.dice.span, message, hint)
-        keyed: _Keyed = []
-        last = 0
-        for row, cell, weight in zip(rows, cells, weights, strict=True):
-            if isinstance(weight, Cell):
-                keyed.append((row, [(self._unread(weight),)]))
-            elif weight:
-                first, last = last + 1, last + int(weight * scale)
-                keyed.append((row, [(_counted(cell.span, first, last),)]))
-        return keyed
-
-    def _weight(self, cell: Cell) -> Fraction | Cell:
-        """The cell comes back, with its flaw, if it holds no weight."""
-        text, limits = re.sub("^[x×] ?| ?[x×%]$", "", cell.text), self.checker.limits
-        try:
-            separator = "," if cell.is_number else self.grid.separator
-            number = str(number_in(text, limits, fractions=True, separator=separator))
-        except Unclear as unclear:
-            return cell._replace(flaw=unclear.args)
-        if not cell.flaw and re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,18}|/[1-9][0-9]{0,9})?", number):
-            return Fraction(number)
-        problem = f"{brief(cell.text)} is not a weight" if cell.text else "this row has no weight"
-        return cell._replace(flaw=cell.flaw or (problem, "Write a number, such as `3` or `25%`."))
-
-    def _in_order(self, rows: list[Line]) -> _Keyed:
-        named = self._dice_named()
-        digits = len((named or "").removeprefix("1")) - 1
-        is_digits = (named or "").removeprefix("1") in _DIGIT_DICE and len(rows) - 6**digits in (
-            0,
-            1,
-        )
-        is_unsure = not self.frame.headers and self.grid.is_headed is None
-        is_unsure &= bool(self.grid.separator or self.grid.span.source.path.endswith("x"))
-        if not named and is_unsure:
-            raise unsure_of_header(self.grid)
-        self._take_dice(named or f"d{len(rows)}", as_digits=is_digits)
-        low, high = self._reach() or (1, len(rows))
-        faces = product("123456", repeat=digits) if is_digits else ()
-        totals = [int("".join(each)) for each in faces] or range(low, high + 1)
-        if is_unsure and len(rows) == len(totals) + 1:
-            rows = rows[1:]
-        if len(rows) != len(totals):
-            message = f"this table has {len(rows)} rows, and `{named}` has {len(totals):,} totals"
-            hint = "Number the rows, or leave out the dice to give each row the same chance."
-            raise Problem("content-file", rows[-1].span, message, hint)
-        pairs = zip(rows, totals, strict=True)
-        return [(row, [(_counted(row.span, total, total),)]) for row, total in pairs]
+            return columns, numbering.by_weights(weights)
+        return columns, numbering.in_order([r for r in frame.rows if r.cells.keys() & set(columns)])
 
 
 def _span(line: Line, keys: tuple[nodes.Pattern, ...], value: nodes.Expression) -> Span:
@@ -392,73 +237,9 @@ def _flawed(span: Span, problem: str, hint: str) -> Datum:
     return Datum(span, Cell("", span, flaw=(problem, hint)))
 
 
-def _no_range(cell: Cell) -> Cell:
-    hint = "Write a number or a range, such as `7`, `01-05` or `20+`."
-    if _DATE.match(cell.text):
-        hint = "A spreadsheet makes a date of `1-5`. Format the column as Text, and type it again."
-    return cell._replace(flaw=(f"{brief(cell.text)} is not a number or a range", hint))
-
-
 def _is_whole(cell: Cell) -> bool:
     return not cell.flaw and bool(re.fullmatch("[-+−–]?(?:0|[1-9][0-9]{0,17})", cell.text))
 
 
 def _whole(cell: Cell) -> int:
     return int(re.sub("[−–]", "-", cell.text))
-
-
-def _pattern(cell: Cell, stretch: Stretch) -> nodes.Pattern:
-    def end(number: int | None) -> nodes.Number | None:
-        return None if number is None else nodes.Number(_spelling(number), number)
-
-    low = end(stretch.low)
-    return nodes.Pattern(cell.span, low, low if stretch.low == stretch.high else end(stretch.high))
-
-
-def _counted(span: Span, first: int, last: int) -> nodes.Pattern:
-    return _pattern(Cell("", span), Stretch(first, last))
-
-
-def _spelling(number: int) -> Span:
-    """The file may write `00` for this number, or not write it at all."""
-    source = Source("<number>", str(number))
-    return Span(source, 0, len(source.text))
-
-
-def _with_top_face(rows: list[list[Stretch]]) -> list[list[Stretch]]:
-    """`96-00` ends at 100, and `9-0` at 10."""
-    return [
-        [
-            Stretch(low, 10 ** len(str(low))) if low and low > 0 == high else Stretch(low, high)
-            for low, high in row
-        ]
-        for row in rows
-    ]
-
-
-def _zero_as(top: int, stretch: Stretch) -> list[Stretch]:
-    """A d100 shows its top face as `00`, whether that row comes first or last."""
-    if stretch.low != 0:
-        return [stretch]
-    return (
-        [Stretch(top, top)] if stretch.high == 0 else [Stretch(1, stretch.high), Stretch(top, top)]
-    )
-
-
-def _are_digits(ends: list[int], named: str) -> bool:
-    digits = named.removeprefix("1")
-    pattern = f"[1-6]{{{len(digits) - 1}}}"
-    return digits in _DIGIT_DICE and all(re.fullmatch(pattern, str(end)) for end in ends)
-
-
-def _dice_for(ends: list[int], rows: list[list[Stretch]]) -> str | None:
-    """The die of a table that names none, where its numbers leave no doubt."""
-    if not ends or any(None in stretch for row in rows for stretch in row):
-        return None
-    low, high = min(ends), max(ends)
-    if low == 0 and high in (9, 99, 999):
-        return f"d{high + 1}"
-    for name in _DIGIT_DICE:
-        if f"d{high}" == name and 6 * low == high and _are_digits(ends, name):
-            return name
-    return f"d{high}" if low == 1 else None

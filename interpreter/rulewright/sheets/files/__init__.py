@@ -1,11 +1,10 @@
 """Reads the sheets in a JSON, TOML or CSV file, each with the places of its parts."""
 
-import re
 from pathlib import Path
 
 from rulewright.checker.program import Kind
 from rulewright.codegen.machine import Machine
-from rulewright.content.decoding import unreadable
+from rulewright.content.decoding import refuse_fence, unreadable
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.sheets.files.decoding import decoded
@@ -51,9 +50,7 @@ def sheets_in(
         raise unreadable(name, "this is not a sort of file that holds sheets", hint)
     is_document = suffix in (".json", ".toml")
     source = decoded(name, machine.limits, western=None if is_document else found)
-    if fence := re.match(r"\s*(```|~~~)", source.text):
-        message, hint = "this is a Markdown fence", "Remove this line and the one that closes it."
-        raise RulewrightError(message, hint, Span(source, *fence.span(1)), code="sheet-file")
+    refuse_fence(source)
     if is_document:
         return document_sheets(machine, source, kind, is_json=suffix == ".json")
     return spreadsheet_sheets(machine, source, kind, found)
