@@ -190,3 +190,16 @@ def test_symbols_labelled_dice_and_lawful_values(keep, catalogue):
     assert "[4] feu" in rules.roll("burn(1)", dice=[4]).events[1].text
     wanted = "pour « Brûler », « puissance » va de 1 à 3, et ne peut pas valoir 5"
     assert rules.new_game().why_not("burn", power=5) == wanted
+
+
+def test_an_authors_wording_of_the_account(keep, catalogue):
+    Path("tell.rules").write_text(
+        'record Blade:\n  wear: int\n  shown as "a blade worn by {wear}"\n'
+        'action hone(blade: Blade, n: int):\n  shown as "{n} strokes on {blade}"\n'
+        '  say "Done"\n',
+        encoding="utf-8",
+    )
+    texts = {"a blade worn by {wear}": "lame usée de {wear}", "Done": "Fini"}
+    catalogue("tell.fr.po", texts | {"{n} strokes on {blade}": "{blade} : {n} passes"})
+    account = rulewright.load("tell.rules", language="fr").roll("hone(Blade(2), 5)").account
+    assert [line.text for line in account] == ["lame usée de 2 : 5 passes", "Fini"]

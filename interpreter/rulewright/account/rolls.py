@@ -103,10 +103,10 @@ def thrown(
     score = meeting.score.value if meeting and meeting.rank is not Rank.PART else total
     is_sum = bool(meeting and meeting.is_sum)
     bonus = (total if is_sum else score) - throw.total
-    text = throw.explain()
+    text = throw.explain(language)
     if bonus or len(throw.faces) != 1 or throw.faces[0] != total or isinstance(throw, SymbolThrow):
         text += f" {'+' if bonus > 0 else '-'} {abs(bonus)}" if bonus else ""
-        text += f" = {throw.outcome(bonus)}"
+        text += f" = {throw.outcome(bonus, language)}"
     if is_sum:
         text = language.say("{dice}, {total} in all", dice=text, total=score)
     return Thrown(text, list(throw.script), score, label or throw.comment)

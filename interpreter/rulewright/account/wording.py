@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable
+from rulewright.checker.messages import template_of
 from rulewright.checker.program import Record, Shown
 from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
@@ -76,7 +77,7 @@ def worked_out(
         return Words(None, against)
     parts = zip(_parts(shown), holes, strict=True)
     texts = [show(state, part.type, value, language) for part, value in parts]
-    if template := language.templates.get(shown.text.span):
+    if template := template_of(shown.text, language):
         texts = [piece if isinstance(piece, str) else texts[piece] for piece in template.pieces]
     return Words("".join(texts)[: machine.limits.text_characters], against)
 

@@ -1,8 +1,8 @@
-"""The engine's own messages, where a rule works out some of their holes as it runs."""
+"""Texts whose holes a rule works out as it runs: the engine's own, and the translation of any."""
 
 import re
 
-from rulewright.checker.checked import Expression
+from rulewright.checker.checked import Constant, Expression, Operation
 from rulewright.checker.conversion import as_text
 from rulewright.checker.expressions import text_of
 from rulewright.checker.scope import Scope
@@ -26,3 +26,10 @@ def message_text(scope: Scope, span: Span, message: Message, **values: Expressio
     scope.program.messages[span, shape] = template
     parts = (as_text(scope, values[p]) if place % 2 else p for place, p in enumerate(pieces))
     return text_of(span, *parts)
+
+
+def template_of(text: Expression, language: Language) -> Template | None:
+    if not (isinstance(text, Operation) and text.name == "text"):
+        return None
+    shape = tuple(part.value if isinstance(part, Constant) else None for part in text.arguments)
+    return language.templates.get((text.span, shape))

@@ -47,7 +47,6 @@ def add_ruleset(parser: Parser, *, several: bool = False) -> None:
     )
     add_settings(parser)
     add_sheets(parser, "to be named like presets")
-    add_language(parser)
 
 
 def add_sheets(parser: Parser, purpose: str) -> None:

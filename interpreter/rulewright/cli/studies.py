@@ -41,6 +41,7 @@ def _plot_file(name: str) -> str:
 def configure(parser: Parser) -> None:
     parser.add_queries('dice such as "4d6kh3", or an action')
     rulesets.add_ruleset(parser, several=True)
+    rulesets.add_language(parser)
     vary = "try each value (or a,b,c) for an option, a field or a name in the query"
     then = 'measure this once the query has run, such as "Brute.health"'
     count = "measure how often a period starts, an action is done or an ability takes effect"

@@ -50,7 +50,7 @@ Texts = Mapping[tuple[str | None, str], str]
 
 
 class Language:
-    """`templates` is for the ruleset's texts that have holes, by their place in its files."""
+    """`templates` is for texts that have holes. `checker.messages.template_of` looks in it."""
 
     #: Given a state, a record's type and its value: its author's words for it, if there are any.
     record_text: Callable[..., str | None] | None = None

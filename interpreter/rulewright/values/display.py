@@ -24,6 +24,7 @@ from rulewright.checker.types import (
 from rulewright.diagnostics import printable
 from rulewright.languages import AS_WRITTEN, Language, Message, Term
 from rulewright.languages.messages import Deferred
+from rulewright.rolling.symbols import Face
 from rulewright.values.faces import face_text, is_face
 from rulewright.values.state import KIND, NAME, PRESET, Row, Value
 
@@ -99,8 +100,7 @@ def show(state: Sequence[Row], of: Type, value: Value, language: Language = AS_W
     if isinstance(of, ListOf):
         return f"[{', '.join(show(state, of.item, item, language) for item in value)}]"
     if isinstance(of, FaceRecord):
-        labels = (of.symbols.labels[name] for name in value[1])
-        return face_text(map(language.label, labels) if language.code else value[1], value[2])
+        return of.dice[value[0]].face_title(Face(tuple(value[1]), value[2]), language)
     if isinstance(of, Record):
         return _record(state, of, value, language)
     if of is BOXES:

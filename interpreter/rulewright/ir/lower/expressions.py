@@ -3,6 +3,7 @@
 from functools import partial
 
 from rulewright.checker import checked
+from rulewright.checker.messages import template_of
 from rulewright.checker.program import Kind, Record
 from rulewright.checker.types import BOOL, INT, NEVER, TEXT, ListOf, Type, is_compound
 from rulewright.ir import nodes as ir
@@ -51,12 +52,8 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
     if name == "tuple":
         return packed(*arguments)
     if name in ("text", "show") and (language := code.lowering.program.language).code:
-        is_text = name == "text"
-        shape = tuple(
-            g.value if is_text and isinstance(g, checked.Constant) else None for g in given
-        )
-        template = language.templates.get((node.span, shape)) or Template(tuple(range(len(given))))
-        first = (Const(language), Const(template)) if is_text else (Const(language),)
+        template = template_of(node, language) or Template(tuple(range(len(given))))
+        first = (Const(language), Const(template)) if name == "text" else (Const(language),)
         name, arguments = f"translated_{name}", (*first, *arguments)
     if name in ("is_kind", "still"):
         assert isinstance(given[1], checked.Constant)
