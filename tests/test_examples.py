@@ -6,9 +6,15 @@ import rulewright
 
 def test_the_examples_check_and_pass(cli, examples):
     assert cli("check", "--strict", examples).code == 0
-    run = cli("test", examples)
+    run = cli("test", *examples.glob("lantern*.rules"))
     assert run.code == 0
     assert "13 passed, 0 failed" in run.out + run.err
+
+
+def test_the_delve_passes_with_the_files_beside_it(cli, examples):
+    run = cli("test", examples / "delve.rules")
+    assert run.code == 0
+    assert "9 passed, 0 failed" in run.out + run.err
 
 
 def test_every_expectation_in_them_can_fail(examples, tmp_path):

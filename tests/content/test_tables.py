@@ -130,6 +130,15 @@ def test_use_declares_every_table_of_a_file(folder):
     assert (odds["3 coins in Rain"], odds["Sun"], len(odds)) == (F(1, 16), F(1, 4), 10)
 
 
+def test_use_names_a_table_after_its_heading_or_its_caption(folder):
+    text = "## Table 4-2: Trinkets (d2)\n1. Key\n2. Cup\n\n**Moods (2d2)**\n\n2-3. Wary\n4. Kind\n"
+    tables = folder.load('use "t.md"\n', {"t.md": text}).describe()["tables"]
+    assert [(t["name"], t["dice"]["text"]) for t in tables] == [
+        ("trinkets", "d2"),
+        ("moods", "2d2"),
+    ]
+
+
 def test_a_sheet_may_hold_tables_below_and_beside_each_other(folder):
     text = (
         "Sky,,,,\nd2,Sign,,d3,Wind\n1,A,,1,N\n2,B,,2,S\n,,,3,E\n\nSea,,,,\nd4,Sign,,,\n1-4,C,,,\n"

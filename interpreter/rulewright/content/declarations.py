@@ -27,9 +27,12 @@ def declarations_in(
 ) -> list[nodes.Named]:
     """In prose, a table whose first header is `Name` is as often one of names to roll on."""
     declared: list[nodes.Named] = []
-    headings = Counter(grid.titles for grid in grids)
+    # Of the tables under one heading, it names the one that has no caption.
+    shared = Counter(grid.titles for grid in grids)
+    bare = Counter(grid.titles for grid in grids if not grid.caption)
     for grid in metering.checked(grids):
         frame = framed(grid, _is_known)
+        is_titled = (shared if grid.caption else bare)[grid.titles] == 1
         titles = {loose(cell.text): n for n, cell in reversed(frame.headers.items())}
         name = next((titles[word] for word in NAME_WORDS if word in titles), None)
         is_based = bool(use.base) or not titles.keys().isdisjoint(BASE_WORDS)
@@ -43,7 +46,7 @@ def declarations_in(
             not use.base
             and frame.rows
             and not is_plain
-            and (tables := list(_tables(grid, frame, use, headings)))
+            and (tables := list(_tables(grid, frame, use, is_titled)))
         ):
             declared += tables
         else:
@@ -86,9 +89,7 @@ def _preset(
     return nodes.Preset(row.span, _heading(name, name, cell.span), base, (), cells=cells)
 
 
-def _tables(
-    grid: Grid, frame: Frame, use: nodes.Use, headings: Counter[tuple[Cell, ...]]
-) -> Iterator[nodes.Table]:
+def _tables(grid: Grid, frame: Frame, use: nodes.Use, is_titled: bool) -> Iterator[nodes.Table]:
     """One for each column of results."""
     numbers = frame.roll_columns(lambda _: False)
     if (weights := frame.weight_column(lambda _: False)) is not None:
@@ -96,7 +97,7 @@ def _tables(
     results = [n for n in frame.columns if n not in numbers]
     if not numbers and len(results) > 1:
         return
-    title = _title(grid, frame, results, headings)
+    title = _title(grid, frame, results, is_titled)
     for column in results:
         header = frame.headers.get(column) if len(results) > 1 else None
         label = f"{title.text}: {header.text}" if header else title.text
@@ -106,11 +107,9 @@ def _tables(
         yield nodes.Table(heading.span, heading, (), None, None, (), origin=origin)
 
 
-def _title(
-    grid: Grid, frame: Frame, results: list[int], headings: Counter[tuple[Cell, ...]]
-) -> Cell:
+def _title(grid: Grid, frame: Frame, results: list[int], is_titled: bool) -> Cell:
     """Its own heading, else its caption, else the header of its results, else the file's name."""
-    choices = [grid.titles[-1]] if grid.titles and headings[grid.titles] == 1 else []
+    choices = [grid.titles[-1]] if grid.titles and is_titled else []
     choices += [grid.caption] if grid.caption else []
     if len(results) == 1 and results[0] in frame.headers:
         choices.append(frame.headers[results[0]])

@@ -70,7 +70,8 @@ def heads_rolls(text: str) -> bool:
 
 
 def without_dice(heading: str) -> str:
-    """`Omens (d100)` and `d6 Omens` are both `Omens`."""
-    bare = re.sub(_DICE.pattern, "", heading, flags=re.IGNORECASE)
+    """`Omens (d100)`, `d6 Omens` and `Table 4-2: Omens` are all `Omens`."""
+    bare = re.sub(r"^table [0-9][-–.0-9]*:? (?=\S)", "", heading, flags=re.IGNORECASE)
+    bare = re.sub(_DICE.pattern, "", bare, flags=re.IGNORECASE)
     bare = re.sub(r"\(\s*(?:roll)?\s*\)|\[\s*\]", "", bare, flags=re.IGNORECASE)
     return " ".join(bare.split()).strip(" :,-–—")

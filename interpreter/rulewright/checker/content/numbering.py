@@ -87,9 +87,7 @@ class Numbering:
         ends = [end for row in covered for stretch in row for end in stretch if end is not None]
         named = self._dice_named(column) or _dice_for(ends, covered)
         if named is None:
-            hint = (
-                f"Write them after the name, as in `table {self.table} on 2d6`, or as the header."
-            )
+            hint = "Write them as the header of this column, such as `2d6`, or after `on`."
             message = "this table does not say which dice it is rolled on"
             raise Problem("content-file", cells[0].span, message, hint)
         self._take_dice(named, as_digits=_are_digits(ends, named))
