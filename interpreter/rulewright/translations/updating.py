@@ -57,7 +57,9 @@ def updated(program: Program, code: str, limits: Limits) -> Update:
         message.locations = [_location(original, file, name) for original in each[:_MOST_ROLES]]
         message.auto_comments = list(dict.fromkeys(o.role for o in each))[:_MOST_ROLES]
         if key[1] in spare:
-            message.auto_comments.append("It may be left empty: another file gives it.")
+            message.auto_comments.append(
+                "It may be left empty: it is in this language, or translated."
+            )
         catalog[message.id] = message
     catalog.obsolete = {(text, context or ""): m for (context, text), m in lost.items()}
     messages = [message for message in catalog if message.id]
