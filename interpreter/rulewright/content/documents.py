@@ -11,6 +11,7 @@ from rulewright.content.spellings import brief, composed
 from rulewright.diagnostics import Source, Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
+from rulewright.nesting import shallow_json
 
 _TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 
@@ -60,9 +61,8 @@ def exact_number(text: str, limits: Limits) -> int | float | str:
 def _json(source: Source, limits: Limits) -> object:
     number = partial(exact_number, limits=limits)
     try:
-        return json.loads(
-            source.text, object_pairs_hook=_Pairs, parse_float=number, parse_int=number
-        )
+        text = shallow_json(source.text, limits)
+        return json.loads(text, object_pairs_hook=_Pairs, parse_float=number, parse_int=number)
     except json.JSONDecodeError as error:
         before, rest = source.text[: error.pos].rstrip(), source.text[error.pos : error.pos + 9]
         at, hint = error.pos, "Look for a missing comma, quote or bracket here or just before."

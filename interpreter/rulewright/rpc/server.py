@@ -12,6 +12,7 @@ from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.models.rpc import METHODS
+from rulewright.nesting import shallow_json
 from rulewright.rpc.methods import Session, problems
 
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
@@ -44,7 +45,8 @@ def _not_json(word: str) -> NoReturn:
 def _reply(session: Session, line: str | bytes, limits: Limits) -> Iterator[str]:
     try:
         text = line.decode() if isinstance(line, bytes) else line
-        request = json.loads(text.removeprefix("\ufeff"), parse_constant=_not_json)
+        text = shallow_json(text.removeprefix("\ufeff"), limits)
+        request = json.loads(text, parse_constant=_not_json)
     except (ValueError, RecursionError) as error:
         problem = error if isinstance(error, ValueError) else "it is nested too deeply"
         yield _error(None, PARSE_ERROR, f"this line is not JSON in UTF-8: {problem}") + "\n"

@@ -205,6 +205,8 @@ def _parse(
         from rulewright.syntax.mistakes import explain
 
         return None, problems + [explain(lexer.source, failure) for failure in failures]
+    # They refer to the context, and would otherwise wait for the garbage collector.
+    run.context.helpers.clear()
     assert isinstance(run.tree, root)
     problems += _depth_problems(run.tree, tokens, lexer.limits)
     sound = all(problem.severity == "warning" for problem in problems)

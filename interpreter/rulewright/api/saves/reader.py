@@ -20,6 +20,7 @@ from rulewright.api.tapes import replay
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.models import saves
+from rulewright.nesting import shallow_json
 from rulewright.values.state import State
 from rulewright.values.text import brief
 
@@ -142,7 +143,9 @@ def _parsed(text: str | bytes, noun: str, limits: Limits) -> object:
     message = f"this {noun} is nested more than {limits.document_nesting} deep"
     too_deep = LimitError("document_nesting", message, "It may be damaged.")
     try:
-        data = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+        if isinstance(text, str):
+            text = shallow_json(text.removeprefix("\ufeff"), limits)
+        data = json.loads(text)
     except RecursionError:
         raise too_deep from None
     except json.JSONDecodeError as error:

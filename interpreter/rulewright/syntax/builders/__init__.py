@@ -51,7 +51,7 @@ class Terminal(lark.Token):
 class Phrase:
     """What Lark makes of a rule, in place of its own tree: the value built, and where it lies."""
 
-    __slots__ = ("context", "height", "parts", "start", "stop", "value")
+    __slots__ = ("context", "height", "helper", "start", "stop", "value")
 
     def __init__(self, rule: str, parts: "list[Phrase | Terminal | None]") -> None:
         present = [part for part in parts if part is not None]
@@ -61,9 +61,10 @@ class Phrase:
         self.stop: int = last.stop
         self.height: int = first.height
         self.context.height = self.height
-        #: Only a helper rule has any: they count as parts of the rule that uses it.
-        self.parts = parts if rule[0] == "_" else None
-        if self.parts:
+        #: Where the context keeps a helper rule's parts. They count as its user's.
+        self.helper = len(self.context.helpers) if rule[0] == "_" else None
+        if self.helper is not None:
+            self.context.helpers.append(parts)
             return
         children = _children(parts)
         if builder := BUILDERS.get(rule.replace("_", "")):
@@ -86,8 +87,8 @@ def _children(parts: list[Phrase | Terminal | None]) -> list[object]:
         if isinstance(part, Terminal):
             if part.type in _KEPT:
                 children.append(Span(part.context.source, part.start, part.stop))
-        elif part and part.parts:
-            pending += reversed(part.parts)
+        elif part and part.helper is not None:
+            pending += reversed(part.context.helpers[part.helper])
         elif part and isinstance(part.value, list):
             children += part.value
         else:

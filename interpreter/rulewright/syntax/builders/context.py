@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.limits import Limits
 from rulewright.syntax.nodes import Expression
 from rulewright.syntax.tokens import over_limit
+
+if TYPE_CHECKING:
+    from rulewright.syntax.builders import Phrase, Terminal
 
 
 @dataclass
@@ -21,6 +25,9 @@ class Context:
     problems: list[Diagnostic] = field(default_factory=list)
     #: How many terminals and phrases lie on the parser's stack.
     height: int = 0
+    #: The parts of each helper rule. Were they its own, a long list would be a chain as deep, and
+    #: freeing that overflows a browser's stack.
+    helpers: "list[list[Phrase | Terminal | None]]" = field(default_factory=list)
 
     def error(
         self, code: str, message: str, span: Span, hint: str, replacement: str | None = None
