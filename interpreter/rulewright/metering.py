@@ -45,7 +45,7 @@ class Meter:
         self.failure: LimitError | None = None
         self._began = self._odds_since = monotonic()
         self._next_reading = self._began + min(_SECONDS_BETWEEN_READINGS, limits.request_seconds)
-        self._processor_began = process_time()
+        self._processor_began: float | None = None
         self._objects_before: int | None = None
         self._objects = self._held = 0
 
@@ -54,6 +54,9 @@ class Meter:
             return
         if self.failure:
             raise self.failure.with_traceback(None)
+        if self._processor_began is None:
+            # Reading the processor's time is a system call, which a short request can do without.
+            self._processor_began = process_time() - _SECONDS_BETWEEN_READINGS
         # Other threads add to the processor's time, and waiting adds to the clock's.
         spent = min(now - self._began, process_time() - self._processor_began)
         if spent - self.odds_seconds > (most := self._most_seconds()):

@@ -28,7 +28,7 @@ def compiled(rules, text):
 
 def simulated(rules, text, generator):
     machine, procedure, returns = compiled(rules, text)
-    return playouts(machine, procedure, returns, [machine.layout.blank_table], generator, RUNS)
+    return playouts(machine, procedure, returns, [machine.layout.blank_table], [(generator, RUNS)])
 
 
 def played(rules, text, generator):
@@ -192,3 +192,51 @@ function all_of_them() -> list of int:
 @pytest.mark.filterwarnings("error")
 def test_small_functions_taken_into_their_callers():
     assert_alike(rulewright.loads(INLINED), "all_of_them()")
+
+
+SEARCHED = """
+kind Hero:
+  stat luck = roll d4 - 1
+  stat tags: list of text
+condition cursed for Hero:
+  stacks
+  modifies luck by -1
+function share(n: int) -> int:
+  return floor(6 / n)
+action tag(who: Hero, word: text):
+  require word not in who.tags else "twice"
+  cost 1 from who.luck
+  add word to who.tags
+function party() -> list of Hero:
+  return all Hero
+action gather():
+  new (roll d4 - 1) Hero
+  for who in party() where roll d3 == 1:
+    grant cursed to who
+"""
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "question",
+    [
+        "any(party() where it.luck > 1)",
+        "count(party() where it.luck > 1) == 0",
+        "count(party() where it.luck > 1) > 1",
+        "every([who.luck > 0 for who in party()])",
+        "any([any(party() where it.luck > who.luck) for who in party()])",
+        "any([(roll d6) > 2 for who in party()]) and (roll d6) > 3",
+        'any(party() where can tag(it, "a")) or any(party() where it has cursed)',
+        "count(party()) > 0 and first(party() sorted by it.luck descending).luck > 1",
+        "count([who.luck for who in party() if who.luck != 1]) >= 1",
+    ],
+)
+def test_a_search_gives_the_answer_and_takes_the_dice_of_the_whole_list(question):
+    asked = f"action ask() -> bool:\n  gather()\n  return {question}\n"
+    assert_alike(rulewright.loads(SEARCHED + asked), "ask()")
+
+
+def test_a_search_does_not_pass_over_an_error_further_on():
+    rules = rulewright.loads(SEARCHED)
+    with pytest.raises(RulewrightError, match="divides by zero"):
+        rules.simulate("any([share(n) > 0 for n in [1, 0]])", 2, jobs=1)

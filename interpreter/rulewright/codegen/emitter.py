@@ -21,7 +21,7 @@ from rulewright.values.state import Value
 
 FILENAME = "<ruleset>"
 
-_ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
+_ARITHMETIC = {"+": ast.Add(), "++": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
 _UNARY = {"not": ast.Not(), "negate": ast.USub()}
 _COMPARISONS = {
     "==": ast.Eq(),
@@ -128,20 +128,21 @@ class Emitter:
         self.begin(procedure)
         parameters = ["s", "x", "d", *map(self.variable, procedure.parameters)]
         # One that calls nothing is charged by its caller.
-        entry = self._steps(procedure.weight, self.name("d")) if procedure.callees else []
+        weight = self.constant(procedure.weight)
+        entry = self._steps(weight, self.name("d")) if procedure.callees else []
         return self.define(procedure.name, parameters, entry + self.body(body))
 
     def _charge(
-        self, owner: ast.expr, counter: str, amount: int, stop: ast.expr, *others: ast.expr
+        self, owner: ast.expr, counter: str, amount: ast.expr, stop: ast.expr, *others: ast.expr
     ) -> list[ast.stmt]:
         """Takes from a counter, and stops the run if it, or one of the others, is under zero."""
         left, held = (self.node(ast.Attribute, owner, counter, use) for use in (_STORE, _LOAD))
         tests = [self.compare(value, "<", self.constant(0)) for value in (held, *others)]
         over = self.node(ast.BoolOp, ast.Or(), tests) if others else tests[0]
-        charge = self.node(ast.AugAssign, left, ast.Sub(), self.constant(amount))
+        charge = self.node(ast.AugAssign, left, ast.Sub(), amount)
         return [charge, self.branch(over, [self.node(ast.Expr, stop)], [])]
 
-    def _steps(self, amount: int, *depth: ast.expr) -> list[ast.stmt]:
+    def _steps(self, amount: ast.expr, *depth: ast.expr) -> list[ast.stmt]:
         stop = self.call(self.host("overrun"), self.name("d"))
         return self._charge(self.name("x"), "steps", amount, stop, *depth)
 
@@ -192,10 +193,13 @@ class Emitter:
             case ir.Call():
                 return self._call(node)
             case ir.Charge():
+                amount = self.constant(node.amount)
+                if node.each:
+                    amount = self.arithmetic(self.value(ir.op("count", node.each)), "*", amount)
                 if node.limit == "steps":
-                    return self._steps(node.amount)
+                    return self._steps(amount)
                 stop = self.call(self.host("overdraw"))
-                return self._charge(self.host("thrower"), "draws_left", node.amount, stop)
+                return self._charge(self.host("thrower"), "draws_left", amount, stop)
             case _:
                 assert_never(node)
 
@@ -303,6 +307,12 @@ class Emitter:
             # Python warns of `is` after a literal.
             case "is_none" if not isinstance(arguments[0], ast.Constant):
                 return self.node(ast.Compare, arguments[0], [ast.Is()], [self.constant(None)])
+            case "holds":
+                return arguments[0]
+            case "new_draft":
+                return self.node(ast.List, [], _LOAD)
+            case "append":
+                return self.call(self.node(ast.Attribute, arguments[0], name, _LOAD), arguments[1])
             case "between":
                 return self.node(ast.Compare, arguments[0], [ast.LtE()] * 2, arguments[1:])
             case "tuple" | "list":

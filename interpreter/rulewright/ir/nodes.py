@@ -230,10 +230,11 @@ class Call(Statement):
 
 
 class Charge(Statement):
-    """Counts work against one of the limits."""
+    """Counts work against one of the limits: the amount, or that much for `each` item."""
 
     limit: Literal["steps", "draws"]
     amount: int
+    each: Var | None = None
 
 
 class Goto(Statement):
@@ -274,6 +275,8 @@ class Procedure:
     is_linked = False
     footprint = PURE
     recursive = False
+    #: What is left of the footprint in a simulation, once the passes have found it.
+    simulated: Footprint | None = None
     #: The steps that one run is charged, apart from its loops and the calls that charge themselves.
     weight = 1
 
@@ -301,7 +304,7 @@ def operands(node: Stmt) -> list[Expr]:
 _DRAWS, _ASKS, _RECORDS = Footprint(draws=True), Footprint(asks=True), Footprint(records=True)
 
 
-def _own_footprint(node: Stmt) -> Footprint:
+def _own_footprint(node: Stmt, simulated: bool) -> Footprint:
     match node:
         case Store():
             return Footprint(node.slot.part, node.slot.part)
@@ -314,7 +317,7 @@ def _own_footprint(node: Stmt) -> Footprint:
         case Note():
             return _RECORDS
         case Call():
-            whole = node.procedure.footprint
+            whole = (simulated and node.procedure.simulated) or node.procedure.footprint
             return whole if node.mode == "plain" else replace(whole, refuses=False)
         case Assign() | Do() | Charge() | If() | Loop() | ForEach():
             return PURE
@@ -324,7 +327,7 @@ def _own_footprint(node: Stmt) -> Footprint:
             assert_never(node)
 
 
-def footprint(code: Iterable[Stmt | Expr]) -> Footprint:
+def footprint(code: Iterable[Stmt | Expr], *, simulated: bool = False) -> Footprint:
     """What some code may do, with the procedures that it calls."""
     found, loaded = {PURE}, set()
     for node in walk(*code):
@@ -333,5 +336,5 @@ def footprint(code: Iterable[Stmt | Expr]) -> Footprint:
         elif type(node) is Load:
             loaded.add(node.slot.part)
         elif isinstance(node, Stmt):
-            found.add(_own_footprint(node))
+            found.add(_own_footprint(node, simulated))
     return reduce(Footprint.__or__, [*found, *map(Footprint, loaded)])

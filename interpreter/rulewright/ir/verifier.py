@@ -30,7 +30,9 @@ def verify(procedure: Procedure, body: Sequence[Stmt]) -> None:
         for region in verifier.regions:
             given = frozenset(filter(None, [*region.carried, region.receives]))
             _require(verifier.block(region.body, given, None) is None, "a region has no end")
-        whole = ir.footprint([*body, *(s for region in verifier.regions for s in region.body)])
+        code = [*body, *(s for region in verifier.regions for s in region.body)]
+        # A simulation calls plainly what can no longer refuse there.
+        whole = ir.footprint(code, simulated=True)
         # Building a list in place leaves a mark that nobody else sees.
         beyond = replace(whole, records=False) | procedure.footprint
         _require(beyond == procedure.footprint, f"its footprint is {whole}")

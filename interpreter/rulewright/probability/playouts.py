@@ -62,40 +62,41 @@ def playouts(
     procedure: Procedure,
     returns: Type,
     state: State,
-    generator: Random,
-    runs: int,
+    batches: Sequence[tuple[Random, int]],
 ) -> Tally:
-    """Each run starts from `state`, with the limits of one action."""
+    """Plays each batch's runs with its generator: from `state`, with the limits of one action."""
     *set_up, last = machine.stages(procedure)
-    player, limits = _Player(machine, generator, looks_inside_rolls(procedure)), machine.limits
+    player, limits = _Player(machine, batches[0][0], looks_inside_rolls(procedure)), machine.limits
     state, arguments = state[:], ()
     try:
-        for stage in set_up if runs else ():
+        for stage in set_up:
             prepare = machine.resolver(stage.procedure, "simulation")
             arguments = prepare(state, player, limits.depth - stage.depth, *arguments)
     except Refused as refusal:
-        return Tally(Counter(), Counter({refusal.message: runs}))
+        return Tally(Counter(), Counter({refusal.message: sum(runs for _, runs in batches)}))
     except (RulewrightError, RecursionError) as error:
         raise locate(error) from None
     resolver, depth = machine.resolver(last.procedure, "simulation"), limits.depth - last.depth
     player.pace()
-    steps, reserve = player.steps, player.reserve
-    thrower, is_plain = player.thrower, returns in (INT, BOOL)
+    steps, reserve, is_plain = player.steps, player.reserve, returns in (INT, BOOL)
     outcomes: dict[Value, int] = {}
     refusals: Counter[str] = Counter()
-    for _ in metering.checked(range(runs)):
-        player.steps, thrower.draws_left = steps, limits.draws
-        if player.used_meter:
-            player.used_meter, player.reserve = None, reserve
-        played = state[:]
-        try:
-            value = resolver(played, player, depth, *arguments)
-        except Refused as refusal:
-            refusals[refusal.message] += 1
-        except (RulewrightError, RecursionError) as error:
-            raise locate(error) from None
-        else:
-            if not is_plain:
-                value = exported(played, returns, value, sequence=tuple)
-            outcomes[value] = outcomes.get(value, 0) + 1
+    for generator, runs in batches:
+        player = _Player(machine, generator, player.needs_terms)
+        player.reserve, thrower = reserve, player.thrower
+        for _ in metering.checked(range(runs)):
+            player.steps, thrower.draws_left = steps, limits.draws
+            if player.used_meter:
+                player.used_meter, player.reserve = None, reserve
+            played = state[:]
+            try:
+                value = resolver(played, player, depth, *arguments)
+            except Refused as refusal:
+                refusals[refusal.message] += 1
+            except (RulewrightError, RecursionError) as error:
+                raise locate(error) from None
+            else:
+                if not is_plain:
+                    value = exported(played, returns, value, sequence=tuple)
+                outcomes[value] = outcomes.get(value, 0) + 1
     return Tally(Counter(outcomes), refusals)

@@ -66,15 +66,10 @@ class _TaskResult(NamedTuple):
 
 def _play(machine: Machine, routine: Routine, schedule: _Schedule, batches: range) -> _TaskResult:
     procedure = machine.procedure(lower.in_fresh_game, routine)
-    total, began = Tally(Counter(), Counter()), perf_counter()
-    for batch in batches:
-        generator = Random(schedule.key + batch)
-        runs = min(schedule.batch, schedule.runs - batch * schedule.batch)
-        state = [machine.layout.blank_table]
-        tally = playouts(machine, procedure, routine.returns, state, generator, runs)
-        total.outcomes.update(tally.outcomes)
-        total.refusals.update(tally.refusals)
-    return _TaskResult(total, len(batches), perf_counter() - began)
+    began, (runs, size, key) = perf_counter(), schedule
+    seeded = [(Random(key + batch), min(size, runs - batch * size)) for batch in batches]
+    tally = playouts(machine, procedure, routine.returns, [machine.layout.blank_table], seeded)
+    return _TaskResult(tally, len(batches), perf_counter() - began)
 
 
 def _pickle_query(subject: Subject) -> bytes | None:

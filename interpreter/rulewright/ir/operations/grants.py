@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Container
+from operator import attrgetter
 
 from rulewright.checker.types import BOOL, INT, NOTHING, TEXT, ListOf
 from rulewright.ir.host import Host
@@ -27,6 +28,8 @@ Lost = tuple[tuple[int, str], ...]
 #: A grant that may end: its holder, its ability's name, itself and the values that it captured.
 _DUE = TupleOf((ENTITY, TEXT, GRANT, DYNAMIC))
 
+_ENDINGS = attrgetter("endings")
+
 operation([TEXT, TEXT, DYNAMIC, INT], ENDING, "ending")(Ending)
 
 
@@ -45,7 +48,7 @@ def _others(held: tuple[Grant, ...], arguments: tuple[Value, ...]) -> tuple[Gran
 def set_grants(state: State, entity: int, slots: AbilitySlots, grants: tuple[Grant, ...]) -> None:
     store(state, entity, slots.grants, grants)
     _index(state, slots.holders, entity, listed=bool(grants))
-    _index(state, TIMED, (entity, slots.ability.name), listed=any(g.endings for g in grants))
+    _index(state, TIMED, (entity, slots.ability.name), listed=any(map(_ENDINGS, grants)))
 
 
 @operation([ENTITY, ListOf(TEXT)], NOTHING, host=True, writes=Part.GRANTS)
@@ -169,10 +172,18 @@ def _timed(
         slots = host.layout.abilities[name]
         grants = state[entity][slots.grants]
         host.steps -= len(grants)
-        if [ending for held in grants for ending in held.endings if ending.subject in subjects]:
+        if _waits_for(grants, subjects):
             found.append((entity, slots, grants))
     host.charge(0)
     return found
+
+
+def _waits_for(grants: tuple[Grant, ...], subjects: Container[str]) -> bool:
+    for held in grants:
+        for ending in held.endings:
+            if ending.subject in subjects:
+                return True
+    return False
 
 
 def _revise(
@@ -186,9 +197,9 @@ def _revise(
     for entity, slots, grants in _timed(state, host, subjects):
         kept = []
         for held in grants:
-            endings = tuple(filter(None, (revised(entity, ending) for ending in held.endings)))
+            endings = tuple([left for old in held.endings if (left := revised(entity, old))])
             if len(endings) == len(held.endings):
-                kept.append(Grant(held.arguments, endings))
+                kept.append(held if endings == held.endings else Grant(held.arguments, endings))
         if tuple(kept) != grants:
             set_grants(state, entity, slots, tuple(kept))
         if len(kept) < len(grants):

@@ -81,9 +81,15 @@ def _bulk(value: Value) -> int:
         return len(value) // 1000
     if not isinstance(value, tuple):
         return 0
-    if value and (type(value[0]) is not int or len(value) < _CHUNK):
-        return len(value) // 2 + sum(map(_bulk, value))
-    return len(value) // 8
+    if len(value) >= _CHUNK and type(value[0]) is int:
+        return len(value) // 8
+    total = len(value) // 2
+    for part in value:
+        if type(part) is str:
+            total += len(part) // 1000
+        elif isinstance(part, (tuple, str)):
+            total += _bulk(part)
+    return total
 
 
 @operation([T], T, host=True)
@@ -266,6 +272,10 @@ def sets(host: Host, values: Items) -> Items:
 def by_key(host: Host, pairs: Items, descending: bool) -> Items:
     if len(pairs) < 2:
         return pairs[0][1:] if pairs else ()
+    if len(pairs) == 2:
+        (first_key, one), (second_key, other) = pairs
+        is_swapped = first_key < second_key if descending else second_key < first_key
+        return (other, one) if is_swapped else (one, other)
     return tuple(map(_ITEM, sorted(charged(host, pairs, 2), key=_KEY, reverse=descending)))
 
 

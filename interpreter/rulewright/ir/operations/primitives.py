@@ -19,7 +19,10 @@ COMPARISONS = {
 operation([INT, INT], INT, "+")(operator.add)
 operation([INT, INT], INT, "-")(operator.sub)
 operation([INT, INT], INT, "*")(operator.mul)
+operation([LIST, LIST], LIST, "++")(operator.concat)
 operation([N], N, "negate")(operator.neg)
+# It stands only where a condition does, so it is written as the value itself.
+operation([DYNAMIC], BOOL, "holds")(operator.truth)
 operation([DYNAMIC], BOOL, "not")(operator.not_)
 operation([DYNAMIC], BOOL, "is_none", folds=True)(lambda value: value is None)
 operation([NUMBER] * 3, BOOL, "between")(lambda low, value, high: low <= value <= high)

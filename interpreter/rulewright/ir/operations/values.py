@@ -67,7 +67,12 @@ def fitting(host: Host, number: Number) -> Number:
 
 
 def _exact(apply: Callable[[Number, Number], Number]) -> Callable[[Host, Number, Number], Number]:
-    return lambda host, left, right: fitting(host, apply(left, right))
+    def exact(host: Host, left: Number, right: Number) -> Number:
+        result = apply(left, right)
+        is_plain = type(result) is int and -host.ceiling < result < host.ceiling
+        return result if is_plain else fitting(host, result)
+
+    return exact
 
 
 for _sign, _apply in (("+", add), ("-", sub), ("*", mul)):

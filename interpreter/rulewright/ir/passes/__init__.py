@@ -4,10 +4,22 @@ Each takes a body and gives another. The procedure itself keeps the body that it
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
-from rulewright.ir.nodes import Body, Procedure
-from rulewright.ir.passes import charges, inlining, modes, pools, shortcuts, texts, trials
+from rulewright.ir.nodes import Body, Procedure, footprint
+from rulewright.ir.passes import (
+    charges,
+    fast_paths,
+    inlining,
+    modes,
+    pools,
+    searches,
+    shortcuts,
+    texts,
+    tidying,
+    trials,
+)
 from rulewright.ir.passes.rewriting import Context
 
 #: "play" asks and records events; "silent" takes default answers and records nothing;
@@ -23,7 +35,7 @@ _SHORTCUTS = (
     shortcuts.skip_undoing,
 )
 PASSES: dict[Mode, tuple[Pass, ...]] = {
-    "play": (*_FIRST, *_SHORTCUTS, shortcuts.inline_checks, modes.build_in_place),
+    "play": (*_FIRST, *_SHORTCUTS, fast_paths.inline_checks, modes.build_in_place),
     "silent": (
         *_FIRST,
         modes.silence,
@@ -37,10 +49,17 @@ PASSES: dict[Mode, tuple[Pass, ...]] = {
         modes.silence,
         trials.answer_trials,
         *_SHORTCUTS,
-        shortcuts.inline_checks,
+        trials.skip_trying,
         modes.build_in_place,
+        searches.unfold_comprehensions,
+        fast_paths.check_sums_once,
+        fast_paths.inline_checks,
         modes.inline_dice,
         inlining.inline_calls,
+        tidying.tidy,
+        searches.search_lists,
+        fast_paths.lists_as_conditions,
+        fast_paths.charge_ahead,
     ),
 }
 
@@ -64,4 +83,7 @@ def prepared(context: Context, mode: Mode) -> Body:
         if (changed := run(body, context)) != body:
             body = observed(procedure, changed)
     procedure.prepared[mode] = body
+    if mode == "simulation":
+        # All that it records is lists of its own, which no caller sees being built.
+        procedure.simulated = replace(footprint(body, simulated=True), records=False)
     return body

@@ -1,14 +1,15 @@
 """Puts a small procedure's body in the place of each call to it.
 
 An error is traced through the calls under way, so a procedure that an author named is taken in
-only if it can raise none. This pass comes last, and takes bodies that have been through the rest.
+only if it can raise none. It takes bodies that have been through every pass.
 """
 
+from copy import copy
 from dataclasses import replace
 
 from rulewright.ir import nodes as ir
-from rulewright.ir.nodes import Body, Const, Expr, Stmt, Var
-from rulewright.ir.passes.rewriting import Context, with_expressions, with_statements
+from rulewright.ir.nodes import Body, Stmt, Var
+from rulewright.ir.passes.rewriting import Context, substituted, with_statements
 from rulewright.syntax.tree import walk
 
 _MOST_NODES = 150
@@ -25,23 +26,14 @@ def inline_calls(body: Body, context: Context) -> Body:
         ending = ir.Return(node.span, ir.NONE)
         if not _is_small(inner, callee) or not (inner := _assigning((*inner, ending), node.target)):
             return (node,)
-        # A local or a constant can stand for a parameter that the callee never sets.
-        changed = {ir.target_of(part) for part in walk(*inner) if isinstance(part, ir.Stmt)}
-        given = dict(zip(callee.parameters, node.arguments, strict=True))
-        same = {p: a for p, a in given.items() if p not in changed and _is_plain(a)}
-        first = [ir.Assign(node.span, p, a) for p, a in given.items() if p not in same]
-
-        def argument(part: Expr) -> Expr:
-            return same.get(part, part) if isinstance(part, Var) else part
-
-        return (*first, *(with_expressions(statement, argument) for statement in inner))
+        given = zip(callee.parameters, node.arguments, strict=True)
+        # Each copy has locals of its own, so that those which are set once stay so.
+        own = {*callee.parameters, *(part for part in walk(*inner) if type(part) is Var)}
+        fresh = {local: copy(local) for local in own - {node.target}}
+        first = [ir.Assign(node.span, fresh[parameter], value) for parameter, value in given]
+        return (*first, *(substituted(statement, fresh) for statement in inner))
 
     return with_statements(body, inlined)
-
-
-def _is_plain(argument: Expr) -> bool:
-    # Python warns of `None[0]`, even where it cannot be reached.
-    return isinstance(argument, Var) or (isinstance(argument, Const) and argument.value is not None)
 
 
 def _is_small(body: Body, procedure: ir.Procedure) -> bool:

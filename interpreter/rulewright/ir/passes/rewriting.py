@@ -54,6 +54,11 @@ def with_expressions(node: N, rule: Callable[[Expr], Expr], *, outside: type = C
     return node if isinstance(node, ir.Statement) else rule(node)  # type: ignore[arg-type,return-value]
 
 
+def substituted(node: N, values: Mapping[Var, Expr]) -> N:
+    """The node with other expressions in the place of some locals."""
+    return with_expressions(node, lambda old: values.get(old, old) if type(old) is Var else old)
+
+
 def with_operations(body: Body, rule: Callable[[ir.Op], Expr], *, outside: type = Const) -> Body:
     def visit(node: Expr) -> Expr:
         return rule(node) if type(node) is ir.Op else node

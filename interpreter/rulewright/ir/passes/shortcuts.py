@@ -2,11 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
-from types import UnionType
 
 from rulewright.checker.program import Kind, Record
-from rulewright.checker.types import INT, ListOf, Type, is_compound
+from rulewright.checker.types import TEXT, ListOf, Type, is_compound
 from rulewright.errors import RulewrightError
 from rulewright.ir import nodes as ir
 from rulewright.ir.layout import KIND
@@ -88,43 +86,6 @@ def skip_undoing(body: Body, context: Context) -> Body:
     return with_statements(body, plain)
 
 
-def inline_checks(body: Body, context: Context) -> Body:
-    """The least of a few numbers, or one that is within its bounds, is not worth a call."""
-    short = 10 ** min(context.host.limits.digits, 9) - 1
-
-    def inlined(node: ir.Op) -> Expr:
-        match node.name, node.arguments:
-            case "clamp", (value, low, high) if _are(_Atom, value, low, high):
-                return ir.IfElse(op("between", low, value, high), value, node, node.type)
-            case "min" | "max", parts if 2 <= len(parts) <= _MOST_UNROLLED:
-                return reduce(
-                    partial(_extreme, "<=" if node.name == "min" else ">=", node.type), parts
-                )
-            case "whole", (ir.Op() as result,) if _are(
-                _Atom | ir.Load | ir.Late, *result.arguments
-            ):
-                kept = Var(INT)
-                is_short = op("between", Const(-short), ir.Named(kept, result, INT), Const(short))
-                return ir.IfElse(is_short, kept, replace(node, arguments=(kept,)), INT)
-        return node
-
-    # Python allows no `:=` in the part of a comprehension that gives its values.
-    return with_operations(body, inlined, outside=ir.Comprehension)
-
-
-def _extreme(sign: str, of: Type, first: Expr, second: Expr) -> Expr:
-    kept = [part if isinstance(part, Const) else Var(of) for part in (first, second)]
-    sides = (
-        ir.Named(k, p, of) if isinstance(k, Var) else k
-        for k, p in zip(kept, (first, second), strict=True)
-    )
-    return ir.IfElse(op(sign, *sides), kept[0], kept[1], of)
-
-
-def _are(sort: type | UnionType, *parts: Expr) -> bool:
-    return all(isinstance(part, sort) for part in parts)
-
-
 def use_types(body: Body, context: Context) -> Body:
     """Where a value's type tells its size, or that it is not none, nothing need look at it."""
 
@@ -135,7 +96,8 @@ def use_types(body: Body, context: Context) -> Body:
         if node.name not in ("weighed", "bounded"):
             return node
         is_list = isinstance(value.type, ListOf)
-        parts = _fixed_parts(item_of(value.type) if is_list else value.type)
+        # Texts are compared far faster than they are counted, and were bounded when listed.
+        parts = _fixed_parts(item_of(value.type) if is_list else value.type, node.name == "weighed")
         if parts is None:
             return node
         if not is_list:
@@ -146,10 +108,10 @@ def use_types(body: Body, context: Context) -> Body:
     return with_operations(body, typed)
 
 
-def _fixed_parts(of: Type) -> int | None:
+def _fixed_parts(of: Type, with_texts: bool) -> int | None:
     """How many values one of this type holds, if they are few and always as many."""
     if not is_compound(of) and parts_of(of) is None:
         return None if of is DYNAMIC else 0
     parts = parts_of(of) if isinstance(of, Record) else None
-    is_flat = parts and len(parts) <= _MOST_PARTS and not any(map(is_compound, parts))
-    return len(parts) if parts and is_flat else None
+    large = [p for p in parts or () if is_compound(p) and not (with_texts and p is TEXT)]
+    return len(parts) if parts and len(parts) <= _MOST_PARTS and not large else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rulewright.checker.types import NEVER, TEXT
 from rulewright.ir import nodes as ir
 from rulewright.ir.nodes import Body, Stmt
-from rulewright.ir.passes.rewriting import Context
+from rulewright.ir.passes.rewriting import Context, with_statements
 
 
 def answer_trials(body: Body, context: Context) -> Body:
@@ -14,6 +14,18 @@ def answer_trials(body: Body, context: Context) -> Body:
         return body
     *lines, ending = _without_refusals(body)
     return (*_without_last_write(tuple(lines)), ending)
+
+
+def skip_trying(body: Body, context: Context) -> Body:
+    """Without its events and its messages, a call may have nothing left to refuse or to undo."""
+
+    def plain(node: Stmt) -> Body:
+        if isinstance(node, ir.Call) and (left := node.procedure.simulated):
+            is_harmless = not left.refuses and (node.mode == "attempt" or not left.writes)
+            node = replace(node, mode="plain") if is_harmless and node.mode != "plain" else node
+        return (node,)
+
+    return with_statements(body, plain)
 
 
 def _without_refusals(body: Body) -> Body:
