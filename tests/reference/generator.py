@@ -220,7 +220,8 @@ class Writer:
         lines = ["let x = 1", "let seen = holdings()"]
         for table in [templates.GRANTS] * 4 + [templates.MOMENTS] * 4:
             lines += [self.one_of(table, scope, 0), "seen += holdings()"]
-        lines.append("return seen + [x, probe(a)]")
+        lines.append("if a has shaken: grants(a, shaken)[-1].level += 1")
+        lines.append("return reversed(seen) + [x, probe(a)]")
         return ["action drill(a: Unit, b: Unit) -> list of int:", *indented(lines)]
 
     def frame(self):

@@ -35,6 +35,7 @@ def nodes():
         abilities = program.all(Ability)
         bodies = [*program.all(Routine), *(a.routine for a in abilities if a.routine)]
         bodies += [trigger for ability in abilities for trigger in ability.triggers]
+        bodies += program.conferrals
         found += [node for each in bodies for node in walk(*each.body)]
     return found
 
