@@ -55,6 +55,8 @@ class Move(_MoveParts):
     #: The lawful values of each parameter that has some: a list, or a `range`. It is no part of
     #: the tuple, which programs unpack.
     values: Mapping[str, Sequence[Exported]] = MappingProxyType({})
+    #: What players call each parameter. It is no part of the tuple either.
+    labels: Mapping[str, str] = MappingProxyType({})
 
 
 def why_not(session: Session, step: Step) -> str | None:
@@ -97,11 +99,13 @@ def _move(session: Session, routine: Routine, role: Parameter | None, entity: in
     label = session.language.label_or_none(routine.ability or routine)
     move = Move(routine.name, label, role.name if role else "", others, reason is None, reason)
     move.values = arguments.shown()
+    move.labels = {p.name: session.language.label(p) for p in routine.parameters}
     return move
 
 
 def move_json(move: Move) -> dict[str, object]:
-    return move._asdict() | {"values": {n: options_json(v) for n, v in move.values.items()}}
+    values = {name: options_json(lawful) for name, lawful in move.values.items()}
+    return move._asdict() | {"values": values, "labels": dict(move.labels)}
 
 
 def _sure_guards(machine: Machine, routine: Routine) -> Procedure:

@@ -151,8 +151,9 @@ class Session:
                 return index
         return self.index(given) if isinstance(given, Reference | str) else None
 
-    def importer(self) -> Importer:
-        return Importer(self.machine, self.visible, self._find_in_play)
+    def importer(self, *, absent_too: bool = False) -> Importer:
+        find = self._find_anyone if absent_too else self._find_in_play
+        return Importer(self.machine, self.visible, find)
 
     def handle(self, index: int) -> Reference:
         return self._handle(self, self.visible[index][NAME])

@@ -129,6 +129,9 @@ class _Viewer:
         language = self._language
         label = language.label_or_none(field)
         data: dict[str, object] = {"form": field.form, "label": label, "secret": field.secret}
+        if field.known_by:
+            key = field.known_by[1]
+            data["key"] = {"name": key.name, "label": language.label(key)}
         read = partial(read_field, self._machine, self._state, entity, field)
         ends: dict[Aspect, object] = {"minimum": field.low, "maximum": field.high}
         try:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rulewright.models.account import Line
+from rulewright.models.account import Line, Named
 from rulewright.models.base import Document, Value
 
 
@@ -229,6 +229,8 @@ class Result(Document):
 class FieldView(Document):
     form: Literal["stat", "counter", "boxes", "ladder", "derived"]
     label: str | None
+    key: Named | None = None
+    """For a field such as `die[wits]`, the label that it is for."""
     secret: bool
     value: Value
     text: str

@@ -172,6 +172,8 @@ class Move(Document):
     reason: str | None
     values: dict[str, LawfulValues]
     """By parameter. Values that cannot be listed, or are secret from the entity, are left out."""
+    labels: dict[str, str]
+    """What players call each parameter."""
 
 
 #: A document that the command of the same name prints, or a character sheet.

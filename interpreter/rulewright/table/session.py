@@ -30,6 +30,8 @@ class Session:
         self.faces: list[int | str] = []
         #: What earlier answers of the same line led to, when a later one was refused.
         self.before_refusal: list[Event] = []
+        #: What the latest events came from: one for each answer given.
+        self.results: list[Result] = []
         #: The lines that made the latest steps, for `undo` to name.
         self._lines: list[str] = []
         self._checkpoint()
@@ -71,11 +73,12 @@ class Session:
 
     def take_defaults(self, who: str | None = None) -> Outcome:
         """Until the action ends or, with `who`, until somebody else is asked."""
-        game, events = self.game, list[Event]()
+        game, events, results = self.game, list[Event](), list[Result]()
 
         def answer_all() -> Result:
             while (question := game.question) and question.who == who:
-                events.extend(game.answer(question.default, keep_open=True).events)
+                results.append(game.answer(question.default, keep_open=True))
+                events.extend(results[-1].events)
             return game.latest
 
         if who is None:
@@ -86,6 +89,9 @@ class Session:
             except Refused:
                 self.before_refusal = events
                 raise
+            finally:
+                self.results = results
+        self.results = []
         return Outcome([])
 
     def play(self, line: str | None, step: Callable[[], object]) -> Outcome:
@@ -108,7 +114,8 @@ class Session:
                 self._checkpoint()
             raise
         self.faces = []
-        events = self.game.latest.events
+        self.results = [self.game.latest]
+        events = self.results[0].events
         if is_idle := not events and before == self.game.view("gm"):
             self.game.undo()
         elif line is not None:

@@ -1,11 +1,12 @@
 """Everything that can be named at the table, as the game stands."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from rulewright.api.ruleset import Game, machine_of
+from rulewright.api.ruleset import Game, machine_of, session_of
 from rulewright.checker import checked
 from rulewright.checker.program import (
     Ability,
@@ -111,6 +112,8 @@ class Vocabulary:
             symbols = [self.typed(symbol) for symbol in value["symbols"]]
             return f"{self.typed(value['die'])} {face_text(symbols, value['number'])}"
         if isinstance(value, dict):
+            if isinstance(of, Record) and (text := self._worded(value, of)):
+                return printable(text)
             if isinstance(name := value.get("name"), str):
                 return printable(language.text(name))
             types = {p.name: p.type for p in of.parameters} if isinstance(of, Record) else {}
@@ -120,6 +123,13 @@ class Vocabulary:
         if isinstance(value, str) and not of:
             return printable(self.label_of(value) or language.text(value))
         return printable(written_in(language, value, of))
+
+    def _worded(self, record: object, of: Record) -> str | None:
+        """In the words of its `shown as` lines."""
+        if of not in self.program.wordings or not self.language.record_text:
+            return None
+        importer = session_of(self.game).importer(absent_too=True)
+        return self.language.record_text(importer.state, of, importer.value(of, record, of.name))
 
     @cached_property
     def view(self) -> Data:
@@ -303,7 +313,9 @@ class Vocabulary:
         """A record without a name goes by any of its parts, in order: `6 spades`."""
         title = self.typed(record, of) if self.language.code else None
         if isinstance(name := record.get("name"), str):
-            return Term(meaning, name, title=title)
+            # `Sword (broken)` can be typed without its brackets.
+            words = " ".join(re.findall(r"\w+", title)) if title else None
+            return Term(meaning, name, (words,), title=title)
         parts = record_words(record)
         labelled = [self.label_of(part) or part for part in parts]
         aliases = [

@@ -21,13 +21,16 @@ def test_the_manuals_transcript_is_what_happens(play, examples):
     assert (run.code, run.err, run.out.splitlines()) == (0, "", shown)
 
 
-def test_the_manuals_lines_all_work(ada, monkeypatch, tmp_path):
+def test_the_manuals_lines_all_work(play, examples, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     cells = re.findall(r"^\| (`.*?) \|", MANUAL, re.M)
     lines = [line for cell in cells for line in re.findall("`(.*?)`", cell)]
-    run = ada(*(each for line in lines for each in (line, "defaults")))
     assert {line.split()[0] for line in lines} >= COMMANDS.keys() - {"help", "defaults"}
-    assert (run.code, run.err) == (0, "")
+    for flags, typed in (["--account"], lines), ([], [line for line in lines if line != "trace"]):
+        (tmp_path / "game.json").unlink(missing_ok=True)
+        script = (each for line in typed for each in (line, "defaults"))
+        run = play(examples / "lantern.rules", "add ada brute", *script, flags=flags)
+        assert (run.code, run.err) == (0, "")
 
 
 @pytest.mark.parametrize(

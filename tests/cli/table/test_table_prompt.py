@@ -80,10 +80,13 @@ def test_ctrl_c_in_the_middle_of_an_answer_keeps_the_question(console, monkeypat
     assert console.game.question.prompt == "How?"
 
 
-def test_a_real_terminal_is_greeted_and_has_history(cafe_file):
+@pytest.mark.parametrize(
+    ("flags", "name"), [(["--trace"], b"Waiter"), ([], "Garçon de café".encode())]
+)
+def test_a_real_terminal_is_greeted_and_has_history(cafe_file, flags, name):
     pty = pytest.importorskip("pty")
     ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "rulewright", "play", cafe_file]
+    command = [sys.executable, "-m", "rulewright", "play", cafe_file, *flags]
     settings = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
 
     def after(wanted, keys):
@@ -96,9 +99,9 @@ def test_a_real_terminal_is_greeted_and_has_history(cafe_file):
     process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=settings)
     try:
         after(b"You can add.*>", b"add waiter\r")
-        after(b"Waiter joins.*>", b"\x1b[A")
+        after(name + b" joins.*>", b"\x1b[A")
         after(b"add waiter", b"\r")
-        after(b"Waiter 2 joins.*>", CTRL_D.encode())
+        after(name + b" 2 joins.*>", CTRL_D.encode())
         assert process.wait(30) == 0
     finally:
         process.kill()

@@ -28,6 +28,8 @@ def configure(parser: Parser) -> None:
         "--allow-loss", "with --save, resume even if part of the game no longer fits the rules"
     )
     parser.add_flag("--seed", "N", "make a new game's dice repeatable", type=int)
+    parser.add_switch("--trace", "show every event in full, and not the account of play")
+    parser.add_switch("--account", "show the account of play, even when reading from a pipe")
     rulesets.add_settings(parser)
     rulesets.add_sheets(parser, "who join a new game")
     rulesets.add_language(parser)
@@ -36,6 +38,8 @@ def configure(parser: Parser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.allow_loss and arguments.save is None:
         arguments.usage_error("--allow-loss is for a saved game: name its file with --save")
+    if arguments.trace and arguments.account:
+        arguments.usage_error("give --trace or --account, not both")
     terminal.no_colour = is_piped = not (sys.stdin and sys.stdin.isatty())
     with ExitStack() as stack:
         name = arguments.save
@@ -54,12 +58,16 @@ def run(arguments: argparse.Namespace) -> int:
 def _set_up(arguments: argparse.Namespace, file: SaveFile | None, is_piped: bool) -> Console:
     load = partial(rulesets.loaded, arguments.ruleset, arguments)
     rules = load()
-    if arguments.lang is None and not is_piped:
+    has_account = arguments.account or not is_piped
+    if arguments.lang is None and has_account:
         # A program may be reading a pipe, so only a person gets the ruleset's own language unasked.
         arguments.lang = code_of(machine_of(rules).program.details.get("language"))
+        # Questions and sheets must use the display names that the account does.
+        arguments.lang = arguments.lang or (None if arguments.trace else "en")
         rules = load() if arguments.lang else rules
     resumed = file.resume(rules, allow_loss=arguments.allow_loss) if file else None
     console = Console(resumed or rules.new_game(seed=arguments.seed), load, None)
+    console.has_account, console.shows_trace = has_account, arguments.trace
     if resumed:
         print_line(Message("Resumed from {file}.", file=arguments.save))
         console.print_losses()

@@ -161,9 +161,10 @@ def _save(console: Console, text: str) -> None:
 
 def _help(console: Console, text: str) -> None:
     vocabulary, language = console.vocabulary, console.vocabulary.language
-    commands = command_terms(language)
+    commands = command_terms(console)
     if not text:
-        print_pairs(_MOVES + [(command.usage, command.summary) for command in COMMANDS.values()])
+        offered = (COMMANDS[term.name] for term in commands.all)
+        print_pairs(_MOVES + [(command.usage, command.summary) for command in offered])
         print_paragraph(Message("Case and accents do not matter. Tab completes a word."), "")
         names = (term.shown for term in commands.all)
         if shared := ", ".join(f"`/{name}`" for name in names if vocabulary.moves.matches(name)):
@@ -187,6 +188,16 @@ def _help(console: Console, text: str) -> None:
     elif not terms:
         topics = Terms([*vocabulary.declarations.all, *commands.all])
         raise RulewrightError(Message("there is no help on `{name}`", name=text), topics.hint(text))
+
+
+def _trace(console: Console, text: str) -> None:
+    console.shows_trace = not console.shows_trace
+    if console.shows_trace:
+        print_line(Message("Every event is shown in full. Type `trace` again to stop."), "dim")
+    else:
+        print_line(Message("The account of play is shown."), "dim")
+    console.tell_again()
+    console.ask()
 
 
 def _quit(console: Console, text: str) -> None:
@@ -276,6 +287,13 @@ _LISTED = (
         Message("keep the game in a new file from now on"),
     ),
     Command(
+        _trace,
+        Keyword("command", "trace"),
+        Message("trace"),
+        Message("switch between the account of play and every event in full"),
+        Message("The last step is shown again."),
+    ),
+    Command(
         _help,
         Keyword("command", "help"),
         Message("help [NAME]"),
@@ -286,9 +304,11 @@ _LISTED = (
 COMMANDS = {str(command.word): command for command in _LISTED}
 
 
-def command_terms(language: Language) -> Terms:
+def command_terms(console: Console) -> Terms:
     """Each goes by its English name, and by all that the language has for it."""
-    words = {name: spellings(language, command.word) for name, command in COMMANDS.items()}
+    language = console.vocabulary.language
+    offered = (name for name in COMMANDS if console.has_account or name != "trace")
+    words = {name: spellings(language, COMMANDS[name].word) for name in offered}
     return Terms(
         Term(name, name, tuple(each), title=each[0] if language.code else None)
         for name, each in words.items()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from rulewright.api.ruleset import Game, Ruleset, session_of
+from rulewright.cli.table.output import print_account
 from rulewright.cli.table.save_file import SaveFile
 from rulewright.cli.terminal import print_events, print_line, worded
 from rulewright.errors import RulewrightError
@@ -15,6 +16,9 @@ class Console(Session):
     def __init__(self, game: Game, load: Callable[[], Ruleset], file: SaveFile | None) -> None:
         super().__init__(game)
         self.load, self.file, self.is_over = load, file, False
+        #: Whether this table gives an account at all, and whether it has been set aside.
+        self.has_account = self.shows_trace = False
+        self._told = Outcome([]), self.results
 
     def save(self) -> None:
         if self.file:
@@ -39,13 +43,24 @@ class Console(Session):
         try:
             self.save()
         finally:
-            print_events(outcome.events)
-            if outcome.value is not None:
-                print_line(self.vocabulary.result_text(outcome.value), "bold")
-            elif outcome.is_idle:
+            self.tell(outcome)
+            if outcome.value is None and outcome.is_idle:
                 print_line(Message("There is nothing to show, and nothing has changed."), "dim")
         self._warn_of_half_a_d100()
         self.ask()
+
+    def tell(self, outcome: Outcome) -> None:
+        self._told = outcome, self.results
+        self.tell_again()
+
+    def tell_again(self) -> None:
+        outcome, results = self._told
+        if self.has_account and not self.shows_trace:
+            print_account(line for result in results for line in result.account)
+            return
+        print_events(outcome.events)
+        if outcome.value is not None:
+            print_line(self.vocabulary.result_text(outcome.value), "bold")
 
     def _warn_of_half_a_d100(self) -> None:
         """What follows a question may need another die, so `70 3` is still two faces there."""
@@ -67,7 +82,8 @@ class Console(Session):
         except RulewrightError:
             events, self.before_refusal = self.before_refusal, []
             self.save()
-            print_events(events)
+            if events:
+                self.tell(Outcome(events))
             raise
         self.show(outcome)
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from rulewright.api.ruleset import machine_of
 from rulewright.cli import terminal
-from rulewright.cli.table.commands import COMMANDS, command_name, command_terms, run_command
+from rulewright.cli.table.commands import command_name, command_terms, run_command
 from rulewright.cli.table.console import Console
 from rulewright.errors import Refused, RulewrightError
 from rulewright.languages import Message
@@ -95,9 +95,9 @@ def _carry_out(console: Console, line: str) -> None:
     if line.startswith("#"):
         return
     head, rest = (*line.removeprefix("/").split(None, 1), "", "")[:2]
-    commands = command_terms(console.vocabulary.language)
+    commands = command_terms(console)
     name = _SYNONYMS.get(head.lower()) or next((t.name for t in commands.matches(head)), key(head))
-    is_command = name in COMMANDS and not _ASSIGNMENT.match(rest)
+    is_command = bool(commands.matches(name)) and not _ASSIGNMENT.match(rest)
     if line.startswith("/"):
         unknown = Message("there is no command called `{name}`", name=name)
         run_command(console, commands.require(name, unknown).meaning, rest)

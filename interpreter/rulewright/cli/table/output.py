@@ -4,14 +4,32 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from rulewright.cli.terminal import Style, print_line, styled, worded
+from rulewright.account.lines import Line, LineKind
+from rulewright.cli.terminal import Style, can_print, print_line, styled, worded
 from rulewright.diagnostics import display_width, printable
 
 _WIDEST, _NARROWEST, _WIDEST_HEADING = 100, 40, 34
+_LINE_STYLES: dict[LineKind, Style] = {
+    "roll": "cyan",
+    "result": "bold",
+    "change": "green",
+    "warning": "yellow",
+    "time": "dim",
+    "cast": "dim",
+}
+_PLAIN_SIGNS = {"→": "->", "—": "-"}
 
 
 def _room() -> int:
     return max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size().columns - 1))
+
+
+def print_account(lines: Iterable[Line]) -> None:
+    """Only what a rule says may break its line: a name must not pass for another line."""
+    signs = {ord(sign): plain for sign, plain in _PLAIN_SIGNS.items() if not can_print(sign)}
+    for line in lines:
+        for text in line.text.split("\n") if line.kind == "say" else [line.text]:
+            print_line(text.translate(signs), _LINE_STYLES.get(line.kind), "  " * (1 + line.depth))
 
 
 def print_paragraph(text: str, indent: str = "  ") -> None:

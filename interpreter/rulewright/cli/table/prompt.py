@@ -27,7 +27,7 @@ class TableCompleter(Completer):
         language = console.vocabulary.language
         self._commands = [
             term._replace(labels=(language.text(COMMANDS[term.name].summary),))
-            for term in command_terms(language).all
+            for term in command_terms(console).all
         ]
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
@@ -61,7 +61,7 @@ class TableCompleter(Completer):
     def _expected(self, before: str) -> list[Term]:
         vocabulary, reader = self._sitting.vocabulary, self._sitting.reader
         words = words_of(re.sub(r"[(\[/]", " ", before))
-        named = command_terms(vocabulary.language).matches(words[0]) if words else []
+        named = command_terms(self._sitting).matches(words[0]) if words else []
         head = named[0].name if named else ""
         if before.strip() == "/":
             return self._commands
