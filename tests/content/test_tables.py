@@ -252,6 +252,7 @@ def test_gaps_and_overlaps_are_reported_in_the_file(folder):
         ('t on d6+d4 from "t.md"', piped("Weight | x", "1 | A", "1 | B"), "cannot be rolled on"),
         ('t from "t.md"', piped("d1 | x", "1 | A | B"), "no header"),
         ('t -> text from "t.md"', "1. A\n2. Roll twice\n", "several results"),
+        ('t(a: int, b: bool) from "t.md"', piped("Level", "1"), "has no results"),
         ('t from "t.csv"', "Sign\nA\nB\n", "could be a header"),
     ],
 )

@@ -20,7 +20,7 @@ from rulewright.checker.content.texts import dice_of, table_named
 from rulewright.checker.conversion import typed
 from rulewright.checker.expansions import extension_at
 from rulewright.checker.program import Routine
-from rulewright.checker.scope import Checker, Scope, Skipped
+from rulewright.checker.scope import Checker, Problem, Scope, Skipped
 from rulewright.checker.signatures import type_of
 from rulewright.checker.types import INT, NUMBER, TEXT, ListOf, Maybe, Type, present
 from rulewright.content.frames import heads_weights
@@ -76,6 +76,9 @@ class _Table:
             for line, cases in keyed:
                 value = self._result(line, columns)
                 rows += [nodes.Row(_span(line, keys, value), keys, value) for keys in cases]
+        if not rows:
+            hint = "Put each row's result beside its key."
+            raise Problem("content-file", self.grid.span, "this table has no results", hint)
         data = [row.value for row in rows if isinstance(row.value, Datum)]
         if not self.returns and all(_is_whole(datum.cell) for datum in data):
             for row in rows:
