@@ -79,7 +79,8 @@ def test_a_waiting_game_is_saved_and_workers_get_the_content(folder):
 def test_content_loads_without_jsonschema_or_readers_that_it_does_not_need(folder):
     folder.write(RULES.replace("omens.md", "omens.json"), {**FILES, "omens.json": '["A", "B"]'})
     script = (
-        "import sys, rulewright; rulewright.load('game.rules')\n"
+        "import sys, rulewright; rulewright.roll('2d6')\n"
+        "assert 'rulewright.content' not in sys.modules; rulewright.load('game.rules')\n"
         "assert not {'jsonschema', 'openpyxl', 'markdown_it'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

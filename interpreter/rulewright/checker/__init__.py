@@ -6,7 +6,6 @@ from pathlib import Path
 from rulewright import metering
 from rulewright.checker import checked, dice, expectations, given, rerolls  # noqa: F401 (this registers them)
 from rulewright.checker.checked import literal
-from rulewright.checker.content import constants  # noqa: F401
 from rulewright.checker.declarations import check_declarations, preset_spawns
 from rulewright.checker.expansions import clashes
 from rulewright.checker.loading import Loader

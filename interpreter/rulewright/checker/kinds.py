@@ -7,7 +7,6 @@ from rulewright import metering
 from rulewright.checker.calls import settable, starting_value
 from rulewright.checker.checked import Variable, literal
 from rulewright.checker.conferrals import declare_conferral
-from rulewright.checker.content.presets import spelt_preset
 from rulewright.checker.conversion import listed, typed
 from rulewright.checker.operators import held_by
 from rulewright.checker.program import Enum, Family, Field, Kind, Option, Preset, flattened
@@ -226,6 +225,8 @@ def _hold(checker: Checker, holder: Kind | Preset, kind: Kind, node: nodes.Holds
 
 def link_preset(checker: Checker, preset: Preset, node: nodes.Preset) -> None:
     if node.cells:
+        from rulewright.checker.content.presets import spelt_preset
+
         node = preset.node = spelt_preset(checker, node)
     base = checker.program.names.get(node.base.text)
     if isinstance(base, Preset):

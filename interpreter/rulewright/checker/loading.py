@@ -1,28 +1,24 @@
 """Reads a ruleset's own file and, through `use` and `from`, the others."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from rulewright import resources
-from rulewright.content.declarations import declarations_in
-from rulewright.content.files import (
-    CONTENT_SUFFIXES,
-    PROSE_SUFFIXES,
-    Content,
-    Target,
-    content_target,
-    is_workbook,
-)
 from rulewright.diagnostics import Diagnostic, Source, Span, closest, suggestion
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
 from rulewright.syntax import nodes, parse_file, read_source
 from rulewright.syntax.sources import read_bytes
 
+if TYPE_CHECKING:
+    from rulewright.content.files import Content, Target
+
 _UNREAD_SUFFIXES = (".xls", ".xlsm", ".ods", ".numbers", ".yaml", ".yml", ".xml", ".html", ".pdf")
-_CONTENT_HINT = f"Save it as one of {', '.join(CONTENT_SUFFIXES)}."
 
 
 class Loader:
@@ -64,7 +60,7 @@ class Loader:
             try:
                 if isinstance(node, nodes.Origin):
                     self._draw(declaration, node, path)
-                elif target := content_target(node.target):
+                elif target := _content_target(node.target):
                     self._use_content(node, target, path)
                 else:
                     self._use(node, source, path)
@@ -108,6 +104,8 @@ class Loader:
             raise RulewrightError(message, hint, code="limit")
 
     def _content(self, target: Target, at: Span, user_path: Path | None) -> Content:
+        from rulewright.content.files import CONTENT_SUFFIXES, Content, is_workbook
+
         path, name = self._beside(target.file, at.source, user_path, CONTENT_SUFFIXES)
         if path not in self._contents:
             opened = self.open_sources.get(path)
@@ -127,13 +125,16 @@ class Loader:
     def _draw(
         self, declaration: nodes.Declaration, origin: nodes.Origin, user_path: Path | None
     ) -> None:
-        if not (target := content_target(origin.target)):
-            raise _bad_use(f'"{origin.target}" is not a file of content', _CONTENT_HINT)
+        if not (target := _content_target(origin.target)):
+            raise _bad_use(f'"{origin.target}" is not a file of content', _content_hint())
         assert isinstance(declaration, nodes.Named)
         names = [declaration.heading.name.text, *filter(None, [declaration.heading.label])]
         origin.grid = self._content(target, origin.span, user_path).one(target.part, names)
 
     def _use_content(self, use: nodes.Use, target: Target, user_path: Path | None) -> None:
+        from rulewright.content.declarations import declarations_in
+        from rulewright.content.files import PROSE_SUFFIXES
+
         if target.file.lower().endswith(".txt"):
             hint = f'Name its table: `table NAME from "{target.file}"`. Rules end in `.rules`.'
             raise _bad_use("`use` does not read plain text, which may hold anything", hint)
@@ -164,7 +165,7 @@ class Loader:
                 return bundled[target].resolve(), target
             hint = f"{suggestion(target, bundled)} A file's name must end in `.rules`."
             if PurePath(target).suffix.lower() in _UNREAD_SUFFIXES:
-                raise _bad_use(f'"{target}" is not a file of rules or of content', _CONTENT_HINT)
+                raise _bad_use(f'"{target}" is not a file of rules or of content', _content_hint())
             if user_path and not closest(target, bundled):
                 hint = f'For a file of your own, write `use "{target}.rules"`.'
             raise _bad_use(f'there is no bundled ruleset called "{target}"', hint)
@@ -207,6 +208,21 @@ def file_named(node: nodes.Declaration) -> nodes.Use | nodes.Origin | None:
         case nodes.Table(origin=origin) | nodes.Option(value=nodes.Origin() as origin):
             return origin
     return None
+
+
+def _content_target(text: str) -> Target | None:
+    """Rulesets that name only other rulesets need not import the readers of content."""
+    if "." not in text or text.endswith(".rules"):
+        return None
+    from rulewright.content.files import content_target
+
+    return content_target(text)
+
+
+def _content_hint() -> str:
+    from rulewright.content.files import CONTENT_SUFFIXES
+
+    return f"Save it as one of {', '.join(CONTENT_SUFFIXES)}."
 
 
 def _as_content(problem: Diagnostic) -> Diagnostic:

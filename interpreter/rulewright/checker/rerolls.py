@@ -2,7 +2,6 @@
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable, literal, local, operation
-from rulewright.checker.content.lexicon import Datum
 from rulewright.checker.conversion import as_text, convert, settled, throw, unified
 from rulewright.checker.expressions import text_of
 from rulewright.checker.operators import comparison
@@ -56,7 +55,8 @@ def rerolled_values(scope: Scope, table: Routine, node: nodes.Table) -> dict[nod
     for row in plain:
         with checker.reporting(row.span):
             value = scope.value(row.value, expected)
-            if several and (isinstance(row.value, Datum) or not isinstance(value.type, ListOf)):
+            is_one = isinstance(expected, ListOf) and expected.accepts(value.type)
+            if several and (is_one or not isinstance(value.type, ListOf)):
                 value = settled(scope, value)
                 value = operation(value.span, ListOf(value.type), "list", value)
             if not expected:

@@ -5,16 +5,15 @@ from itertools import groupby
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable, literal, local, operation
-from rulewright.checker.content.tables import spelt_table
 from rulewright.checker.conversion import as_text, convert, typed, unified
 from rulewright.checker.expressions import text_of
 from rulewright.checker.operators import comparison
 from rulewright.checker.program import Enum, Routine, Row
 from rulewright.checker.rerolls import rerolled_values, rolls_again
-from rulewright.checker.scope import Checker, Problem, Scope, Skipped
+from rulewright.checker.scope import Checker, Problem, Scope, Skipped, checks
 from rulewright.checker.signatures import implied_parameter, parameters_of, type_of
 from rulewright.checker.statements import inferred_type
-from rulewright.checker.types import BOOL, DICE, INT, NEVER
+from rulewright.checker.types import BOOL, DICE, INT, NEVER, Type
 from rulewright.rolling import min_roll
 from rulewright.rolling.recipes import Pool, as_sum
 from rulewright.syntax import nodes
@@ -36,8 +35,18 @@ def declare_lookup(checker: Checker, bands: Enum, node: nodes.Bands) -> None:
     checker.later.append((node.span, fill))
 
 
+@checks(nodes.Origin)
+def _origin(scope: Scope, node: nodes.Origin, expected: Type | None) -> Expression:
+    """A constant's rows in a file. What reads them is imported only by a ruleset that has some."""
+    from rulewright.checker.content.constants import constant_from
+
+    return constant_from(scope, node, expected)
+
+
 def check_table(checker: Checker, table: Routine, node: nodes.Table) -> None:
     if node.origin:
+        from rulewright.checker.content.tables import spelt_table
+
         node = table.node = spelt_table(checker, table, node)
     if node.dice:
         table.dice = typed(Scope(checker, "a table's dice", "read"), node.dice, DICE)

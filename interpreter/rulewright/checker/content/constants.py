@@ -8,7 +8,7 @@ from rulewright.checker.content.lexicon import Datum
 from rulewright.checker.content.records import fields_of
 from rulewright.checker.conversion import typed
 from rulewright.checker.program import Record
-from rulewright.checker.scope import Checker, Problem, Scope, Skipped, checks
+from rulewright.checker.scope import Checker, Problem, Scope, Skipped
 from rulewright.checker.types import ListOf, Type, present
 from rulewright.content.frames import Frame, framed
 from rulewright.content.numbering import heads_rolls
@@ -18,8 +18,7 @@ from rulewright.syntax import nodes
 from rulewright.syntax.grids import Cell, Grid, Line
 
 
-@checks(nodes.Origin)
-def _origin(scope: Scope, node: nodes.Origin, expected: Type | None) -> Expression:
+def constant_from(scope: Scope, node: nodes.Origin, expected: Type | None) -> Expression:
     checker, grid = scope.checker, node.grid
     if grid is None or expected is None:
         raise Skipped  # The loader has said why.
