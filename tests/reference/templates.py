@@ -182,10 +182,11 @@ FRAME = """
 periods turn < round < scene
 option bonus = $choice
 constant sizes = [1, 2, bonus + 1]
-enum Trait: might, wits
+enum Trait: might
+extend enum Trait: wits
 bands Outcome:
   0 or less: miss
-  1..2: hit
+  1 or 2: hit
   3 or more: great
 table damage(margin: int, armoured: bool):
   0..bonus, false: 1
@@ -193,8 +194,9 @@ table damage(margin: int, armoured: bool):
   3 or more, true: margin - 1
 table weather on d3:
   1: 0
-  2..3: roll d2
-  4 or more: 3
+  2..4: roll d2
+extend table weather:
+  4 or 5 or more: 3
 record Card:
   rank: int
   suit: Trait = might
@@ -248,6 +250,8 @@ condition shaken(level: int) for Unit:
     level = max(0, level - 1)
 function halved(n: int, by: int = 2) -> int:
   return floor(n / by)
+override function halved(n: int, by: -99..99 = 2) -> int:
+  return replaced(n, by) + 1
 function as_dice(flat: dice) -> dice:
   return flat
 function shown(n: int, q: number, t: bool, ns: list of int, c: Card) -> text:
@@ -261,7 +265,7 @@ function again(n: int) -> int:
   return again(n - 1) + 2
 function holdings() -> list of int:
   return [n for u in all Unit for n in [u.guard, u.might, stacks(u, dazed), stacks(u, marked)]]
-action pay(who: Unit):
+internal action pay(who: Unit from all Unit):
   require who.hp > 0 else "{who} is down"
   cost 1 from who.grit
   pot += 1
