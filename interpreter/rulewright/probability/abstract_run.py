@@ -185,6 +185,8 @@ class _Runner(Evaluator):
                 self._store(node, facts)
             case ir.Do():
                 return None if self.value(node.value, facts) is NEVER else facts
+            case ir.Draw(how="answer"):
+                facts[node.target] = self._any_answer(node.source, facts)
             case ir.Draw():
                 facts[node.target] = self._drawn(node, facts)
             case ir.Call():
@@ -231,6 +233,12 @@ class _Runner(Evaluator):
         self.may_refuse = refused
         undone = facts | {node.target: ANYTHING}
         return undone if node.mode == "trial" else self.merged(undone, after)
+
+    def _any_answer(self, question: ir.Expr, facts: Facts) -> Abstract:
+        match question:
+            case ir.Op(arguments=(ir.Const(value="one" | "confirm"), _, _, _, options, *_)):
+                return _any_item(self.value(options, facts))
+        return ANYTHING
 
     def _drawn(self, node: ir.Draw, facts: Facts) -> Abstract:
         source = self.value(node.source, facts)

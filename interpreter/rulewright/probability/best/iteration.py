@@ -38,7 +38,8 @@ _MOST_TERMS, _TERMS_A_NODE = 200_000, 60
 
 
 class Aim(NamedTuple):
-    ender: Side
+    #: None if both sides want the same.
+    ender: Side | None
     #: 1 if the ender wants the result high, else -1.
     sign: int
     #: Play that never ends is worth 0 for a chance. For a mean it is worth less than any result.
@@ -72,6 +73,9 @@ class Layers:
         #: Whether every way of playing was followed to its end.
         self.is_whole = all(end in graph.results for end in self.ends)
 
+    def is_cycle(self, members: list[int]) -> bool:
+        return len(members) > 1 or members[0] in self.graph.targets[members[0]]
+
 
 class Worths:
     """With `direction` 0 they are exact. With -1 or 1 they are floats under or over the truth."""
@@ -104,11 +108,10 @@ class Worths:
             worth = unknown if result is None else aim.sign * result
             self.of[end] = Fraction(worth) if self._exact else self._outwards(worth)
         for members in layers.components:
-            first = members[0]
-            if len(members) == 1 and first not in self._graph.targets[first]:
-                self._solve_one(first)
-            else:
+            if layers.is_cycle(members):
                 self._solve_cycle(members)
+            else:
+                self._solve_one(members[0])
 
     @property
     def is_exact(self) -> bool:
@@ -121,7 +124,7 @@ class Worths:
         return rounded
 
     def pick(self, stage: Stage) -> Pick:
-        return max if stage.side is self.aim.ender else min
+        return max if self.aim.ender in (stage.side, None) else min
 
     def given(self, node: int) -> list[Worth]:
         """What each exit of a node's stage is worth."""
@@ -161,10 +164,12 @@ class Worths:
     def _error(self, node: int, worths: list[Worth]) -> float:
         stage = self._stages[node]
         given = worths[: stage.exits]
-        if (largest := max(map(fabs, given))) == inf:
-            largest = max([fabs(worth) for worth in given if worth != -inf], default=0.0)
+        size: Worth = max(map(fabs, given))
+        if size == inf or not (self.aim.is_chance or self.layers.is_whole):
+            # A huge worth that is seldom met is seldom rounded.
+            size = stage.worths([fabs(worth) if worth != -inf else 0 for worth in given], max)[-1]
         gain = max(map(fabs, self._graph.gains.get(node, (0,))))
-        return stage.error * (largest + gain) + _TINY
+        return stage.error * (size + gain) + _TINY
 
     def _solve_one(self, node: int) -> None:
         worths = self._looked_into(node)
@@ -248,9 +253,8 @@ class Worths:
 
     def _iterate(self, policies: dict[int, Policy], nudge: float) -> dict[int, list[Worth]]:
         """Improves the policies in place. Gives the worths inside each stage at the last look."""
-        ender = self.aim.ender
-        enders = [node for node in policies if self._stages[node].side is ender]
-        others = [node for node in policies if self._stages[node].side is not ender]
+        enders = [node for node in policies if self.pick(self._stages[node]) is max]
+        others = [node for node in policies if self.pick(self._stages[node]) is min]
         latest: dict[int, list[Worth]] = {}
 
         def improves(nodes: list[int], sign: int) -> bool:

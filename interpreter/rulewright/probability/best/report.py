@@ -14,7 +14,14 @@ from rulewright.probability.best.abilities import AbilityWorth, ability_worths
 from rulewright.probability.best.review import Mistake, NeverBest, Review
 from rulewright.probability.best.secrets import Secrets
 from rulewright.probability.best.sides import Side, Sides
-from rulewright.probability.best.solving import Endless, Problem, Solution, Unfinished, solve
+from rulewright.probability.best.solving import (
+    Endless,
+    Problem,
+    Solution,
+    Unfinished,
+    made_exact,
+    solve,
+)
 from rulewright.probability.collector import collector_paused
 from rulewright.rolling import Budget
 from rulewright.values.display import fraction_text
@@ -75,12 +82,18 @@ class Interrupted(KeyboardInterrupt):
 def best_of(problem: Problem, budget: Budget) -> Best:
     """A `LimitError` from it carries the bounds reached, and so does Ctrl-C, as `Interrupted`."""
     default: Solution | None = None
+    solution: Solution | None = None
     try:
         with suppress(Endless, Refused):
-            default = solve(problem._replace(sides=Sides(problem.machine.program)), budget)
+            default = solve(
+                problem._replace(sides=Sides(problem.machine.program)), budget, exact=False
+            )
         solution = solve(problem, budget)
+        if default and solution.worths.is_exact:
+            default = made_exact(default, budget)
     except (LimitError, KeyboardInterrupt) as stop:
-        reached = stop.__cause__.solution if isinstance(stop.__cause__, Unfinished) else None
+        cause = stop.__cause__
+        reached = solution or (cause.solution if isinstance(cause, Unfinished) else None)
         partial = _partial(problem, default, reached)
         if isinstance(stop, KeyboardInterrupt):
             raise Interrupted(partial) from None
@@ -135,7 +148,8 @@ def _partial(problem: Problem, default: Solution | None, reached: Solution | Non
         if solution.high is not None and (is_free or raising not in sides):
             highs.append(solution.high)
     low, high = max(lows, default=None), min(highs, default=None)
-    return _unreviewed(problem, low, high, None, default.value if default else None)
+    value = reached.value if reached and reached.problem.sides is problem.sides else None
+    return _unreviewed(problem, low, high, value, default.value if default else None)
 
 
 def notes_on(best: Best) -> tuple[bool, bool, bool]:

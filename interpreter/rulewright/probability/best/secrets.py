@@ -5,9 +5,11 @@ best throughout it, an honest player can do as well, and the figure stands. In d
 taken to be hidden: one that a `secretly` block or a secret field feeds, or that feeds them.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from itertools import chain
 from math import fabs
+from typing import NamedTuple
 
 from rulewright.checker.program import Field, Kind
 from rulewright.codegen.machine import Machine
@@ -24,12 +26,19 @@ from rulewright.probability.best.sides import Side
 from rulewright.rolling import Budget
 from rulewright.syntax.tree import Tree, walk
 from rulewright.values.entities import fields_of, kind_of
-from rulewright.values.state import STARTS, Frozen, Row, Value
+from rulewright.values.state import KIND, RUNNING, STARTS, UNCHECKED, Row, Value
 
 #: What may hold a secret: a local, what a procedure returns, whether a procedure is run (in a
 #: tuple), or one of the two names below.
 Holder = Var | Procedure | tuple[Procedure] | str
 _FIELDS, _GRANTS = "secret fields", "the arguments of conditions"
+
+
+class _Ask(NamedTuple):
+    procedure: Procedure
+    #: What decides whether it is come to.
+    tests: list[Holder]
+    who: Expr
 
 
 class Secrets:
@@ -50,8 +59,9 @@ class Secrets:
 
     def peeking(self, worths: Worths, budget: Budget) -> set[Side]:
         """The sides that may need a secret to play as well as this."""
-        self._follow()
         graph, found = worths.layers.graph, set()
+        self._follow()
+        self._telling = _telling_slots(graph.nodes[0][0].stop) if self._is_place_hidden else {}
         fit: dict[Hashable, set[Value]] = {}
         for number, stage in worths.layers.stages.items():
             if not stage.questions or stage.side in found:
@@ -76,10 +86,14 @@ class Secrets:
         self._feeds: dict[Holder, list[Holder]] = {}
         #: What goes into each holder, leaving out the tests that lead to it.
         self._fed_by: dict[Holder, list[Holder]] = {}
-        #: The locals that stand for another, and what leads to each question, with its chooser.
-        self._same: dict[Expr, Expr] = {}
-        self._asks: dict[Span, list[tuple[list[Holder], Expr]]] = {}
-        #: For each `secretly` block, who else sees it. None stands for the secret fields.
+        sets = Counter(ir.target_of(node) for node in self._nodes if isinstance(node, ir.Stmt))
+        self._set_once = {local for local, count in sets.items() if count == 1}
+        #: The parameters that are never set, under themselves and under each copy of them.
+        self._same: dict[Expr, Expr] = {
+            p: p for procedure in self._procedures for p in procedure.parameters if not sets[p]
+        }
+        self._asks: dict[Span, list[_Ask]] = {}
+        #: For each `secretly` block, the parameter that names who else sees it, if one does.
         self._blocks: dict[Holder, Expr | None] = {_FIELDS: None}
         self._known: set[Var] = {node for node in self._nodes if isinstance(node, Var)}
         for procedure in self._procedures:
@@ -92,7 +106,13 @@ class Secrets:
                 stored = reachable(roots, lambda holder: self._fed_by.get(holder, []))
                 roots = list(filter(_may_be_drawn, stored))
             self._hidden[source] = set(reachable(roots, lambda h: self._feeds.get(h, [])))
-        self._hidden_at: dict[Span | None, tuple[set[Holder], bool]] = {}
+        self._hidden_at = {span: self._hidden_from(span) for span in (None, *self._asks)}
+        #: Whether a secret may decide which of the rules' questions is the one being asked.
+        self._is_place_hidden = any(
+            not self._hidden_at[span].isdisjoint(ask.tests)
+            for span, asks in self._asks.items()
+            for ask in asks
+        )
 
     def _read(self, *parts: Expr) -> list[Holder]:
         found: list[Holder] = []
@@ -123,7 +143,7 @@ class Secrets:
                 if audience is ir.NONE:
                     tests = tests[:-1] if tests[-1] in self._blocks else tests
                 else:
-                    self._blocks[block := Var(audience.type)] = self._same.get(audience, audience)
+                    self._blocks[block := Var(audience.type)] = self._same.get(audience)
                     tests = [*tests, block]
             elif isinstance(node, ir.If):
                 for branch in (node.then, node.otherwise):
@@ -154,49 +174,47 @@ class Secrets:
             self._flow(self._read(node.value), [], _FIELDS)
         elif isinstance(node, ir.Ask) and isinstance(node.question, ir.Op):
             who = node.question.arguments[1]
-            self._asks.setdefault(node.span, []).append((tests, self._same.get(who, who)))
-        elif isinstance(node, ir.Assign) and node.target.fixed and _is_fixed(node.value):
-            self._same[node.target] = self._same.get(node.value, node.value)
+            self._asks.setdefault(node.span, []).append(
+                _Ask(procedure, tests, self._same.get(who, who))
+            )
+        elif isinstance(node, ir.Assign) and node.target in self._set_once:
+            self._same |= {node.target: self._same[node.value]} if node.value in self._same else {}
         if not isinstance(node, ir.Call) and Part.GRANTS in ir.footprint(ir.operands(node)).writes:
             self._flow([], read + tests, _GRANTS)
         if target := ir.target_of(node):
             self._flow(read, tests, target)
 
-    def _hidden_from(self, stop: Stop) -> tuple[set[Holder], bool]:
-        """What its chooser may not see, and whether that may include where in the rules it is."""
-        span = stop.site and stop.site.span
-        if span not in self._hidden_at:
-            asks = self._asks.get(span, []) if span else []
-            hidden: set[Holder] = set()
-            for source, audience in self._blocks.items():
-                is_own = _is_fixed(audience) and len(asks) == 1 and asks[0][1] is audience
-                if not is_own or stop.procedure.recursive:
-                    hidden |= self._hidden[source]
-            is_lost = not asks or any(not hidden.isdisjoint(tests) for tests, _ in asks)
-            self._hidden_at[span] = hidden, is_lost
-        return self._hidden_at[span]
+    def _hidden_from(self, span: Span | None) -> set[Holder]:
+        """What a question's chooser may not see in the procedure that asks it."""
+        asks = self._asks.get(span, []) if span else []
+        hidden: set[Holder] = set()
+        for source, audience in self._blocks.items():
+            fed = self._hidden[source]
+            # A parameter could bring in what an earlier call showed to someone else.
+            if not asks or any(
+                ask.who is not audience or not fed.isdisjoint(ask.procedure.parameters)
+                for ask in asks
+            ):
+                hidden |= fed
+        return hidden
 
     def _seen(self, node: Node) -> Hashable:
         (stop, state, live, (choice, *_)), frames = node
-        hidden, is_lost = self._hidden_from(stop)
-        view = self._view(state, choice.who, hides_grants=_GRANTS in hidden)
         if not choice.who:
             return node
-        if is_lost:
+        view = tuple(self._row(row, entity == choice.who) for entity, row in enumerate(state))
+        if self._is_place_hidden:
             return choice, view
 
-        def shown(at: Stop, values: Iterable[Value]) -> Hashable:
+        def shown(at: Stop, values: Iterable[Value], hidden: set[Holder]) -> Hashable:
             held = zip((at.queues.get(local, local) for local in at.carried), values, strict=True)
             return at, *(value for v, value in held if v in self._known and v not in hidden)
 
-        return choice, view, shown(stop, live), *(shown(at, values) for at, values, _ in frames)
+        own = self._hidden_at.get(stop.site.span if stop.site else None, self._hidden_at[None])
+        callers = (shown(at, values, self._hidden_at[None]) for at, values, _ in frames)
+        return choice, view, shown(stop, live, own), *callers
 
-    def _view(self, state: Frozen, viewer: int, *, hides_grants: bool) -> Frozen:
-        return tuple(
-            self._row(row, entity == viewer, hides_grants) for entity, row in enumerate(state)
-        )
-
-    def _row(self, row: Row, is_own: bool, hides_grants: bool) -> Row:
+    def _row(self, row: Row, is_own: bool) -> Row:
         layout, values = self._layout, list(row)
         kind = kind_of(layout.program, row)
         secret: list[Field] = [f for f in fields_of(layout.program, row) if f.secret]
@@ -207,14 +225,25 @@ class Secrets:
         for deck in () if kind else layout.decks.values():
             for place in (deck.pile, deck.discards):
                 values[place] = len(values[place] or ())
-        for held in layout.abilities.values() if hides_grants else ():
+        for held in layout.abilities.values() if _GRANTS in self._hidden_at[None] else ():
             if held.ability.owner in (kind.lineage if kind else [None]):
                 values[held.grants] = len(values[held.grants] or ())
+        for place in self._telling.get(row[KIND], ()) if self._is_place_hidden else ():
+            values[place] = None
         return tuple(values)
 
 
-def _is_fixed(node: Expr | None) -> bool:
-    return isinstance(node, Var) and node.fixed
+def _telling_slots(start: Stop) -> dict[str | None, set[int]]:
+    """By kind, the places that show where in the rules play is, as slicing blanks them."""
+    found: dict[str | None, set[int]] = {None: {RUNNING, UNCHECKED}}
+    roots = [] if start.is_end else [start.procedure]
+    for procedure in reachable(roots, lambda procedure: procedure.callees):
+        for node in walk(*procedure.body):
+            match node:
+                case ir.Op(name="blank", arguments=(ir.Const(value=blanked),)):
+                    for kind, places in blanked.items():
+                        found.setdefault(kind, set()).update(places)
+    return found
 
 
 def _may_be_drawn(holder: Holder) -> bool:

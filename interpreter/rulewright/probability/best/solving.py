@@ -1,10 +1,11 @@
 """Solves one question of best play within the limits, or says what bounds it reached."""
 
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from fractions import Fraction
-from math import fabs, inf
+from math import fabs, inf, nextafter
 from typing import NamedTuple
 
 from rulewright import metering
@@ -45,6 +46,7 @@ _HUGE = 1_000
 #: Once a limit is passed, this share of the time limit is spent on bounds, and at most so long.
 _OVERTIME, _LONGEST_OVERTIME = 0.1, 3.0
 _DIGITS = 14
+_UNBOUNDED = "has no bound, as a count can be kept growing for ever"
 
 
 class Problem(NamedTuple):
@@ -98,7 +100,7 @@ class Endless(RulewrightError):
 def solve(
     problem: Problem, budget: Budget, *, exact: bool = True, overtime: bool = True
 ) -> Solution:
-    """With `exact`, the bounds are made equal where that takes no more than a few seconds.
+    """With `exact`, the solution is `made_exact`.
 
     With `overtime`, a limit or Ctrl-C has `Unfinished` for its cause.
     """
@@ -112,9 +114,9 @@ def solve(
         mapper = Mapper(machine, plan, problem.sides, method, budget)
         try:
             with collector_paused():
-                solution = _solved(problem, mapper, budget, exact)
+                solution = _solved(problem, mapper, budget)
             if solution.value is not None:
-                return solution
+                break
             if not mapper.is_too_deep or method.reach == machine.limits.depth:
                 raise _shortfall(problem, mapper) from Unfinished(solution)
             method = method._replace(reach=min(2 * method.reach, machine.limits.depth))
@@ -125,7 +127,7 @@ def solve(
         except RecursionError as error:
             raise locate(error) from None
         except Closed:
-            raise _endless("can be made as large as one likes") from None
+            raise _endless(_UNBOUNDED) from None
         except OverflowError:
             raise _endless("takes in results too large to weigh") from None
         except (LimitError, KeyboardInterrupt) as stop:
@@ -134,6 +136,25 @@ def solve(
             raise stop from _in_overtime(problem, mapper.graph)
         finally:
             mapper.ledger.close()
+    return made_exact(solution, budget) if exact else solution
+
+
+def made_exact(solution: Solution, budget: Budget) -> Solution:
+    """With equal bounds, if that takes no more than a few seconds, and time is left."""
+    under, layers = solution.worths, solution.worths.layers
+    if not layers.is_whole or sum(s.size for s in layers.stages.values()) > _EXACT_EFFORT / 4:
+        return solution
+    try:
+        with collector_paused():
+            worths = Worths(layers, under.aim, budget, 0, guide=under, effort=_EXACT_EFFORT)
+    except (TooDear, LimitError):
+        return solution
+    except Closed:
+        raise _endless(_UNBOUNDED) from None
+    except KeyboardInterrupt as stop:
+        raise stop from Unfinished(solution)
+    value = Fraction(under.aim.sign * worths.of[0])
+    return Solution(solution.problem, value, value, value, worths)
 
 
 def _plan(problem: Problem) -> Plan:
@@ -148,7 +169,7 @@ def _plan(problem: Problem) -> Plan:
     return Plan(root, traceable=traceable)
 
 
-def _solved(problem: Problem, mapper: Mapper, budget: Budget, exact: bool) -> Solution:
+def _solved(problem: Problem, mapper: Mapper, budget: Budget) -> Solution:
     mapper.begin(problem.state, problem.arguments, problem.tape, is_chance=problem.is_chance)
     graph, depth, next_look = mapper.graph, 0, _FIRST_LOOK
     while (found := len(graph.nodes)) > len(graph.targets):
@@ -163,33 +184,25 @@ def _solved(problem: Problem, mapper: Mapper, budget: Budget, exact: bool) -> So
     layers = Layers(graph, len(graph.targets), budget)
     if mapper.refusal is not None and not mapper.returns and layers.is_whole:
         raise Refused(mapper.refusal)
-    return _bounded(problem, layers, budget, exact=exact)
+    return _bounded(problem, layers, budget)
 
 
-def _aim(problem: Problem, layers: Layers) -> Aim:
-    high, low = (Side.PLAYERS, Side.OPPONENTS)[:: -1 if problem.least else 1]
+def _bounded(problem: Problem, layers: Layers, budget: Budget) -> Solution:
+    """For a mean it is up to the players to end play or, if they cannot, to the opponents."""
+    high: Side = Side.OPPONENTS if problem.least else Side.PLAYERS
     if problem.is_chance:
-        return Aim(high, 1, is_chance=True)
-    choosing = {stage.side for stage in layers.stages.values()} - {Side.NOBODY}
-    gains = (gain for node, row in layers.graph.gains.items() if node for gain in row)
-    signs = {gain > 0 for gain in gains if gain}
-    ender = Side.PLAYERS
-    if len(choosing) == 1:
-        (ender,) = choosing
-    elif len(signs) == 1:
-        # The side that a growing count hurts has its own reason to end play.
-        ender = low if True in signs else high
-    return Aim(ender, 1 if ender is high else -1, is_chance=False)
+        return _bounded_for(problem, layers, Aim(high, 1, is_chance=True), budget)
+    choosing = {stage.side for stage in layers.stages.values()}
+    enders = [side for side in Side if side in choosing - {Side.NOBODY}] or [high]
+    *first, last = (Aim(side, 1 if side is high else -1, is_chance=False) for side in enders)
+    for aim in first:
+        with suppress(Endless, Closed):
+            return _bounded_for(problem, layers, aim, budget)
+    return _bounded_for(problem, layers, last, budget)
 
 
-def _bounded(problem: Problem, layers: Layers, budget: Budget, *, exact: bool = False) -> Solution:
-    aim = _aim(problem, layers)
+def _bounded_for(problem: Problem, layers: Layers, aim: Aim, budget: Budget) -> Solution:
     under = Worths(layers, aim, budget, -1, 0 if aim.is_chance else -inf)
-    if layers.is_whole and under.of[0] == -inf:
-        raise _endless("has no value, as play may go on for ever")
-    if exact and layers.is_whole and (worths := _exactly(under, budget)):
-        value = Fraction(aim.sign * worths.of[0])
-        return Solution(problem, value, value, value, worths)
     worths, bounds = under, [under.of[0], inf]
     if aim.is_chance or layers.is_whole:
         near = bounds = [under.of[0], Worths(layers, aim, budget, 1, 1, under).of[0]]
@@ -197,7 +210,15 @@ def _bounded(problem: Problem, layers: Layers, budget: Budget, *, exact: bool = 
         results = layers.graph.results.values()
         huge = _HUGE * (max(map(fabs, results), default=1) + len(layers.stages))
         worths = Worths(layers, aim, budget, -1, -huge)
-        near = [worths.of[0], Worths(layers, aim, budget, -1, huge, worths).of[0]]
+        near = [worths.of[0], Worths(layers, aim, budget, 1, huge, worths).of[0]]
+        if near[1] - near[0] <= _CLOSE * max(1, fabs(near[0])):
+            margin = _unfollowed_part(problem, layers, budget)
+            bounds = [
+                max(bounds[0], nextafter(near[0] - margin, -inf)),
+                nextafter(near[1] + margin, inf),
+            ]
+    if near[0] == -inf:
+        raise _endless("has no value, as play may go on for ever")
     is_close = layers.is_whole or near[1] - near[0] <= _CLOSE * max(1, fabs(near[0]))
     low, high = sorted(aim.sign * bound for bound in bounds)
     middle = _decimal(aim.sign * (near[0] + near[1]) / 2, ROUND_HALF_EVEN) if is_close else None
@@ -208,14 +229,23 @@ def _bounded(problem: Problem, layers: Layers, budget: Budget, *, exact: bool = 
     return Solution(problem, least, most, middle, worths)
 
 
-def _exactly(under: Worths, budget: Budget) -> Worths | None:
-    layers = under.layers
-    if sum(stage.size for stage in layers.stages.values()) < _EXACT_EFFORT / 4:
-        try:
-            return Worths(layers, under.aim, budget, 0, guide=under, effort=_EXACT_EFFORT)
-        except TooDear:
-            pass
-    return None
+def _unfollowed_part(problem: Problem, layers: Layers, budget: Budget) -> float:
+    """The most that what was not followed can move a mean, whatever the answers are."""
+    from rulewright.probability.abstract_run import proved
+
+    graph = layers.graph
+    is_refused = any(graph.nodes[node][0].stop.is_end for node in layers.stages)
+    may_pay_again = graph.gains and any(map(layers.is_cycle, layers.components))
+    if problem.tape is not None or is_refused or may_pay_again:
+        return inf
+    unpaid = copy(layers)
+    unpaid.graph = replace(graph, gains={}, results=dict.fromkeys(graph.results, 0))
+    chance = Fraction(Worths(unpaid, Aim(None, 1, is_chance=True), budget, 1, 1).of[0])
+    root = problem.machine.procedure(with_open_questions, problem.procedure)
+    proof = proved(problem.machine, root, list(problem.state), problem.arguments)
+    paid = sum(max(map(fabs, gains)) for gains in graph.gains.values())
+    # Twice as much, to be well clear of rounding.
+    return 2 * float(proof.result.part_of_mean(chance) + paid * chance)
 
 
 def _decimal(worth: Worth, rounding: str) -> Fraction | None:

@@ -8,6 +8,7 @@ need be chosen in only one order.
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
+from rulewright.checker.types import NEVER
 from rulewright.graphs import reachable
 from rulewright.ir import nodes as ir
 from rulewright.ir.nodes import Expr, Region, Stmt, Var
@@ -15,7 +16,7 @@ from rulewright.syntax.tree import walk
 
 #: How many times a value goes into the result, or None if anything else may be done with it.
 Use = int | None
-#: A local that is left out has the use 0. None is for code that is not yet known to end.
+#: A local that is left out has the use 0. None is for code that is not known to return.
 Uses = dict[Var, Use] | None
 #: The operands of an expression that has some use, each with its own.
 Rule = Callable[[Expr, Use], Sequence[tuple[Expr, Use]] | None]
@@ -125,6 +126,11 @@ class Usage:
                 case ir.Break() | ir.Continue():
                     assert jumps
                     uses = jumps[isinstance(node, ir.Break)]
+                # The test of a `while true`.
+                case ir.If(condition=ir.Op(name="not", arguments=(ir.Const(value=True),))):
+                    uses = self._before(node.otherwise, uses, jumps)
+                case ir.Do() if node.value.type is NEVER:
+                    uses = None
                 case ir.If():
                     then, otherwise = node.then, node.otherwise
                     uses = _either(*(self._before(b, uses, jumps) for b in (then, otherwise)))
