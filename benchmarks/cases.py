@@ -30,7 +30,7 @@ class Case(NamedTuple):
     megabytes: int = 500
     #: The ratio is no goal while our side takes less than this.
     free_seconds: float = 0
-    #: The `Mean` that it counts in.
+    #: The cases that are run under one name, and have a `Mean` if there is one of that name.
     group: str | None = None
     #: With no peer, the chance that the query must come out true, to ten places.
     chance: float | None = None
@@ -76,6 +76,10 @@ def equal_but_for_the_tail(first, second):
     """We report the 1e-12 that is not followed, where Icepool gives it to the last explosion."""
     apart = sum(abs(chance(first, value) - chance(second, value)) for value in {*first, *second})
     return bool(first) and apart <= Fraction(2, 10**12)
+
+
+def close(first, second):
+    return abs(chance(first, "1") - chance(second, "1")) <= Fraction(1, 10**9)
 
 
 def alike_samples(first, second):
@@ -184,6 +188,24 @@ CASES = [
         Side("Storm", "storm", "with_storm.py", ("duel", 100)),
         equal,
         times_as_long=1,
+    ),
+    Case(
+        "pig-hold",
+        "best play in Pig to 100, against holding at 20",
+        ours("pig"),
+        Side("Storm", "storm", "with_storm.py", ("pig", 100)),
+        close,
+        times_as_long=5,
+        group="best",
+    ),
+    Case(
+        "pig-both",
+        "best play by both in Pig to 100",
+        ours("pig", "Bob"),
+        None,
+        None,
+        chance=0.5305927253,
+        group="best",
     ),
     *encounters(),
     Case(

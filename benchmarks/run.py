@@ -128,7 +128,8 @@ def print_row(cells, met=True):
 
 
 def parse_arguments():
-    names = [*MEANS, *(case.name for case in CASES)]
+    groups = dict.fromkeys(case.group for case in CASES if case.group)
+    names = [*groups, *(case.name for case in CASES)]
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="CASE", help=f"any of: {' '.join(names)}")
@@ -172,7 +173,9 @@ def main():
         print_row(cells, met)
         verdicts.append(met)
         # A mean stands only when its whole group has been measured.
-        if case.group and len(timed[case.group]) == sum(c.group == case.group for c in CASES):
+        if case.group in MEANS and len(timed[case.group]) == sum(
+            c.group == case.group for c in CASES
+        ):
             cells, met = judge_mean(MEANS[case.group], timed[case.group])
             print_row(cells, met)
             verdicts.append(met)

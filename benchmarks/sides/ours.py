@@ -49,6 +49,19 @@ def long_duel(health):
     return lambda: rulewright.loads(text).odds("duel(Red, Blue)")
 
 
+def pig(*opponents):
+    """To 100, within the default limits. The default's value and the review are on the clock."""
+    warm_up()
+    text = (RULES / "pig.rules").read_text()
+
+    def work():
+        found = rulewright.loads(text).best("game(Ann, Bob)", players=["Ann"], opponents=opponents)
+        assert found.high - found.low < 1e-10
+        return found.value
+
+    return work
+
+
 def encounters(game, query, times):
     """The query is compiled off the clock."""
     compiled = rulewright.load(game).query(query)
@@ -126,6 +139,8 @@ def answer(result):
         return stopwatch.counts(result)
     if isinstance(result, rulewright.Odds):
         return stopwatch.in_hex(result.outcomes.items())
+    if isinstance(result, Fraction):
+        return stopwatch.in_hex([(False, 1 - result), (True, result)])
     return result
 
 

@@ -1,4 +1,4 @@
-"""Storm's side of the long duel: a model written by hand, built and solved in exact arithmetic."""
+"""Storm's side: models written by hand, built and solved."""
 
 from fractions import Fraction
 from tempfile import NamedTemporaryFile
@@ -13,7 +13,15 @@ def blow(health):
     return " + ".join(["9/20: (turn'=!turn)", *hits])
 
 
+def parsed(model):
+    with NamedTemporaryFile("w", suffix=".pm") as file:
+        file.write(model)
+        file.flush()
+        return stormpy.parse_prism_program(file.name)
+
+
 def duel(health):
+    """In exact arithmetic."""
     model = f"""dtmc
     module duel
       first: [0..{health}] init {health};
@@ -26,14 +34,46 @@ def duel(health):
     """
 
     def work():
-        with NamedTemporaryFile("w", suffix=".pm") as file:
-            file.write(model)
-            file.flush()
-            program = stormpy.parse_prism_program(file.name)
+        program = parsed(model)
         goal = stormpy.parse_properties("P=? [F second=0]", program)
         chain = stormpy.build_model[stormpy.Rational](program, goal)
         solved = stormpy.model_checking(chain, goal[0], only_initial_states=True)
         return solved.get_value(chain.initial_states[0])
+
+    return work
+
+
+def pig(goal):
+    """Ann chooses, and Bob holds at 20. In floats, by a sound method, to within 1e-10."""
+
+    def throw(score):
+        faces = [f"1/6: (points'=min({goal}-{score}, points+{face}))" for face in range(2, 7)]
+        return " + ".join(["1/6: (points'=0) & (turn'=!turn)", *faces])
+
+    playing = f"(turn ? ann : bob) + points < {goal}"
+    model = f"""mdp
+    module pig
+      ann: [0..{goal}] init 0;
+      bob: [0..{goal}] init 0;
+      points: [0..{goal}] init 0;
+      turn: bool init true;
+      [] {playing} & turn -> {throw("ann")};
+      [] {playing} & turn & points>0 -> (ann'=ann+points) & (points'=0) & (turn'=false);
+      [] {playing} & !turn & points<20 -> {throw("bob")};
+      [] {playing} & !turn & points>=20 -> (bob'=bob+points) & (points'=0) & (turn'=true);
+      [] !({playing}) -> true;
+    endmodule
+    """
+
+    def work():
+        program = parsed(model)
+        wins = stormpy.parse_properties(f"Pmax=? [F turn & ann+points>={goal}]", program)
+        game = stormpy.build_model(program, wins)
+        method = stormpy.Environment()
+        method.solver().force_soundness = True
+        method.solver().min_max().precision = stormpy.Rational("1/10000000000")
+        solved = stormpy.model_checking(game, wins[0], only_initial_states=True, environment=method)
+        return solved.get_value(game.initial_states[0])
 
     return work
 
