@@ -267,5 +267,13 @@ CASES = [
         equal,
         times_as_long=3,
     ),
+    Case(
+        "content",
+        "`check` of 300 tables and 1,000 presets in files",
+        ours("content", 300, 1_000, 1),
+        ours("content", 30, 100, 10, title="a tenth as many, ten times"),
+        None,
+        times_as_long=1.5,
+    ),
     Case("games", "10,000 JDR Express games", ours("games", 10_000), None, None, megabytes=200),
 ]

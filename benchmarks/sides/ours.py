@@ -3,10 +3,14 @@
 import time
 import tomllib
 from collections import Counter
+from contextlib import redirect_stderr, redirect_stdout
 from fractions import Fraction
+from io import StringIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import stopwatch
+from content_files import write_ruleset
 
 import rulewright
 
@@ -120,6 +124,27 @@ def crowd(size, times):
         for _ in range(int(times)):
             game.do("attack", attacker=extras[0], target=guard)
         return guard["health"]
+
+    return work
+
+
+def content(tables, presets, times):
+    """Checks content from files, which are written off the clock."""
+    from rulewright.cli import main
+
+    folder = TemporaryDirectory()
+
+    def check():
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            assert main(["check", str(Path(folder.name, "game.rules"))]) == 0
+
+    write_ruleset(Path(folder.name), 1, 1)
+    check()
+    write_ruleset(Path(folder.name), int(tables), int(presets))
+
+    def work():
+        for _ in range(int(times)):
+            check()
 
     return work
 
