@@ -97,6 +97,8 @@ class _Teller:
         #: The moves that have a line with their roll, and those whose `against` is spent.
         self._rolled: set[Call] = set()
         self._aimed: set[Call] = set()
+        #: The moves whose wording has given their result in a new line.
+        self._concluded: set[Call] = set()
         #: The moves in which somebody has made a choice.
         self._asked: set[Call | None] = set()
         self._agenda: list[tuple[int, partial[None]]] = []
@@ -216,7 +218,7 @@ class _Teller:
         outcome = rolls.outcome_of(reader, call, of, value)
         who, move = heads.doer(reader, call), heads.move_of(reader, call)
         if (found := reader.wording(call, "text")) and reads_result(found[0]):
-            if self._openings[call].time >= self._since:
+            if self._openings[call].time >= self._since or call in self._concluded:
                 return
             text = heads.head_of(reader, call)
         elif (_above(call) and not isinstance(of, Enum)) or self._is_said(call, outcome):
@@ -292,11 +294,14 @@ class _Teller:
         outcome = verdict.outcome if verdict and not is_told_later else None
         is_first = bool(call and call not in self._rolled and who == heads.doer(reader, call))
         found = reader.wording(call, "text") if call else None
+        is_headed = call and not self._is_internal(call) and (is_first or (is_sequel and found))
         text = rolls.against(language, dice.text, target) if target else dice.text
-        if outcome and not (is_first and found and reads_result(found[0])):
+        if call and is_headed and found and reads_result(found[0]):
+            self._concluded.update([call] * (time >= self._since))
+        elif outcome:
             text = language.say("{roll}, {outcome}", roll=text, outcome=outcome.label)
         move = heads.move_of(reader, call) if call else None
-        if call and is_first:
+        if call and is_headed:
             head: str | None = heads.head_of(reader, call, target)
             if dice.label and move and dice.label != move.label:
                 head = language.say("{move}, {purpose}", move=head, purpose=dice.label)
