@@ -67,6 +67,45 @@ def test_labels_alone_give_the_target_and_the_outcome(returns, value, told):
     assert said == [f"Ada — try it (Big Bob): 2d6 [3, 4] {told}"]
 
 
+def test_a_contest_a_second_roll_and_a_reroll():
+    game = started("""
+action duel(a: Hero, b: Hero) -> bool:
+  return (roll d6 + a.might) > (roll d6 + b.might)
+action stab(a: Hero, b: Hero):
+  if roll d8 >= b.guard:
+    let damage = roll d4
+    b.health -= damage
+action spot(a: Hero) -> bool:
+  return roll d8 >= a.guard
+rule again:
+  trigger after spot when not result
+  effect:
+    redo
+""")
+    assert texts(played(game, "duel(Ada, Bob)", 4, 1)) == [
+        "Ada — duel (Big Bob): d6 [4] + 2 = 6 against 3, success",
+        "Big Bob — duel: d6 [1] + 2 = 3",
+    ]
+    assert texts(played(game, "stab(Ada, Bob)", 7, 1))[:2] == [
+        "Ada — stab (Big Bob): d8 [7] against Guard 7, reached",
+        "Ada — damage: d4 [1]",
+    ]
+    first, *_, last = texts(played(game, "spot(Ada)", 1, 8))
+    assert (first.split(", ")[-1], last.split(", ")[-1]) == ("not reached", "success")
+
+
+def test_symbol_dice_go_by_their_labels():
+    game = started("""
+enum Mark: crit "Critical hit", evade
+dice Combat of Mark:
+  red "Attack die": blank, crit
+action fire(a: Hero) -> bool:
+  return count(roll 2 * red, crit) > 0
+""")
+    (text,) = texts(played(game, "fire(Ada)", "crit", "blank"))
+    assert text.endswith("Attack die [Critical hit, blank] = 1 Critical hit, success")
+
+
 def test_a_line_has_its_parts_in_french():
     rules = rulewright.load("jdr-express", language="fr")
     game = rules.new_game()

@@ -133,7 +133,7 @@ class Writer:
     def body(self, scope, size, depth, *last):
         """Every body has the locals that the templates' statements change."""
         scope = scope.seeing(int=["x", "y"], ints=["xs"])
-        lines = ["let x = 1", "let y = 0", "let xs = [2, 1]", *self.block(scope, size, depth)]
+        lines = ['let x "X" = 1', "let y = 0", "let xs = [2, 1]", *self.block(scope, size, depth)]
         return indented(lines + [self.filled(line, scope, 1) for line in last])
 
     def effect(self, owned=True, about=""):

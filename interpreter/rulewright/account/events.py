@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from rulewright.account.lines import Change, Line, LineKind, Named
 from rulewright.account.rolls import plain, thrown
-from rulewright.checker.types import ANYONE, ListOf
+from rulewright.checker.types import ANYONE, ListOf, takes_entity
 from rulewright.ir import notes
 from rulewright.languages import Language
 from rulewright.runtime.narration import narrated
@@ -14,7 +14,6 @@ from rulewright.values.export import json_form
 from rulewright.values.state import Row, Value
 
 _KINDS: dict[str, LineKind] = {
-    "action": "move",
     "ability": "move",
     "cancel": "move",
     "redo": "move",
@@ -50,6 +49,16 @@ def line_for(
         dice = thrown(language, note, None, None)
         text = dice.label and language.say("{what}: {news}", what=dice.label, news=dice.text)
         return Line("roll", text or dice.text, dice=dice)
+    if isinstance(note, notes.Action):
+        move = Named(note.action.name, language.label(note.action))
+        given = enumerate(zip(note.action.parameters, note.arguments, strict=True))
+        details = ", ".join(
+            "?" if place in withheld else show(state, parameter.type, value, language)
+            for place, (parameter, value) in given
+            if takes_entity(parameter.type)
+        )
+        text = details and language.say("{move} ({details})", move=move.label, details=details)
+        return Line("move", sentence(text or move.label), move=move)
     entity = note.owner if isinstance(note, notes.Effect) else getattr(note, "entity", None)
     who = named_entity(state, entity, language)
     if isinstance(note, notes.Change):

@@ -79,6 +79,8 @@ class Number(int):
     rolls: tuple[Rolled, ...]
     name: Declared | Variable | None
     margin: Margin | None
+    #: Whose field it was read from.
+    holder = 0
 
     def __new__(
         cls,
@@ -128,7 +130,11 @@ class Rolled:
     note: notes.Roll
     call: Call
     control: Trace
+    #: The first local that holds it, or the first with a label.
     name: Variable | None = None
+    #: Whose field its bonus is, and whether it is what another roll is against.
+    holder: int = 0
+    opposes: bool = False
     meetings: list[Meeting] = field(default_factory=list)
 
 

@@ -69,11 +69,11 @@ def owner_of(reader: Reader, roll: Rolled, meeting: Meeting | None) -> Call | No
 
 
 def purpose_of(
-    reader: Reader, roll: Rolled, meeting: Meeting | None, *, is_only: bool
+    reader: Reader, roll: Rolled, meeting: Meeting | None, *, is_only: bool, is_first: bool
 ) -> str | None:
     """A function's label is needless for the only roll of a move."""
     language = reader.language
-    if roll.name:
+    if roll.name and roll.name.label:
         return label_of(language, roll.name)
     functions = list(takewhile(lambda call: not call.is_move, roll.call.upwards()))[::-1]
     for call in functions:
@@ -87,7 +87,10 @@ def purpose_of(
     for routine in named:
         if routine.word in ("function", "table") and (is_alone or (routine.label and not is_only)):
             return language.label(routine)
-    return None
+    # No catalogue translates the name of a local, so it serves only in the rules' own language.
+    own = reader.machine.program.details.get("language", "en")
+    is_readable = (language.code or "")[:2] == own[:2]
+    return language.label(roll.name) if roll.name and is_readable and not is_first else None
 
 
 def label_of(language: Language, name: Declared | Variable | None) -> str | None:

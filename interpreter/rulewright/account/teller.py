@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from rulewright.account import heads, rolls
-from rulewright.account.events import line_for
+from rulewright.account.events import line_for, named_entity
 from rulewright.account.facts import Call, Meeting, Noted, Rank, Rolled
 from rulewright.account.lines import Line, Named, Outcome, Target
 from rulewright.account.reader import Reader, reads_result
@@ -62,6 +62,7 @@ def _bare(story: Story, start: int, viewers: Owners | None, language: Language) 
         line_for(note, story.state, withheld, language)
         for number, note in enumerate(story.notes)
         if number >= start and not isinstance(note, notes.Audience | notes.Answer)
+        if not (isinstance(note, notes.Action) and note.action.access == "internal")
         if (withheld := _sight(story, number, viewers)) is not None
     ]
 
@@ -132,13 +133,19 @@ class _Teller:
             if (roll := reader.witness.rolled.get(id(each.note)))
         ]
         made = Counter(owner for *_, owner in rolled)
+        last = {owner: roll for _, roll, _, owner in rolled}
+        first = {owner: roll for _, roll, _, owner in reversed(rolled)}
+        redone = {_above(each.call) for each, _ in self._seen if each.note.kind == "redo"}
         met: set[Call | None] = set()
         for each, roll, meeting, owner in rolled:
             is_met = bool(meeting and meeting.rank is not Rank.PART)
             decides = made[owner] == 1 or (is_met and owner not in met)
+            decides = roll is last[owner] if owner in redone else decides
             met.update([owner] * is_met)
             verdict = rolls.verdict_on(reader, roll, meeting, owner, decides=decides)
-            purpose = rolls.purpose_of(reader, roll, meeting, is_only=made[owner] == 1)
+            purpose = rolls.purpose_of(
+                reader, roll, meeting, is_only=made[owner] == 1, is_first=roll is first[owner]
+            )
             tell = partial(self._roll, roll, meeting, owner, purpose, verdict)
             agenda.append((each.time, partial(tell, each.time, is_sequel=False)))
             # A move's result has a line of its own, which needs no dice.
@@ -257,6 +264,8 @@ class _Teller:
         who = next(filter(None, (heads.doer(reader, move) for move in moves)), None)
         if owner not in self._begun:
             return None, who
+        if roll.opposes and roll.holder in heads.entities_of(reader, moves[0])[1:]:
+            return moves[0], named_entity(self._story.state, roll.holder, self._language)
         if (whose := heads.doer(reader, owner)) and who != whose:
             inner = moves[: moves.index(owner)]
             return [move for move in inner if heads.doer(reader, move) == who][-1], who

@@ -87,9 +87,12 @@ class Witness(Tracer):
         self._totals[id(own)] = own, number
         return own
 
-    def _named(self, value: Value, name: Declared) -> Value:
-        number = self.number(value)
-        return value if number is None else self._marked(value, Number(number, (), name))
+    def _named(self, value: Value, name: Declared, holder: int = 0) -> Value:
+        if (number := self.number(value)) is None:
+            return value
+        named = Number(number, (), name)
+        named.holder = holder
+        return self._marked(value, named)
 
     # Where numbers come from
 
@@ -98,7 +101,7 @@ class Witness(Tracer):
         if not (isinstance(subject, Routine | Trigger) and procedure.title) or procedure.is_tried:
             value, trace = super().run(procedure, given, target)
             if isinstance(subject, Field) and procedure.returns is INT:
-                value = self._named(value, subject)
+                value = self._named(value, subject, given[0].value)
             return Traced(value, trace)
         if isinstance(subject, Routine):
             given = [
@@ -123,10 +126,12 @@ class Witness(Tracer):
 
     def assign(self, target: Var, value: Value, trace: Trace) -> None:
         variable = target.variable
-        if variable and variable.label and (number := self.number(value)) is not None:
-            for roll in number.rolls:
-                roll.name = roll.name or variable
-            value = self._marked(value, Number(number, number.rolls, variable, number.margin))
+        if variable and (number := self.number(value)) is not None:
+            for roll in number.rolls if self._is_watching else ():
+                if not roll.name or (variable.label and not roll.name.label):
+                    roll.name = variable
+            if variable.label:
+                value = self._marked(value, Number(number, number.rolls, variable, number.margin))
         super().assign(target, value, trace)
         if variable:
             self.call.values[variable] = self.frames[-1].locals[target]
@@ -134,7 +139,9 @@ class Witness(Tracer):
     def value(self, node: Expr) -> Traced:
         found = super().value(node)
         if node.type is INT and type(node) is ir.Load and node.slot in self._fields:
-            return found._replace(value=self._named(found.value, self._fields[node.slot]))
+            holder = self.frames[-1].locals.get(node.entity) if type(node.entity) is Var else None
+            named = self._named(found.value, self._fields[node.slot], holder.value if holder else 0)
+            return found._replace(value=named)
         if node.type is INT and type(node) is ir.Global and node.option.label:
             return found._replace(value=self._named(found.value, node.option))
         return found
@@ -153,6 +160,7 @@ class Witness(Tracer):
         note, (value, trace) = self.play.notes[-1], self.frames[-1].locals[node.target]
         assert isinstance(note, notes.Roll)
         roll = self.rolled[id(note)] = Rolled(note, self.call, self._control)
+        roll.holder = bonus.holder if type(bonus) is Number else 0
         for call in self.call.upwards():
             if not call.has_rolled:
                 call.has_rolled, call.state = True, self.state[:]
@@ -234,6 +242,8 @@ class Witness(Tracer):
     ) -> None:
         side = 0 if numbers[0].rolls else 1
         number, other, trace = numbers[side], numbers[1 - side], given[side].trace
+        for roll in other.rolls:
+            roll.opposes = True
         comparison = _MIRRORED[node.name] if side else node.name
         is_zero = other == 0 and isinstance(node.arguments[1 - side], ir.Const)
         margin = number.margin
