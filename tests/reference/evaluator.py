@@ -124,7 +124,7 @@ class Evaluator(Moments):
             case c.Throw():
                 dice = value(node.dice)
                 self.draws += 1
-                return self.thrower.throw(dice).roll
+                return self.thrower.throw(dice).roll_with_terms
             case c.Pick(every=False):
                 return self.pick(value(node.values))
             case c.Pick():

@@ -4,10 +4,12 @@ import math
 import operator
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from reference import dice as inside
 from rulewright import Limits, rolling
 
 LIMITS = Limits()
@@ -168,6 +170,7 @@ OPERATIONS = {
     "untick": lambda row, box: Boxes(ordered((*row.free, box)), removed(row.ticked, box)),
     "untick_all": lambda row: Boxes(ordered(row.free + row.ticked), ()),
     # Dice and rolls
+    **inside.OPERATIONS,
     "pool": lambda count, faces: rolling.pool(count, faces, LIMITS),
     "group_dice": lambda members: rolling.group(members, LIMITS),
     "modify_dice": lambda *arguments: rolling.modified(*arguments, LIMITS),
@@ -182,5 +185,5 @@ OPERATIONS = {
     "max_roll": rolling.max_roll,
     **{part: operator.attrgetter(part) for part in ("total", "natural", "dice", "all_dice")},
     "flat_roll": lambda total: rolling.Roll(total, (), (), 0),
-    "with_total": lambda roll, total: rolling.Roll(total, roll.dice, roll.all_dice, roll.natural),
+    "with_total": lambda roll, total: replace(roll, total=total),
 }

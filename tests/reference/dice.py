@@ -1,0 +1,75 @@
+"""Symbol dice, and looking inside dice and rolls, in the plainest Python."""
+
+from functools import reduce
+
+from rulewright import Limits, rolling
+from rulewright.rolling.constructors import symbol_pools
+from rulewright.rolling.recipes import Pool, as_sum
+
+LIMITS = Limits()
+
+
+def only(dice, label, keeps):
+    whole = as_sum(dice)
+    terms = zip(whole.terms, whole.factors, strict=True)
+    kept = [rolling.scale(term, n) for term, n in terms if (term.label == label) == keeps]
+    for n, name in whole.flats:
+        if (name == label) == keeps:
+            flat = rolling.constant(n)
+            kept.append(rolling.labelled(flat, name) if name else flat)
+    return reduce(lambda a, b: rolling.add(a, b, LIMITS), kept, rolling.constant(0))
+
+
+def only_of_roll(roll, label, keeps):
+    parts = tuple(part for part in roll.parts if (part.label == label) == keeps)
+    left_out = sum(part.total for part in roll.parts if part not in parts)
+    total = sum(part.total for part in parts) if keeps else roll.total - left_out
+    kept, every = (
+        tuple(sorted(sum((getattr(part, name) for part in parts), ()), reverse=True))
+        for name in ("dice", "all_dice")
+    )
+    return rolling.Roll(total, kept, every, sum(part.natural for part in parts), parts)
+
+
+def each_die(roll):
+    return tuple(
+        rolling.Roll(n, (n,), (n,), n, (part._replace(total=n, dice=(n,), all_dice=(n,)),))
+        for part in roll.parts
+        for n in part.dice
+    )
+
+
+def sides(dice):
+    pools = [term for term in as_sum(dice).terms if isinstance(term, Pool) and term.count]
+    return max((len(pool.faces) for pool in pools), default=0)
+
+
+def symbol_pool(pool, of):
+    runs = []
+    for name in pool:
+        if runs and runs[-1][0].name == name:
+            runs[-1] = (runs[-1][0], runs[-1][1] + 1)
+        else:
+            runs.append((of.dice[name], 1))
+    return symbol_pools(tuple(runs), LIMITS)
+
+
+def faces_shown(roll, of):
+    return tuple(
+        (part.label, *of.dice[part.label].faces[n])
+        for part in roll.parts
+        for n in sorted(part.dice)
+    )
+
+
+OPERATIONS = {
+    "label_dice": rolling.labelled,
+    "dice_called": only,
+    "dice_sides": sides,
+    "roll_called": only_of_roll,
+    "roll_each_die": each_die,
+    "roll_sides": lambda roll: max((part.sides for part in roll.parts), default=0),
+    "dice_times": lambda dice, times: sum(((die,) * times for die in dice), ()),
+    "symbol_pool": symbol_pool,
+    "faces_shown": faces_shown,
+}
