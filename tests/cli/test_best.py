@@ -39,6 +39,12 @@ def test_a_figure_that_needs_a_secret_is_called_a_bound(cli, examples):
     assert "an upper bound" in cli("best", "three_doors(Ann)", "-r", rules, "--for", "Ann").out
 
 
+def test_play_that_never_ends_is_pointed_out(cli, examples):
+    words = "best", "dither(Ann)", "-r", examples / "best" / "stopping.rules", "--for", "Ann"
+    assert "for ever" in cli(*words, "--least").out
+    assert "for ever" not in cli(*words).out
+
+
 def test_a_limit_shows_the_bounds_reached(pig):
     run = pig("--against", "Bob", "--set", "goal=25", "--limit", "odds_states=300")
     assert (run.code, run.out.startswith("Not finished")) == (1, True)

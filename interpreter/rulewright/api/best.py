@@ -50,7 +50,7 @@ def is_chance(goal: Routine) -> bool:
         message = "best play cannot be asked for on a condition"
         raise RulewrightError(message, hint, goal.given.condition.span, code="wrong-arguments")
     if goal.returns not in (BOOL, INT, NUMBER):
-        message = f"best play needs true, false or a number, not {goal.returns.phrase()}"
+        message = f"this gives {goal.returns.phrase()}, and best play needs true, false or a number"
         hint = "Compare the result with what is wanted, as in `duel(Ann, Bob) == Ann`."
         raise RulewrightError(message, hint, goal.span, code="wrong-arguments")
     return goal.returns is BOOL

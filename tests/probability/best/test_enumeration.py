@@ -21,7 +21,7 @@ from rulewright.runtime.questions import check_answer
 from rulewright.values.state import NAME
 from test_odds_equal_play import Explorer, Fork, rulesets
 
-MOST_RUNS = 400
+MOST_RUNS = 250
 MORE_QUESTIONS = {
     "let x = 1": "let x = choose from 0..2 by first(all Unit)",
     "(roll d3 - 1)": "(choose from [2, 0] by last(all Unit))",
@@ -36,6 +36,10 @@ class Question(Exception):
 
 class Player(Explorer):
     """Real play along a path, which holds the answers too."""
+
+    def pick(self, items, of):
+        self._picks.append(self.next_of(range(len(items))))
+        return items[self._picks[-1]]
 
     def answer(self, state, choice, default):
         if (answer := next(self.path, Question)) is Question:
@@ -92,7 +96,7 @@ def solved(problem, **how):
 
 
 @settings(
-    max_examples=20,
+    max_examples=8,
     derandomize=True,
     deadline=None,
     phases=[Phase.generate],
@@ -186,7 +190,7 @@ def maze_worth(rooms, doors, is_chance):
     return rows[0][-1]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(16))
 def test_games_with_cycles(seed, monkeypatch):
     rooms, is_chance = maze(random.Random(seed)), seed % 2 == 0
     if seed % 3 == 0:

@@ -7,6 +7,7 @@ import pytest
 
 import rulewright
 from rulewright import LimitError, Limits, Refused, RulewrightError
+from rulewright.probability.best import solving
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "best"
 CAST = """
@@ -106,6 +107,13 @@ return 10 - 2 * n
 """
 
 
+def test_defaults_that_run_on_do_not_hold_up_the_answer(monkeypatch):
+    monkeypatch.setattr(solving, "_FIRST_LOOK", 100)
+    body = COUNTING.replace("false, true", "true, false").replace("10 - 2 * n", "n > 2")
+    found = best(body, "bool", limits=Limits(odds_states=500))
+    assert (found.value, found.default) == (pytest.approx(1), None)
+
+
 def test_a_count_that_can_grow_for_ever():
     assert exactly(best(COUNTING)) == 10
     with pytest.raises(RulewrightError, match="no bound"):
@@ -132,7 +140,8 @@ while true:
     assert exactly(best(body, least=True)) == Fraction(216, 75)
 
 
-def test_a_pot_with_no_end_has_close_bounds():
+def test_a_pot_with_no_end_has_close_bounds(monkeypatch):
+    monkeypatch.setattr(solving, "_FIRST_LOOK", 400)
     body = """
 let pot = 0
 while choose from [true, false] by a:

@@ -109,7 +109,8 @@ def _bounds(found: Best, is_chance: bool) -> str:
     low, high, value = found.low, found.high, found.value
     if value is None:
         if is_chance:
-            return percent_between(float(low or 0), float(1 if high is None else high))
+            between = percent_between(float(low or 0), float(1 if high is None else high))
+            return between.replace("any", "0..100%")
         return "unknown" if low is None and high is None else figure_text(Fraction(0), (low, high))
     figure = _figure(value, is_chance)
     if low is None or high is None:
@@ -124,7 +125,7 @@ def _bounds(found: Best, is_chance: bool) -> str:
 
 
 def _print_figures(found: Best, title: str) -> None:
-    is_chance, is_raised, is_lowered = notes_on(found)
+    is_chance, is_raised, is_lowered, may_not_end = notes_on(found)
     print_line(title, "bold")
     print_line(f"  best play  {_bounds(found, is_chance)}")
     if found.default is not None:
@@ -133,12 +134,14 @@ def _print_figures(found: Best, title: str) -> None:
             text += f" ({_gap(abs(gap), is_chance)} {'more' if gap > 0 else 'less'})"
         print_line(text)
     elif found.value is not None:
-        print_line("  defaults   no figure: they are always refused, or may never end")
+        print_line("  defaults   no figure: they are always refused, or do not come to an end")
     if found.sees_secrets:
         bound = "an upper bound" if is_raised else "a lower bound"
         bound = "a bound for neither side" if is_raised and is_lowered else bound
         message = "The best answers may depend on secrets that the chooser cannot see"
         print_line(f"{message}, so this figure is {bound}.", "yellow")
+    if may_not_end:
+        print_line("Play may go on for ever, which counts as false.", "yellow")
     for name in found.unasked:
         print_line(f"{name} is asked nothing that bears on the result.", "yellow")
 
@@ -158,7 +161,7 @@ def _print_review(found: Best) -> None:
         print()
         print_line("Where the defaults lose most", "bold")
     for mistake in found.mistakes:
-        for text in _mistake_lines(mistake, notes_on(found)[0]):
+        for text in _mistake_lines(mistake, notes_on(found).is_chance):
             print_line(text)
     if found.never_best:
         print()
@@ -176,5 +179,5 @@ def _print_abilities(found: Best) -> None:
     names = [f"{each.who}: {each.ability}" for each in found.abilities]
     for name, each in zip(names, found.abilities, strict=True):
         worth = f"not solved: {each.reason}"
-        worth = worth if each.worth is None else _gap(each.worth, notes_on(found)[0])
+        worth = worth if each.worth is None else _gap(each.worth, notes_on(found).is_chance)
         print_line(f"  {name:<{max(map(len, names))}}  {worth}")

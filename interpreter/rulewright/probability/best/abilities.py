@@ -50,7 +50,7 @@ def ability_worths(
             return AbilityWorth(*names, None, late if is_late else str(error.message))
         assert lacking.value is not None
         worth = (value - lacking.value) * (-1 if problem.least else 1)
-        return AbilityWorth(*names, round(float(worth), 10) + 0.0)
+        return AbilityWorth(*names, round(float(worth), 9) + 0.0)
 
     with metering.using(None):
         budget = Budget(replace(machine.limits, odds_seconds=seconds), progress)

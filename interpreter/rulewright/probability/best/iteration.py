@@ -165,7 +165,7 @@ class Worths:
         stage = self._stages[node]
         given = worths[: stage.exits]
         size: Worth = max(map(fabs, given))
-        if size == inf or not (self.aim.is_chance or self.layers.is_whole):
+        if size == inf or not self.layers.is_whole:
             # A huge worth that is seldom met is seldom rounded.
             size = stage.worths([fabs(worth) if worth != -inf else 0 for worth in given], max)[-1]
         gain = max(map(fabs, self._graph.gains.get(node, (0,))))

@@ -2,29 +2,32 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulewright import metering
 from rulewright.checker.program import Preset
-from rulewright.errors import LimitError, Refused
+from rulewright.errors import LimitError, RulewrightError
 from rulewright.probability.best.abilities import AbilityWorth, ability_worths
 from rulewright.probability.best.review import Mistake, NeverBest, Review
 from rulewright.probability.best.secrets import Secrets
 from rulewright.probability.best.sides import Side, Sides
 from rulewright.probability.best.solving import (
-    Endless,
     Problem,
     Solution,
     Unfinished,
-    made_exact,
     solve,
+    spare_time,
 )
 from rulewright.probability.collector import collector_paused
 from rulewright.rolling import Budget
 from rulewright.values.display import fraction_text
+
+#: The share of the time limit that the review and the defaults' figure have, after the solving.
+_SHARE = 0.5
+_FEW_STATES = 20_000
 
 
 @dataclass
@@ -36,7 +39,7 @@ class Best:
     high: Fraction | None
     #: The figure. None only in the `partial` of a `LimitError`, where the bounds are far apart.
     value: Fraction | None
-    #: The figure with default answers, or None if it has none.
+    #: The figure with default answers, or None if it has none or was not found in time.
     default: Fraction | None
     #: Whether it may take a look at what a chooser cannot see, which makes the figure a bound.
     sees_secrets: bool
@@ -48,6 +51,7 @@ class Best:
     _problem: Problem = field(repr=False)
     _peeking: set[Side] = field(repr=False)
     _progress: Callable[[int], object] | None = field(repr=False)
+    _may_not_end: bool = field(default=False, repr=False)
 
     @cached_property
     def abilities(self) -> list[AbilityWorth]:
@@ -81,40 +85,47 @@ class Interrupted(KeyboardInterrupt):
 
 def best_of(problem: Problem, budget: Budget) -> Best:
     """A `LimitError` from it carries the bounds reached, and so does Ctrl-C, as `Interrupted`."""
-    default: Solution | None = None
-    solution: Solution | None = None
+    limits = problem.machine.limits
     try:
-        with suppress(Endless, Refused):
-            default = solve(
-                problem._replace(sides=Sides(problem.machine.program)), budget, exact=False
-            )
         solution = solve(problem, budget)
-        if default and solution.worths.is_exact:
-            default = made_exact(default, budget)
     except (LimitError, KeyboardInterrupt) as stop:
-        cause = stop.__cause__
-        reached = solution or (cause.solution if isinstance(cause, Unfinished) else None)
+        reached = stop.__cause__.solution if isinstance(stop.__cause__, Unfinished) else None
+        with metering.using(None):
+            default = _default(problem, spare_time(limits), budget.states, exact=False)
         partial = _partial(problem, default, reached)
         if isinstance(stop, KeyboardInterrupt):
             raise Interrupted(partial) from None
         stop.partial = partial
         raise stop from None
-    figures = solution.low, solution.high, solution.value, default.value if default else None
-    unasked = [name for name in problem.sides.named if name not in problem.sides.asked]
-    best = _unreviewed(problem, *figures)
-    best.unasked, best._progress = unasked, budget.progress
-    # Reading a solution is quick beside finding it, and must not cost the figure its time.
+    best = _unreviewed(problem, solution.low, solution.high, solution.value, None)
+    best.unasked = [name for name in problem.sides.named if name not in problem.sides.asked]
+    best._progress, states = budget.progress, budget.states
+    # All the rest is quick beside finding the figure, and must not cost the figure its time.
     with metering.using(None), collector_paused():
-        budget = Budget(problem.machine.limits, budget.progress)
+        budget = Budget(replace(limits, odds_seconds=limits.odds_seconds * _SHARE), budget.progress)
         try:
             with suppress(LimitError):
                 best._peeking = peeking(solution, budget)
                 best.sees_secrets = bool(best._peeking)
                 review = Review(solution, budget)
                 best.mistakes, best.never_best = review.mistakes(), review.never_best()
+                best._may_not_end = review.may_not_end()
+            default = _default(problem, budget, states, exact=solution.worths.is_exact)
+            best.default = default.value if default else None
         except KeyboardInterrupt:
             raise Interrupted(best) from None
     return best
+
+
+def _default(problem: Problem, budget: Budget, states: int, *, exact: bool) -> Solution | None:
+    """Defaults may run on where best play stops, so they get few more than its `states`."""
+    most = min(budget.limits.odds_states, _FEW_STATES + 4 * states)
+    budget.limits, budget.states = replace(budget.limits, odds_states=most), 0
+    nobody = problem._replace(sides=Sides(problem.machine.program))
+    try:
+        return solve(nobody, budget, exact=exact, overtime=False)
+    except RulewrightError:
+        return None
 
 
 def peeking(solution: Solution, budget: Budget) -> set[Side]:
@@ -152,7 +163,19 @@ def _partial(problem: Problem, default: Solution | None, reached: Solution | Non
     return _unreviewed(problem, low, high, value, default.value if default else None)
 
 
-def notes_on(best: Best) -> tuple[bool, bool, bool]:
-    """Whether it is a chance, and whether secrets may have raised it, or lowered it."""
+class Notes(NamedTuple):
+    """What else must be known to put the figure into words."""
+
+    is_chance: bool
+    #: Whether a look at secrets may have raised it, or lowered it.
+    is_raised: bool
+    is_lowered: bool
+    may_not_end: bool
+
+
+def notes_on(best: Best) -> Notes:
     raising, lowering = (Side.PLAYERS, Side.OPPONENTS)[:: -1 if best._problem.least else 1]
-    return best._problem.is_chance, raising in best._peeking, lowering in best._peeking
+    peeking = best._peeking
+    return Notes(
+        best._problem.is_chance, raising in peeking, lowering in peeking, best._may_not_end
+    )

@@ -11,6 +11,7 @@ from math import inf
 from operator import itemgetter
 
 from rulewright.diagnostics import Span
+from rulewright.graphs import reachable
 from rulewright.probability.best.graph import Asked, Node
 from rulewright.probability.best.iteration import TIE, Worths
 from rulewright.probability.best.sides import Side
@@ -95,6 +96,19 @@ class Review:
                 if sum(coming.get(number, 0) for number in members) <= enough:
                     break
         return visits
+
+    def may_not_end(self) -> bool:
+        """Whether best play can come to where it is kept from ever ending."""
+        worths = self._worths
+
+        def onward(number: int) -> list[int]:
+            if number in worths.trapped or not (stage := self._layers.stages.get(number)):
+                return []
+            self._budget.check()
+            targets = self._graph.targets[number]
+            return [targets[place] for place, _ in stage.spread(worths.policy(number))]
+
+        return bool(worths.trapped) and not worths.trapped.isdisjoint(reachable([0], onward))
 
     def _slips(self) -> Iterator[tuple[float, float, list[float], int, Asked]]:
         """For each default that loses: its cost, its visits, each answer's loss, and its place."""

@@ -16,6 +16,7 @@ from rulewright.ir.nodes import Procedure
 from rulewright.ir.operations.forgetting import Recalled
 from rulewright.ir.planning.plans import Plan
 from rulewright.ir.planning.slicing import is_opaque
+from rulewright.limits import Limits
 from rulewright.probability.best.equations import Closed
 from rulewright.probability.best.graph import Graph
 from rulewright.probability.best.iteration import Aim, Layers, TooDear, Worths
@@ -44,7 +45,7 @@ _DEEP, _FIRST_LOOK, _GROWTH = 40, 4_000, 4
 #: A mean has settled if results this many times the largest would not move it.
 _HUGE = 1_000
 #: Once a limit is passed, this share of the time limit is spent on bounds, and at most so long.
-_OVERTIME, _LONGEST_OVERTIME = 0.1, 3.0
+_OVERTIME, _LONGEST_OVERTIME = 0.1, 2.0
 _DIGITS = 14
 _UNBOUNDED = "has no bound, as a count can be kept growing for ever"
 
@@ -100,7 +101,7 @@ class Endless(RulewrightError):
 def solve(
     problem: Problem, budget: Budget, *, exact: bool = True, overtime: bool = True
 ) -> Solution:
-    """With `exact`, the solution is `made_exact`.
+    """With `exact`, the bounds are made equal where that takes no more than a few seconds.
 
     With `overtime`, a limit or Ctrl-C has `Unfinished` for its cause.
     """
@@ -136,11 +137,10 @@ def solve(
             raise stop from _in_overtime(problem, mapper.graph)
         finally:
             mapper.ledger.close()
-    return made_exact(solution, budget) if exact else solution
+    return _made_exact(solution, budget) if exact else solution
 
 
-def made_exact(solution: Solution, budget: Budget) -> Solution:
-    """With equal bounds, if that takes no more than a few seconds, and time is left."""
+def _made_exact(solution: Solution, budget: Budget) -> Solution:
     under, layers = solution.worths, solution.worths.layers
     if not layers.is_whole or sum(s.size for s in layers.stages.values()) > _EXACT_EFFORT / 4:
         return solution
@@ -257,13 +257,17 @@ def _decimal(worth: Worth, rounding: str) -> Fraction | None:
     return Fraction(Context(_DIGITS, rounding, Emin=-30).create_decimal_from_float(worth))
 
 
+def spare_time(limits: Limits) -> Budget:
+    """To be used outside the request, which has no time left."""
+    seconds = min(_LONGEST_OVERTIME, _OVERTIME * limits.odds_seconds)
+    return Budget(replace(limits, odds_seconds=seconds))
+
+
 def _in_overtime(problem: Problem, graph: Graph) -> Unfinished | None:
     """The bounds from as many of the nearest nodes as can be solved in a short time."""
-    limits = problem.machine.limits
-    seconds = min(_LONGEST_OVERTIME, _OVERTIME * limits.odds_seconds)
     reached, size = None, 0
     with metering.using(None), collector_paused(), suppress(RulewrightError, Closed, OverflowError):
-        budget = Budget(replace(limits, odds_seconds=seconds))
+        budget = spare_time(problem.machine.limits)
         while size < len(graph.targets):
             size = min(len(graph.targets), _GROWTH * size or 250)
             reached = Unfinished(_bounded(problem, Layers(graph, size, budget), budget))
