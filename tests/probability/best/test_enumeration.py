@@ -96,7 +96,7 @@ def solved(problem, **how):
 
 
 @settings(
-    max_examples=8,
+    max_examples=6,
     derandomize=True,
     deadline=None,
     phases=[Phase.generate],

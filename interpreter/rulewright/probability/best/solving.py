@@ -171,13 +171,15 @@ def _plan(problem: Problem) -> Plan:
 
 def _solved(problem: Problem, mapper: Mapper, budget: Budget) -> Solution:
     mapper.begin(problem.state, problem.arguments, problem.tape, is_chance=problem.is_chance)
-    graph, depth, next_look = mapper.graph, 0, _FIRST_LOOK
+    graph, depth, next_look, has_settled = mapper.graph, 0, _FIRST_LOOK, False
     while (found := len(graph.nodes)) > len(graph.targets):
         if (depth := depth + 1) > _DEEP and found > next_look:
             next_look = found * _GROWTH
             solution = _bounded(problem, Layers(graph, len(graph.targets), budget), budget)
-            if solution.value is not None:
+            # A mean's proven bounds close later than its figure settles, so they get one more look.
+            if solution.value is not None and (has_settled or not _may_close(solution)):
                 return solution
+            has_settled = solution.value is not None
         while len(graph.targets) < found:
             mapper.expand()
             budget.check(len(graph.nodes))
@@ -185,6 +187,11 @@ def _solved(problem: Problem, mapper: Mapper, budget: Budget) -> Solution:
     if mapper.refusal is not None and not mapper.returns and layers.is_whole:
         raise Refused(mapper.refusal)
     return _bounded(problem, layers, budget)
+
+
+def _may_close(solution: Solution) -> bool:
+    low, high = solution.low, solution.high
+    return low is not None and high is not None and high - low > _CLOSE * max(1, fabs(low))
 
 
 def _bounded(problem: Problem, layers: Layers, budget: Budget) -> Solution:
