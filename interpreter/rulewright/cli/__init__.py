@@ -24,6 +24,8 @@ COMMANDS = {
     "odds": "give the exact odds of dice or of an action",
     "simulate": "estimate odds by playing many times",
     "best": "find what best play is worth, and where the defaults fall short of it",
+    "tune": "find the setting that brings a chance or a mean nearest a target",
+    "diff": "show what a change to the rules does to the odds, to house rules and to saves",
     "charts": "draw the charts that a ruleset declares",
     "play": "play a ruleset at a table in the terminal",
     "describe": "list what a ruleset declares, or the bundled rulesets",

@@ -21,14 +21,14 @@ from rulewright.studies.distributions import Distribution
 from rulewright.studies.variations import variation
 
 
-def _variation(text: str) -> tuple[str, list[str]]:
+def varied(text: str) -> tuple[str, list[str]]:
     try:
         return variation(text)
     except RulewrightError as error:
         raise argparse.ArgumentTypeError(error.message) from None
 
 
-def _plot_file(name: str) -> str:
+def plot_file(name: str) -> str:
     """Checked before the work, which may be long."""
     if not name.lower().endswith(".svg"):
         raise argparse.ArgumentTypeError(f"a plot is an SVG file, so {name!r} must end in .svg")
@@ -45,9 +45,9 @@ def configure(parser: Parser) -> None:
     vary = "try each value (or a,b,c) for an option, a field or a name in the query"
     then = 'measure this once the query has run, such as "Brute.health"'
     count = "measure how often a period starts, an action is done or an ability takes effect"
-    parser.add_repeatable("--vary", "NAME=1..5", vary, type=_variation)
+    parser.add_repeatable("--vary", "NAME=1..5", vary, type=varied)
     starts = "try each starting value for a preset's field, in every copy of it"
-    parser.add_repeatable("--vary-preset", "Orc.health=1..5", starts, type=_variation)
+    parser.add_repeatable("--vary-preset", "Orc.health=1..5", starts, type=varied)
     parser.add_repeatable("--then", "VALUE", then)
     parser.add_repeatable("--count", "NAME", count)
     sums = parser.add_mutually_exclusive_group()
@@ -59,7 +59,7 @@ def configure(parser: Parser) -> None:
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print JSON")
     formats.add_argument("--csv", action="store_true", help="print a table for a spreadsheet")
-    parser.add_flag("--plot", "FILE.svg", "also draw a chart in this file", type=_plot_file)
+    parser.add_flag("--plot", "FILE.svg", "also draw a chart in this file", type=plot_file)
 
 
 def _show(results: list[Distribution], arguments: argparse.Namespace) -> None:

@@ -8,6 +8,7 @@ from rulewright.charts import MOST_SERIES, Chart, Series, svg
 from rulewright.checker.types import BOOL
 from rulewright.languages import Message
 from rulewright.probability.figures import is_sharp
+from rulewright.probability.summaries import as_float
 from rulewright.studies.distributions import (
     RUNNING_WORDS,
     Comparison,
@@ -17,6 +18,7 @@ from rulewright.studies.distributions import (
     comparisons,
     rows_of,
 )
+from rulewright.studies.tuning import Tuning
 
 #: Several cases that would need more bars than this are drawn as lines.
 _MOST_BARS = 40
@@ -109,6 +111,23 @@ def _charts(group: Comparison, running: Running) -> Iterator[Chart]:
     else:
         for start in range(0, len(results), MOST_SERIES):
             yield _outcomes(group, Comparison(results[start : start + MOST_SERIES]), running)
+
+
+def tuning_plot(tuning: Tuning, title: str) -> str:
+    """Every value that was tried beside the target, with the margins of any estimates."""
+    trials = tuning.trials
+    lines = {
+        "reached": [trial.figure for trial in trials],
+        "target": [tuning.target] * len(trials),
+    }
+    if any(trial.runs for trial in trials):
+        lines["low margin"], lines["high margin"] = map(
+            list, zip(*(t.margins for t in trials), strict=True)
+        )
+    series = [Series(name, list(map(as_float, figures))) for name, figures in lines.items()]
+    labels, what = [trial.value for trial in trials], "chance" if tuning.is_chance else "mean"
+    chart = Chart(labels, series, "lines", title, tuning.name, what, tuning.is_chance)
+    return svg(chart, standalone=True) + "\n"
 
 
 def plot(results: Sequence[Distribution], *, running: Running = None) -> str:
