@@ -24,6 +24,10 @@ if TYPE_CHECKING:
     from rulewright.api.ruleset import load as load
     from rulewright.api.ruleset import loads as loads
     from rulewright.api.saves import LossError as LossError
+    from rulewright.api.sources import check as check
+    from rulewright.api.sources import check_text as check_text
+    from rulewright.api.sources import format_text as format_text
+    from rulewright.book.hosted import rulebook as rulebook
     from rulewright.diagnostics import Diagnostic as Diagnostic
     from rulewright.errors import CheckError as CheckError
     from rulewright.errors import LimitError as LimitError
@@ -34,6 +38,8 @@ if TYPE_CHECKING:
     from rulewright.probability.odds import Odds as Odds
     from rulewright.probability.simulation import Simulation as Simulation
     from rulewright.runtime.events import Event as Event
+    from rulewright.studies.findings import Findings as Findings
+    from rulewright.studies.findings import study as study
 
 _HOMES = {
     "account.lines": ("Line",),
@@ -44,6 +50,8 @@ _HOMES = {
     "api.results": ("Question", "Result"),
     "api.ruleset": ("Game", "Ruleset", "load", "loads"),
     "api.saves": ("LossError",),
+    "api.sources": ("check", "check_text", "format_text"),
+    "book.hosted": ("rulebook",),
     "diagnostics": ("Diagnostic",),
     "errors": ("CheckError", "LimitError", "Refused", "RulewrightError"),
     "limits": ("Limits",),
@@ -51,6 +59,7 @@ _HOMES = {
     "probability.odds": ("Odds",),
     "probability.simulation": ("Simulation",),
     "runtime.events": ("Event",),
+    "studies.findings": ("Findings", "study"),
 }
 
 __all__ = [
@@ -59,6 +68,7 @@ __all__ = [
     "Diagnostic",
     "Entity",
     "Event",
+    "Findings",
     "Game",
     "LimitError",
     "Limits",
@@ -73,12 +83,17 @@ __all__ = [
     "Ruleset",
     "RulewrightError",
     "Simulation",
+    "check",
+    "check_text",
     "dice",
+    "format_text",
     "load",
     "loads",
     "odds",
     "roll",
+    "rulebook",
     "simulate",
+    "study",
 ]
 
 if not TYPE_CHECKING:

@@ -85,6 +85,23 @@ class Diagnostic:
     def column(self) -> int:
         return self.span.column
 
+    def to_json(self) -> dict[str, object]:
+        """As `schemas/check.schema.json` describes it."""
+        end_line, end_column = self.span.source.position(self.span.end)
+        return {
+            "path": self.path,
+            "line": self.line,
+            "column": self.column,
+            "end_line": end_line,
+            "end_column": end_column,
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.message,
+            "hint": self.hint,
+            "notes": list(self.notes),
+            "replacement": self.replacement,
+        }
+
     def __str__(self) -> str:
         lines = [printable(f"{self.span}: {self.severity}[{self.code}]: {self.message}")]
         lines += underlined(self.span)

@@ -1,6 +1,7 @@
 """Checks what a host gives to `load`: a ruleset's name, its options, its limits and its root."""
 
 import os
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from rulewright.diagnostics import Source, Span, suggestion
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits, fault_in
 from rulewright.syntax import nodes
-from rulewright.values.text import brief, is_writable
+from rulewright.values.text import brief, is_writable, normal
 
 
 def located(ruleset: str | os.PathLike[str]) -> tuple[Path, str]:
@@ -52,6 +53,14 @@ def _is_path(name: str) -> bool:
         return b"\0" not in os.fsencode(name)
     except UnicodeEncodeError:
         return False
+
+
+def settings_of(options: object, limits: Limits) -> dict[str, nodes.Expression]:
+    if options is not None and not (
+        isinstance(options, Mapping) and all(isinstance(name, str) for name in options)
+    ):
+        raise RulewrightError("`options` must map names to values", code="wrong-arguments")
+    return {normal(name): literal_of(name, v, limits) for name, v in (options or {}).items()}
 
 
 def literal_of(

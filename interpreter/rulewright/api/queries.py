@@ -243,11 +243,22 @@ class Query:
         of the `executor`'s workers. Neither changes what a seed gives. `progress` is shown the
         simulation so far, several times a second.
         """
+        return self._simulate(None, runs, seed, jobs, executor, progress)
+
+    def _simulate(
+        self,
+        state: State | None,
+        runs: int,
+        seed: Seed,
+        jobs: int | None,
+        executor: Executor | None,
+        progress: Callable[[Simulation], object] | None,
+    ) -> Simulation:
         from rulewright.probability.simulation import Subject, simulate
 
         _check_progress(progress)
         seed = _SHARED_GENERATOR.getrandbits(32) if seed is None else seed
-        subject = Subject(self._machine, self._routine, self._steps, self._values)
+        subject = Subject(self._machine, self._routine, self._steps, self._values, state)
         return simulate(subject, runs, seed, generator_for(seed), jobs, executor, progress)
 
 
@@ -266,3 +277,13 @@ def code_of(query: Query) -> tuple[Machine, Routine]:
 
 def odds_from(state: State, query: Query) -> Odds:
     return query._odds(state, None, None)
+
+
+def simulate_from(
+    state: State,
+    query: Query,
+    runs: int,
+    seed: Seed,
+    progress: Callable[[Simulation], object] | None,
+) -> Simulation:
+    return query._simulate(state, runs, seed, 1, None, progress)

@@ -12,7 +12,7 @@ from zlib import crc32
 
 from rulewright import metering
 from rulewright.api import steps
-from rulewright.api.arguments import fit_limits, literal_of, located, root_folder
+from rulewright.api.arguments import fit_limits, located, root_folder, settings_of
 from rulewright.api.engine import Engine
 from rulewright.api.entity import Entity
 from rulewright.api.moves import Move, moves, why_not
@@ -23,6 +23,7 @@ from rulewright.api.queries import (
     Seed,
     generator_for,
     odds_from,
+    simulate_from,
 )
 from rulewright.api.results import Question, Result
 from rulewright.api.session import Session
@@ -35,13 +36,13 @@ from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.runtime.real_dice import HostFace, fit_faces
 from rulewright.syntax import nodes, read_source, text_source
-from rulewright.values.state import NAME, RUNNING, store
-from rulewright.values.text import normal
+from rulewright.values.state import NAME, RUNNING, State, store
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from rulewright.api.charts import Chart
+    from rulewright.api.runner import TestReport
     from rulewright.probability.best.report import Best
     from rulewright.probability.odds import Odds
     from rulewright.probability.simulation import Simulation
@@ -67,18 +68,33 @@ class Ruleset:
         title = self._program.title
         return title and self._program.language.text(title)
 
-    def query(self, text: str) -> Query:
-        """Compiles a query, in which each preset named is one entity."""
-        return self._engine.query(text)
+    def query(self, text: str, *, then: str | None = None, count: str | None = None) -> Query:
+        """Compiles a query, in which each preset named is one entity.
+
+        In place of its own value it gives `then`, read once it has run, or the `count` of a period,
+        an action or an ability.
+        """
+        if then is None and count is None:
+            return self._engine.query(text)
+        from rulewright.api.measures import measured
+
+        return measured(self._machine, text, then, count)
 
     def roll(
         self, query: str, *, seed: Seed = None, dice: Iterable[HostFace] | None = None
     ) -> Result:
         return self.query(query).roll(seed=seed, dice=dice)
 
-    def odds(self, query: str, *, tolerance: Fraction | None = None) -> Odds:
+    def odds(
+        self,
+        query: str,
+        *,
+        tolerance: Fraction | None = None,
+        then: str | None = None,
+        count: str | None = None,
+    ) -> Odds:
         with self._machine.request():
-            return self.query(query).odds(tolerance=tolerance)
+            return self.query(query, then=then, count=count).odds(tolerance=tolerance)
 
     def best(
         self,
@@ -106,9 +122,11 @@ class Ruleset:
         jobs: int | None = None,
         executor: Executor | None = None,
         progress: Callable[[Simulation], object] | None = None,
+        then: str | None = None,
+        count: str | None = None,
     ) -> Simulation:
         """See `Query.simulate`."""
-        return self.query(query).simulate(
+        return self.query(query, then=then, count=count).simulate(
             runs, seed=seed, jobs=jobs, executor=executor, progress=progress
         )
 
@@ -118,6 +136,12 @@ class Ruleset:
 
         with self._machine.request():
             return charts(self._machine)
+
+    def test(self, *titles: str, coverage: bool = False) -> TestReport:
+        """Runs its tests: all, or those whose title holds one of these texts."""
+        from rulewright.api.runner import report
+
+        return report(self._machine, titles, coverage)
 
     def describe(self) -> dict[str, Any]:
         """Its kinds, presets, actions, abilities, options and assumptions, as JSON data."""
@@ -295,8 +319,7 @@ class Game:
 
         with self._session.machine.request():
             session, engine = self._session, self._session.engine
-            state = session.visible[:]
-            store(state, 0, RUNNING, ())
+            state = self._at_rest()
             routine = steps.routine_named(engine.machine, as_name(query, "query"))
             if not arguments and (not routine or routine.dice):
                 return odds_from(state, engine.typed_query(state, query))
@@ -304,6 +327,26 @@ class Game:
             values = steps.do(session.importer(), call, arguments).arguments
             budget = Budget(call.machine.limits, None)
             return odds_of_call(call.machine, call.procedure, state, values, call.returns, budget)
+
+    def simulate(
+        self,
+        query: str,
+        runs: int = DEFAULT_RUNS,
+        *,
+        seed: Seed = None,
+        progress: Callable[[Simulation], object] | None = None,
+    ) -> Simulation:
+        """Plays a typed query `runs` times from here, in this process, with default answers."""
+        with self._session.machine.request():
+            state = self._at_rest()
+            typed = self._session.engine.typed_query(state, query)
+        return simulate_from(state, typed, runs, seed, progress)
+
+    def _at_rest(self) -> State:
+        """The game as it shows, without the action that may be under way."""
+        state = self._session.visible[:]
+        store(state, 0, RUNNING, ())
+        return state
 
     def save(self) -> str:
         """The whole game as JSON text, secrets included, for `Ruleset.restore`."""
@@ -347,11 +390,7 @@ def compiled(
     extra: Iterable[nodes.Declaration] = (),
     language: str | None = None,
 ) -> Ruleset:
-    if options is not None and not (
-        isinstance(options, Mapping) and all(isinstance(name, str) for name in options)
-    ):
-        raise RulewrightError("`options` must map names to values", code="wrong-arguments")
-    settings = {normal(name): literal_of(name, v, limits) for name, v in (options or {}).items()}
+    settings = settings_of(options, limits)
     with metering.request(limits, Span(source, 0, 0)):
         program, found = check_ruleset(
             source, path, limits, root=root_folder(root), options=settings, extra=extra

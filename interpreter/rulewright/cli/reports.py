@@ -36,23 +36,6 @@ def _print_text(problems: Sequence[Diagnostic]) -> None:
         terminal.print_diagnostic(problem, sys.stdout)
 
 
-def _as_json(problem: Diagnostic) -> dict[str, object]:
-    end_line, end_column = _end(problem)
-    return {
-        "path": problem.path,
-        "line": problem.line,
-        "column": problem.column,
-        "end_line": end_line,
-        "end_column": end_column,
-        "severity": problem.severity,
-        "code": problem.code,
-        "message": problem.message,
-        "hint": problem.hint,
-        "notes": list(problem.notes),
-        "replacement": problem.replacement,
-    }
-
-
 def _print_github(problems: Sequence[Diagnostic]) -> None:
     terminal.use_utf8()
     for problem in problems:
@@ -130,7 +113,7 @@ def _sarif_result(problem: Diagnostic, rule_index: int) -> dict[str, object]:
 ANNOTATIONS = ("github", "sarif")
 FORMATS: dict[str, Callable[[Sequence[Diagnostic]], None]] = {
     "text": _print_text,
-    "json": lambda problems: terminal.print_json(list(map(_as_json, problems))),
+    "json": lambda problems: terminal.print_json([each.to_json() for each in problems]),
     "github": _print_github,
     "sarif": _print_sarif,
 }

@@ -16,12 +16,20 @@ class Part(NamedTuple):
     extent: Span
     title: str
 
+    @property
+    def line(self) -> int:
+        return self.extent.line
+
 
 class Coverage(NamedTuple):
     reached: int
     total: int
     #: In order of place. What lies inside a missed part is not listed again.
     missed: list[Part]
+
+    def to_json(self) -> dict[str, object]:
+        missed = [{"title": part.title, "line": part.line} for part in self.missed]
+        return {"reached": self.reached, "total": self.total, "missed": missed}
 
 
 def coverage(program: Program, was_reached: Callable[[Span], bool]) -> Coverage:

@@ -6,8 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, create_model
 
+from rulewright.models import reports
 from rulewright.models.base import Document, Value
-from rulewright.models.events import Problem, Question, Result, View
+from rulewright.models.best import Best
+from rulewright.models.events import Event, Problem, Question, Result, View
 
 
 def _whole(given: object) -> object:
@@ -46,9 +48,58 @@ class Roll(Query):
     dice: list[Face] | None = None
 
 
-class Simulate(Query):
+class Measured(Query):
+    then: str | None = None
+    """A value to measure once the query has run, such as "Ada.health"."""
+    count: str | None = None
+    """A period, an action or an ability to count."""
+
+
+class Odds(Measured):
+    tolerance: float | None = None
+    """The chance that may be left unfollowed, to answer sooner."""
+
+
+class Simulate(Measured):
     runs: Whole = 10_000
     seed: Seed = None
+
+
+class Study(Document):
+    """Give `queries` or `chart`. The odds are exact unless there are `runs`."""
+
+    queries: list[str] | None = None
+    chart: str | None = None
+    """The title of one of the (first) ruleset's charts."""
+    ruleset: Whole | dict[str, Whole] | None = None
+    """To compare several, give each a name."""
+    vary: dict[str, str | list[bool | Whole | str]] = Field({})
+    """The values to try for each name: a list, or a text such as "1..5"."""
+    vary_preset: dict[str, str | list[bool | Whole | str]] = Field({})
+    then: list[str] = Field([])
+    count: list[str] = Field([])
+    tolerance: float | None = None
+    runs: Whole | None = None
+    seed: Whole | None = None
+    running: Literal["at least", "at most"] | None = None
+    """How the SVG and the CSV add up each outcome's chances."""
+
+
+class Format(Document):
+    text: str
+
+
+class Test(OfRuleset):
+    titles: list[str] = Field([])
+    """Runs only the tests whose title holds one of these."""
+    coverage: bool = False
+
+
+class BestPlay(OfRuleset):
+    query: str
+    players: list[str]
+    opponents: list[str] = Field([])
+    least: bool = False
 
 
 class New(OfRuleset):
@@ -77,7 +128,7 @@ class Step(OfGame):
     account: bool = False
     """Adds an account to the result, and labels to its question."""
     dice: list[Face] = Field([])
-    """list[Whole] rolled at the table."""
+    """The faces rolled at the table."""
 
 
 class Add(Step):
@@ -143,6 +194,45 @@ class GameOdds(OfGame):
     arguments: dict[str, Value] = Field({})
 
 
+class GameSimulate(OfGame):
+    query: str
+    runs: Whole = 10_000
+    seed: Seed = None
+
+
+class Findings(Document):
+    cases: list[reports.Odds] | list[reports.Simulation]
+    svg: str
+    csv: str
+    warnings: list[reports.Problem]
+
+
+class TestOutcome(Document):
+    title: str
+    line: int
+    passed: bool
+    problems: list[reports.Problem]
+    events: list[Event]
+    dice: list[int | str]
+    """Every face thrown, in order."""
+
+
+class MissedPart(Document):
+    title: str
+    line: int
+
+
+class Coverage(Document):
+    reached: int
+    total: int
+    missed: list[MissedPart]
+
+
+class TestReport(Document):
+    tests: list[TestOutcome]
+    coverage: Coverage | None
+
+
 class Loaded(Document):
     ruleset: int
     title: str | None
@@ -181,10 +271,16 @@ Printed = dict[str, Any]
 
 METHODS: dict[str, tuple[type[Document], object]] = {
     "roll": (Roll, Result),
-    "odds": (Query, Printed),
+    "odds": (Odds, Printed),
     "simulate": (Simulate, Printed),
+    "study": (Study, Findings),
+    "check": (Load, list[reports.Problem]),
+    "format": (Format, str),
     "ruleset.load": (Load, Loaded),
     "ruleset.describe": (OfRuleset, Printed),
+    "ruleset.test": (Test, TestReport),
+    "ruleset.book": (OfRuleset, str),
+    "ruleset.best": (BestPlay, Best),
     "ruleset.close": (OfRuleset, None),
     "game.new": (New, Opened),
     "game.restore": (Restore, Opened),
@@ -206,6 +302,7 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "game.moves": (OfEntity, list[Move]),
     "game.why_not": (WhyNot, str | None),
     "game.odds": (GameOdds, Printed),
+    "game.simulate": (GameSimulate, Printed),
     "game.sheet": (OfEntity, Printed),
     "game.save": (OfGame, str),
     "game.log": (OfGame, str),

@@ -26,6 +26,7 @@ from rulewright.ir import lower
 from rulewright.probability.estimates import Simulation
 from rulewright.probability.playouts import Tally, playouts
 from rulewright.syntax import nodes
+from rulewright.values.state import State
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -50,6 +51,8 @@ class Subject(NamedTuple):
     routine: Routine
     steps: Sequence[nodes.Expression | nodes.Statement]
     values: Mapping[str, nodes.Expression] | None
+    #: The game to start from, if not a fresh one. It cannot be sent to another process.
+    state: State | None = None
 
 
 class _Schedule(NamedTuple):
@@ -64,11 +67,19 @@ class _TaskResult(NamedTuple):
     seconds: float
 
 
-def _play(machine: Machine, routine: Routine, schedule: _Schedule, batches: range) -> _TaskResult:
-    procedure = machine.procedure(lower.in_fresh_game, routine)
+def _play(
+    machine: Machine,
+    routine: Routine,
+    schedule: _Schedule,
+    batches: range,
+    state: State | None = None,
+) -> _TaskResult:
+    procedure = machine.procedure(lower.procedure_of if state else lower.in_fresh_game, routine)
     began, (runs, size, key) = perf_counter(), schedule
     seeded = [(Random(key + batch), min(size, runs - batch * size)) for batch in batches]
-    tally = playouts(machine, procedure, routine.returns, [machine.layout.blank_table], seeded)
+    tally = playouts(
+        machine, procedure, routine.returns, state or [machine.layout.blank_table], seeded
+    )
     return _TaskResult(tally, len(batches), perf_counter() - began)
 
 
@@ -76,7 +87,7 @@ def _pickle_query(subject: Subject) -> bytes | None:
     """None where the trees are too deep to pickle."""
     import pickle
 
-    machine, _, steps, values = subject
+    machine, _, steps, values, _ = subject
     program = machine.program
     try:
         return pickle.dumps((program.files, program.settings, machine.limits, steps, values))
@@ -147,8 +158,8 @@ class _Run:
         # The first task also compiles the query, so its time says little.
         timed = False
         while self.has_work:
-            machine, routine, _, _ = self._subject
-            self._gather(_play(machine, routine, self._schedule, self._next_task()))
+            machine, routine, _, _, state = self._subject
+            self._gather(_play(machine, routine, self._schedule, self._next_task(), state))
             seconds_left = (self._batches - self._handed_out) * self._batch_seconds
             if only_if_short and timed and seconds_left > _POOL_SECONDS:
                 return

@@ -1,21 +1,26 @@
 """What each method does. Rulesets and games are known to the client by number."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from itertools import count
 from typing import TypeVar
 
+import rulewright
 from rulewright import metering
+from rulewright.api.charts import Chart
 from rulewright.api.moves import move_json
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.results import Result
 from rulewright.api.ruleset import Game, Ruleset, load, loads, machine_of, warnings_of
-from rulewright.diagnostics import Diagnostic, problem_json
+from rulewright.diagnostics import Diagnostic, problem_json, suggestion
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
 from rulewright.models import rpc
+from rulewright.values.text import brief
 
 T = TypeVar("T")
 Reply = dict[str, object]
+_NAME_OR_TEXT = "give either `name` or `text`"
 
 
 class Session:
@@ -56,17 +61,69 @@ class Session:
         rules = self._rules(given.ruleset)
         return _result(rules.roll(given.query, seed=given.seed, dice=given.dice), given.account)
 
-    def odds(self, given: rpc.Query) -> Reply:
-        return self._rules(given.ruleset).odds(given.query).to_json()
+    def odds(self, given: rpc.Odds) -> Reply:
+        rules, tolerance = self._rules(given.ruleset), _tolerance(given.tolerance)
+        odds = rules.odds(given.query, tolerance=tolerance, then=given.then, count=given.count)
+        return odds.to_json()
 
-    def simulate(self, given: rpc.Simulate) -> Reply:
-        rules = self._rules(given.ruleset)
-        if given.runs > (most := self._limits.rpc_runs):
+    def _allow_runs(self, runs: int) -> None:
+        if runs > (most := self._limits.rpc_runs):
             message = f"one request may ask for at most {most:,} runs"
             raise LimitError("rpc_runs", message, "Ask for fewer, and add up several answers.")
         # It stands in for exact odds, so it has their time too.
         metering.allow_seconds(self._limits.odds_seconds)
-        return rules.simulate(given.query, given.runs, seed=given.seed, jobs=1).to_json()
+
+    def simulate(self, given: rpc.Simulate) -> Reply:
+        rules = self._rules(given.ruleset)
+        self._allow_runs(given.runs)
+        query = rules.query(given.query, then=given.then, count=given.count)
+        return query.simulate(given.runs, seed=given.seed, jobs=1).to_json()
+
+    def study(self, given: rpc.Study) -> Reply:
+        if (given.queries is None) == (given.chart is None):
+            raise RulewrightError("give either `queries` or `chart`", code="wrong-arguments")
+        rulesets: Ruleset | dict[str, Ruleset]
+        if isinstance(given.ruleset, dict):
+            rulesets = {name: self._rules(number) for name, number in given.ruleset.items()}
+            first = self._rules(next(iter(given.ruleset.values()), None))
+        else:
+            rulesets = first = self._rules(given.ruleset)
+        self._allow_runs(given.runs or 0)
+        found = rulewright.study(
+            (given.queries or []) if given.chart is None else _chart(first, given.chart),
+            rulesets,
+            vary=given.vary,
+            vary_preset=given.vary_preset,
+            then=given.then,
+            count=given.count,
+            tolerance=_tolerance(given.tolerance),
+            runs=given.runs,
+            seed=given.seed,
+            jobs=1,
+        )
+        return {
+            "cases": found.to_json(),
+            "svg": found.svg(given.running),
+            "csv": found.csv(given.running),
+            "warnings": [warning.to_json() for warning in found.warnings],
+        }
+
+    def check(self, given: rpc.Load) -> list[Reply]:
+        options, limits = given.options, self._limits
+        # On a meter of its own, a limit that is passed is one more problem.
+        with metering.using(None):
+            if given.name is not None and given.text is None:
+                found = rulewright.check(
+                    given.name, options=options, limits=limits, root=self._root
+                )
+            elif given.text is not None and given.name is None:
+                found = rulewright.check_text(given.text, options=options, limits=limits)
+            else:
+                raise RulewrightError(_NAME_OR_TEXT, code="wrong-arguments")
+        return [problem.to_json() for problem in found]
+
+    def format(self, given: rpc.Format) -> str:
+        return rulewright.format_text(given.text, limits=self._limits)
 
     def ruleset_load(self, given: rpc.Load) -> Reply:
         if given.name is not None and given.text is None:
@@ -82,12 +139,27 @@ class Session:
                 given.text, options=given.options, limits=self._limits, language=self._language
             )
         else:
-            raise RulewrightError("give either `name` or `text`", code="wrong-arguments")
+            raise RulewrightError(_NAME_OR_TEXT, code="wrong-arguments")
         self._rulesets[number := next(self._numbers)] = rules
         return {"ruleset": number, "title": rules.title, "warnings": problems(warnings_of(rules))}
 
     def ruleset_describe(self, given: rpc.OfRuleset) -> Reply:
         return self._rules(given.ruleset).describe()
+
+    def ruleset_test(self, given: rpc.Test) -> Reply:
+        rules = self._rules(given.ruleset)
+        metering.allow_seconds(self._limits.odds_seconds)
+        return rules.test(*given.titles, coverage=given.coverage).to_json()
+
+    def ruleset_book(self, given: rpc.OfRuleset) -> str:
+        return rulewright.rulebook(self._rules(given.ruleset))
+
+    def ruleset_best(self, given: rpc.BestPlay) -> Reply:
+        return (
+            self._rules(given.ruleset)
+            .best(given.query, players=given.players, opponents=given.opponents, least=given.least)
+            .to_json()
+        )
 
     def ruleset_close(self, given: rpc.OfRuleset) -> None:
         self._rules(given.ruleset)
@@ -155,6 +227,11 @@ class Session:
     def game_odds(self, given: rpc.GameOdds) -> Reply:
         return self._game(given).odds(given.query, **given.arguments).to_json()
 
+    def game_simulate(self, given: rpc.GameSimulate) -> Reply:
+        game = self._game(given)
+        self._allow_runs(given.runs)
+        return game.simulate(given.query, given.runs, seed=given.seed).to_json()
+
     def game_sheet(self, given: rpc.OfEntity) -> Reply:
         return self._game(given).entity(given.entity).sheet()
 
@@ -167,6 +244,20 @@ class Session:
 
 def problems(diagnostics: Iterable[Diagnostic]) -> list[Reply]:
     return list(map(problem_json, diagnostics))
+
+
+def _tolerance(given: float | None) -> Fraction | None:
+    if given is not None and not 0 < given < 1:
+        raise RulewrightError("`tolerance` must be between 0 and 1", code="wrong-arguments")
+    return None if given is None else Fraction(repr(given))
+
+
+def _chart(rules: Ruleset, title: str) -> Chart:
+    charts = {chart.title: chart for chart in rules.charts()}
+    if title not in charts:
+        message = f"there is no chart {brief(title)}"
+        raise RulewrightError(message, suggestion(title[:200], charts), code="unknown-name")
+    return charts[title]
 
 
 def _result(result: Result, account: bool) -> Reply:

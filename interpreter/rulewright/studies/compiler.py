@@ -3,17 +3,18 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NoReturn
 
+from rulewright.api import trees
 from rulewright.api.arguments import literal_of
-from rulewright.api.queries import Query, code_of, parsed, result_type
+from rulewright.api.measures import measuring
+from rulewright.api.queries import Query, code_of, parsed
 from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.checker.checked import Variable
-from rulewright.checker.program import Field, Option, Preset, Program, Routine
+from rulewright.checker.program import Field, Option, Preset, Program
 from rulewright.checker.starts import Start, start_named
-from rulewright.checker.types import INT, NOTHING
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, suggestion
 from rulewright.errors import CheckError, RulewrightError
-from rulewright.studies import presets, trees
+from rulewright.studies import presets
 from rulewright.studies.cases import Case
 from rulewright.syntax import nodes
 
@@ -91,13 +92,10 @@ class CaseCompiler:
         program = machine.program
         asked = trees.substituted(self._tree(case.query, "<query>"), free)
         before = [step for at, value in assignments for step in _setting(at, value, asked, cast)]
-        steps: list[nodes.Expression | nodes.Statement] = [asked]
-        if case.counted is not None:
-            steps.append(nodes.Name(asked.span, trees.COUNTER))
-        elif case.then is not None:
+        then = None
+        if case.then is not None:
             then = trees.substituted(self._tree(case.then, "<--then>"), free)
-            uses_result = "result" in trees.free_names(then)
-            steps = [_as_result(machine, asked) if uses_result else asked, then]
+        steps = measuring(machine, asked, then, is_counted=case.counted is not None)
         try:
             query = Query(machine, [*before, *steps])
         except CheckError as error:
@@ -172,21 +170,6 @@ def _refuse_as_start(machine: Machine, name: str) -> NoReturn:
         trees.variant(machine, {name: literal_of(name, None)}, None)
     message = f"`--vary-preset` needs a preset's field, such as `Orc.health`, not `{name}`"
     raise RulewrightError(message, "For anything else, write `--vary`.", code="unknown-name")
-
-
-def _as_result(machine: Machine, asked: nodes.Expression) -> nodes.Statement:
-    if isinstance(asked, nodes.Given):
-        return nodes.Evaluate(asked.span, asked)  # It names its result itself.
-    span, returns = asked.span, result_type(Query(machine, [asked]))
-    if returns is NOTHING:
-        hint = 'Ask about the game instead, as in `--then "Hero.health"`.'
-        raise RulewrightError("this gives no value, so there is no `result`", hint, span)
-    table = machine.program.names.get(asked.text) if isinstance(asked, nodes.Name) else None
-    if isinstance(table, Routine) and table.dice:
-        asked = nodes.Roll(span, asked)
-    # Without the type, dice would be kept as they are and rolled afresh at each use.
-    whole = nodes.TypeName(span, nodes.Name(span, "int")) if returns is INT else None
-    return nodes.Let(span, nodes.Name(span, "result"), whole, asked)
 
 
 def _refuse_bare_field(programs: Sequence[Program], name: str, used: Iterable[str]) -> None:

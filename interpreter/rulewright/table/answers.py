@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from rulewright import Question
-from rulewright.api.results import choice_of
+from rulewright.api.results import Question, choice_of
 from rulewright.checker.types import NUMBER, ListOf
 from rulewright.errors import RulewrightError
 from rulewright.languages import Message

@@ -7,15 +7,14 @@ from pathlib import Path
 from time import perf_counter
 
 from rulewright.api.ruleset import compiled, machine_of
-from rulewright.api.runner import TestOutcome, run_test
-from rulewright.checker.program import Program, Routine
+from rulewright.api.runner import TestOutcome, run_tests
+from rulewright.checker.program import Program
 from rulewright.cli import inputs, rulesets, terminal
 from rulewright.cli.inputs import RuleFile, Unreadable
 from rulewright.cli.junit import Case, write_report
 from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
-from rulewright.codegen.machine import Machine
-from rulewright.diagnostics import Diagnostic, Span, folded, printable
+from rulewright.diagnostics import Diagnostic, Span, printable
 from rulewright.errors import RulewrightError
 from rulewright.lints.coverage import coverage
 
@@ -75,13 +74,11 @@ class _Runner:
             return self._give_up(inputs.unreadable(name, error))
         machine = machine_of(rules)
         if arguments.coverage:
-            machine = Machine(machine.program, machine.limits, self._reached)
             self._programs.append(machine.program)
-        tests = filter(self._is_wanted, machine.program.tests)
-        self.cases[name] = [_run_one(machine, test, self._reached) for test in tests]
-
-    def _is_wanted(self, test: Routine) -> bool:
-        return any(folded(text) in folded(test.name) for text in self.arguments.wanted or [""])
+        self.cases[name], start = [], perf_counter()
+        for outcome in run_tests(machine, arguments.wanted, self._reached):
+            self.cases[name].append(_reported(outcome, perf_counter() - start))
+            start = perf_counter()
 
     def _give_up(self, file: Unreadable) -> None:
         errors = [problem for problem in file.problems if problem.severity == "error"]
@@ -103,17 +100,15 @@ class _Runner:
             share = 100 * found.reached // found.total if found.total else 100
             print(f"{name}: tests reach {found.reached} of {found.total} parts ({share}%)")
             for part in found.missed:
-                print(f"  {name}:{part.extent.line}: not reached: {printable(part.title)}")
+                print(f"  {name}:{part.line}: not reached: {printable(part.title)}")
 
 
-def _run_one(machine: Machine, test: Routine, reached: set[Span] | None) -> Case:
-    start = perf_counter()
-    outcome = run_test(machine, test, reached)
-    case = Case(test.name, test.span.line, perf_counter() - start)
+def _reported(outcome: TestOutcome, seconds: float) -> Case:
+    case = Case(outcome.title, outcome.line, seconds)
     if outcome.failure is None:
         return case
     story = _story(outcome)
-    print(terminal.styled("FAILED", "red"), printable(test.name))
+    print(terminal.styled("FAILED", "red"), printable(outcome.title))
     for line in story:
         print(line)
     for problem in outcome.problems:

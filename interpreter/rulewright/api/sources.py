@@ -1,0 +1,67 @@
+"""Checks and formats a rule file or a text, whether or not it would load."""
+
+import os
+from collections.abc import Mapping
+
+from rulewright.api.arguments import fit_limits, located, root_folder, settings_of
+from rulewright.diagnostics import Diagnostic, Source
+from rulewright.errors import RulewrightError
+from rulewright.limits import DEFAULT_LIMITS, Limits
+from rulewright.lints import diagnose, placed
+from rulewright.syntax import decode_source, read_source, text_source
+from rulewright.syntax.formatter import format_source
+
+_TEXT_NAME = "<ruleset>"
+
+
+def check(
+    ruleset: str | os.PathLike[str],
+    *,
+    options: Mapping[str, object] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    root: str | os.PathLike[str] | None = None,
+) -> list[Diagnostic]:
+    """Every error and warning of a file or a bundled ruleset. A bad file never raises."""
+    settings, folder = settings_of(options, fit_limits(limits)), root_folder(root)
+    try:
+        path, name = located(ruleset)
+        source = read_source(path, limits, name)
+    except RulewrightError as error:
+        return _unreadable(error, ruleset)
+    return diagnose(source, path, limits, root=folder, options=settings)[1]
+
+
+def check_text(
+    text: str | bytes,
+    *,
+    options: Mapping[str, object] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> list[Diagnostic]:
+    """As `check`, for a text or an upload's bytes. It can `use` bundled rulesets, and no file."""
+    settings = settings_of(options, fit_limits(limits))
+    try:
+        source = _source(text, limits)
+    except RulewrightError as error:
+        return _unreadable(error, _TEXT_NAME)
+    return diagnose(source, None, limits, options=settings)[1]
+
+
+def format_text(text: str | bytes, *, limits: Limits = DEFAULT_LIMITS) -> str:
+    """A ruleset's text in its tidy layout. Raises `CheckError` if it cannot be parsed."""
+    return format_source(_source(text, fit_limits(limits)), limits)
+
+
+def _source(text: object, limits: Limits) -> Source:
+    if isinstance(text, bytes):
+        return decode_source(text, _TEXT_NAME, limits)
+    if not isinstance(text, str):
+        message = f"a ruleset's text is `str` or `bytes`, not {type(text).__name__}"
+        raise RulewrightError(message, code="wrong-arguments")
+    return text_source(text, _TEXT_NAME, limits)
+
+
+def _unreadable(error: RulewrightError, name: object) -> list[Diagnostic]:
+    """A wrong argument is the host's fault, and no file's."""
+    if error.code == "wrong-arguments":
+        raise error
+    return placed(error, Source(str(name), ""))
