@@ -10,6 +10,7 @@ from rulewright.checker.program import Program
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
 from rulewright.syntax.builders.texts import inside_quotes
+from rulewright.syntax.sections import helpers, titles
 
 _NOT_WORDS = ("version", "language")
 
@@ -55,9 +56,14 @@ def originals(program: Program, file: nodes.File) -> list[Original]:
     """In the order written, then those of its files of content. A text may come several times."""
     content = [f for f in program.files if f.named_at and f.named_at.source is file.span.source]
     found: list[Original] = []
+    unnamed, sections = helpers(file), titles(file)[::-1]
     for declaration in (node for each in (file, *content) for node in each.declarations):
+        while sections and sections[-1].span.start < declaration.span.start:
+            span, title, introduction = sections.pop()
+            said = ((title, "a section's title"), (introduction, f"the opening of {title}"))
+            found += (Original(text, span, role) for text, role in said if _has_words(text))
         if not isinstance(declaration, nodes.Test):
-            found += _in_declaration(declaration)
+            found += _in_declaration(declaration, declaration in unnamed)
     sources = {each.span.source for each in content}
     for node, codes in program.cell_texts:
         if node.span.source in sources:
@@ -69,10 +75,9 @@ def _has_words(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def _in_declaration(declaration: nodes.Declaration) -> Iterator[Original]:
+def _in_declaration(declaration: nodes.Declaration, is_helper: bool) -> Iterator[Original]:
     own = declaration.heading if isinstance(declaration, nodes.Named | nodes.Chart) else None
     where = f" in {own.name.text}" if own else ""
-    is_helper = isinstance(declaration, nodes.Routine) and declaration.word == "function"
     only_compared: set[nodes.Tree | None] = set()
     for node in nodes.walk(declaration):
         assert isinstance(node, nodes.Node)
@@ -90,11 +95,16 @@ def _in_declaration(declaration: nodes.Declaration) -> Iterator[Original]:
                     role = f"the label of {subject}" if node.label else f"the name of {subject}"
                     yield Original(node.label or name, node.span, role, name)
                 said[f"what is said of {subject}"] = node.documentation
+            case nodes.Source() if node in getattr(declaration, "sources", ()):
+                name = node.name.text
+                yield Original(name, node.name.span, f"what is varied{where}", name)
             case nodes.Let(label=label) | nodes.Labelled(label=label):
                 said[f"a label{where}"] = label
             case nodes.Header():
                 said["what is said of the ruleset"] = node.documentation
             case nodes.Detail() if node.name.text not in _NOT_WORDS:
+                if (name := node.name.text) != "credit":
+                    yield Original(name, node.name.span, "the name of a detail", name)
                 said[f"the ruleset's {node.name.text}"] = node.value
             case nodes.Exempt():
                 said[f"why there is an exemption{where}"] = node.reason
