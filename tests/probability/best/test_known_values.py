@@ -313,3 +313,4 @@ def test_a_limit_leaves_sure_bounds():
     partial = raised.value.partial
     assert 0 < partial.low < Fraction(13060694016, 22207938913) < partial.high < 1
     assert partial.value is None
+    assert "Ann's `score`" in raised.value.message

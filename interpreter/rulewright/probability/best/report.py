@@ -91,7 +91,7 @@ def best_of(problem: Problem, budget: Budget) -> Best:
     except (LimitError, KeyboardInterrupt) as stop:
         reached = stop.__cause__.solution if isinstance(stop.__cause__, Unfinished) else None
         with metering.using(None):
-            default = _default(problem, spare_time(limits), budget.states, exact=False)
+            default = _default(problem, spare_time(limits), budget.states, exact=True)
         partial = _partial(problem, default, reached)
         if isinstance(stop, KeyboardInterrupt):
             raise Interrupted(partial) from None

@@ -26,6 +26,7 @@ from rulewright.probability.best.sides import Side, Sides
 from rulewright.probability.best.stages import Worth
 from rulewright.probability.best.variants import with_open_questions
 from rulewright.probability.best.walking import Method
+from rulewright.probability.causes import SAMPLE, add_cause
 from rulewright.probability.collector import collector_paused
 from rulewright.probability.forgetting import EVERYTHING
 from rulewright.rolling import Budget
@@ -134,7 +135,7 @@ def solve(
         except (LimitError, KeyboardInterrupt) as stop:
             if not overtime or (isinstance(stop, LimitError) and not is_over_budget(stop)):
                 raise
-            raise stop from _in_overtime(problem, mapper.graph)
+            raise _explained(stop, problem, mapper.graph) from _in_overtime(problem, mapper.graph)
         finally:
             mapper.ledger.close()
     return _made_exact(solution, budget) if exact else solution
@@ -279,6 +280,21 @@ def _in_overtime(problem: Problem, graph: Graph) -> Unfinished | None:
             size = min(len(graph.targets), _GROWTH * size or 250)
             reached = Unfinished(_bounded(problem, Layers(graph, size, budget), budget))
     return reached
+
+
+def _explained(stop: BaseException, problem: Problem, graph: Graph) -> BaseException:
+    """A limit on the odds, in the words of best play and with what multiplied the states."""
+    limits = problem.machine.limits
+    if not (isinstance(stop, LimitError) and stop.limit.startswith("odds_")):
+        return stop
+    message = f"best play would need more than {limits.odds_states:,} states, or their memory"
+    if stop.limit == "odds_seconds":
+        message = f"best play would take more than {limits.odds_seconds:g} seconds"
+    hint = "Ask about a smaller case, name fewer choosers, or keep a count in a local."
+    error = LimitError(stop.limit, message, hint)
+    sample = graph.nodes[:: 1 + len(graph.nodes) // SAMPLE]
+    add_cause(error, [point for point, _ in sample], problem.machine.layout)
+    return error
 
 
 def _shortfall(problem: Problem, mapper: Mapper) -> RulewrightError:
