@@ -32,6 +32,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Span
 from rulewright.errors import RulewrightError
 from rulewright.ir.host import Choice
+from rulewright.ir.nodes import Procedure
 from rulewright.rolling import Roll
 from rulewright.rolling.roll import Part
 from rulewright.runtime.importer import Importer
@@ -177,12 +178,26 @@ def _with_terms(saved: Sequence[Value], options: Sequence[Value]) -> tuple[Value
     return tuple(found)
 
 
+def _not_asked(choice: Choice) -> RulewrightError:
+    return RulewrightError(f'it asks "{choice.prompt}", which it did not')
+
+
 class _Replayer(Play):
     def __init__(self, machine: Machine, saved: saves.Step) -> None:
         super().__init__(machine, None, measure, Tape((*saved.dice, *saved.spare_dice)))
         self._saved = saved
         self._draws = deque(saved.draws)
         self._replies = deque(saved.answers)
+        self._declined: Choice | None = None
+
+    def run(self, procedure: Procedure, state: State, arguments: Iterable[Value] = ()) -> Value:
+        try:
+            return super().run(procedure, state, arguments)
+        except RulewrightError as error:
+            # A reworded question is declined too, and is then the cause of what goes wrong.
+            if self._declined and error.code != "limit":
+                raise _not_asked(self._declined) from None
+            raise
 
     def pick(self, items: Sequence[Value], of: Type) -> Value:
         if not self._draws:
@@ -199,13 +214,13 @@ class _Replayer(Play):
         return items[place]
 
     def answer(self, state: State, choice: Choice, default: Value) -> Value:
-        reply = self._replies.popleft() if self._replies else None
-        asked = reply or self._saved.asked
+        asked = self._replies[0] if self._replies else self._saved.asked
         if not asked or _asked(state, choice) != {"who": asked.who, "prompt": asked.prompt}:
-            raise RulewrightError(f'it asks "{choice.prompt}", which it did not')
-        if not reply:
+            return self._decline(choice)
+        if not self._replies:
             self._check_all_is_used()
             raise Waiting(state[:], choice, default)
+        reply = self._replies.popleft()
         answer = SaveImporter(self.machine, state).value(
             answer_type(choice), reply.value, "an answer"
         )
@@ -216,8 +231,19 @@ class _Replayer(Play):
         check_answer(state, choice, answer)
         return answer
 
+    def _decline(self, choice: Choice) -> Value:
+        """Nobody took up an offer that the rules have gained since."""
+        self._declined = self._declined or choice
+        if choice.form == "confirm":
+            return False
+        if choice.form == "several" and choice.least <= 0:
+            return ()
+        raise _not_asked(self._declined)
+
     def check_dice_are_used(self, span: Span | None = None) -> None:
         if self._replies or self._saved.asked:
+            if self._declined:
+                raise _not_asked(self._declined)
             raise RulewrightError("it no longer asks the same questions")
         self._check_all_is_used()
 
