@@ -77,6 +77,7 @@ def test_house_rules_override_charts_and_may_leave_them_behind(tmp_path):
     assert "does not fit" in hits.error
     assert (die.documentation, other.cases[0].query) == ("Plain.", "d8")
     assert rules.describe()["charts"][2]["text"] == "d8"
+    assert rules.describe()["charts"][2]["name"] == "Other"
 
 
 def test_a_chart_that_is_too_large_stops_no_other(cli, tmp_path):

@@ -73,7 +73,8 @@ def describe(machine: Machine) -> Data:
 def _chart(node: nodes.Chart, chart: Chart) -> Data:
     written = node.span._replace(start=node.heading.span.end)
     cases = [case._asdict() for case in chart.cases]
-    return chart._asdict() | {"text": _text(written).strip(": "), "cases": cases}
+    text = _text(written).strip(": ")
+    return {"name": node.heading.name.text} | chart._asdict() | {"text": text, "cases": cases}
 
 
 def _heading(declared: Declared) -> Data:

@@ -181,6 +181,8 @@ class ChartCase(Document):
 
 
 class Chart(Document):
+    name: str
+    """Its title as written, which is the same in every language."""
     title: str
     documentation: str | None
     text: str
