@@ -293,6 +293,7 @@ class Evaluator(Moments):
                 self.write(who, field, shift(self.rungs(field), self.unmodified(who, field), by))
             case c.Cost():
                 self.write(*self.after_paying(node, names))
+                self.run(node.then, names)
             case c.Require():
                 if not value(node.condition):
                     value(node.message)

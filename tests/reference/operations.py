@@ -80,6 +80,15 @@ def removed(values, value, of=None):
     return without(values, [value])
 
 
+def place_of_item(values, value, looped, turn):
+    places = [n + 1 for n in range(len(values)) if position([values[n]], value)]
+    for later in looped[turn:]:
+        places = places[:-1] if position([later], value) else places
+    if not places:
+        fail("no longer there")
+    return places[-1 if turn else 0]
+
+
 def item(values, place):
     if not 1 <= abs(place) <= len(values):
         fail("no such item")
@@ -162,6 +171,7 @@ OPERATIONS = {
     "flattened": lambda lists: sum(lists, ()),
     "without": without,
     "removed": removed,
+    "place_of_item": place_of_item,
     "by_key": by_key,
     # Boxes
     "free": lambda row: row.free,

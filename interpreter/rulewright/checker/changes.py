@@ -4,12 +4,21 @@ from dataclasses import replace
 
 from rulewright.checker import checked
 from rulewright.checker.calls import bind_arguments
-from rulewright.checker.checked import Expression, Statement, Variable, literal, operation
+from rulewright.checker.checked import (
+    Effect,
+    Expression,
+    Statement,
+    Variable,
+    literal,
+    local,
+    operation,
+)
 from rulewright.checker.conferrals import each_named
 from rulewright.checker.conversion import convert, entity, item_type_of, typed
+from rulewright.checker.homes import leave_home, lodged
 from rulewright.checker.names import named_declaration, stored_place
-from rulewright.checker.operators import held_by
-from rulewright.checker.parts import target_of
+from rulewright.checker.operators import arithmetic, held_by
+from rulewright.checker.parts import changed, target_of
 from rulewright.checker.program import Ability, Deck, Kind, Routine
 from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.statements import assignment, block, checks_statement
@@ -20,12 +29,28 @@ from rulewright.syntax import nodes
 @checks_statement(nodes.Cost)
 def _cost(scope: Scope, node: nodes.Cost) -> Statement:
     target = target_of(scope, node.place)
-    place = replace(stored_place(scope, target.node), span=node.place.span)
+    parts: list[tuple[Variable, tuple[checked.Operation, ...]]] = []
+    there = scope
+    while (held := lodged(there, target)) and not checked.involves(Effect.CHANCE, *target.path):
+        parts.insert(0, (held.item, target.path))
+        there, step = held.scope, held.step(held.scope.value(held.home.node), held.item)
+        target = held.target._replace(path=(*held.target.path, step, *target.path))
+    place = replace(stored_place(there, target.node), span=node.place.span)
     paid = target.path[-1].type if target.path else place.type
     if paid not in (INT, NUMBER) or any(f.form == "ladder" for f in place.fields):
         hint = "Pay from a counter such as `track grit: 0..3`."
         raise Problem("type-mismatch", node.place.span, "a cost is paid from a number", hint)
-    return checked.Cost(node.span, typed(scope, node.amount, paid), place, target.path)
+    span, amount = node.span, typed(scope, node.amount, paid)
+    if not parts:
+        return checked.Cost(span, amount, place, target.path)
+    price = Variable("price", paid, span)
+
+    def less(current: Expression) -> Expression:
+        return arithmetic(scope, span, current, "-", local(price, span))
+
+    then = tuple(checked.Set(span, item, changed(item, path, less, span)) for item, path in parts)
+    amount = checked.Bind(amount.span, paid, (price,), (amount,), local(price, span))
+    return checked.Cost(span, amount, place, target.path, then)
 
 
 @checks_statement(nodes.Step)
@@ -68,7 +93,9 @@ def _remove(scope: Scope, node: nodes.Remove) -> Statement:
         return operation(node.span, values.type, "removed", values, item, of)
 
     if node.place:
-        return assignment(scope, node, node.place, shorter)
+        removal = assignment(scope, node, node.place, shorter)
+        leave_home(scope, node.value)
+        return removal
     scope.allow("change", node.span, "remove an entity")
     return checked.Leave(node.span, entity(scope, node.value)[0])
 

@@ -208,6 +208,8 @@ class Cost(Statement, effects=Effect.FIELDS):
     place: Place
     #: The steps from the field to the part of it that pays, as in a `Changed`.
     path: tuple[Operation, ...] = ()
+    #: Once it is paid: the changes to the locals that stand for the items on that path.
+    then: tuple[Set, ...] = ()
     is_guard = True
 
 

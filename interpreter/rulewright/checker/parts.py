@@ -69,7 +69,7 @@ def unassignable(variable: Variable, target: Target) -> Problem:
     hint = f"Copy it first: `let changed = {variable.name}`."
     if target.path:
         hint = (
-            "It is a copy, so change the original where it lies. In a loop over a list, "
-            "write `for n in 1..count(LIST):` and change `LIST[n]`."
+            "It is a copy, so change the original where it lies. A `for` can change its items "
+            "if it goes over a stat or a local, as in `for item in hero.pack:`."
         )
     return Problem("not-changeable", target.node.span, f"`{variable}` cannot change here", hint)

@@ -154,6 +154,18 @@ def checks(node_type: type[N]) -> Callable[[ExpressionRule[N]], ExpressionRule[N
 
 
 @dataclass(eq=False, repr=False)
+class Home:
+    """The list that an item was taken from, as written, and what names meant there."""
+
+    node: nodes.Expression
+    names: dict[str, Variable | Expression]
+    narrowed: dict[tuple[str, ...], Type]
+    #: In a `for`: all its items, and which of them it is at.
+    loop: tuple[Variable, Variable] | None = None
+    is_used: bool = False
+
+
+@dataclass(eq=False, repr=False)
 class Scope:
     checker: Checker
     #: "a function", "a derived value": for messages.
@@ -162,6 +174,8 @@ class Scope:
     names: ChainMap[str, Variable | Expression] = field(default_factory=ChainMap)
     #: What conditions have shown about `x` or `x.field`.
     narrowed: dict[tuple[str, ...], Type] = field(default_factory=dict)
+    #: Where each item of a `for` or a `from` lies, or None once it has been removed.
+    homes: dict[Variable, Home | None] = field(default_factory=dict)
     #: The kind whose fields are named bare here.
     kind: Kind | None = None
     #: Dice are rolled wherever a number is needed: in a query, and after `roll`.

@@ -12,9 +12,11 @@ from rulewright.checker.checked import (
     Statement,
     Variable,
     literal,
+    local,
     operation,
 )
 from rulewright.checker.conversion import as_text, convert, excerpt, listed, typed
+from rulewright.checker.homes import Lodged, home_in, lodged
 from rulewright.checker.names import GM, is_bare_label, stored_place
 from rulewright.checker.narrowing import assuming, facts, path_of
 from rulewright.checker.operators import arithmetic
@@ -86,7 +88,12 @@ def _breaks(body: Iterable[nodes.Tree]) -> bool:
 
 
 def routine_body(scope: Scope, routine: Routine, body: nodes.Block) -> Block:
-    statements = block(scope.inner(returns=routine.returns, title=routine.name), body)
+    homes = {
+        parameter.variable: home_in(scope, parameter.node.values)
+        for parameter in routine.parameters
+        if isinstance(parameter.node, nodes.Parameter) and parameter.node.values
+    }
+    statements = block(scope.inner(returns=routine.returns, title=routine.name, homes=homes), body)
     if routine.returns is not NOTHING and not always_leaves(body):
         message = f"`{routine}` can reach its end without giving {routine.returns.phrase()}"
         raise Problem("missing-return", routine.span, message, "End it with a `return` line.")
@@ -173,6 +180,8 @@ def assignment(
 
     if isinstance(found.whole, checked.Local):
         result = _set(scope, node, found.whole.variable, found, noted)
+        if place_in_list := lodged(scope, found):
+            result = _also_in_list(node, place_in_list, result)
     elif isinstance(found.whole, checked.Holding) and found.path:
         result = amendment(scope, node, found, noted)
     else:
@@ -194,13 +203,32 @@ def _set(
     ability = scope.trigger.ability if scope.trigger else None
     if ability and any(parameter.variable is variable for parameter in ability.parameters):
         ability.is_amended = variable.assignable = True
-    elif variable.assignable:
+    elif variable.assignable or lodged(scope, target) or _was_removed(scope, variable, target):
         ability = None
     else:
         raise unassignable(variable, target)
     value = changed(variable, target.path, new_value, target.node.span)
     change = checked.Set(node.span, variable, value)
     return checked.Amend(node.span, ability, change) if ability else change
+
+
+def _was_removed(scope: Scope, variable: Variable, target: Target) -> bool:
+    return bool(target.path) and variable in scope.homes and scope.homes[variable] is None
+
+
+def _also_in_list(node: nodes.Statement, place: Lodged, change: Statement) -> Statement:
+    """Makes the change to an item, then puts the item in the place of what it was."""
+    span, item = node.span, place.item
+    before = Variable("before", item.type, span)
+
+    def exchanged(values: Expression) -> Expression:
+        step = place.step(values, before)
+        current = Variable("current", step.type, span)
+        return checked.Changed(span, values.type, values, (step,), current, local(item, span))
+
+    stored = assignment(place.scope, node, place.home.node, exchanged)
+    once = operation(span, ListOf(item.type), "list", local(item, span))
+    return checked.For(span, before, once, (change, stored))
 
 
 @checks_statement(nodes.Evaluate)
@@ -252,8 +280,17 @@ def _for(scope: Scope, node: nodes.For) -> Statement:
     with scope.checker.reporting(node.span, variable):
         values, variable.type = listed(scope, node.values)
     _forget_assigned(scope, node)
-    body = block(scope.seeing(variable).inner(in_loop=True), node.body)
-    return checked.For(node.span, variable, values, body)
+    span, home = node.values.span, home_in(scope, node.values)
+    items, turn = home.loop = Variable("items", values.type, span), Variable("turn", INT, span)
+    homes = scope.homes if variable in scope.checker.broken else {**scope.homes, variable: home}
+    body = block(scope.seeing(variable).inner(in_loop=True, homes=homes), node.body)
+    if not home.is_used:
+        return checked.For(node.span, variable, values, body)
+    size = operation(span, INT, "count", local(items, span))
+    turns = operation(span, ListOf(INT), "range", literal(span, 1, INT), size)
+    item = operation(span, variable.type, "item", local(items, span), local(turn, span))
+    numbered = checked.Bind(span, turns.type, (items,), (values,), turns)
+    return checked.For(node.span, turn, numbered, (checked.Set(span, variable, item), *body))
 
 
 @checks_statement(nodes.Repeat)

@@ -309,6 +309,7 @@ class Price:
 @lowers(checked.Cost)
 def _cost(code: Code, node: checked.Cost) -> None:
     Price(code, node).pay()
+    code.block(node.then)
 
 
 @procedure(lambda field: Head(field.span, field.type, f"the starting value of {field}"))
