@@ -12,6 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from rulewright.checker.builtins import BUILTINS
+from rulewright.syntax import keywords
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -80,3 +83,9 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_reference_has_every_keyword_and_built_in():
+    page = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
+    code = " ".join(re.findall(r"`+([^`]*)`+", page))
+    assert {*keywords(), *BUILTINS} <= set(re.findall(r"\w+", code))
