@@ -1,5 +1,5 @@
 name: Rulewright
-description: Check rule files, annotate their problems and run their tests.
+description: Check rule files, annotate their problems, run their tests and show what a change does to the odds.
 
 inputs:
   paths:
@@ -17,6 +17,9 @@ inputs:
   sarif:
     description: A file to which the problems are also written as SARIF.
     default: ""
+  diff:
+    description: The revision whose odds are compared in the job's summary, or nothing for no comparison.
+    default: ${{ github.event.pull_request.base.sha }}
 
 runs:
   using: composite
@@ -45,6 +48,7 @@ runs:
         TEST: ${{ inputs.test }}
         JUNIT: ${{ inputs.junit }}
         SARIF: ${{ inputs.sarif }}
+        DIFF: ${{ inputs.diff }}
       run: |
         PATH="$RUNNER_TEMP/rulewright/bin:$RUNNER_TEMP/rulewright/Scripts:$PATH"
         for flag in "$STRICT" "$TEST"; do
@@ -67,10 +71,20 @@ runs:
           "${check[@]}" --format sarif -- "${paths[@]}" > "$SARIF" || status=1
         fi
         if [[ $TEST == true ]]; then
-          # A failure's report quotes the rule files, which the runner must not take for commands.
+          rulewright test --format github ${JUNIT:+"--junit=$JUNIT"} -- "${paths[@]}" || status=1
+        fi
+        if [[ -n $DIFF ]]; then
+          # An error quotes the rule files, which the runner must not take for commands.
           pause=$(python -I -c "import secrets; print(secrets.token_hex())")
           echo "::stop-commands::$pause"
-          rulewright test ${JUNIT:+"--junit=$JUNIT"} -- "${paths[@]}" || status=1
+          # A checkout holds one commit unless it is told otherwise.
+          if ! git rev-parse --quiet --verify --end-of-options "$DIFF^{commit}" > /dev/null; then
+            git fetch --quiet --depth=1 --end-of-options origin "$DIFF" && DIFF=FETCH_HEAD
+          fi
+          for path in "${paths[@]}"; do
+            rulewright diff --format markdown -- "$DIFF" "$path" >> "$GITHUB_STEP_SUMMARY" ||
+              echo "The odds could not be compared: the log says why." >> "$GITHUB_STEP_SUMMARY"
+          done
           echo "::$pause::"
         fi
         exit "$status"

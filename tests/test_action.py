@@ -24,6 +24,7 @@ def action(tmp_path):
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "RUNNER_TEMP": str(tmp_path),
             **{"PATHS": ".", "STRICT": "false", "TEST": "true", "JUNIT": "", "SARIF": ""},
+            **{"DIFF": "", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")},
             **inputs,
         }
         command = ["bash", "-eo", "pipefail", "-c", SCRIPT]
@@ -53,3 +54,18 @@ def test_strict_fails_on_a_warning(action, tmp_path):
     (tmp_path / "game.rules").write_text("constant omen = d66")
     assert action(STRICT="true", TEST="false").returncode == 1
     assert action(STRICT="yes").returncode == 2
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_a_pull_request_gets_its_odds_and_its_failed_tests_marked(action, tmp_path):
+    rules = 'chart "A roll": roll d6 > 3\ntest "::error::sure":\n  expect 3 < 4\n'
+    (tmp_path / "game.rules").write_text(rules)
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for words in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "first"]):
+        subprocess.run(["git", *words], cwd=tmp_path, check=True, capture_output=True)
+    (tmp_path / "game.rules").write_text(rules.replace("3", "5"))
+    result = action(DIFF="HEAD")
+    assert result.returncode == 1
+    marks = [line for line in result.stdout.splitlines() if line.startswith("::error")]
+    assert len(marks) == 1 and marks[0].startswith("::error file=game.rules,line=3,")
+    assert "| 50.00% | 16.67% |" in (tmp_path / "summary").read_text()

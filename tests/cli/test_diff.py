@@ -47,9 +47,10 @@ def diff(cli, tmp_path, monkeypatch):
 def test_each_chance_that_changed_and_no_other(diff):
     run = diff("guard = 7", "guard = 8", "--format", "json")
     TypeAdapter(DOCUMENTS["diff"]).validate_json(run.out)
+    case = {"ruleset": "new.rules", "title": "Blows", "case": "0"}
     assert json.loads(run.out) == [
-        {"title": "Blows", "case": "0", "outcome": False, "old": "5/12", "new": "7/12"},
-        {"title": "Blows", "case": "0", "outcome": True, "old": "7/12", "new": "5/12"},
+        case | {"outcome": False, "old": "5/12", "new": "7/12"},
+        case | {"outcome": True, "old": "7/12", "new": "5/12"},
     ]
     out = diff("guard = 7", "guard = 8").out
     assert "1 of the 3 cases" in out and "0  true  58.33% -> 41.67%  -16.67 points" in out
@@ -121,6 +122,10 @@ def test_a_revision_is_read_with_the_files_that_it_used(cli, tmp_path, monkeypat
     Path("core.rules").write_text(RULES.replace("guard = 7", "guard = 8"))
     for old in ("HEAD", "HEAD:game.rules", "HEAD:./game.rules", "HEAD:my game/game.rules"):
         assert "58.33% -> 41.67%" in cli("diff", old, "game.rules").out
+    Path("later.rules").write_text(RULES)
+    whole = cli("diff", "HEAD", ".").out
+    assert whole.count("From HEAD to") == 2 and "58.33% -> 41.67%" in whole
+    assert "there is no `later.rules` at `HEAD`" in whole
     assert "41.67% -> 58.33%" in cli("diff", "game.rules", "HEAD").out
     assert "no `gone.rules` at `HEAD`" in cli("diff", "HEAD:gone.rules", "game.rules").err
     assert "no file, bundled ruleset or git revision" in cli("diff", "nope", "game.rules").err

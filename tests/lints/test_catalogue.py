@@ -92,6 +92,9 @@ def reported(cli, tmp_path, monkeypatch):
         if entry.form == "catalogue":
             Path("game.fr.po").write_text(example, encoding="utf-8")
             return checked("check", "game.rules")
+        if entry.form == "settings":
+            Path("rulewright.toml").write_text(example, encoding="utf-8")
+            return checked("check", "game.rules")
         if entry.form == "content":
             Path("content.csv").write_text(example, encoding="utf-8")
             return checked("check", "game.rules")

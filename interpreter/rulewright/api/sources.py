@@ -8,6 +8,9 @@ from rulewright.diagnostics import Diagnostic, Source
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.lints import diagnose, placed
+from rulewright.projects.checking import check_in_project
+from rulewright.projects.lookup import Projects
+from rulewright.projects.uses import Uses
 from rulewright.syntax import decode_source, read_source, text_source
 from rulewright.syntax.formatter import format_source
 
@@ -21,14 +24,20 @@ def check(
     limits: Limits = DEFAULT_LIMITS,
     root: str | os.PathLike[str] | None = None,
 ) -> list[Diagnostic]:
-    """Every error and warning of a file or a bundled ruleset. A bad file never raises."""
+    """Every error and warning of a file, in its project, or of a bundled ruleset.
+
+    A bad file never raises. Nothing outside `root` is read.
+    """
     settings, folder = settings_of(options, fit_limits(limits)), root_folder(root)
     try:
         path, name = located(ruleset)
         source = read_source(path, limits, name)
+        project = Projects(folder, stays_in_root=True).of(path)
     except RulewrightError as error:
         return _unreadable(error, ruleset)
-    return diagnose(source, path, limits, root=folder, options=settings)[1]
+    return project.reported(
+        check_in_project(source, path, Uses(project, limits), settings).problems
+    )
 
 
 def check_text(

@@ -1,7 +1,9 @@
 """From syntax trees to a checked program: names, types and effects."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple, TypeGuard
 
 from rulewright import metering
 from rulewright.checker import checked, dice, expectations, given, rerolls  # noqa: F401 (this registers them)
@@ -34,6 +36,50 @@ def size_of(program: Program) -> int:
     return sum(len(file.span.source.text) for file in program.files)
 
 
+class Within(NamedTuple):
+    """A game that uses a file, and whose other files that one may lean on."""
+
+    source: Source
+    path: Path
+
+
+def loaded(
+    source: Source,
+    path: Path | None,
+    limits: Limits,
+    root: Path | None = None,
+    open_sources: Mapping[Path, Source] | None = None,
+    within: Within | None = None,
+) -> Loader:
+    """The ruleset's own file is the last of the loader's, in a game too."""
+    if within and path:
+        loader = Loader(limits, root, {**(open_sources or {}), path.resolve(): source})
+        loader.load(*within)
+        if own := next((file for file in loader.files if file.span.source is source), None):
+            names = {d.heading.name.text for d in own.declarations if _declares(d)}
+            place = loader.files.index(own)
+            later = (_without_overrides(file, names) for file in loader.files[place + 1 :])
+            loader.files = [*loader.files[:place], *later, own]
+            return loader
+    loader = Loader(limits, root, open_sources)
+    loader.load(source, path)
+    return loader
+
+
+def _declares(node: nodes.Declaration) -> TypeGuard[nodes.Named]:
+    return isinstance(node, nodes.Named) and not getattr(node, "extends", False)
+
+
+def _without_overrides(file: nodes.File, names: set[str]) -> nodes.File:
+    """A part is checked as it is written, whatever later files put in its place."""
+    kept = (
+        node
+        for node in file.declarations
+        if not (_declares(node) and node.heading.override and node.heading.name.text in names)
+    )
+    return replace(file, declarations=tuple(kept))
+
+
 def check_ruleset(
     source: Source,
     path: Path | None,
@@ -43,19 +89,21 @@ def check_ruleset(
     options: Mapping[str, nodes.Expression] | None = None,
     open_sources: Mapping[Path, Source] | None = None,
     extra: Iterable[nodes.Declaration] = (),
+    within: Within | None = None,
 ) -> tuple[Program, list[Diagnostic]]:
     """The program, which may be run only if no diagnostic is an error.
 
     `extra` declarations count as the last of the ruleset's own file.
     """
-    loader = Loader(limits, root, open_sources)
     with metering.request(limits, Span(source, 0, 0), len(source.text)):
-        loader.load(source, path)
+        loader = loaded(source, path, limits, root, open_sources, within)
         *used, own = loader.files
         files = [*used, nodes.File(own.span, (*own.declarations, *extra))]
         program, found = check_files(files, options or {}, limits, complete=loader.complete)
     program.paths, program.root = loader.paths, loader.root
-    return program, in_order([*loader.diagnostics, *found, *clashes(loader.files, loader.used())])
+    # Two overrides clash in the file that uses both, which a part is not.
+    found += [] if within else clashes(loader.files, loader.used())
+    return program, in_order([*loader.diagnostics, *found])
 
 
 def check_files(

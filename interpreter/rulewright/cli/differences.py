@@ -27,6 +27,8 @@ class Report(NamedTuple):
     #: None where the odds were not asked for.
     cases: list[CaseChanges | Uncompared] | None
     breaks: list[Break]
+    #: Why nothing could be compared.
+    failure: str | None = None
 
 
 def _signed(gap: Fraction, unit: str = "") -> str:
@@ -71,7 +73,7 @@ def _summary(report: Report) -> Iterator[str]:
             yield f"The odds changed in {changed:,} of the {len(compared):,} cases charted."
         elif compared:
             yield f"The odds did not change in any of the {len(compared):,} cases compared."
-    if not report.breaks:
+    if not (report.breaks or report.failure):
         yield "Nothing that a house rule names or a save holds has been taken away."
 
 
@@ -79,6 +81,7 @@ def _lists(report: Report) -> Iterator[tuple[str, list[str]]]:
     missed = [case for case in report.cases or () if isinstance(case, Uncompared)]
     names = (", ".join(dict.fromkeys((case.title, case.case))) for case in missed)
     lists = {
+        "Not compared at all": [report.failure] if report.failure else [],
         "Not compared": [f"{name}: {c.reason}" for name, c in zip(names, missed, strict=True)],
         "May break a house rule": [
             f"{b.subject} {b.change}" for b in report.breaks if b.house_rules

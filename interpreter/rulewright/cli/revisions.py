@@ -8,8 +8,7 @@ from pathlib import Path, PurePosixPath
 from rulewright.content.files import CONTENT_SUFFIXES
 from rulewright.errors import RulewrightError
 
-#: The files that a ruleset, or its project's settings, can read.
-_SUFFIXES = (".rules", ".toml", *CONTENT_SUFFIXES)
+_SUFFIXES = (".rules", *CONTENT_SUFFIXES)
 
 
 def _git(folder: Path, *words: str, given: bytes = b"") -> bytes | None:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from pathlib import Path
 
 from rulewright.api.arguments import located
 from rulewright.api.plain_dice import no_rules
@@ -13,6 +14,7 @@ from rulewright.cli.limits import add_limits, limits_of
 from rulewright.cli.parser import Parser
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import CheckError, RulewrightError
+from rulewright.projects.lookup import Projects
 
 RULESET_HELP = "a .rules file, or a bundled ruleset's name"
 
@@ -22,11 +24,6 @@ def assignment(text: str) -> tuple[str, str]:
     if not equals or not name.strip():
         raise argparse.ArgumentTypeError(f"write NAME=VALUE, not {text!r}")
     return name.strip(), value
-
-
-def add_paths(parser: Parser) -> None:
-    about = "a rule file, a folder of them, a bundled name, or - for standard input"
-    parser.add_argument("paths", metavar="PATH", nargs="+", help=about)
 
 
 def add_settings(parser: Parser) -> None:
@@ -54,6 +51,11 @@ def add_sheets(parser: Parser, purpose: str) -> None:
     parser.add_flag("--kind", "KIND", "with --sheet, the kind of characters that do not say theirs")
 
 
+def root_of(name: str, arguments: argparse.Namespace) -> Path:
+    """The folder under which a ruleset's `use` may read: the flag's, else its project's."""
+    return Projects(arguments.root).of(located(name)[0]).root
+
+
 def loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
     """The named ruleset with the command's settings, or an empty one for plain dice.
 
@@ -77,7 +79,7 @@ def _loaded(name: str | None, arguments: argparse.Namespace) -> Ruleset:
             name,
             options=settings,
             limits=limits_of(arguments),
-            root=arguments.root,
+            root=root_of(name, arguments),
             language=language,
         )
         rules = _with_sheets(rules, name, arguments) if sheets else rules
@@ -120,5 +122,11 @@ def _with_sheets(rules: Ruleset, name: str, arguments: argparse.Namespace) -> Ru
     language = machine_of(rules).program.language.code
     source, path = machine_of(rules).program.span.source, located(name)[0]
     return compiled(
-        source, path, dict(arguments.set), limits_of(arguments), arguments.root, presets, language
+        source,
+        path,
+        dict(arguments.set),
+        limits_of(arguments),
+        root_of(name, arguments),
+        presets,
+        language,
     )

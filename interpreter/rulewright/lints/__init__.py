@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from rulewright import metering
-from rulewright.checker import check_files, check_ruleset, has_errors, in_order
+from rulewright.checker import Within, check_files, check_ruleset, has_errors, in_order
 from rulewright.checker.content.places import naming_line
 from rulewright.checker.program import Program
 from rulewright.codegen.machine import Machine
@@ -29,6 +29,7 @@ def diagnose(
     root: Path | None = None,
     options: Mapping[str, nodes.Expression] | None = None,
     open_sources: Mapping[Path, Source] | None = None,
+    within: Within | None = None,
 ) -> tuple[Program, list[Diagnostic]]:
     """Every problem of a ruleset, in order of place. Bad text never raises.
 
@@ -37,9 +38,15 @@ def diagnose(
     try:
         with metering.request(limits):
             program, found = check_ruleset(
-                source, path, limits, root=root, options=options, open_sources=open_sources
+                source,
+                path,
+                limits,
+                root=root,
+                options=options,
+                open_sources=open_sources,
+                within=within,
             )
-            found = _with_lints(source, program, found, limits)
+            found = _with_lints(source, program, found, limits, is_part=bool(within))
             # Where a line cannot be read, its texts would seem to be gone.
             return program, found + (
                 [] if has_errors(found) else catalogue_problems(program, limits)
@@ -49,7 +56,7 @@ def diagnose(
 
 
 def _with_lints(
-    source: Source, program: Program, found: list[Diagnostic], limits: Limits
+    source: Source, program: Program, found: list[Diagnostic], limits: Limits, *, is_part: bool
 ) -> list[Diagnostic]:
     errors = [problem for problem in found if problem.severity == "error"]
     machine = None
@@ -68,7 +75,7 @@ def _with_lints(
     own = [p for p in allowable if p.span.source is source]
     own += [p for p in allowable if p.span.source in content and p.code != "unused"]
     foreign = [p for p in linted if p.span.source is not source and p.span.source not in content]
-    if foreign and machine:
+    if foreign and machine and not is_part:
         inherited, caused = _from_used_files(foreign, program, limits)
         errors, own = errors + inherited, own + caused
     allowances = Allowances(source)

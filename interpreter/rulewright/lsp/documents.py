@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +13,17 @@ from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
 from rulewright import resources
-from rulewright.checker.loading import Loader
+from rulewright.checker import Within, loaded
 from rulewright.checker.program import Program
 from rulewright.content.files import CONTENT_SUFFIXES
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
 from rulewright.lints import diagnose, placed
+from rulewright.projects.checking import check_in_project
+from rulewright.projects.lookup import Projects
+from rulewright.projects.project import SETTINGS, Project
+from rulewright.projects.uses import Uses
 from rulewright.syntax import nodes, parse_file, text_source
 from rulewright.syntax.sources import commoner_newline
 
@@ -26,6 +31,8 @@ from rulewright.syntax.sources import commoner_newline
 class Analysis(NamedTuple):
     program: Program
     problems: list[Diagnostic]
+    within: Within | None = None
+    looked_around: bool = False
 
 
 class Document:
@@ -70,21 +77,32 @@ class Documents:
         if document.refusal or document.is_content:
             return Analysis(Program(), document.refusal)
         if document.analysis is None:
-            program, problems = diagnose(
-                document.source,
-                document.path,
-                DEFAULT_LIMITS,
-                root=self._root(document),
-                open_sources=self._sources(),
-            )
-            document.analysis = Analysis(program, problems)
+            document.analysis = self._analysed(document)
         return document.analysis
+
+    def _analysed(self, document: Document) -> Analysis:
+        source, path, sources = document.source, document.path, self._sources()
+        if path is None:
+            return Analysis(*diagnose(source, None, DEFAULT_LIMITS, open_sources=sources))
+        try:
+            project = self._project(path)
+        except RulewrightError as error:
+            return Analysis(Program(), placed(error, source), looked_around=True)
+        found = check_in_project(source, path, Uses(project, DEFAULT_LIMITS, sources, name=str))
+        return Analysis(*found._replace(problems=project.reported(found.problems)))
+
+    def _project(self, path: Path) -> Project:
+        """With no settings file, it is the editor's folder."""
+        project = Projects(name=str).of(path)
+        folder = min((f for f in self.folders if path.is_relative_to(f)), default=None)
+        return project if project.has_settings or not folder else Project(folder, folder)
 
     def parsed(self, document: Document, source: Source) -> list[nodes.File]:
         """The files of the document's ruleset, were this its text. Its own comes last."""
-        loader = Loader(DEFAULT_LIMITS, self._root(document), self._sources())
-        loader.load(source, document.path)
-        return loader.files
+        root, within = None, document.analysis and document.analysis.within
+        with suppress(RulewrightError):  # The analysis reports it.
+            root = document.path and self._project(document.path).root
+        return loaded(source, document.path, DEFAULT_LIMITS, root, self._sources(), within).files
 
     def forget_users(self, path: Path | None) -> list[Document]:
         """Drops what was known of the documents that a change to this file may affect."""
@@ -94,14 +112,12 @@ class Documents:
         return users
 
     def _may_use(self, analysis: Analysis, path: Path | None) -> bool:
+        if analysis.looked_around or (path and path.name == SETTINGS):
+            return True
         # A file that could not be read is not among the program's.
         return any(problem.severity == "error" for problem in analysis.problems) or any(
             path_of(file.span.source) == path for file in analysis.program.files[:-1]
         )
-
-    def _root(self, document: Document) -> Path | None:
-        path = document.path
-        return min((f for f in self.folders if path and path.is_relative_to(f)), default=None)
 
     def _sources(self) -> dict[Path, Source]:
         return {d.path: d.source for d in self.open.values() if d.path}

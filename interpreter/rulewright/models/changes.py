@@ -13,6 +13,7 @@ class Change(Document):
     """The text "(refused)" stands for a refusal."""
     old: Exact
     new: Exact
+    ruleset: str
 
 
 class Break(Document):
@@ -24,6 +25,7 @@ class Break(Document):
     """Whether a house rule may stop working."""
     saves: bool
     """Whether a save may lose part of its game."""
+    ruleset: str
 
 
 DOCUMENTS = {"diff": list[Change], "diff-breaks": list[Break]}

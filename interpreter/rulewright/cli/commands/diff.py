@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,21 +12,25 @@ from rulewright import resources
 from rulewright.api.ruleset import Ruleset, load, machine_of
 from rulewright.cli import terminal
 from rulewright.cli.differences import Report, markdown, print_text
+from rulewright.cli.inputs import Inputs
 from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.revisions import Revision
-from rulewright.cli.rulesets import add_settings
+from rulewright.cli.rulesets import add_settings, root_of
 from rulewright.diagnostics import printable
 from rulewright.errors import CheckError, RulewrightError
+from rulewright.projects.project import real, shown
 from rulewright.studies.breaks import breaks
-from rulewright.studies.changes import CaseChanges, Uncompared, chart_changes
+from rulewright.studies.changes import CaseChanges, chart_changes
 
 
 def configure(parser: Parser) -> None:
     about = "a .rules file, a bundled name, or a git revision: main, or main:game.rules"
     parser.add_argument("old", metavar="OLD", help=about)
-    parser.add_argument("new", metavar="NEW", help="the same, for the later version")
+    parser.add_argument(
+        "new", metavar="NEW", help="the same for the later version, or a project's folder"
+    )
     formats = ["text", "markdown", "json"]
     parser.add_argument("--format", choices=formats, default="text", help="how to print it")
     parser.add_switch("--breaks", "list only what house rules and saves lose, and fail if any do")
@@ -33,9 +38,43 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    names = arguments.old, arguments.new
-    old, new = (_version(name, other, arguments) for name, other in (names, names[::-1]))
-    broken = breaks(machine_of(old), machine_of(new))
+    reports = list(_reports(arguments))
+    if arguments.format == "json":
+        _print_json(reports, arguments.breaks)
+    elif arguments.format == "markdown":
+        terminal.use_utf8()
+        print("\n".join(map(markdown, reports)), end="")
+    else:
+        for place, report in enumerate(reports):
+            print("\n" * bool(place), end="")
+            print_text(report)
+    return int(arguments.breaks and any(report.breaks for report in reports))
+
+
+def _reports(arguments: argparse.Namespace) -> Iterator[Report]:
+    old, new = arguments.old, arguments.new
+    if not os.path.isdir(new) or new in resources.bundled_rulesets():
+        yield _report(old, new, _version(old, new, arguments), arguments)
+        return
+    uses = Inputs(limits_of(arguments), arguments.root).uses(new)
+    if not (games := [game for game in uses.games if game.is_relative_to(real(new))]):
+        hint = "Name a rule file, or list it under `games` in `rulewright.toml`."
+        raise RulewrightError(f"there is no game in `{new}`", hint, code="missing-file")
+    for game in games:
+        earlier = os.path.join(old, game.relative_to(real(new))) if os.path.isdir(old) else old
+        try:
+            before = _version(earlier, shown(game), arguments)
+        except RulewrightError as error:
+            # A game that is new, or that did not load then, must not hide the others.
+            if error.code == "unknown-name":
+                raise
+            yield Report(earlier, shown(game), None, [], error.message)
+        else:
+            yield _report(earlier, shown(game), before, arguments)
+
+
+def _report(old_name: str, new_name: str, old: Ruleset, arguments: argparse.Namespace) -> Report:
+    new = _version(new_name, old_name, arguments)
     with closing(ProgressLine()) as line:
 
         def progress(title: str) -> None:
@@ -43,26 +82,24 @@ def run(arguments: argparse.Namespace) -> int:
             line.states(0)
 
         cases = None if arguments.breaks else list(chart_changes(old, new, progress))
-    report = Report(*names, cases, broken)
-    if arguments.format == "json":
-        _print_json(report)
-    elif arguments.format == "markdown":
-        terminal.use_utf8()
-        print(markdown(report), end="")
-    else:
-        print_text(report)
-    return int(arguments.breaks and bool(broken))
+    return Report(old_name, new_name, cases, breaks(machine_of(old), machine_of(new)))
 
 
-def _print_json(report: Report) -> None:
-    if report.cases is None:
-        return terminal.print_json([each._asdict() for each in report.breaks])
-    compared = (case for case in report.cases if isinstance(case, CaseChanges))
-    terminal.print_json([change for case in compared for change in case.to_json()])
-    notes = [f"{c.title}, {c.case}: {c.reason}" for c in report.cases if isinstance(c, Uncompared)]
-    for note in notes:
-        print(printable(f"not compared: {note}"), file=sys.stderr)
-    if report.breaks:
+def _print_json(reports: list[Report], only_breaks: bool) -> None:
+    found: list[dict[str, object]] = []
+    for report in reports:
+        entries = [each._asdict() for each in report.breaks] if only_breaks else []
+        notes = [f"{report.new}: {report.failure}"] * bool(report.failure)
+        for case in report.cases or ():
+            if isinstance(case, CaseChanges):
+                entries += case.to_json()
+            else:
+                notes.append(f"{case.title}, {case.case}: {case.reason}")
+        found += [entry | {"ruleset": report.new} for entry in entries]
+        for note in notes:
+            print(printable(f"not compared: {note}"), file=sys.stderr)
+    terminal.print_json(found)
+    if not only_breaks and any(report.breaks for report in reports):
         print("House rules or saves may lose by this: `--breaks` says how.", file=sys.stderr)
 
 
@@ -79,7 +116,7 @@ def _version(name: str, other: str, arguments: argparse.Namespace) -> Ruleset:
     revision, path = _revision_and_path(name)
     options, limits = dict(arguments.set), limits_of(arguments)
     if revision is None:
-        return load(name, options=options, limits=limits, root=arguments.root)
+        return load(name, options=options, limits=limits, root=root_of(name, arguments))
     if not (path := path or _revision_and_path(other)[1]):
         hint = f"To compare a file at a revision, name it too: `{name}:game.rules`."
         raise RulewrightError(f"there is no file or bundled ruleset called `{name}`", hint)
@@ -101,7 +138,8 @@ def _version(name: str, other: str, arguments: argparse.Namespace) -> Ruleset:
             message = f"there is no `{path}` at `{revision}`"
             hint = f"If it has moved since, write `{revision}:OLD/PATH.rules`."
             raise RulewrightError(message, hint, code="missing-file")
-        root = copy_of(Path(arguments.root)) if arguments.root else None
+        # Nothing but the repository's own files lies in the copy.
+        root = copy_of(Path(arguments.root)) if arguments.root else folder
         try:
             return load(found[0], options=options, limits=limits, root=root)
         except CheckError as error:

@@ -8,6 +8,7 @@ from rulewright.api.ruleset import load, machine_of
 from rulewright.cli.inputs import counted
 from rulewright.cli.limits import add_limits, limits_of
 from rulewright.cli.parser import Parser
+from rulewright.cli.rulesets import root_of
 from rulewright.cli.terminal import print_line
 from rulewright.errors import RulewrightError
 from rulewright.files import write_whole
@@ -30,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         message = f"`{name}` is a bundled ruleset, and its catalogues are installed with it"
         raise RulewrightError(message, f"Copy {copy}, and translate the copy.", code="file")
     with metering.request(limits):
-        program = machine_of(load(name, limits=limits, root=arguments.root)).program
+        program = machine_of(load(name, limits=limits, root=root_of(name, arguments))).program
         shelf, file = Shelf(program, limits), program.files[-1]
         path = shelf.path(file, code)
         assert path

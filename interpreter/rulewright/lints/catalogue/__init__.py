@@ -12,7 +12,9 @@ class Entry(NamedTuple):
     wrong: str
     right: str
     #: What the examples are: rule files to check or to test, other files, commands or Python.
-    form: Literal["check", "test", "sheet", "content", "catalogue", "command", "python"] = "check"
+    form: Literal[
+        "check", "test", "sheet", "content", "catalogue", "settings", "command", "python"
+    ] = "check"
     #: The file `game.rules`, where the examples need one.
     given: str | None = None
     #: Whether `# allow: CODE` silences it.
