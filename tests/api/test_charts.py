@@ -92,3 +92,18 @@ def test_a_chart_that_is_too_large_stops_no_other(cli, tmp_path):
     assert "83.33%" in result.out
     assert cli("charts", str(path), "small").code == 0
     assert "more than 1,000 cases" in cli("check", str(path)).out
+
+
+def test_cases_go_by_their_labels_in_a_language(cli, tmp_path):
+    path = tmp_path / "game.rules"
+    path.write_text(
+        'enum Trait: might "Force", wits "Esprit"\nkind Hero:\n  stat might = 1\n  stat wits = 2\n'
+        'preset Knight "Chevalier" is Hero\npreset Thief "Voleur" is Hero\n'
+        'chart "Traits": d2 > Knight[trait] for trait in Trait\n'
+        'chart "Heroes": d2 > hero.might for hero in [Knight, Thief]\n',
+        encoding="utf-8",
+    )
+    (tmp_path / "game.fr.po").write_text('msgid "hero"\nmsgstr "personnage"\n', encoding="utf-8")
+    labels = {"Force", "Esprit", "personnage", "Chevalier", "Voleur"}
+    assert labels <= set(cli("charts", str(path), "--lang", "fr").out.split())
+    assert {"might", "wits", "hero", "Knight", "Thief"} <= set(cli("charts", str(path)).out.split())

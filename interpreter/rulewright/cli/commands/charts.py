@@ -4,7 +4,8 @@ import argparse
 import sys
 
 from rulewright.api.charts import Chart
-from rulewright.api.ruleset import Ruleset
+from rulewright.api.ruleset import Ruleset, machine_of
+from rulewright.checker.program import Program
 from rulewright.cli import terminal
 from rulewright.cli.charts import print_results
 from rulewright.cli.parser import Parser
@@ -12,6 +13,7 @@ from rulewright.cli.rulesets import RULESET_HELP, add_language, add_settings, lo
 from rulewright.diagnostics import closest
 from rulewright.errors import RulewrightError
 from rulewright.languages import Message
+from rulewright.languages.messages import Heading
 from rulewright.probability.odds import outcome_type
 from rulewright.studies.cases import Case
 from rulewright.studies.distributions import Distribution
@@ -49,6 +51,19 @@ def _titled(charts: list[Chart], words: str) -> list[Chart]:
     return found
 
 
+def _varied(program: Program, values: dict[str, str]) -> tuple[tuple[str, str], ...]:
+    """Each `for` name with its item, by their labels if a language was asked for."""
+    language = program.language
+
+    def labelled(item: str) -> str:
+        if item in program.names:
+            return language.named(item)
+        enums = program.labels.get(item)
+        return language.name(enums[0].labels[item]) if enums else language.text(item)
+
+    return tuple((language.name(Heading(n, None)), labelled(item)) for n, item in values.items())
+
+
 def _draw(rules: Ruleset, chart: Chart) -> bool:
     """Whether every case was answered. Once one is too large, the rest are not waited for."""
     terminal.print_line(chart.title, "bold")
@@ -64,7 +79,7 @@ def _draw(rules: Ruleset, chart: Chart) -> bool:
             if error.code == "limit":
                 break
         else:
-            shown = Case("", vary=tuple(case.values.items()))
+            shown = Case("", vary=_varied(machine_of(rules).program, case.values))
             results.append(Distribution(shown, odds, outcome_type(odds), terminal.language))
     print_results(results, running=None)
     if chart.error:
