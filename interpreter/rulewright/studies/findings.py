@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rulewright.api.charts import Chart
 from rulewright.api.plain_dice import no_rules
-from rulewright.api.queries import Seed
+from rulewright.api.queries import DEFAULT_RUNS, Seed
 from rulewright.api.ruleset import Ruleset
 from rulewright.diagnostics import Diagnostic
 from rulewright.errors import RulewrightError
@@ -18,6 +18,7 @@ from rulewright.studies.distributions import RUNNING_WORDS, Distribution, Runnin
 from rulewright.studies.plots import plot
 from rulewright.studies.spreadsheet import csv_text
 from rulewright.studies.study import Study
+from rulewright.studies.tuning import Tuner, Tuning
 from rulewright.studies.variations import MOST_CASES, variation
 from rulewright.values.display import fraction_text
 from rulewright.values.text import brief, normal
@@ -101,6 +102,37 @@ def study(
             values = chart.cases[number // each % len(texts)].values
             results[number] = _as_case(result, vary=(*values.items(), *result.case.vary))
     return Findings(results, asked.warnings, chart.title if chart else None)
+
+
+def tune(
+    query: str,
+    ruleset: Ruleset | None = None,
+    *,
+    vary: Variations,
+    target: float | Fraction,
+    then: str | None = None,
+    count: str | None = None,
+    runs: int = DEFAULT_RUNS,
+    seed: Seed = None,
+    jobs: int | None = None,
+) -> Tuning:
+    """The value, of the one name in `vary`, that brings a chance or a mean nearest the target."""
+    varied, (rules, *others) = _variations(vary, "vary"), _rulesets(ruleset).values()
+    if len(varied) != 1 or others or (then and count):
+        raise _wrong(
+            "`tune` takes one ruleset, one name in `vary`, and not both `then` and `count`"
+        )
+    if not isinstance(target, int | float | Fraction) or str(target) in ("nan", "inf", "-inf"):
+        raise _wrong(f"`target` is a number, such as 0.7, not {brief(target)}")
+    if not all(isinstance(text, str) for text in (query, then or "", count or "")):
+        raise _wrong("`query`, `then` and `count` are texts")
+    if not isinstance(runs, int) or runs < 1:
+        raise _wrong(f"`runs` is a whole number above 0, not {brief(runs)}")
+    # A float stands for the decimal that was typed.
+    wanted = Fraction(str(target)) if isinstance(target, float) else Fraction(target)
+    return Tuner(rules, query, varied.popitem(), wanted, then=then, count=count).run(
+        runs, seed, jobs
+    )
 
 
 def _as_case(
