@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from rulewright.api.sources import format_text as format_text
     from rulewright.book.hosted import rulebook as rulebook
     from rulewright.diagnostics import Diagnostic as Diagnostic
+    from rulewright.documents.description import Description as Description
+    from rulewright.documents.events import EventKind as EventKind
+    from rulewright.documents.events import View as View
     from rulewright.errors import CheckError as CheckError
     from rulewright.errors import LimitError as LimitError
     from rulewright.errors import Refused as Refused
@@ -53,6 +56,8 @@ _HOMES = {
     "api.sources": ("check", "check_text", "format_text"),
     "book.hosted": ("rulebook",),
     "diagnostics": ("Diagnostic",),
+    "documents.description": ("Description",),
+    "documents.events": ("EventKind", "View"),
     "errors": ("CheckError", "LimitError", "Refused", "RulewrightError"),
     "limits": ("Limits",),
     "probability.best.report": ("Best",),
@@ -65,9 +70,11 @@ _HOMES = {
 __all__ = [
     "Best",
     "CheckError",
+    "Description",
     "Diagnostic",
     "Entity",
     "Event",
+    "EventKind",
     "Findings",
     "Game",
     "LimitError",
@@ -83,6 +90,7 @@ __all__ = [
     "Ruleset",
     "RulewrightError",
     "Simulation",
+    "View",
     "check",
     "check_text",
     "dice",

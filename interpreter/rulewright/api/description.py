@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rulewright.api.charts import Chart, charts
+from rulewright.api.shapes import shape_of
 from rulewright.checker import checked
 from rulewright.checker.moves import range_ends
 from rulewright.checker.program import (
@@ -27,6 +28,7 @@ from rulewright.checker.program import (
     Row,
     Trigger,
 )
+from rulewright.checker.types import Type
 from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Span
 from rulewright.sheets.fixed import VARIES, fixed_json, fixed_value
@@ -86,6 +88,10 @@ def _heading(declared: Declared) -> Data:
     }
 
 
+def _typed(of: Type) -> Data:
+    return {"type": str(of), "shape": shape_of(of)}
+
+
 def _text(span: Span) -> str:
     return " ".join(line.strip() for line in span.text.split("\n"))
 
@@ -111,7 +117,7 @@ class _Describer:
     def option(self, option: Option) -> Data:
         assert isinstance(option.node, nodes.Option)
         return _heading(option) | {
-            "type": str(option.type),
+            **_typed(option.type),
             "value": self._value(option),
             "text": _text(option.node.value.span),
         }
@@ -137,13 +143,11 @@ class _Describer:
         return self.routine(table) | {"dice": self.formula(table.dice), "rows": rows}
 
     def deck(self, deck: Deck) -> Data:
-        return _heading(deck) | {"type": str(deck.card_type), "cards": self._value(deck.cards)}
+        return _heading(deck) | {**_typed(deck.card_type), "cards": self._value(deck.cards)}
 
     def parameters(self, parameters: Iterable[Parameter]) -> list[Data]:
         return [
-            _heading(p)
-            | {"type": str(p.type), "default": self.formula(p.default)}
-            | self._lawful(p)
+            _heading(p) | {**_typed(p.type), "default": self.formula(p.default)} | self._lawful(p)
             for p in parameters
         ]
 
@@ -162,7 +166,7 @@ class _Describer:
 
         return _heading(member) | {
             "form": field.form,
-            "type": str(field.type),
+            **_typed(field.type),
             "each": member.enum.name if isinstance(member, Family) else None,
             "secret": field.secret,
             "minimum": shared(field.low for field in fields),
@@ -218,6 +222,7 @@ class _Describer:
         return {
             "parameters": self.parameters(routine.parameters[1 if routine.ability else 0 :]),
             "returns": None if returns == "nothing" else returns,
+            "returns_shape": None if returns == "nothing" else shape_of(routine.returns),
             "access": routine.access,
         } | self._guards(routine.guards[sum(bool(p.values) for p in routine.parameters) :])
 

@@ -27,7 +27,7 @@ def parameters_read(routine: Routine, *code: Checked) -> set[Parameter]:
     return {parameter for parameter in routine.parameters if parameter.variable in read}
 
 
-def _is_few(of: Type) -> bool:
+def is_few(of: Type) -> bool:
     return takes_entity(of) or isinstance(present(of), Enum) or present(of) is BOOL
 
 
@@ -46,7 +46,7 @@ def _is_known(routine: Routine, parameter: Parameter) -> bool:
 
 def can_be_listed(routine: Routine, parameter: Parameter) -> bool:
     is_limited = not _takes_several(parameter) and _is_known(routine, parameter)
-    return is_limited or _is_few(parameter.type)
+    return is_limited or is_few(parameter.type)
 
 
 def candidates(session: Session, of: Type, entities: Sequence[int]) -> list[Value]:

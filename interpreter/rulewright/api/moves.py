@@ -9,8 +9,9 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from random import Random
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from rulewright.api.inputs import argument_for
 from rulewright.api.lawful_values import (
     MOST_TRIALS,
     Arguments,
@@ -28,12 +29,15 @@ from rulewright.checker.checked import Effect
 from rulewright.checker.program import Ability, Parameter, Routine
 from rulewright.checker.types import takes_entity
 from rulewright.codegen.machine import Machine
+from rulewright.documents.shapes import Input
 from rulewright.errors import Refused, RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.nodes import Procedure
 from rulewright.runtime.play import Play
 from rulewright.values.export import Exported
-from rulewright.values.state import Value
+from rulewright.values.state import NAME, Value
+
+StepName = Literal["do", "add", "remove", "start", "end", "correct", "grant", "revoke"]
 
 
 class _MoveParts(NamedTuple):
@@ -57,6 +61,10 @@ class Move(_MoveParts):
     values: Mapping[str, Sequence[Exported]] = MappingProxyType({})
     #: What players call each parameter. It is no part of the tuple either.
     labels: Mapping[str, str] = MappingProxyType({})
+    #: The method of `Game` that takes it, what that is `given` already, and what is to fill in.
+    step: StepName = "do"
+    given: Mapping[str, Exported] = MappingProxyType({})
+    inputs: Sequence[Input] = ()
 
 
 def why_not(session: Session, step: Step) -> str | None:
@@ -91,6 +99,18 @@ def moves(session: Session, entity: int) -> list[Move]:
     return found
 
 
+def unowned_moves(session: Session) -> list[Move]:
+    """The game master's, and the actions in no entity's menu, as they take no one entity."""
+    program = session.machine.program
+    usable = [*program.actions, *(a.routine for a in program.all(Ability) if a.routine)]
+    return [
+        _move(session, routine, None, 0)
+        for routine in usable
+        if routine.access == "gm"
+        or not (routine.access or any(takes_entity(p.type) for p in routine.parameters))
+    ]
+
+
 def _move(session: Session, routine: Routine, role: Parameter | None, entity: int) -> Move:
     arguments = Arguments(session, routine, role, entity)
     waiting = session.language.text(WAITING)
@@ -100,12 +120,20 @@ def _move(session: Session, routine: Routine, role: Parameter | None, entity: in
     move = Move(routine.name, label, role.name if role else "", others, reason is None, reason)
     move.values = arguments.shown()
     move.labels = {p.name: session.language.label(p) for p in routine.parameters}
+    own = {role.name: session.visible[entity][NAME]} if role else {}
+    move.given = {"action": routine.name, "arguments": own}
+    move.inputs = [
+        argument_for(session, p, move.values.get(p.name))
+        for p in routine.parameters
+        if p is not role
+    ]
     return move
 
 
 def move_json(move: Move) -> dict[str, object]:
     values = {name: options_json(lawful) for name, lawful in move.values.items()}
-    return move._asdict() | {"values": values, "labels": dict(move.labels)}
+    form = {"step": move.step, "given": dict(move.given), "inputs": list(move.inputs)}
+    return move._asdict() | {"values": values, "labels": dict(move.labels), **form}
 
 
 def _sure_guards(machine: Machine, routine: Routine) -> Procedure:

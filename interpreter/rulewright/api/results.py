@@ -21,6 +21,7 @@ from rulewright.values.text import brief, key_text, normal
 
 if TYPE_CHECKING:
     from rulewright.account.lines import Line
+    from rulewright.documents.shapes import Shape
 
 _NUMBERS_LISTED = 1000
 
@@ -56,6 +57,13 @@ class Question:
     def who(self) -> str:
         """The name of the entity that is asked, or "gm"."""
         return show(self._state, ANYONE, self._choice.who)
+
+    @property
+    def shape(self) -> Shape:
+        """The type of the answer."""
+        from rulewright.api.shapes import shape_of
+
+        return shape_of(answer_type(self._choice))
 
     @property
     def prompt(self) -> str:
@@ -110,7 +118,7 @@ class Question:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            **{part: getattr(self, part) for part in ("form", "who", "prompt", "text")},
+            **{part: getattr(self, part) for part in ("form", "who", "prompt", "text", "shape")},
             **options_json(self.options),
             "default": as_json(self.default),
             "least": self.least,
@@ -176,6 +184,16 @@ class Result:
         """Spellings in the query that other dice rollers read differently."""
         return list(self._warnings)
 
+    @property
+    def waiting(self) -> bool:
+        """Whether the action waits for an answer, even to a question that is not shown."""
+        return self.question is not None
+
+    @property
+    def waiting_for(self) -> str | None:
+        """Who is asked. None if nobody is, or if even that is secret."""
+        return self.question.who if self.question else None
+
     def _told(self) -> Story:
         if self._story is None:
             self._story = Story(self._notes, self._state, self._origin)
@@ -211,7 +229,9 @@ class Result:
         seen = _Seen(value, (), question=question)
         seen._events = story.events(self._start, indexes)
         seen._story, seen._start, seen._viewers = story, self._start, indexes
-        seen._warnings = self._warnings
+        seen._warnings, seen._waiting = self._warnings, self.waiting
+        is_known = question or may_see(indexes, story.secrecy.chooser)
+        seen._waiting_for = self.waiting_for if is_known else None
         return seen
 
     def to_json(self, *, account: bool = False) -> dict[str, Any]:
@@ -226,6 +246,8 @@ class Result:
             data["account"] = [line.to_json() for line in self.account]
         if question := self.question:
             data["question"] = question.to_json() | ({"labels": question.labels} if account else {})
+        if self.waiting:
+            data["waiting_for"] = self.waiting_for
         return data
 
     def __repr__(self) -> str:
@@ -233,7 +255,17 @@ class Result:
 
 
 class _Seen(Result):
-    __slots__ = ()
+    __slots__ = ("_waiting", "_waiting_for")
+    _waiting: bool
+    _waiting_for: str | None
+
+    @property
+    def waiting(self) -> bool:
+        return self._waiting
+
+    @property
+    def waiting_for(self) -> str | None:
+        return self._waiting_for
 
     def seen_by(self, *viewers: Handle | str) -> Result:
         message = "this result is already one player's"

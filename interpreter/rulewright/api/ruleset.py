@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from zlib import crc32
 
 from rulewright import metering
@@ -43,6 +43,8 @@ if TYPE_CHECKING:
 
     from rulewright.api.charts import Chart
     from rulewright.api.runner import TestReport
+    from rulewright.documents.description import Description
+    from rulewright.documents.events import View
     from rulewright.probability.best.report import Best
     from rulewright.probability.odds import Odds
     from rulewright.probability.simulation import Simulation
@@ -143,14 +145,15 @@ class Ruleset:
 
         return report(self._machine, titles, coverage)
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> Description:
         """Its kinds, presets, actions, abilities, options and assumptions, as JSON data."""
         from rulewright.api.description import describe
         from rulewright.translations.descriptions import translated_description
 
         with self._machine.request():
             found, language = describe(self._machine), self._program.language
-            return dict(translated_description(found, language)) if language.code else found
+            found = translated_description(found, language) if language.code else found
+            return cast("Description", found)
 
     def new_game(self, *, seed: Seed = None, log: bool = False) -> Game:
         """A game with nobody in it. With `log`, it keeps every step, for `replay`."""
@@ -246,6 +249,19 @@ class Game:
         """Writes a field as a rule would: it keeps to its range, and triggers hear of it."""
         return self._session.play(steps.correct(self._session.next_step(), entity, field, value))
 
+    def grant(
+        self, entity: Entity | str, ability: str, /, *, until: str | None = None, **arguments: Any
+    ) -> Result:
+        """Gives an ability or a condition, for good or `until` the end of a period."""
+        from rulewright.api.grants import granting
+
+        return self.run(granting(self._session, entity, ability, arguments, until))
+
+    def revoke(self, entity: Entity | str, ability: str, /) -> Result:
+        from rulewright.api.grants import revoking
+
+        return self.run(revoking(self._session, entity, ability))
+
     def start(self, period: str, /, *, of: Entity | str | None = None) -> Result:
         return self._session.play(steps.pass_time(self._session.next_step(), "start", period, of))
 
@@ -294,10 +310,10 @@ class Game:
         """
         return self._session.latest()
 
-    def view(self, *viewers: Entity | str) -> dict[str, Any]:
+    def view(self, *viewers: Entity | str) -> View:
         """The game as JSON data, as these entities' player may see it. "gm" sees everything."""
         with self._session.machine.request():
-            return view(self._session, viewers)
+            return cast("View", view(self._session, viewers))
 
     def moves(self, entity: Entity | str, /) -> list[Move]:
         """The actions that it can be first in and the abilities it can use, allowed now or not.
@@ -306,6 +322,13 @@ class Game:
         """
         with self._session.machine.request():
             return moves(self._session, self._session.index(entity))
+
+    def table_moves(self) -> list[Move]:
+        """The game master's moves, the actions that take no one entity, and steps such as `add`."""
+        from rulewright.api.table_moves import table_moves
+
+        with self._session.machine.request():
+            return table_moves(self._session)
 
     def why_not(self, action: str, /, **arguments: Any) -> str | None:
         """Why `do` would be refused at once, or None. An ability takes its user as `self`."""

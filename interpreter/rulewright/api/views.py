@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from rulewright.api.session import Reference, Session
+from rulewright.api.shapes import shape_of
 from rulewright.checker.checked import Aspect
 from rulewright.checker.program import Field, Period
 from rulewright.checker.types import INT, ListOf
@@ -43,13 +44,14 @@ def held_by(machine: Machine, row: Row) -> list[AbilitySlots]:
 def view(session: Session, viewers: Iterable[Reference | str]) -> dict[str, object]:
     indexes = frozenset(session.index(viewer, absent_too=True) for viewer in viewers)
     viewer, state, pending = _Viewer(session, indexes), session.visible, session.pending
-    question = pending and session.latest().seen_by(*(state[n][NAME] for n in indexes)).question
+    seen = session.latest().seen_by(*(state[n][NAME] for n in indexes)) if pending else None
     return {
         "table": viewer.entity(0),
         "entities": [viewer.entity(n) for n in range(1, len(state)) if state[n][PRESENT]],
         "decks": viewer.decks(),
         "waiting": pending is not None,
-        "question": question.to_json() if question else None,
+        "waiting_for": seen.waiting_for if seen else None,
+        "question": seen.question.to_json() if seen and seen.question else None,
     }
 
 
@@ -129,6 +131,7 @@ class _Viewer:
         language = self._language
         label = language.label_or_none(field)
         data: dict[str, object] = {"form": field.form, "label": label, "secret": field.secret}
+        data["shape"] = shape_of(field.type)
         if field.known_by:
             key = field.known_by[1]
             data["key"] = {"name": key.name, "label": language.label(key)}

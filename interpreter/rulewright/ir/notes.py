@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeVar, dataclass_transform
+from typing import ClassVar, Literal, TypeVar, dataclass_transform
 
 from rulewright.checker.program import Ability, Deck, Field, Period, Routine
 from rulewright.checker.types import TEXT, Type
@@ -23,14 +23,14 @@ def _note(*parts: Type) -> Callable[[type[C]], type[C]]:
 
 @_note(DATA, DYNAMIC)
 class Action:
-    kind = "action"
+    kind: ClassVar[Literal["action"]] = "action"
     action: Routine
     arguments: tuple[Value, ...]
 
 
 @dataclass(slots=True)
 class Roll:
-    kind = "roll"
+    kind: ClassVar[Literal["roll"]] = "roll"
     throw: Throw
     bonus: int
 
@@ -52,13 +52,13 @@ class Effect:
 
 @dataclass(slots=True)
 class Undone:
-    kind = "undone"
+    kind: ClassVar[Literal["undone"]] = "undone"
     reason: str
 
 
 @_note(ENTITY, DATA, T, T)
 class Change:
-    kind = "change"
+    kind: ClassVar[Literal["change"]] = "change"
     entity: int
     field: Field
     old: Value
@@ -67,7 +67,7 @@ class Change:
 
 @_note(ENTITY, DATA, DYNAMIC)
 class Grant:
-    kind = "grant"
+    kind: ClassVar[Literal["grant", "amend"]] = "grant"
     entity: int
     ability: Ability
     arguments: tuple[Value, ...]
@@ -82,7 +82,7 @@ class Amend(Grant):
 
 @_note(ENTITY, TEXT)
 class Revoke:
-    kind = "revoke"
+    kind: ClassVar[Literal["revoke"]] = "revoke"
     entity: int
     ability: str
 
@@ -109,20 +109,20 @@ class Cards:
 
 @_note(TEXT)
 class Say:
-    kind = "say"
+    kind: ClassVar[Literal["say"]] = "say"
     text: str
 
 
 @_note(TEXT, DATA)
 class Advice:
-    kind = "advice"
+    kind: ClassVar[Literal["advice"]] = "advice"
     text: str
     span: Span
 
 
 @dataclass(slots=True)
 class Answer:
-    kind = "answer"
+    kind: ClassVar[Literal["answer"]] = "answer"
     who: int
     prompt: str
     type: Type
@@ -133,7 +133,7 @@ class Answer:
 class Audience:
     """A `secretly` block begins or, with no entity, ends. It is no event."""
 
-    kind = "audience"
+    kind: ClassVar[Literal["audience"]] = "audience"
     entity: int | None
 
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from rulewright.models.base import Document, Value
+from rulewright.models.shapes import Shape
 
 
 class Formula(Document):
@@ -28,6 +29,7 @@ class Period(Named):
 
 
 class Option(Named):
+    shape: Shape
     type: str
     value: Value
     """The value in force, with any setting from outside."""
@@ -65,6 +67,7 @@ class Bands(Enum):
 
 
 class Parameter(Named):
+    shape: Shape
     type: str
     """As the language spells it: `int`, `Hero`, `list of Card`, `text or none`."""
     default: Formula | None
@@ -79,12 +82,14 @@ class Record(Named):
 
 
 class Deck(Named):
+    shape: Shape
     type: str
     cards: Value
 
 
 class Field(Named):
     form: Literal["stat", "counter", "boxes", "ladder", "derived"]
+    shape: Shape
     type: str
     each: str | None
     """An enum, where there is one such field for each of its labels."""
@@ -135,6 +140,7 @@ class Preset(Named):
 class Signature(Guarded):
     parameters: list[Parameter]
     returns: str | None
+    returns_shape: Shape | None
     access: Literal["internal", "gm"] | None
     """Set where it is no player's move: a step of other rules, or the game master's."""
 

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rulewright.models.account import Line, Named
 from rulewright.models.base import Document, Value
+from rulewright.models.shapes import Shape
 
 
 class _Event(Document):
@@ -194,6 +195,8 @@ class Question(Document):
     who: str
     prompt: str
     text: str
+    shape: Shape
+    """The type of the answer."""
     options: list[Value]
     """Empty if `between` spans more than 1,000 numbers."""
     labels: list[str] | None = None
@@ -222,6 +225,8 @@ class Result(Document):
     account: list[Line] | None = None
     """Given where it was asked for."""
     question: Question | None = None
+    waiting_for: str | None = None
+    """Given while the step waits: who is asked, or null if even that is secret."""
     warnings: list[Problem] = Field([])
     """Spellings in the query that other dice rollers read differently. Left out if none."""
 
@@ -232,6 +237,7 @@ class FieldView(Document):
     key: Named | None = None
     """For a field such as `die[wits]`, the label that it is for."""
     secret: bool
+    shape: Shape
     value: Value
     text: str
     minimum: int | None = None
@@ -284,6 +290,8 @@ class View(Document):
     entities: list[EntityView]
     decks: dict[str, DeckView]
     waiting: bool
+    waiting_for: str | None
+    """Who is asked. Null if nobody is, or if even that is secret."""
     question: Question | None
     """Given only to whoever is asked, and to the game master."""
 

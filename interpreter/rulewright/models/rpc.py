@@ -10,6 +10,7 @@ from rulewright.models import reports
 from rulewright.models.base import Document, Value
 from rulewright.models.best import Best
 from rulewright.models.events import Event, Problem, Question, Result, View
+from rulewright.models.shapes import Input
 
 
 def _whole(given: object) -> object:
@@ -124,9 +125,14 @@ class OfEntity(OfGame):
     entity: str
 
 
-class Step(OfGame):
+class Told(OfGame):
     account: bool = False
     """Adds an account to the result, and labels to its question."""
+    viewers: list[str] | None = None
+    """Leaves out of the result what is secret from these entities. Without it, all is told."""
+
+
+class Step(Told):
     dice: list[Face] = Field([])
     """The faces rolled at the table."""
 
@@ -146,6 +152,16 @@ class Use(Step):
     entity: str
     ability: str
     arguments: dict[str, Value] = Field({})
+
+
+class Revoke(Step):
+    entity: str
+    ability: str
+
+
+class Grant(Use):
+    until: str | None = None
+    """The period at whose end it ends."""
 
 
 class Run(Step):
@@ -179,9 +195,8 @@ class Latest(Look):
     """Adds an account to the result, and labels to its question."""
 
 
-class Remove(OfEntity):
-    account: bool = False
-    """Adds an account to the result, and labels to its question."""
+class Remove(Told):
+    entity: str
 
 
 class WhyNot(OfGame):
@@ -264,6 +279,10 @@ class Move(Document):
     """By parameter. Values that cannot be listed, or are secret from the entity, are left out."""
     labels: dict[str, str]
     """What players call each parameter."""
+    step: Literal["do", "add", "remove", "start", "end", "correct", "grant", "revoke"]
+    """To take it, call `game.STEP` with `given` and a value for each of the `inputs`."""
+    given: dict[str, Value]
+    inputs: list[Input]
 
 
 #: A document that the command of the same name prints, or a character sheet.
@@ -292,6 +311,8 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "game.use": (Use, Result),
     "game.run": (Run, Result),
     "game.correct": (Correct, Result),
+    "game.grant": (Grant, Result),
+    "game.revoke": (Revoke, Result),
     "game.start": (Pass, Result),
     "game.end": (Pass, Result),
     "game.answer": (Answer, Result),
@@ -300,6 +321,7 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "game.latest": (Latest, Result),
     "game.view": (Look, View),
     "game.moves": (OfEntity, list[Move]),
+    "game.table_moves": (OfGame, list[Move]),
     "game.why_not": (WhyNot, str | None),
     "game.odds": (GameOdds, Printed),
     "game.simulate": (GameSimulate, Printed),

@@ -1,6 +1,6 @@
 """What each method does. Rulesets and games are known to the client by number."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import count
 from typing import TypeVar
@@ -11,7 +11,7 @@ from rulewright.api.charts import Chart
 from rulewright.api.moves import move_json
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Game, Ruleset, load, loads, machine_of, warnings_of
+from rulewright.api.ruleset import Game, Ruleset, load, loads, machine_of, session_of, warnings_of
 from rulewright.diagnostics import Diagnostic, problem_json, suggestion
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits
@@ -19,7 +19,7 @@ from rulewright.models import rpc
 from rulewright.values.text import brief
 
 T = TypeVar("T")
-Reply = dict[str, object]
+Reply = Mapping[str, object]
 _NAME_OR_TEXT = "give either `name` or `text`"
 
 
@@ -51,11 +51,17 @@ class Session:
         question = game.question and game.question.to_json()
         return {"game": number, "losses": list(game.losses), "question": question}
 
-    def _step(self, given: rpc.Step, step: Callable[[Game], object]) -> Reply:
-        game = self._game(given)
-        with game.dice(given.dice):
+    def _step(self, given: rpc.Told, step: Callable[[Game], object]) -> Reply:
+        game, viewers = self._game(given), given.viewers
+        newcomer = given.name if isinstance(given, rpc.Add) else None
+        # A wrong name must be found while the step can still be left untaken.
+        for viewer in viewers or ():
+            if viewer != newcomer:
+                session_of(game).index(viewer, absent_too=True)
+        with game.dice(given.dice if isinstance(given, rpc.Step) else ()):
             step(game)
-        return _result(game.latest, given.account)
+        seen = game.latest if viewers is None else game.latest.seen_by(*viewers)
+        return _result(seen, given.account)
 
     def roll(self, given: rpc.Roll) -> Reply:
         rules = self._rules(given.ruleset)
@@ -183,7 +189,7 @@ class Session:
         return self._step(given, lambda game: game.add(given.source, name=given.name))
 
     def game_remove(self, given: rpc.Remove) -> Reply:
-        return _result(self._game(given).remove(given.entity), given.account)
+        return self._step(given, lambda game: game.remove(given.entity))
 
     def game_do(self, given: rpc.Do) -> Reply:
         return self._step(given, lambda game: game.do(given.action, **given.arguments))
@@ -196,6 +202,15 @@ class Session:
 
     def game_correct(self, given: rpc.Correct) -> Reply:
         return self._step(given, lambda game: game.correct(given.entity, given.field, given.value))
+
+    def game_grant(self, given: rpc.Grant) -> Reply:
+        if "until" in given.arguments:
+            raise RulewrightError("`until` goes beside `arguments`", code="wrong-arguments")
+        arguments = given.arguments | {"until": given.until}
+        return self._step(given, lambda game: game.grant(given.entity, given.ability, **arguments))
+
+    def game_revoke(self, given: rpc.Revoke) -> Reply:
+        return self._step(given, lambda game: game.revoke(given.entity, given.ability))
 
     def game_start(self, given: rpc.Pass) -> Reply:
         return self._step(given, lambda game: game.start(given.period, of=given.of))
@@ -220,6 +235,9 @@ class Session:
 
     def game_moves(self, given: rpc.OfEntity) -> list[Reply]:
         return list(map(move_json, self._game(given).moves(given.entity)))
+
+    def game_table_moves(self, given: rpc.OfGame) -> list[Reply]:
+        return list(map(move_json, self._game(given).table_moves()))
 
     def game_why_not(self, given: rpc.WhyNot) -> str | None:
         return self._game(given).why_not(given.action, **given.arguments)

@@ -1,7 +1,7 @@
 """What happened in an action, as data and in words."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from rulewright.checker.types import ANYONE
 from rulewright.ir.notes import Audience, Note
@@ -12,6 +12,7 @@ from rulewright.values.display import show
 from rulewright.values.state import Row
 
 if TYPE_CHECKING:
+    from rulewright.documents import events
     from rulewright.runtime.secrecy.owners import Secrecy
 
 
@@ -20,7 +21,9 @@ class Event:
 
     __slots__ = ("_narration", "_number", "_story", "_viewers", "kind")
 
-    def __init__(self, kind: str, story: "Story", number: int, viewers: Owners | None) -> None:
+    def __init__(
+        self, kind: "events.EventKind", story: "Story", number: int, viewers: Owners | None
+    ) -> None:
         self.kind = kind
         self._story, self._number, self._viewers = story, number, viewers
         self._narration: Narration | None = None
@@ -50,9 +53,9 @@ class Event:
         (owner,) = owners if len(owners) == 1 else (0,)
         return (show(self._story.state, ANYONE, owner),) if owner else ()
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> "events.Event":
         secret = {} if self.secret_to is None else {"secret_to": list(self.secret_to)}
-        return {"kind": self.kind, "text": self.text, **self.data, **secret}
+        return cast("events.Event", {"kind": self.kind, "text": self.text, **self.data, **secret})
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Event) and self.to_json() == other.to_json()
@@ -93,7 +96,7 @@ class Story:
         return [
             Event(note.kind, self, number, viewers)
             for number, note in enumerate(self.notes)
-            if number >= start and type(note) is not Audience
+            if number >= start and not isinstance(note, Audience)
             if viewers is None or may_see(viewers, self.secrecy.secrets[number].whole)
         ]
 

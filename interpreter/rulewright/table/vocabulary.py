@@ -133,7 +133,7 @@ class Vocabulary:
 
     @cached_property
     def view(self) -> Data:
-        return self.game.view("gm")
+        return dict(self.game.view("gm"))
 
     @cached_property
     def sheets(self) -> dict[str, Data]:

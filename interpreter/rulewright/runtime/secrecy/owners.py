@@ -23,10 +23,11 @@ class Secret(NamedTuple):
 
 class Secrecy:
     """`secrets` has one entry for each note. `value` and `default` own the result and the default
-    answer of a question that waits, and `kept` names the secret values that went into grants."""
+    answer of a question that waits, and `chooser` the name of whoever it is put to. `kept` names
+    the secret values that went into grants."""
 
     def __init__(self, told: Sequence[Note], origin: Origin | None) -> None:
-        self.value = self.default = NOBODY
+        self.value = self.default = self.chooser = NOBODY
         self.kept = frozenset[str]()
         traced = self._traced(told, origin) if origin and _may_hide(told, origin) else None
         self.secrets: list[Secret] = []
@@ -38,6 +39,7 @@ class Secrecy:
             if isinstance(note, notes.Change) and note.field.secret:
                 whole |= {note.entity}
             self.secrets.append(Secret(whole.union(audiences[-1:]), parts))
+        self.chooser = self.chooser.union(audiences[-1:])
 
     def _traced(self, told: Sequence[Note], origin: Origin) -> list[Secret]:
         first = origin.play
@@ -52,11 +54,12 @@ class Secrecy:
             result = PLAIN
         except (RulewrightError, RecursionError):
             # A trace can pass a limit that play kept within. Nothing is then known to be public.
-            self.value = self.default = GM
+            self.value = self.default = self.chooser = GM
             self.kept = frozenset(tracer.kept)
             return [Secret(GM)] * len(told)
         owners = tracer.ownership.of
         self.value, self.default = owners(result), beyond(tracer.default, tracer.question)
+        self.chooser = owners(tracer.chooser)
         self.kept = frozenset(
             name for name, kept in tracer.kept.items() if any(owners(each.trace) for each in kept)
         )

@@ -90,8 +90,8 @@ class Tracer(Evaluator):
         self.ownership = Ownership()
         #: By the `id` of the note.
         self.records: dict[int, Record] = {}
-        #: The question that waits, and its default answer.
-        self.question = self.default = PLAIN
+        #: The question that waits, its default answer, and who is asked.
+        self.question = self.default = self.chooser = PLAIN
         self._given = given
         #: All that has led here, from the start of the step.
         self._control = PLAIN
@@ -230,6 +230,7 @@ class Tracer(Evaluator):
             answer = self.play.ask(self.state, choice, default.value)
         except Waiting:
             self.question, self.default = asked, default.trace
+            self.chooser = given[choice._fields.index("who")].trace
             self._foresee_all()
             raise
         self._given -= 1

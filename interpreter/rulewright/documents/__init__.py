@@ -1,0 +1,1 @@
+"""The static types of JSON data for hosts. All but this file are generated from `models`."""
