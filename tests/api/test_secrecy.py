@@ -250,7 +250,7 @@ def test_a_view_has_no_secret_field_card_or_generator(game):
     assert bob["fields"]["double"]["value"] == 10
     assert view["table"]["fields"] == {}
     assert view["decks"] == {"pile": {"left": 2, "discarded": 1}}
-    assert list(view) == ["table", "entities", "decks", "waiting", "question"]
+    assert list(view) == ["table", "entities", "decks", "waiting", "waiting_for", "question"]
     assert len(game.view("gm")["decks"]["pile"]["cards"]) == 2
 
 
