@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import rulewright
 from rulewright.book import page
 
-_INLINE = {"a", "var", "span", "b", "small", "code"}
+_INLINE = {"a", "var", "span", "b", "small", "code", "i"}
 _VOID = {"meta", "br"}
 
 
@@ -27,16 +27,17 @@ class Book(HTMLParser):
         assert self._open.pop()[0] == tag
 
     def handle_data(self, data):
-        if not any(tag in ("style", "svg") for tag, _ in self._open):
+        if not any(tag in ("style", "svg", "pre") for tag, _ in self._open):
             for anchor in {None, *(anchor for _, anchor in self._open)}:
                 self._texts.setdefault(anchor, []).append(data)
 
     def text(self, anchor=None):
+        """Without pictures and folded source."""
         return " ".join("".join(self._texts[anchor]).split())
 
     def all(self, attribute):
         return [given[attribute] for _, given in self.elements if attribute in given]
 
 
-def book_of(text, **options):
-    return Book(page(rulewright.loads(text, options=options)))
+def book_of(text, language=None, **options):
+    return Book(page(rulewright.loads(text, options=options, language=language)))

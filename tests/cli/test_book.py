@@ -66,3 +66,19 @@ def test_it_writes_only_to_a_pages_name(cli, folder, output):
     done = cli("book", "game.rules", "-o", output)
     assert (done.code, (folder / "save.json").read_text()) == (2, "{}")
     assert "write FILE.html" in done.err
+
+
+def test_it_lists_the_rules_that_have_no_text(cli, folder):
+    (folder / "game.rules").write_text(
+        "## Told.\naction told():\n  say 1\naction untold():\n  say 2\n"
+        "internal action step():\n  say 3\nkind K:\n  derived odd = count(all K)\n"
+    )
+    done = cli("book", "game.rules", "-o", "game.html")
+    assert (done.code, done.out) == (0, "Wrote game.html\n")
+    assert done.err.splitlines()[1:] == [
+        "  game.rules:4:8: action untold",
+        "  game.rules:9:11: derived value odd",
+    ]
+    page = (folder / "game.html").read_text(encoding="utf-8")
+    assert "action untold():\n  say 2</pre></details>" in page
+    assert "say 1" not in page and "say 3" not in page

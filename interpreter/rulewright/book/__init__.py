@@ -1,5 +1,5 @@
 """A ruleset as a rulebook for players: one HTML page that needs nothing else."""
 
-from rulewright.book.page import page
+from rulewright.book.page import Book, page
 
-__all__ = ["page"]
+__all__ = ["Book", "page"]

@@ -1,137 +1,212 @@
-"""What the cards of actions, functions, abilities, conditions and rules say."""
+"""The facts on the cards of actions, abilities, conditions and rules.
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+What a rule does is for its author's text to say. A card adds only what the rule declares.
+"""
 
-from rulewright.book.markup import escaped, facts, items, sentence, tag
-from rulewright.book.naming import number, words
-from rulewright.book.steps import Steps
-from rulewright.checker import types
-from rulewright.checker.abilities import Part, parts_of
-from rulewright.checker.program import Ability, Declared, Parameter, Routine
-from rulewright.checker.wording import without_wording
+from collections.abc import Iterable, Iterator, Sequence
+from typing import assert_never
+
+from rulewright.book.formulas import formula, or_varies, place
+from rulewright.book.markup import escaped, facts, items, tag
+from rulewright.book.naming import Names
+from rulewright.checker import checked
+from rulewright.checker.moves import range_ends
+from rulewright.checker.program import (
+    Ability,
+    Declared,
+    Family,
+    Field,
+    Kind,
+    Modifier,
+    Parameter,
+    Routine,
+    Trigger,
+)
+from rulewright.languages import Message, Plural, Term
+from rulewright.sheets.fixed import VARIES, fixed_value
 from rulewright.syntax import nodes
-
-#: Documented rules of more statements than this fold their steps away on a screen.
-_MOST_UNFOLDED = 8
 
 Facts = Iterator[tuple[str, str]]
 
-
-def routine_card(say: Steps, routine: Routine) -> str:
-    node = routine.node
-    assert isinstance(node, nodes.Routine)
-    is_guard = nodes.Require | nodes.Cost
-    lines = without_wording(node.body)
-    guards = list(takewhile(lambda line: isinstance(line, is_guard), lines))
-    body = lines[len(guards) :]
-    steps = say.block(body) if body else ""
-    size = sum(isinstance(part, nodes.Statement) for part in nodes.walk(*body))
-    if size > _MOST_UNFOLDED and routine.documentation:
-        steps = tag("details", tag("summary", "Step by step") + steps)
-    changers = dict.fromkeys(trigger.ability for trigger in routine.triggers)
-    return facts(
-        [
-            ("Given", parameters(say, routine.parameters)),
-            *_guards(say, guards),
-            ("Steps" if size > 1 else "Rule", steps),
-            ("See also", ", ".join(map(say.names.link, changers))),
-        ]
-    )
+_TRIGGER, _COST = Term("book", "Trigger"), Term("book", "Cost")
 
 
-def parameters(say: Steps, given: Sequence[Parameter]) -> str:
-    parts = []
-    for parameter in given:
-        of = parameter.type
-        is_evident = of is types.INT or str(of).casefold() == parameter.name
-        notes = [say.names.label(parameter), "" if is_evident else say.names.noun(of)]
-        if parameter.values:
-            notes.append(f"from {escaped(parameter.values.span.text)}")
-        if default := getattr(parameter.node, "default", None):
-            notes.append(f"usually {say.phrase(default)}")
-        notes.append(say.names.inline(parameter.documentation))
-        note, name = "; ".join(filter(None, notes)), tag("var", words(parameter.name))
-        name = say.names.link(of, name) if is_evident and isinstance(of, Declared) else name
-        parts.append(f"{name} {tag('span', f'({note})', 'given')}" if note else name)
-    return ", ".join(parts)
+class Cards:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._modifiers: dict[Ability, list[tuple[Field, Modifier]]] = {}
+        for field in names.program.fields:
+            for modifier in field.modifiers:
+                self._modifiers.setdefault(modifier.ability, []).append((field, modifier))
+
+    def of_routine(self, routine: Routine) -> str:
+        listeners = dict.fromkeys(t.ability for t in routine.triggers)
+        shown = [self._names.link(a) for a in listeners if a in self._names.anchors]
+        return self._facts(
+            [
+                *self._parameters(routine.parameters),
+                (_COST, self._costs(routine.body)),
+                (Term("book", "See also"), ", ".join(shown)),
+            ]
+        )
+
+    def of_ability(self, ability: Ability) -> str:
+        names, routine = self._names, ability.routine
+        said = [*self._parameters(routine.parameters[1:] if routine else ability.parameters)]
+        moments = [(self._moment(t), self._costs(t.guards)) for t in ability.triggers]
+        if routine:
+            moments.append((names.words(Message("When you choose")), self._costs(routine.body)))
+        for cost in dict.fromkeys(cost for _, cost in moments):
+            said += [(_TRIGGER, _lines(m for m, its in moments if its == cost)), (_COST, cost)]
+        stacks = names.words(Message("Each time it is gained counts apart"))
+        return self._facts(
+            [
+                *said,
+                (Term("book", "Uses"), uses(names, ability)),
+                (Term("book", "Modifiers"), _lines(self._changes(ability))),
+                (Term("book", "Brings"), conferred(names, ability)),
+                (Term("book", "Stacks"), stacks if ability.stacks else ""),
+            ]
+        )
+
+    def _facts(self, pairs: Iterable[tuple[str, str]]) -> str:
+        return facts((self._names.words(term), said) for term, said in pairs)
+
+    def _parameters(self, parameters: Sequence[Parameter]) -> Facts:
+        """Only those of which there is something to say."""
+        names, lines = self._names, []
+        for parameter in parameters:
+            if ends := range_ends(parameter.values):
+                values = names.between(*(or_varies(names, end) for end in ends))
+            else:
+                values = formula(names, parameter.values)
+            if said := " · ".join(filter(None, (values, names.inline(parameter.documentation)))):
+                lines.append(names.pair(names.title(parameter), said))
+        yield Term("book", "With"), _lines(lines)
+
+    def _costs(self, lines: checked.Block) -> str:
+        names = self._names
+        costs = (line for line in lines if isinstance(line, checked.Cost))
+        return _lines(names.pair(place(names, c.place), or_varies(names, c.amount)) for c in costs)
+
+    def _moment(self, trigger: Trigger) -> str:
+        names = self._names
+        what = names.link(trigger.subject)
+        moments = {
+            "before": Message("Before “{what}”", what=what),
+            "after": Message("After “{what}”", what=what),
+            "start": Message("At the start of each “{what}”", what=what),
+            "end": Message("At the end of each “{what}”", what=what),
+            "change": Message("When “{what}” changes", what=what),
+        }
+        condition = trigger.condition
+        is_all = isinstance(condition, checked.Logic) and condition.operator == "and"
+        tests = (
+            condition.operands if isinstance(condition, checked.Logic) and is_all else [condition]
+        )
+        roles = [self._role(trigger, test) for test in tests if test]
+        notes = [names.pair(role, names.words(Term("book", "you"))) for role in roles if role]
+        if not all(roles) or any(isinstance(line, checked.Require) for line in trigger.guards):
+            notes.append(names.words(Message("in some cases")))
+        if trigger.optional:
+            notes.append(names.words(Message("if you wish")))
+        aside = tag("span", f" ({', '.join(notes)})", "aside") if notes else ""
+        return names.words(moments[trigger.timing]) + aside
+
+    def _role(self, trigger: Trigger, test: checked.Expression) -> str:
+        """The parameter that the test holds to be the ability's owner, if it does only that."""
+        if isinstance(test, checked.Operation) and test.name == "==":
+            compared = {a.variable for a in test.arguments if isinstance(a, checked.Local)}
+            for parameter, heard in zip(
+                getattr(trigger.subject, "parameters", ()), trigger.heard, strict=False
+            ):
+                if compared == {heard, trigger.self_variable}:
+                    return escaped(self._names.label(parameter))
+        return ""
+
+    def _changes(self, ability: Ability) -> Iterator[str]:
+        """One for each `modifies` line, though that may stand for several fields."""
+        names, lines = self._names, dict[object, list[tuple[Field, Modifier]]]()
+        for field, modifier in self._modifiers.get(ability, ()):
+            lines.setdefault(modifier.value.span, []).append((field, modifier))
+        clauses = checked.every(nodes.Modifies, ability.node)
+        for changed in sorted(lines.values(), key=lambda each: each[0][1].value.span.start):
+            first, modifier = changed[0]
+            start = modifier.value.span.start
+            clause = next((c for c in clauses if c.span.start <= start < c.span.end), None)
+            fields = list(dict.fromkeys(field for field, _ in changed))
+            family = first.known_by[0] if first.known_by else None
+            is_whole = isinstance(family, Family) and set(fields) == set(family.fields.values())
+            subjects: Sequence[Declared] = [family] if family and is_whole else fields
+            is_chosen = bool(clause and isinstance(clause.field, nodes.Index) and fields[1:])
+            shown = names.language.listed(map(names.link, subjects), "or" if is_chosen else "and")
+            notes = list(dict.fromkeys(names.link(m.label) for _, m in changed if m.label))
+            notes = [names.language.listed(notes, "or")] if notes else []
+            if clause and clause.condition:
+                notes.append(names.words(Message("in some cases")))
+            aside = tag("span", f" ({', '.join(notes)})", "aside") if notes else ""
+            yield names.pair(shown, self._change(modifier)) + aside
+
+    def _change(self, modifier: Modifier) -> str:
+        names = self._names
+        if not (value := formula(names, modifier.value)):
+            return or_varies(names, modifier.value)
+        match modifier.word:
+            case "by":
+                return value if value.startswith("−") else f"+{value}"
+            case "times":
+                is_fixed = fixed_value(names.machine, modifier.value) is not VARIES
+                return f"× {value}" if is_fixed else f"× ({value})"
+            case "to":
+                return names.words(Message("becomes {value}", value=value))
+            case "least":
+                return names.words(Message("at least {low}", low=value))
+            case "most":
+                return names.words(Message("at most {high}", high=value))
+            case _:
+                assert_never(modifier.word)
 
 
-def _sentences(lines: Sequence[str]) -> str:
-    return sentence(lines[0]) if len(lines) == 1 else items(map(sentence, lines))
+def _lines(lines: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(lines))
+    return items(distinct, css="plain") if distinct[1:] else "".join(distinct)
 
 
-def _guards(say: Steps, lines: Sequence[nodes.Node]) -> Facts:
-    tests = [line for line in lines if isinstance(line, nodes.Require)]
-    for term, is_advice in (("Only if", False), ("Best if", True)):
-        said = [say.test(t.condition) for t in tests if (t.strength == "advise") == is_advice]
-        yield term, _sentences(said)
-    yield "Cost", _sentences([say.cost(line) for line in lines if isinstance(line, nodes.Cost)])
+def uses(names: Names, ability: Ability) -> str:
+    if not ability.uses:
+        return ""
+    count = fixed_value(names.machine, ability.uses)
+    times = or_varies(names, ability.uses)
+    if count is not VARIES:
+        times = names.words(Plural("{count} time", "{count} times", count))
+    if not ability.per:
+        return names.words(Message("{times} in all", times=times))
+    return names.words(Message("{times} per {period}", times=times, period=names.link(ability.per)))
 
 
-def uses(say: Steps, ability: Ability) -> str:
-    assert isinstance(ability.node, nodes.Ability)
-    for clause in ability.node.clauses:
-        if isinstance(clause, nodes.Uses):
-            count = say.listed(clause.count)
-            count = {"1": "once", "2": "twice"}.get(count, f"{count} times")
-            return f"{count} per {say.term(clause.period)}" if clause.period else f"{count} in all"
-    return ""
+def conferred(names: Names, source: Kind | Ability) -> str:
+    """What its `gets` or `brings` lines give."""
+    lines = []
+    for line in (each for each in names.program.conferrals if each.source is source):
+        node = next(n for n in _conferring(names) if n.span == line.span)
+        shown = []
+        for given in node.abilities:
+            name = given.callee if isinstance(given, nodes.Call) else given
+            meant = names.program.references.get(name.span)
+            if isinstance(meant, Ability):
+                shown.append(names.link(meant))
+                continue
+            holder = node.source.values if node.source else name
+            read = checked.every(checked.Place, names.program.expressions.get(holder.span))
+            what = place(names, read[0]) if read else names.link(source)
+            shown.append(names.words(Message("what comes with “{what}”", what=what)))
+        aside = f" ({names.words(Message('in some cases'))})" if node.condition else ""
+        lines.append(", ".join(shown) + tag("span", aside, "aside"))
+    return _lines(lines)
 
 
-def ability_card(say: Steps, ability: Ability) -> str:
-    node = ability.node
-    assert isinstance(node, nodes.Ability)
-    given = ability.routine.parameters[1:] if ability.routine else ability.parameters
-    modifiers = [_modifier(say, c) for c in node.clauses if isinstance(c, nodes.Modifies)]
-    limit = uses(say, ability)
-    general = [
-        ("Given", parameters(say, given)),
-        ("Uses", limit and sentence(limit)),
-        ("While held" if node.word != "rule" else "Always", _sentences(modifiers)),
-        ("Stacks", "Each time it is gained counts apart." if ability.stacks else ""),
-    ]
-    parts = [_part(say, ability, part) for part in parts_of(node)]
-    if len(parts) == 1:
-        *conditions, effect = parts[0]
-        return facts([*general[:1], *conditions, *general[1:], effect])
-    return "".join(map(facts, [general, *parts]))
-
-
-def _modifier(say: Steps, node: nodes.Modifies) -> str:
-    field = say.phrase(node.field)
-    if not field.startswith("your "):
-        field = f"your {field}"
-    if node.word == "to":
-        change = f"counts as {say.listed(node.value)}"
-    elif node.word != "by":
-        how = "multiplied by" if node.word == "times" else f"at {node.word}"
-        change = f"is {how} {say.listed(node.value)}"
-    elif isinstance(node.value, nodes.Negate):
-        change = f"is lowered by {say.listed(node.value.operand)}"
-    elif isinstance(node.value, nodes.Number) and node.value.value < 0:
-        change = f"is lowered by {number(-node.value.value)}"
-    else:
-        change = f"is raised by {say.listed(node.value)}"
-    return f"{field} {change}" + (f" while {say.test(node.condition)}" if node.condition else "")
-
-
-def _part(say: Steps, ability: Ability, part: Part) -> list[tuple[str, str]]:
-    is_change = any(isinstance(moment, nodes.ChangeMoment) for moment in part.moments)
-    heard = {"old": "the old value", "value": "the new value", "it": "the one that changed"}
-    holder = (
-        nodes.Name(ability.span._replace(end=ability.span.start), "self") if ability.owner else None
-    )
-    with say.calling(heard if is_change else {}):
-        moments = [say.moment(moment, holder) for moment in part.moments]
-        said = [("Trigger", _sentences(moments) or "When you choose to use it.")]
-        said += _guards(say, part.clauses)
-        for clause in part.clauses:
-            if isinstance(clause, nodes.Optional):
-                asked = f": {say.phrase(clause.prompt)}" if clause.prompt else ""
-                who = "you choose" if ability.owner else "the game master chooses"
-                said.append(("Optional", sentence(who + (asked or " whether to use it"))))
-            elif isinstance(clause, nodes.Priority):
-                order = f"{number(clause.value)}: higher goes first, and most have 0."
-                said.append(("Priority", order))
-        return [*said, ("Effect", say.block(part.effect.body) if part.effect else "")]
+def _conferring(names: Names) -> Iterator[nodes.Confers]:
+    for node in (node for file in names.program.files for node in file.declarations):
+        if isinstance(node, nodes.Kind | nodes.Ability):
+            lines = node.members if isinstance(node, nodes.Kind) else node.clauses
+            yield from (line for line in lines if isinstance(line, nodes.Confers))

@@ -9,12 +9,19 @@ from collections.abc import Iterable, Sequence
 
 from rulewright.charts import shapes
 
-_FIRST_LETTER = re.compile(r"(?:<[^>]*>)*+(\w)")
+#: Where French puts a space beside a sign, the line must not break.
+_KEPT_SPACE = re.compile(r" (?=[:;!?»](?!\w))|(?<=«) |(?<=\d) (?=%)")
 
 
 def escaped(text: str) -> str:
     """On one line, as a title, a label or an attribute must be."""
-    return shapes.escaped(re.sub(r"\r?\n|\t", " ", text))
+    line = re.sub(r"\r?\n|\t", " ", text)
+    return "\N{NO-BREAK SPACE}".join(map(shapes.escaped, _KEPT_SPACE.split(line)))
+
+
+def verbatim(text: str) -> str:
+    lines = map(shapes.escaped, text.expandtabs(2).splitlines())
+    return tag("pre", "\n".join(lines), translate="no")
 
 
 def with_breaks(text: str) -> str:
@@ -29,25 +36,9 @@ def tag(name: str, inside: str, css: str = "", **attributes: str | None) -> str:
     return f"<{name}{written}>{inside}</{name}>" if inside else ""
 
 
-def capitalised(markup: str) -> str:
-    found = _FIRST_LETTER.match(markup)
-    if not found or re.match(r"d[\d%F\[(]", markup[found.start(1) :]):
-        return markup
-    return markup[: found.start(1)] + found[1].upper() + markup[found.end(1) :]
-
-
-def sentence(markup: str) -> str:
-    is_closed = re.search(r"[.!?]”(</\w+>)*$", markup)
-    return capitalised(markup) + ("" if is_closed else ".")
-
-
-def quoted(markup: str) -> str:
-    return f"“{markup}”"
-
-
-def series(parts: Iterable[str], word: str = "and") -> str:
-    *others, last = list(parts) or [""]
-    return f"{', '.join(others)} {word} {last}" if others else last
+def capitalised(text: str) -> str:
+    """Dice such as `d6` keep their small letter."""
+    return text if re.match(r"d[\d%F\[(]", text) else text[:1].upper() + text[1:]
 
 
 def items(lines: Iterable[str], name: str = "ul", css: str = "") -> str:

@@ -1,45 +1,40 @@
-"""Sorts a ruleset's declarations into sections.
+"""Decides what a book prints, and in which section.
 
-A short comment that stands between declarations and reads as a title opens a section, and the
-comment lines under it introduce that section. A ruleset with no such title is sorted by what its
-declarations are. An override stands where the original stood.
+A ruleset with no titles is sorted by what its declarations are. An override stands where the
+original stood.
 """
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass, field
 
-from rulewright.checker.program import Ability, Declared, Program, Routine
+from rulewright import metering
+from rulewright.checker.program import Ability, Chart, Declared, Program, Routine
+from rulewright.graphs import reachable
+from rulewright.languages import Term
 from rulewright.syntax import nodes
+from rulewright.syntax.sections import helpers, titles
 
-_COMMENT_RUN = re.compile(r"(?m)(?:^#(?!#).*\n?)+")
-_DECORATION = "#-=*~_─ \t"
-_LONGEST_TITLE = 60
-
-_GROUPS = {
-    "enum": "Terms",
-    "record": "Terms",
-    "constant": "Terms",
-    "option": "Terms",
-    "bands": "Results and tables",
-    "table": "Results and tables",
-    "deck": "Results and tables",
-    "kind": "Characters",
-    "preset": "Stat blocks",
-    "action": "Actions",
-    "function": "Actions",
-    "gm": "The game master’s moves",
-    "internal": "Steps of other rules",
-    "ability": "Abilities",
-    "condition": "Conditions",
-    "rule": "Standing rules",
+GAME_MASTER = Term("book", "The game master’s moves")
+SHARED = Term("heading", "Shared by the table")
+_BASICS, _HOUSE_RULES = Term("book", "Basics"), Term("book", "House rules")
+_GROUPS: dict[str, str] = {
+    **dict.fromkeys(("enum", "record", "constant", "option"), Term("book", "Terms")),
+    **dict.fromkeys(("bands", "table", "deck"), Term("book", "Results and tables")),
+    "kind": Term("book", "Characters"),
+    "preset": Term("book", "Stat blocks"),
+    **dict.fromkeys(("action", "function"), Term("heading", "Actions")),
+    "gm": GAME_MASTER,
+    "ability": Term("heading", "Abilities"),
+    "condition": Term("heading", "Conditions"),
+    "rule": Term("book", "Standing rules"),
+    "chart": Term("book", "Odds"),
 }
 
 
 @dataclass
 class Section:
-    """Its title and introduction are plain text."""
+    """Its title and introduction are plain text, not yet translated."""
 
     title: str
     introduction: str = ""
@@ -51,50 +46,76 @@ def access_of(declared: Declared) -> nodes.Access | None:
     return routine.access if isinstance(routine, Routine) else None
 
 
-def _titles(file: nodes.File) -> Iterator[tuple[int, Section]]:
-    spans = [node.span for node in file.declarations]
-    starts = [span.start for span in spans]
-    header = next((d.span.start for d in file.declarations if isinstance(d, nodes.Header)), 0)
-    for run in _COMMENT_RUN.finditer(file.span.source.text, header):
-        before = bisect_right(starts, run.start()) - 1
-        if before >= 0 and spans[before].source.text[run.end() : spans[before].end].strip():
-            continue  # It is inside a declaration.
-        lines = "\n".join(line.strip(_DECORATION) for line in run[0].split("\n"))
-        title, _, rest = lines.strip().partition("\n")
-        is_sentence = title.endswith(tuple(".,;:")) or title[:1].islower() or rest[:1].islower()
-        is_note = re.match(r"(TODO|FIXME|XXX)\b", title)
-        if title and len(title) <= _LONGEST_TITLE and not is_sentence and not is_note:
-            yield run.start(), Section(title, rest)
+def headings_of(program: Program, declared: Declared) -> list[nodes.Heading]:
+    """Its own, then those of what it overrides."""
+    found, node = [], declared.node
+    while isinstance(node, nodes.Named):
+        found.append(node.heading)
+        if node.heading not in program.overridden:
+            break
+        node = program.overridden[node.heading]
+    return found
+
+
+def left_out(program: Program) -> set[Declared]:
+    """Internal steps, helpers and tactics."""
+    unnamed = {n.heading for file in program.files for n in helpers(file)}
+    return _tactics(program) | {
+        declared
+        for declared in program.names.values()
+        if access_of(declared) == "internal"
+        or (declared.word == "function" and unnamed.issuperset(headings_of(program, declared)))
+    }
+
+
+def _tactics(program: Program) -> set[Declared]:
+    """The functions, tables and constants that serve only to give choices their `default`."""
+    uses: dict[Declared, list[Declared]] = defaultdict(list)
+    advisers: list[Declared] = []
+    for user in metering.checked(program.names.values()):
+        inside = list(nodes.walk(user.node))
+        asked = (n for n in inside if isinstance(n, nodes.Choose | nodes.Optional))
+        in_default = set(nodes.walk(*(n.default for n in asked if n.default)))
+        for node in inside:
+            used = program.references.get(node.span) if isinstance(node, nodes.Name) else None
+            if isinstance(used, Declared) and used.word in ("function", "table", "constant"):
+                (advisers if node in in_default else uses[user]).append(used)
+    advising = set(reachable(advisers, uses.__getitem__))
+    others = [declared for declared in program.names.values() if declared not in advising]
+    return advising.difference(reachable(others, uses.__getitem__))
 
 
 def sections(program: Program) -> list[Section]:
+    """They hold every declaration, whether it is printed or left out."""
     found: list[Section] = []
     groups: dict[str, Section] = {}
-    placed: set[str] = set()
-    additions = Section("House rules")
+    placed: set[Declared] = set()
+    additions = Section(_HOUSE_RULES)
     bases = (file for file in program.files[:-1] if not file.named_at)
     has_base = any(isinstance(d, nodes.Named) for file in bases for d in file.declarations)
     for file in program.files:
-        titles = [] if file.named_at else list(_titles(file))
-        starts = [start for start, _ in titles]
+        own = titles(file)
+        starts = [title.span.start for title in own]
         user = file.named_at.source if file.named_at else file.span.source
         is_addition = has_base and user is program.span.source
-        opening = additions if is_addition else Section("Basics")
-        named = [d for d in file.declarations if isinstance(d, nodes.Named)]
-        is_titled = bool(starts and named) and starts[0] < named[-1].span.start
-        found += [] if any(section is opening for section in found) else [opening]
-        found += [section for _, section in titles]
+        opening = additions if is_addition else Section(_BASICS)
+        titled = [opening, *(Section(title.text, title.introduction) for title in own)]
+        found += titled[any(section is opening for section in found) :]
+        named = [d for d in file.declarations if isinstance(d, nodes.Named | nodes.Chart)]
+        last = max((d.span.start for d in named if isinstance(d, nodes.Named)), default=0)
         for node in named:
             name = node.heading.name.text
-            if name in placed or getattr(node, "extends", False):
+            declared = (program.charts if isinstance(node, nodes.Chart) else program.names)[name]
+            if declared in placed or getattr(node, "extends", False):
                 continue
-            placed.add(name)
-            declared = program.names[name]
-            if is_titled or is_addition:
-                position = bisect_right(starts, node.span.start)
-                section = titles[position - 1][1] if position else opening
+            placed.add(declared)
+            position = bisect_right(starts, node.span.start)
+            is_titled = bool(starts) and starts[0] < last
+            if is_titled or is_addition or (position and isinstance(declared, Chart)):
+                section = titled[position]
             else:
-                title = _GROUPS.get(access_of(declared) or declared.word, "Shared by the table")
+                sort = "gm" if access_of(declared) == "gm" else declared.word
+                title = _GROUPS.get(sort, SHARED)
                 if title not in groups:
                     found.append(groups.setdefault(title, Section(title)))
                 section = groups[title]

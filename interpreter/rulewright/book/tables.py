@@ -1,153 +1,195 @@
-"""The entries of enums, bands, tables, records, decks and fixed values."""
+"""The entries of enums, symbol dice, bands, tables, records, decks and fixed values."""
 
-import re
 from collections import Counter
 from fractions import Fraction
-from html import unescape
+from itertools import groupby
 
-from rulewright.book.markup import capitalised, facts, items, series, table, tag, with_breaks
-from rulewright.book.naming import Names, words
-from rulewright.book.odds import Charts, bar
-from rulewright.book.steps import Steps
-from rulewright.checker import types
-from rulewright.checker.program import Deck, Enum, Option, Record, Routine
+from rulewright.book.charts import CHANCE, RESULT, bar, percent
+from rulewright.book.formulas import formula, or_varies
+from rulewright.book.markup import escaped, facts, items, table, tag
+from rulewright.book.naming import NOTHING, Names
+from rulewright.book.odds import Solver
+from rulewright.checker import checked, types
+from rulewright.checker.program import Deck, Enum, FaceRecord, Option, Record, Routine, Row
+from rulewright.languages import Message, Plural, Term
 from rulewright.sheets.fixed import VARIES, fixed_value
 from rulewright.syntax import nodes
 from rulewright.values.order import size
 from rulewright.values.state import Value
 
-_MOST_CARDS_COUNTED, _MOST_CARDS_LISTED = 10_000, 120
-#: A table with longer results than this names its rows in a chart by their keys.
-_LONGEST_RESULT = 20
+_MOST_CARDS_COUNTED, _MOST_LISTED = 10_000, 1000
+_NAME, _MEANING = Term("book", "Name"), Term("book", "Meaning")
 
 
-def _plain(markup: str) -> str:
-    return unescape(re.sub(r"<[^>]*>", "", markup))
+def _lines(routine: Routine) -> list[list[tuple[int, Row]]]:
+    """The rows with their positions. Those of a line with `or` are together."""
+    same = groupby(enumerate(routine.rows), lambda pair: (pair[1].span, pair[1].value.span))
+    return [list(rows) for _, rows in same]
 
 
-def _pattern(say: Steps, node: nodes.Pattern) -> str:
-    def written(end: nodes.Expression) -> str:
+def _keys(names: Names, line: list[tuple[int, Row]]) -> list[str]:
+    def end(code: checked.Expression | None) -> str:
         # Percentile dice show 100 as `00`.
-        return end.span.text if end.span.text in ("00", "000") else say.phrase(end)
+        if code and code.span.text in ("00", "000"):
+            return code.span.text
+        return or_varies(names, code) if code else ""
 
-    low, high = (written(end) if end else "" for end in (node.low, node.high))
-    if low and high:
-        return low if low == high else f"{low} to {high}"
-    return f"{low} or more" if low else f"{high} or less" if high else "anything else"
+    first = line[0][1]
+    columns = [
+        dict.fromkeys(names.between(*map(end, bounds)) for bounds in column)
+        for column in zip(*(row.bounds for _, row in line), strict=True)
+    ]
+    keys = [names.language.listed(column, "or") for column in columns]
+    return keys[:1] + [""] * len(keys[1:]) if first.is_otherwise else keys
 
 
-def enum_entry(say: Steps, charts: Charts, enum: Enum) -> str:
-    names = say.names
-    if enum.lookup and isinstance(enum.node, nodes.Bands):
-        labels = [enum.labels[band.heading.name.text] for band in enum.node.rows]
+def enum_entry(names: Names, enum: Enum) -> str:
+    if enum.face:
+        return _symbol_dice(names, enum, enum.face)
+    if enum.lookup:
+        lines = _lines(enum.lookup)
+        labels = [enum.labels[fixed_value(names.machine, line[0][1].value)] for line in lines]
         rows = [
-            [_pattern(say, band.pattern), names.title(label), names.inline(label.documentation)]
-            for band, label in zip(enum.node.rows, labels, strict=True)
+            [*_keys(names, line), names.title(label), names.inline(label.documentation)]
+            for line, label in zip(lines, labels, strict=True)
         ]
-        results = [_plain(capitalised(words(label.name))) for label in labels]
-        figures = charts.of_lookups(enum, enum.lookup, results)
-        return table(["Total", "Result", "Notes"], rows, "keyed") + figures
+        return table([*map(names.words, (Term("book", "Total"), RESULT, _MEANING))], rows, "keyed")
     if any(label.documentation for label in enum.labels.values()):
         rows = [[names.title(x), names.inline(x.documentation)] for x in enum.labels.values()]
-        return table(["Name", "Meaning"], rows)
+        return table([*map(names.words, (_NAME, _MEANING))], rows, "fields")
     return items(map(names.title, enum.labels.values()), css="chips")
 
 
-def table_entry(say: Steps, charts: Charts, routine: Routine) -> str:
-    node, names = routine.node, say.names
-    assert isinstance(node, nodes.Table)
-    headings = [names.title(key) for key in routine.parameters]
-    values = [fixed_value(names.machine, row.value) for row in routine.rows]
-    is_spread = isinstance(routine.returns, Record) and all(v is not VARIES for v in values)
-    rows, results = [], []
-    for row, value in zip(node.rows, values, strict=True):
-        keys = [_pattern(say, pattern) for pattern in row.patterns]
-        keys += [""] * (len(headings) - len(keys))
-        if value is VARIES or routine.returns is types.DICE:
-            result = say.phrase(row.value)
-        else:
-            is_text = routine.returns is types.TEXT
-            result = with_breaks(value) if is_text else names.value(routine.returns, value)
-        rows.append(keys + (_cells(names, routine.returns, value) if is_spread else [result]))
-        results.append(_plain(result))
-    if node.dice:
-        headings = [f"Roll {say.phrase(node.dice)}"]
-    headings += _columns(names, routine.returns) if is_spread else ["Result"]
-    if not node.dice:
-        is_long = any(len(text) > _LONGEST_RESULT for text in results)
-        if is_long:
-            results = [_plain(row[0]) for row in rows]
-        elif routine.returns in (types.INT, types.NUMBER):
-            results = [f"Result {text}" for text in results]
-        return table(headings, rows, "keyed") + charts.of_lookups(routine, routine, results)
-    shares = charts.of_rows(routine)
-    if shares is None:
-        why = "No odds are shown: they change during a game, or take too long to work out."
-        return table(headings, rows, "keyed") + tag("p", why, "note")
-    longest = max(shares.values())
-    rows = [[*row, bar(shares.get(n, Fraction(0)), longest)] for n, row in enumerate(rows)]
-    if None in shares:
-        gap = ["no result"] + [""] * (len(headings) - 2)
-        rows.append(["anything else", *gap, bar(shares[None], longest)])
-    return table([*headings, "Chance"], rows, "keyed")
+def _symbol_dice(names: Names, enum: Enum, face: FaceRecord) -> str:
+    rows = []
+    for name, die in face.dice.items():
+        sides = Counter(die.sides)
+        shown = [
+            escaped(die.face_title(die.faces[side], names.language).replace("+", " + "))
+            + tag("small", f" × {count}" if count > 1 else "")
+            for side, count in sides.items()
+        ]
+        label = enum.labels[name]
+        faces = names.prose(label.documentation) + items(shown, css="chips")
+        rows.append([names.title(label) + tag("small", f" (d{len(die.sides)})"), faces])
+    return table([*map(names.words, (Term("book", "Die"), Term("book", "Faces")))], rows, "fields")
 
 
-def _columns(names: Names, record: types.Type) -> list[str]:
-    assert isinstance(record, Record)
+def _result(names: Names, routine: Routine, position: int) -> str:
+    """Empty for a row that only its source can explain."""
+    assert isinstance(routine.node, nodes.Table)
+    node = routine.node.rows[position].value
+    if not isinstance(node, nodes.RollOn):
+        code = routine.rows[position].value
+        return formula(names, code) or formula(names, names.program.expressions.get(node.span))
+    other = names.called(node.table.text)
+    count = or_varies(names, names.program.expressions.get(node.count.span))
+    holes = {"count": count, "table": names.link(other or routine)}
+    rolls = {
+        None: Message("rolls on {table}: {count}", **holes),
+        "other": Message("rolls on {table}: {count}, ignoring this row", **holes),
+        "different": Message("rolls on {table}: {count}, all different", **holes),
+    }
+    return names.words(rolls[node.rows])
+
+
+def table_entry(names: Names, solver: Solver, routine: Routine) -> str:
+    lines, of = _lines(routine), routine.returns
+    values = [fixed_value(names.machine, line[0][1].value) for line in lines]
+    is_plain = isinstance(of, Record) and not isinstance(of, FaceRecord)
+    if isinstance(of, Record) and is_plain and all(value is not VARIES for value in values):
+        columns, results = _columns(names, of), [_cells(names, of, value) for value in values]
+    else:
+        columns = [names.words(RESULT)]
+        results = [[_result(names, routine, line[0][0])] for line in lines]
+    unsaid = [line[0][1].span for line, cells in zip(lines, results, strict=True) if not cells[0]]
+    rows = [
+        _keys(names, line) + [cell or or_varies(names, None) for cell in cells]
+        for line, cells in zip(lines, results, strict=True)
+    ]
+    keys = [names.title(key) for key in routine.parameters]
+    if routine.dice:
+        keys = [formula(names, routine.dice) or names.words(Term("book", "Total"))]
+    notes = []
+    shares = solver.of_rows(routine) if routine.dice else None
+    if routine.dice and not shares:
+        notes.append(Message("No odds are shown: they change during a game, or take too long."))
+    if shares:
+        chances = [sum((shares.get(n, 0) for n, _ in line), Fraction(0)) for line in lines]
+        if None in shares:
+            rows.append([names.between("", ""), *[NOTHING] * len(columns)])
+            chances.append(shares[None])
+        columns.append(names.words(CHANCE))
+        longest = max(chances)
+        for row, chance in zip(rows, chances, strict=True):
+            row.append(bar(percent(names, chance), chance / longest))
+    if any(node.heading.name.text == routine.name for node in names.program.extensions):
+        notes.append(Message("The first row that fits is taken."))
+    note = " ".join(map(names.words, notes))
+    return table(keys + columns, rows, "keyed") + tag("p", note, "note") + names.source(*unsaid)
+
+
+def _columns(names: Names, record: Record) -> list[str]:
     return [names.title(part) for part in record.parameters]
 
 
-def _cells(names: Names, record: types.Type, values: Value) -> list[str]:
-    assert isinstance(record, Record)
-    return [
-        with_breaks(value) if part.type is types.TEXT else names.value(part.type, value)
-        for part, value in zip(record.parameters, values, strict=True)
-    ]
+def _cells(names: Names, record: Record, values: Value) -> list[str]:
+    parts = zip(record.parameters, values, strict=True)
+    return [names.value(part.type, value) for part, value in parts]
 
 
-def record_entry(say: Steps, record: Record) -> str:
-    rows = []
-    for part in record.parameters:
-        default = getattr(part.node, "default", None)
-        usual, notes = say.phrase(default) if default else "", say.names.inline(part.documentation)
-        rows.append([say.names.title(part), say.names.noun(part.type), usual, notes])
-    return table(["Has", "Which is", "Usually", "Notes"], rows)
+def record_entry(names: Names, record: Record) -> str:
+    if not any(part.documentation for part in record.parameters):
+        return items(_columns(names, record), css="chips")
+    rows = [[names.title(part), names.inline(part.documentation)] for part in record.parameters]
+    return table([*map(names.words, (_NAME, _MEANING))], rows, "fields")
 
 
 def _card(names: Names, of: types.Type, card: Value) -> str:
-    return " · ".join(_cells(names, of, card)) if isinstance(of, Record) else names.value(of, card)
+    if not isinstance(of, Record) or of in names.program.wordings:
+        return names.value(of, card)
+    return " · ".join(cell for cell in _cells(names, of, card) if cell != NOTHING)
 
 
 def deck_entry(names: Names, deck: Deck) -> str:
     cards = names.machine.constants[deck.cards]
     total = size(cards)
     counts = Counter[Value](cards) if total <= _MOST_CARDS_COUNTED else None
-    if counts is None or len(counts) > _MOST_CARDS_LISTED:
+    if counts is None or len(counts) > _MOST_LISTED:
         listed = tag("p", names.setting(deck.cards))
     else:
         shown = (
-            _card(names, deck.card_type, card) + (f" × {count}" if count > 1 else "")
+            _card(names, deck.card_type, card) + tag("small", f" × {count}" if count > 1 else "")
             for card, count in counts.items()
         )
         listed = items(shown, css="chips")
-        if isinstance(deck.card_type, Record):
-            parts = series(words(part.name) for part in deck.card_type.parameters)
-            listed = (
-                tag("p", f"Each is {names.noun(deck.card_type)}, shown by its {parts}.") + listed
-            )
-    fate = "Each card drawn goes to the discards. " if deck.discards_itself else ""
-    about = (
-        f"{total:,} card{'s' * (total != 1)}. {fate}An empty deck is refilled from its discards."
+    about = Plural(
+        "{count:,} card. An empty deck is refilled from its discards.",
+        "{count:,} cards. An empty deck is refilled from its discards.",
+        total,
     )
-    return tag("p", about) + listed
+    return tag("p", names.words(about), "aside") + listed
 
 
 def option_entry(names: Names, option: Option) -> str:
     """What is too large to stand in the entry's heading."""
     of, value = option.type, names.machine.constants[option]
     if isinstance(of, Record):
-        return facts(zip(_columns(names, of), _cells(names, of, value), strict=True), "stats")
-    is_listed = isinstance(of, types.ListOf) and isinstance(of.item, Record)
-    if isinstance(of, types.ListOf) and is_listed and 0 < len(value) <= _MOST_CARDS_LISTED:
+        pairs = zip(
+            of.parameters, _columns(names, of), _cells(names, of, value), value, strict=True
+        )
+        shown = [
+            (term, cell)
+            for part, term, cell, held in pairs
+            if held != fixed_value(names.machine, part.default)
+            if cell.casefold() != names.title(option).casefold()
+        ]
+        return facts(shown, "stats")
+    if (
+        isinstance(of, types.ListOf)
+        and isinstance(of.item, Record)
+        and 0 < len(value) <= _MOST_LISTED
+    ):
         return table(_columns(names, of.item), [_cells(names, of.item, item) for item in value])
-    return ""
+    is_long = types.is_compound(of) and len(names.setting(option)) > 60
+    return tag("p", names.setting(option)) if is_long else ""

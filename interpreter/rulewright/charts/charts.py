@@ -45,10 +45,13 @@ class Chart(NamedTuple):
     language: Language = AS_WRITTEN
 
 
-def svg(*charts: Chart, width: int = 760, height: int = 260, standalone: bool = False) -> str:
+def svg(
+    *charts: Chart, width: int = 760, height: int = 260, standalone: bool = False, name: str = ""
+) -> str:
     """The charts one under another. `height` is that of each one's bars or lines alone.
 
-    A standalone picture brings its own colours for text and paper, as a file must.
+    A standalone picture brings its own colours for text and paper, as a file must. `name` is for
+    one who cannot see it, where the charts have no titles.
     """
     parts: list[str] = []
     top = 0.0
@@ -56,7 +59,7 @@ def svg(*charts: Chart, width: int = 760, height: int = 260, standalone: bool = 
         panel = _Panel(chart, width, height, top)
         parts += filter(None, panel.elements())
         top = panel.end
-    name = "; ".join(chart.title for chart in charts if chart.title) or "chart"
+    name = name or "; ".join(chart.title for chart in charts if chart.title) or "chart"
     paper = element("rect", width="100%", height="100%", fill="#fff") if standalone else ""
     return element(
         "svg",

@@ -51,7 +51,7 @@ def _candidates(file: nodes.File) -> Iterator[Title]:
             yield Title(first_line, title, rest.strip())
 
 
-def helpers(file: nodes.File) -> set[nodes.Declaration]:
+def helpers(file: nodes.File) -> set[nodes.Routine]:
     """Its functions that are no rule for players: those with no label.
 
     Where no action or function has a label, a `##` line serves as well as one.

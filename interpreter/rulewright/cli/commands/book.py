@@ -2,11 +2,12 @@
 
 import argparse
 import os
+import sys
 from pathlib import Path
 
 from rulewright import metering
 from rulewright.api.ruleset import Ruleset, machine_of
-from rulewright.book import page
+from rulewright.book import Book
 from rulewright.cli.limits import limits_of
 from rulewright.cli.parser import Parser
 from rulewright.cli.rulesets import RULESET_HELP, add_language, add_settings, loaded
@@ -41,9 +42,14 @@ def _write(arguments: argparse.Namespace) -> int:
             "a book is an HTML page: write FILE.html, and print it from a browser"
         )
     with machine_of(rules).request():
-        text = page(rules)
+        book = Book(rules)
+        text = book.page()
     write_whole(arguments.output, text.encode())
-    print(f"Wrote {printable(arguments.output)}")
+    print(f"Wrote {printable(arguments.output)}", flush=True)
+    if bare := book.without_text():
+        print("These rules have no `##` line, so the book shows their source:", file=sys.stderr)
+    for rule in bare:
+        print(printable(f"  {rule.span}: {rule.word} {rule}"), file=sys.stderr)
     return 0
 
 
