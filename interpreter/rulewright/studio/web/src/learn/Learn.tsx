@@ -34,15 +34,14 @@ export function Learn() {
     const page = address.pathname.replace("/docs/", "");
     const name = /^\/rulesets\/(.*)\.rules$/.exec(address.pathname)?.[1];
     if (!name && !pages?.has(page)) return children;
-    const follow = (event: Event) => {
-      event.preventDefault();
+    const follow = () => {
       if (name) void reporting(() => openExample(name));
       else setPlace({ page, anchor: decodeURIComponent(address.hash.slice(1)) });
     };
     return (
-      <a href={name ? `#example=${name}` : `#${page}`} onClick={follow}>
+      <button type="button" class="link" onClick={follow}>
         {children}
-      </a>
+      </button>
     );
   };
   const article = useMemo(
