@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 HERO = "kind Hero:\n  stat might = 2\n\npreset Ada is Hero:\n  might = 3\n\n"
 
 
-def test_a_first_visit_shows_charts_that_follow_the_rules(running, axe):
-    expect(running.title).to_contain_text("The Troll Bridge")
-    expect(running.pane("Ask")).to_contain_text("41.7%")
+def test_the_first_game_has_charts_and_tests_that_follow_its_rules(running, axe):
+    running.title.click()
+    running.click("New ruleset")
+    expect(running.pane("Ask")).to_contain_text("27.8%")
     expect(running.pane("Problems")).to_contain_text("No problems")
     expect(running.page.locator(".code-declaration").first).to_have_text("ruleset")
     axe(running)
@@ -21,6 +22,14 @@ def test_a_first_visit_shows_charts_that_follow_the_rules(running, axe):
     running.page.keyboard.type("3")
     # 2d6 + 3 is 6 or less three times in 36.
     expect(running.pane("Ask")).to_contain_text("8.3%")
+
+    running.button(re.compile("^Tests")).click()
+    expect(running.button("Tests 2/2")).to_be_visible()
+    expect(running.button("a poor roll").locator(".die")).to_have_text(["1", "2"])
+    running.append('\ntest "luck":\n  dice 2, 3\n  expect roll 2d6 == 12\n')
+    expect(running.button("Tests 2/3")).to_be_visible()
+    expect(running.button("Failed: luck").locator(".die")).to_have_text(["2", "3"])
+    axe(running)
 
 
 def test_problems_fixes_completion_hover_and_tidying(running, axe):

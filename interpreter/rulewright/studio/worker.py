@@ -22,10 +22,10 @@ _ALLOCATIONS_PER_SWEEP = 100_000
 class Worker:
     """The ruleset's files are in the working folder. `post` takes a channel and a message."""
 
-    def __init__(self, post: Callable[[str, str], None]) -> None:
+    def __init__(self, post: Callable[[str, str], None], language: str) -> None:
         gc.set_threshold(_ALLOCATIONS_PER_SWEEP)
         self._post = post
-        self._session = Session(DEFAULT_LIMITS, str(Path.cwd()))
+        self._session = Session(DEFAULT_LIMITS, str(Path.cwd()), language)
 
     def clear(self) -> None:
         for path in Path.cwd().iterdir():

@@ -88,10 +88,7 @@ export class Engine {
         let wasReady = this.process.state.peek() === "ready";
         timer = setInterval(() => {
           // The time that a worker takes to start is not the request's.
-          if (wasReady) {
-            this.process.end("stopped");
-            this.process.start();
-          }
+          if (wasReady) this.process.restart();
           wasReady = this.process.state.peek() === "ready";
         }, this.#grace);
       };

@@ -1,6 +1,7 @@
 /** One worker at a time: started when it is needed, and again after it dies. */
 
-import { signal } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
+import { language } from "../ui/messages";
 import { type Files, rules } from "../work/files";
 import { WorkerLost } from "./errors";
 import { filesOfPack, pack } from "./packs";
@@ -28,6 +29,8 @@ export class Process {
   readonly state = signal<"off" | "starting" | "ready" | "failed">("off");
   /** Counts the workers lost. A ruleset's or a game's number lasts for one value of it. */
   readonly epoch = signal(0);
+  /** Counts those of them that were not ended on purpose. */
+  readonly deaths = signal(0);
   readonly #name: string;
   readonly #listeners = new Map<Channel, Listener>();
   #worker: Promise<Worker> | undefined;
@@ -35,6 +38,11 @@ export class Process {
 
   constructor(name: string) {
     this.#name = name;
+    // A session speaks one language.
+    effect(() => {
+      language.value;
+      untracked(() => this.#worker && this.restart());
+    });
   }
 
   listen(channel: Channel, listener: Listener): void {
@@ -46,7 +54,7 @@ export class Process {
     this.state.value = "starting";
     const worker = this.#launch();
     this.#worker = worker;
-    worker.catch((error) => worker === this.#worker && this.end(String(error)));
+    worker.catch((error) => worker === this.#worker && this.#die(String(error)));
   }
 
   /** The worker sees the ruleset's files as they are now. */
@@ -58,10 +66,22 @@ export class Process {
     this.#post({ kind, text });
   }
 
-  end(reason: string): void {
+  restart(): void {
+    this.#end("restarted");
+    this.start();
+  }
+
+  #die(reason: string): void {
+    const hadStarted = this.state.peek() === "ready";
+    console.warn(`The ${this.#name} worker died: ${reason}`);
+    this.#end(reason);
+    this.state.value = hadStarted ? "off" : "failed";
+    this.deaths.value++;
+  }
+
+  #end(reason: string): void {
     this.#worker?.then((worker) => worker.terminate()).catch(() => {});
     this.#worker = this.#files = undefined;
-    this.state.value = this.state.peek() === "starting" ? "failed" : "off";
     for (const listener of this.#listeners.values()) listener.lost(new WorkerLost(reason));
     this.epoch.value++;
   }
@@ -86,12 +106,18 @@ export class Process {
     const receive = ({ kind, text }: FromWorker) => {
       if (epoch !== this.epoch.peek()) return;
       if (kind === "ready") this.state.value = "ready";
-      else if (kind === "dead") this.end(text);
+      else if (kind === "dead") this.#die(text);
       else this.#listeners.get(kind)?.message(text);
     };
     worker.onmessage = (event) => receive(event.data);
     worker.onerror = (event) => receive({ kind: "dead", text: event.message ?? "" });
-    worker.postMessage({ kind: "start", runtime, libraries, engine } satisfies ToWorker);
+    worker.postMessage({
+      kind: "start",
+      language: language.peek(),
+      runtime,
+      libraries,
+      engine,
+    } satisfies ToWorker);
     return worker;
   }
 }

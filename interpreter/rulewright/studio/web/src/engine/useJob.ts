@@ -55,7 +55,7 @@ export function useJob<T>(
           (error) => tell({ error, state: "failed" }),
         );
     tell({ state: "working" });
-    const timer = setTimeout(begin, isFirst ? 0 : pause);
+    const timer = setTimeout(begin, isFirst && !options.background ? 0 : pause);
     return () => {
       clearTimeout(timer);
       mine.abort();

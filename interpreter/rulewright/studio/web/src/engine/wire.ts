@@ -5,7 +5,7 @@ import type { Files } from "../work/files";
 export type Channel = "rpc" | "lsp";
 
 export type ToWorker =
-  | { kind: "start"; runtime: Blob; libraries: Blob; engine: Blob }
+  | { kind: "start"; language: string; runtime: Blob; libraries: Blob; engine: Blob }
   | { kind: "files"; files: Files }
   | { kind: Channel; text: string };
 

@@ -56,7 +56,7 @@ async function start(packs: Extract<ToWorker, { kind: "start" }>): Promise<void>
   write(SITE, Object.entries(await unpacked(packs.engine)));
   // A ruleset's folder is no place to import from.
   python.runPython("import importlib, sys; sys.path.remove(''); importlib.invalidate_caches()");
-  worker = python.pyimport("rulewright.studio.worker").Worker(post);
+  worker = python.pyimport("rulewright.studio.worker").Worker(post, packs.language);
   post("ready");
 }
 

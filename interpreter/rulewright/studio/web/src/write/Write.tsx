@@ -3,13 +3,14 @@ import { Button } from "../ui/controls";
 import { download } from "../ui/download";
 import { Empty } from "../ui/feedback";
 import { isWide } from "../ui/settings";
-import { rules } from "../work/files";
+import { projectId, rules } from "../work/files";
 import { Editor } from "./Editor";
 import { FileTabs } from "./FileTabs";
 import { words } from "./messages";
 import { Problems, problems } from "./Problems";
 import { openFile } from "./place";
 import { reports } from "./server";
+import { Tests, TestsBadge, useTests } from "./Tests";
 import "./write.css";
 
 export function Write() {
@@ -27,7 +28,7 @@ export function Write() {
           </Button>
         </Empty>
       )}
-      <Drawer />
+      <Drawer key={projectId.value} />
     </>
   );
 }
@@ -36,6 +37,7 @@ function Drawer() {
   const t = words.value;
   const [tab, setTab] = useState<"problems" | "tests">("problems");
   const [isOpen, setOpen] = useState(isWide.peek());
+  const tests = useTests();
   const tabFor = (name: typeof tab) => ({
     "aria-current": isOpen && tab === name,
     onClick() {
@@ -55,6 +57,9 @@ function Drawer() {
               </span>
             )}
           </button>
+          <button type="button" {...tabFor("tests")}>
+            {t.tests} <TestsBadge job={tests} />
+          </button>
         </div>
         <span class="grow" />
         <Button
@@ -67,7 +72,7 @@ function Drawer() {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <section class="drawer-body" hidden={!isOpen} aria-label={t[tab]} tabIndex={0}>
-        <Problems />
+        {tab === "problems" ? <Problems /> : <Tests job={tests} />}
       </section>
     </div>
   );

@@ -138,11 +138,17 @@ export function startChecking(): void {
     projectId.value;
     reports.value = new Map();
   });
-  let attempts = { rules: rules.peek(), epoch: quick.process.epoch.peek() };
+  let attempts = { rules: rules.peek(), deaths: quick.process.deaths.peek() };
   effect(() => {
-    const now = { rules: rules.value, epoch: quick.process.epoch.value, file: openFile.value };
+    const { deaths, epoch } = quick.process;
+    const now = {
+      rules: rules.value,
+      deaths: deaths.value,
+      epoch: epoch.value,
+      file: openFile.value,
+    };
     if (now.rules !== attempts.rules) attempts = now;
-    hasGivenUp.value = now.epoch - attempts.epoch >= 2;
+    hasGivenUp.value = now.deaths - attempts.deaths >= 2;
     const timer = setTimeout(() => hasGivenUp.peek() || sync(), PAUSE);
     return () => clearTimeout(timer);
   });
