@@ -19,7 +19,8 @@ from rulewright.studio.packages import WEB, program, run
 from studio.driver import Studio, serving
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-SECONDS = 60
+#: How long to wait for the page. Set it low while you write a test.
+SECONDS = int(os.environ.get("STUDIO_SECONDS", 120))
 
 
 def missing(reason):

@@ -1,10 +1,12 @@
 """Uses the studio as a person would."""
 
+import re
 from contextlib import contextmanager
 from threading import Thread
 
 from playwright.sync_api import expect
 
+FAULT = re.compile("Security Policy|worker died")
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
 
 
@@ -21,10 +23,10 @@ def serving(server):
 class Studio:
     def __init__(self, page, address):
         self.page = page
-        #: Errors that the page did not catch, and whatever its policy had to block.
+        #: Errors that the page did not catch, dead workers, and whatever its policy had to block.
         self.faults = []
         page.on("pageerror", lambda error: self.faults.append(str(error)))
-        page.on("console", lambda m: "Security Policy" in m.text and self.faults.append(m.text))
+        page.on("console", lambda m: FAULT.search(m.text) and self.faults.append(m.text))
         page.on("dialog", lambda dialog: dialog.accept())
         self.editor = page.locator(".cm-content")
         self.title = page.get_by_role("heading", level=1).get_by_role("button")

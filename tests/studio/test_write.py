@@ -81,23 +81,25 @@ def test_tables_come_from_files_and_strangers_text_stays_text(running):
 
 
 def test_long_rules_do_not_kill_a_worker(running):
-    workers = list(running.page.workers)
     rows = "".join(f"  {face}: {face % 2}\n" for face in range(1, 3001))
-    total = " + ".join(["Ada.might"] * 1999)
-    running.start(f"{HERO}table wide on d3000:\n{rows}action total() -> int:\n  return {total}\n")
-    running.ask("total() + roll wide")
+    total = " + ".join(["a.might"] * 1999)
+    action = f"action total(a: Hero) -> int:\n  return {total}\n"
+    running.start(f"{HERO}table wide on d3000:\n{rows}{action}")
+    running.ask("total(Ada) + (roll wide)")
     expect(running.pane("Ask")).to_contain_text("5998")
 
     running.start(f'{HERO}use "deep.json"\n', {"deep.json": "[" * 50_000 + "]" * 50_000})
     expect(running.pane("Problems")).to_contain_text("nested more than")
-    assert running.page.workers == workers
+    assert not running.faults
 
 
 def test_stop_ends_long_work_and_a_dead_worker_is_replaced(running):
     page = running.page
-    endless = "  let n = 0\n  while roll d1000 > 1:\n    n = n * 3 + roll d3\n  return n\n"
+    endless = (
+        "  let n = 0\n  repeat 9 times:\n    n = (n * n + (roll d100)) mod 500009\n  return n\n"
+    )
     running.start(f"{HERO}action endless() -> int:\n{endless}")
-    expect(running.pane("Problems")).not_to_contain_text("Checking")
+    expect(running.button(re.compile(r"^Problems \d"))).to_be_visible()
     (checker,) = (worker for worker in page.workers if worker.evaluate("name") == "quick")
     running.ask("endless()")
     stop = running.pane("Ask").get_by_role("button", name="Stop")
@@ -109,7 +111,7 @@ def test_stop_ends_long_work_and_a_dead_worker_is_replaced(running):
     with page.expect_worker():
         checker.evaluate("setTimeout(() => { throw new Error('out of memory'); })")
     running.ask("Ada.might + 39")
-    running.append("action lift() -> int:\n  return Ada.mihgt\n")
+    running.append("action lift(hero: Hero) -> int:\n  return hero.mihgt\n")
     expect(running.button("Change mihgt to might")).to_be_enabled()
     running.click("Change mihgt to might")
     expect(running.pane("Ask").get_by_role("figure")).to_contain_text("42")

@@ -40,7 +40,7 @@ export class Engine {
   #loadedFrom: [Rules, number] | undefined;
   #unused: number[] = [];
 
-  /** A request may go on for `grace` milliseconds after it is stopped. Then the worker is ended. */
+  /** A stopped request has at least `grace` milliseconds to end, before its worker is ended. */
   constructor(process: Process, grace: number) {
     this.process = process;
     this.#grace = grace;
@@ -85,12 +85,13 @@ export class Engine {
       if (signal?.aborted) throw new Stopped();
       let timer: number | undefined;
       const endSoon = () => {
-        let wasReady = this.process.state.peek() === "ready";
+        let since = performance.now();
         timer = setInterval(() => {
-          // The time that a worker takes to start is not the request's.
-          if (wasReady) this.process.restart();
-          wasReady = this.process.state.peek() === "ready";
-        }, this.#grace);
+          const { state, startTime } = this.process;
+          if (state.peek() !== "ready") since = performance.now();
+          // On a slow device, waiting for the request is often quicker than starting again.
+          if (performance.now() - since > Math.max(this.#grace, startTime)) this.process.restart();
+        }, 100);
       };
       signal?.addEventListener("abort", endSoon);
       try {

@@ -31,6 +31,8 @@ export class Process {
   readonly epoch = signal(0);
   /** Counts those of them that were not ended on purpose. */
   readonly deaths = signal(0);
+  /** How long the last worker took to start, in milliseconds. */
+  startTime = 0;
   readonly #name: string;
   readonly #listeners = new Map<Channel, Listener>();
   #worker: Promise<Worker> | undefined;
@@ -103,10 +105,13 @@ export class Process {
       pack("engine"),
     ]);
     const worker = new Worker(code, { type: "module", name: this.#name });
+    const began = performance.now();
     const receive = ({ kind, text }: FromWorker) => {
       if (epoch !== this.epoch.peek()) return;
-      if (kind === "ready") this.state.value = "ready";
-      else if (kind === "dead") this.#die(text);
+      if (kind === "ready") {
+        this.startTime = performance.now() - began;
+        this.state.value = "ready";
+      } else if (kind === "dead") this.#die(text);
       else this.#listeners.get(kind)?.message(text);
     };
     worker.onmessage = (event) => receive(event.data);

@@ -142,9 +142,11 @@ function Keeping({ onExplain }: { onExplain(): void }) {
       </Button>
     );
   }
+  const text = isKeeping.value ? t.onlyHere : t.notKept;
+  if (!isWide.value) return <span class="subtitle">{text}</span>;
   return (
     <button type="button" class="keeping" onClick={onExplain}>
-      {isKeeping.value ? t.onlyHere : t.notKept}
+      {text}
     </button>
   );
 }

@@ -71,6 +71,7 @@ function stateOf(file: string, text: string): EditorState {
       isRules ? [rulesLanguage, indentation, closeBrackets(), assistance(file)] : [],
       isRules ? EditorView.lineWrapping : [],
       lineNumbers(),
+      EditorView.scrollMargins.of(() => ({ bottom: 48 })),
       highlightActiveLine(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
