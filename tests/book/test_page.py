@@ -246,3 +246,17 @@ def test_a_ruleset_written_in_french_has_a_french_book():
 
 def test_line_breaks_in_texts_are_kept():
     assert "a <br>&lt;b&gt;" in book_of('table t on d2:\n  otherwise: "a\\n<b>"').html
+
+
+def test_an_assumption_is_linked_to_what_it_is_about():
+    book = book_of("""kind K:
+  assumed "Of the field."
+  stat m "Might" = 1
+assumed "Of the chart."
+chart "K": roll d2
+assumed "Dotted."
+chart "Mr. K": roll d2
+""")
+    assert "K › Might Of the field. K Of the chart. Mr. K Dotted." in book.text()
+    assert {"#assumed-K", "#assumed-chart-1"} <= set(book.all("href"))
+    assert {"assumed-K", "assumed-chart-1"} <= set(book.all("id"))

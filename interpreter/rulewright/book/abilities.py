@@ -178,7 +178,7 @@ def uses(names: Names, ability: Ability) -> str:
     count = fixed_value(names.machine, ability.uses)
     times = or_varies(names, ability.uses)
     if count is not VARIES:
-        times = names.words(Plural("{count} time", "{count} times", count))
+        times = names.words(Plural("once", "{count} times", count))
     if not ability.per:
         return names.words(Message("{times} in all", times=times))
     return names.words(Message("{times} per {period}", times=times, period=names.link(ability.per)))

@@ -12,7 +12,7 @@ from rulewright.book.formulas import or_varies
 from rulewright.book.markup import capitalised, escaped, facts, items, table, tag
 from rulewright.book.naming import Names
 from rulewright.book.odds import Solver
-from rulewright.book.outline import GAME_MASTER, SHARED, Section, access_of, headings_of, sections
+from rulewright.book.outline import GAME_MASTER, Section, access_of, headings_of, sections
 from rulewright.checker.program import (
     Ability,
     Chart,
@@ -76,12 +76,15 @@ class Book:
         self._cards, self._solver = Cards(self._names), Solver(machine_of(rules))
         self._sections = sections(self._program)
         self._charts = dict(zip(self._program.charts.values(), rules.charts(), strict=True))
-        #: What the author has assumed, under the name of the declaration that holds it.
-        self._assumed: dict[str, list[tuple[list[str], str]]] = {}
+        #: What the author has assumed of each declaration, with the names of the part concerned.
+        self._assumed: dict[Declared, list[tuple[list[str], str]]] = {}
+        named = self._program.periods | self._program.names
+        charts = {(c.span.source.path, c.span.line): c for c in self._charts}
         for assumption in rules.describe()["assumptions"]:
-            subject = assumption["subject"]
-            whole, *parts = [subject] if subject in self._program.charts else subject.split(".")
-            self._assumed.setdefault(whole, []).append((parts, assumption["reason"]))
+            name, *parts = assumption["subject"].split(".")
+            chart = charts.get((assumption["path"], assumption["line"]))
+            said = [] if chart else parts, assumption["reason"]
+            self._assumed.setdefault(chart or named[name], []).append(said)
 
     def without_text(self) -> list[Declared]:
         """The rules that are printed as their source, for want of a `##` line."""
@@ -175,11 +178,11 @@ class Book:
         elif isinstance(declared, Ability) and declared.owner:
             tags.append(names.link(declared.owner))
         elif isinstance(declared, Field | Family):
-            tags, css = [names.words(SHARED)], "shared"
+            tags, css = [names.words(Term("book", "Shared"))], "shared"
         if declared.overrides:
             tags.append(names.words(characters.HOUSE_RULE))
         anchor = names.anchors[declared]
-        if declared.name in self._assumed:
+        if declared in self._assumed:
             tags.append(tag("a", names.words(Term("book", "Assumed")), href=f"#assumed-{anchor}"))
         heading = tag("h3", title) + "".join(tag("span", text, "tag") for text in tags)
         if declared.word in _RULES and not declared.documentation:
@@ -247,10 +250,9 @@ class Book:
 
     def _assumptions(self) -> str:
         """One about a step or a helper that is left out goes by the title of its section."""
-        names, program, rows = self._names, self._program, []
+        names, rows = self._names, []
         homes = {d: section.title for section in self._sections for d in section.entries}
-        for name, assumed in self._assumed.items():
-            declared = program.names.get(name) or program.charts.get(name) or program.periods[name]
+        for declared, assumed in self._assumed.items():
             anchor = names.anchors.get(declared)
             for position, (parts, reason) in enumerate(assumed):
                 if declared in names.left_out:
@@ -259,10 +261,14 @@ class Book:
                     inner = [self._part(declared, part) for part in parts]
                     subject = " › ".join([names.link(declared, self._title(declared)), *inner])
                 mark = f"assumed-{anchor}" if anchor and not position else None
-                rows.append([tag("span", subject, id=mark), names.inline(reason)])
+                rows.append((tag("span", subject, id=mark), names.inline(reason)))
         about = Message("Here the game’s own text is silent, so these rules fill the gap.")
         headings = [*map(names.words, (_SORTS["rule"], Term("book", "Why")))]
-        return tag("p", names.words(about)) + table(headings, rows, "fields") if rows else ""
+        return (
+            tag("p", names.words(about)) + table(headings, dict.fromkeys(rows), "fields")
+            if rows
+            else ""
+        )
 
     def _part(self, whole: Declared, name: str) -> str:
         """The label of a kind's field, an enum's label or a parameter."""
