@@ -170,6 +170,7 @@ gm action storm "Storm"():
   tire()
 ## Strike text.
 action strike "Strike"():
+  say choose from order()
   say choose from 1..reach() default instinct()
 ## Hidden text.
 assumed "Nobody says."
@@ -181,6 +182,10 @@ function half(n: int) -> number:
 ## Reach text.
 function reach "Reach"() -> int:
   return 3
+# Tactics
+## Hidden text.
+function order "Order"() -> list of int:
+  return [2, 1]
 ## Hidden text.
 function instinct "Instinct"() -> int:
   return min(reach(), nerve())

@@ -167,8 +167,8 @@ def stat_block(names: Names, rules: Ruleset, preset: Preset) -> str:
     short: list[tuple[str, str]] = []
     long: list[tuple[str, str]] = []
     unsaid = []
-    for field in (field for member in members(preset.kind) for field in fields_in(member)):
-        value, start = entity.read(field), entity.start(field)
+    for field, value in _starts(preset, entity):
+        start = entity.start(field)
         if _goes_without_saying(preset, field, value):
             continue
         if value is VARIES:
@@ -194,6 +194,14 @@ def stat_block(names: Names, rules: Ruleset, preset: Preset) -> str:
     long.append((names.words(Term("book", "Exception")), names.inline(preset.exempt)))
     source = names.source(preset.node.span) if unsaid else ""
     return facts(short, "stats") + facts(long) + source
+
+
+def _starts(preset: Preset, entity: Newcomer) -> Iterator[tuple[Field, Value]]:
+    """Without a family that the preset leaves at 0 throughout."""
+    for member in members(preset.kind):
+        found = [(field, entity.read(field)) for field in fields_in(member)]
+        is_untouched = all(value == 0 and field not in preset.values for field, value in found)
+        yield from () if isinstance(member, Family) and is_untouched else found
 
 
 def _goes_without_saying(preset: Preset, field: Field, value: Value) -> bool:

@@ -60,7 +60,14 @@ def headings_of(program: Program, declared: Declared) -> list[nodes.Heading]:
 def left_out(program: Program) -> set[Declared]:
     """Internal steps, helpers and tactics."""
     unnamed = {n.heading for file in program.files for n in helpers(file)}
-    return _tactics(program) | {
+    tactics = _tactics(program)
+    for section in sections(program):
+        # The order of a choice's options is a tactic too, but only its company shows that.
+        entries, is_titled = section.entries, not isinstance(section.title, Term)
+        is_mostly = 2 * len(tactics.intersection(entries)) > len(entries)
+        if is_titled and is_mostly and all(d in tactics or d.word == "function" for d in entries):
+            tactics.update(entries)
+    return tactics | {
         declared
         for declared in program.names.values()
         if access_of(declared) == "internal"
