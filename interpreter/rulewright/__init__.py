@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from rulewright.account.lines import Line as Line
+    from rulewright.api.advice import Advice as Advice
     from rulewright.api.entity import Entity as Entity
     from rulewright.api.moves import Move as Move
     from rulewright.api.plain_dice import dice as dice
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "account.lines": ("Line",),
+    "api.advice": ("Advice",),
     "api.entity": ("Entity",),
     "api.moves": ("Move",),
     "api.plain_dice": ("dice", "odds", "roll", "simulate"),
@@ -68,6 +70,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Advice",
     "Best",
     "CheckError",
     "Description",

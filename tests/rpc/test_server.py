@@ -52,6 +52,7 @@ def test_every_method_answers_as_its_schema_says(talk, examples):
         ("game.simulate", {**game, "query": "Ada.guard", "runs": 20}),
         ("game.do", {**game, "action": "check", "arguments": check, "dice": [1, 1]}),
         ("game.latest", game),
+        ("game.advice", {**game, "goal": "result != miss", "viewers": ["Ada"]}),
         ("game.answer", {**game, "answer": True, "dice": [6, 5]}),
         ("game.use", {**game, "entity": "Ada", "ability": "flare", "arguments": {"target": "Ada"}}),
         ("game.run", {**game, "statement": "new Thug"}),
@@ -90,6 +91,7 @@ def test_every_method_answers_as_its_schema_says(talk, examples):
     assert results["roll"]["value"] == 7
     assert results["game.do"]["question"]["who"] == "Ada"
     assert results["game.latest"]["question"] is None
+    assert [each["answer"] for each in results["game.advice"]["answers"]] == [True, False]
     assert results["game.answer"]["value"] == "success"
     assert results["game.run"]["value"] == "Thug"
     assert results["game.odds"]["outcomes"] == [{"value": 5, "probability": "1"}]

@@ -11,7 +11,7 @@ from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.probability.best.report import Best, best_of
-from rulewright.probability.best.sides import Sides
+from rulewright.probability.best.sides import Side, Sides
 from rulewright.probability.best.solving import Problem
 from rulewright.rolling import Budget
 from rulewright.values.entities import LONGEST_NAME
@@ -29,10 +29,13 @@ def best(
     """In a fresh game."""
     machine, routine = code_of(query)
     with machine.request(routine.span):
-        if type(least) is not bool:
-            message = f"`least` must be true or false, not {brief(least)}"
-            raise RulewrightError(message, code="wrong-arguments")
+        check_least(least)
         sides = sides_of(machine.program, players, opponents)
+        if routine.given:
+            hint = "Leave it out, or join the condition to the goal with `and`."
+            message = "best play cannot be asked for on a condition"
+            span = routine.given.condition.span
+            raise RulewrightError(message, hint, span, code="wrong-arguments")
         procedure = machine.procedure(lower.in_fresh_game, routine)
         start = (machine.layout.blank_table,)
         problem = Problem(machine, procedure, start, (), is_chance(routine), sides, least)
@@ -43,12 +46,14 @@ def best(
             raise
 
 
+def check_least(least: object) -> None:
+    if type(least) is not bool:
+        message = f"`least` must be true or false, not {brief(least)}"
+        raise RulewrightError(message, code="wrong-arguments")
+
+
 def is_chance(goal: Routine) -> bool:
     """Whether it is judged by its chance of being true, and not by its mean."""
-    if goal.given:
-        hint = "Leave it out, or join the condition to the goal with `and`."
-        message = "best play cannot be asked for on a condition"
-        raise RulewrightError(message, hint, goal.given.condition.span, code="wrong-arguments")
     if goal.returns not in (BOOL, INT, NUMBER):
         message = f"this gives {goal.returns.phrase()}, and best play needs true, false or a number"
         hint = "Compare the result with what is wanted, as in `duel(Ann, Bob) == Ann`."
@@ -57,19 +62,26 @@ def is_chance(goal: Routine) -> bool:
 
 
 def sides_of(
-    program: Program, players: Iterable[str], opponents: Iterable[str], state: Sequence[Row] = ()
+    program: Program,
+    players: Iterable[str],
+    opponents: Iterable[str],
+    state: Sequence[Row] = (),
+    asked: Row | None = None,
 ) -> Sides:
-    """`state` is that of a game under way, whose entities may be named too."""
+    """In a game under way, an entity's name stands for it alone, and whoever is `asked` is one of
+    the players unless some name fits them."""
     known = ["gm", *(d.name for d in (*program.all(Preset), *program.all(Kind)))]
-    known += [row[NAME] for row in state[1:]]
+    known += (in_game := [row[NAME] for row in state[1:]])
     ours, theirs = _names(known, players, "players"), _names(known, opponents, "opponents")
-    if not ours:
+    if asked and Sides(program, ours, theirs, in_game).of(asked) is Side.NOBODY:
+        ours.insert(0, asked[NAME])
+    if not ours and not asked:
         hint = "Name a preset, a kind or `gm`."
         raise RulewrightError("best play needs someone to play for", hint, code="wrong-arguments")
     for name in ours:
         if name in theirs:
             raise RulewrightError(f"`{name}` cannot be on both sides", code="wrong-arguments")
-    return Sides(program, ours, theirs)
+    return Sides(program, ours, theirs, in_game)
 
 
 def _names(known: list[str], given: object, argument: str) -> list[str]:

@@ -41,6 +41,7 @@ from rulewright.values.state import NAME, RUNNING, State, store
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from rulewright.api.advice import Advice
     from rulewright.api.charts import Chart
     from rulewright.api.runner import TestReport
     from rulewright.documents.description import Description
@@ -364,6 +365,27 @@ class Game:
             state = self._at_rest()
             typed = self._session.engine.typed_query(state, query)
         return simulate_from(state, typed, runs, seed, progress)
+
+    def advice(
+        self,
+        goal: str,
+        *,
+        players: Iterable[Entity | str] = (),
+        opponents: Iterable[Entity | str] = (),
+        least: bool = False,
+        viewers: Iterable[Entity | str] | None = None,
+        seconds: float | None = None,
+    ) -> Advice:
+        """Each answer to the waiting question, with the goal's chance or mean, the best first.
+
+        The goal is read once the action is over, and may read its `result`. Whoever is asked
+        plays well from here on, as do the `players` and `opponents`. `viewers` get no figures
+        that may rest on what is secret from them.
+        """
+        from rulewright.api.advice import advice
+
+        with self._session.machine.request():
+            return advice(self._session, goal, players, opponents, least, viewers, seconds)
 
     def _at_rest(self) -> State:
         """The game as it shows, without the action that may be under way."""

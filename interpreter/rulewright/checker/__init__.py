@@ -12,7 +12,7 @@ from rulewright.checker.declarations import check_declarations, preset_spawns
 from rulewright.checker.expansions import clashes
 from rulewright.checker.loading import Loader
 from rulewright.checker.program import Kind, Program, Routine
-from rulewright.checker.queries import check_steps
+from rulewright.checker.queries import check_steps, offer_result
 from rulewright.checker.scope import Checker, Scope
 from rulewright.checker.statements import statement
 from rulewright.checker.whole_program import whole_program_problems
@@ -143,10 +143,12 @@ def check_query(
     *,
     values: Mapping[str, nodes.Expression] | None = None,
     entities: Mapping[str, tuple[Kind, int]] | None = None,
+    result: checked.Variable | None = None,
 ) -> tuple[Routine, list[Diagnostic]]:
     """A routine that runs the steps in order and gives the value of the last.
 
     `values` gives free names their meaning, and `entities` names those already in the game.
+    `result` holds the value of an action that the routine is to follow.
     """
     span = steps[0].span
     query = Routine("query", nodes.Heading(span, nodes.Name(span, span.text)))
@@ -157,6 +159,8 @@ def check_query(
         scope.names[name] = literal(span, index, kind)
     body: list[checked.Statement] = []
     with metering.request(limits, span, size_of(program)), checker.reporting(span):
+        if result:
+            offer_result(scope, result, steps)
         for name, node in (values or {}).items():
             body.append(statement(scope, nodes.Let(node.span, nodes.Name(span, name), None, node)))
         body += check_steps(scope, query, steps)

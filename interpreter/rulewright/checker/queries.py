@@ -8,7 +8,7 @@ from rulewright.checker.conversion import convert, settled
 from rulewright.checker.given import conditioned
 from rulewright.checker.names import named_declaration
 from rulewright.checker.program import Routine
-from rulewright.checker.scope import Scope
+from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.statements import statement
 from rulewright.checker.symbols import thrown_first
 from rulewright.checker.types import DICE, INT, NOTHING, ListOf
@@ -35,6 +35,22 @@ def check_steps(
         body[-1] = checked.Jump(last.span, "return", last.value)
         query.returns = last.value.type
     return body
+
+
+def offer_result(
+    scope: Scope, result: checked.Variable, steps: Sequence[nodes.Expression | nodes.Statement]
+) -> None:
+    """Lets the steps read the value of the action that they follow, if it gives one."""
+    if result.type is not NOTHING:
+        scope.names[result.name] = result
+    elif result.name not in scope.program.names:
+        # After `given`, `result` is the value of the query itself.
+        asked = (step.value if isinstance(step, nodes.Evaluate) else step for step in steps)
+        for node in nodes.walk(*(a.query if isinstance(a, nodes.Given) else a for a in asked)):
+            if isinstance(node, nodes.Name) and node.text == result.name:
+                message = "the action that waits gives no value, so there is no `result`"
+                hint = "Ask about the game instead, as in `Ada.health > 0`."
+                raise Problem("unknown-name", node.span, message, hint)
 
 
 def _outcome(scope: Scope, step: nodes.Expression, follows: bool) -> Expression:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, create_model
 
 from rulewright.models import reports
+from rulewright.models.advice import Advice
 from rulewright.models.base import Document, Value
 from rulewright.models.best import Best
 from rulewright.models.events import Event, Problem, Question, Result, View
@@ -215,6 +216,19 @@ class GameSimulate(OfGame):
     seed: Seed = None
 
 
+class GameAdvice(OfGame):
+    goal: str
+    """What to make true, or a number to make high, once the waiting action is over."""
+    players: list[str] = Field([])
+    """Who plays well besides whoever is asked."""
+    opponents: list[str] = Field([])
+    least: bool = False
+    viewers: list[str] | None = None
+    """Gives no figures that may rest on what is secret from these entities."""
+    seconds: float | None = None
+    """The most time to take."""
+
+
 class Findings(Document):
     cases: list[reports.Odds] | list[reports.Simulation]
     svg: str
@@ -325,6 +339,7 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "game.why_not": (WhyNot, str | None),
     "game.odds": (GameOdds, Printed),
     "game.simulate": (GameSimulate, Printed),
+    "game.advice": (GameAdvice, Advice),
     "game.sheet": (OfEntity, Printed),
     "game.save": (OfGame, str),
     "game.log": (OfGame, str),

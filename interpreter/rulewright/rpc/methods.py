@@ -250,6 +250,17 @@ class Session:
         self._allow_runs(given.runs)
         return game.simulate(given.query, given.runs, seed=given.seed).to_json()
 
+    def game_advice(self, given: rpc.GameAdvice) -> Reply:
+        found = self._game(given).advice(
+            given.goal,
+            players=given.players,
+            opponents=given.opponents,
+            least=given.least,
+            viewers=given.viewers,
+            seconds=given.seconds,
+        )
+        return found.to_json()
+
     def game_sheet(self, given: rpc.OfEntity) -> Reply:
         return self._game(given).entity(given.entity).sheet()
 

@@ -28,7 +28,9 @@ def test_the_manuals_lines_all_work(play, examples, monkeypatch, tmp_path):
     assert {line.split()[0] for line in lines} >= COMMANDS.keys() - {"help", "defaults"}
     for flags, typed in (["--account"], lines), ([], [line for line in lines if line != "trace"]):
         (tmp_path / "game.json").unlink(missing_ok=True)
-        script = (each for line in typed for each in (line, "defaults"))
+        asking = {"advice": ("ada.grit = 1", "dice 1 1", "check ada might")}
+        asked = {line: asking.get(line.split()[0], ()) for line in typed}
+        script = (each for line in typed for each in (*asked[line], line, "defaults"))
         run = play(examples / "lantern.rules", "add ada brute", *script, flags=flags)
         assert (run.code, run.err) == (0, "")
 

@@ -14,6 +14,7 @@ import rulewright
 from rulewright.api.best import sides_of
 from rulewright.api.queries import code_of
 from rulewright.ir.lower import in_fresh_game
+from rulewright.probability.advice.ranking import Asking, ranking
 from rulewright.probability.best import iteration, mapping
 from rulewright.probability.best.solving import Endless, Problem, solve
 from rulewright.rolling import Budget
@@ -43,6 +44,7 @@ class Player(Explorer):
 
     def answer(self, state, choice, default):
         if (answer := next(self.path, Question)) is Question:
+            self.choice = choice
             raise Question(state[choice.who][NAME], allowed(state, choice), default)
         return answer
 
@@ -121,8 +123,9 @@ def test_games_with_no_cycle(text, query, sides, least):
         return
 
     def advised(tape, answers):
+        budget = Budget(problem.machine.limits)
         with suppress(rulewright.Refused):
-            return [solved(problem._replace(tape=tape)).ranking()[0][0]]
+            return [solved(problem._replace(tape=tape)).ranking(budget)[0][0]]
         return answers
 
     if problem.is_chance:
@@ -130,6 +133,54 @@ def test_games_with_no_cycle(text, query, sides, least):
     else:
         # A mean leaves refusals out, so it is unmoved if they are worth just as much.
         assert Tree(problem, value).worth(lambda _, answers: answers) == value
+
+
+def some_question(problem, generator):
+    """The path to a question that is met in random play, with its tape, choice and default."""
+    path, met = (), []
+    with suppress(rulewright.Refused):
+        while True:
+            player = Player(problem.machine, path)
+            try:
+                player.run(problem.procedure, list(problem.state))
+                break
+            except Fork as fork:
+                path += (generator.randrange(fork.ways),)
+            except Question as question:
+                who, answers, default = question.args
+                met += [(who, path, player.tape, player.choice, default)]
+                path += (generator.choice(answers),)
+    assume(met)
+    return generator.choice(met)
+
+
+@settings(
+    max_examples=6,
+    derandomize=True,
+    deadline=None,
+    phases=[Phase.generate],
+    suppress_health_check=list(HealthCheck),
+)
+@given(rulesets(), st.sampled_from(["sum(run())", "sum(run()) mod 3 == 0"]), st.integers(0, 999))
+def test_advice_gives_every_answer_its_worth(text, query, seed):
+    for plain, asking in MORE_QUESTIONS.items():
+        text = text.replace(plain, asking)
+    problem = problem_of(text, query, ["A", "gm"], ["B"], False)
+    who, path, tape, choice, default = some_question(problem, random.Random(seed))
+    sign = -1 if who == "B" else 1
+    assume(who in problem.sides.named)
+    asking = Asking(problem._replace(tape=tape), choice, default, problem.is_chance, sign)
+    try:
+        found = ranking(asking, 20, None)
+    except (Endless, rulewright.Refused):
+        assume(False)
+    assert found.is_complete
+    assume(found.is_exact)
+    worths = {answer: w.value for answer, w in found.worths.items() if w.value is not None}
+    assert list(worths.values()) == sorted(worths.values(), reverse=sign > 0)
+    for answer, worth in worths.items():
+        tree = Tree(problem, Fraction(0) if problem.is_chance else worth)
+        assert tree.worth(lambda _, answers: answers, (*path, answer)) == worth
 
 
 def maze(generator):

@@ -104,6 +104,12 @@ def _odds(console: Console, text: str) -> None:
     print_results([Distribution(Case(query), odds, of, language)], running=None)
 
 
+def _advice(console: Console, text: str) -> None:
+    from rulewright.cli.table.advice import advise
+
+    advise(console, text)
+
+
 def _dice(console: Console, text: str) -> None:
     console.faces = faces(console.vocabulary, text)
     shown = ", ".join(map(str, console.faces))
@@ -257,6 +263,17 @@ _LISTED = (
         Message("odds MOVE"),
         Message("give the exact odds of an action or of dice, from here"),
         Message("Questions are taken to get their default answers. The game does not change."),
+    ),
+    Command(
+        _advice,
+        Keyword("command", "advice"),
+        Message("advice [GOAL]"),
+        Message("rank the answers to the question that waits"),
+        Message(
+            "The goal is something to make true, or a number to make high, once the action is "
+            "over. It may read the action's `result`, and is remembered. End it with `with WHO` "
+            "or `against WHO` for others who play well. The game does not change."
+        ),
     ),
     Command(
         _dice,

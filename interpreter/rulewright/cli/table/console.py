@@ -18,6 +18,8 @@ class Console(Session):
         self.load, self.file, self.is_over = load, file, False
         #: Whether this table gives an account at all, and whether it has been set aside.
         self.has_account = self.shows_trace = False
+        #: What followed the last `advice`.
+        self.goal = ""
         self._told = Outcome([]), self.results
 
     def save(self) -> None:

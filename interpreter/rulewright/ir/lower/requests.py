@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression
 from rulewright.checker.program import Ability, Field, Kind, Routine
-from rulewright.checker.types import INT, TEXT, Maybe
+from rulewright.checker.types import INT, NOTHING, TEXT, Maybe
 from rulewright.ir import nodes as ir
 from rulewright.ir.lower import fields
 from rulewright.ir.lower.abilities import uses_left
@@ -29,6 +29,16 @@ def checked_after(code: Code, inner: Procedure) -> None:
     value = code.call(inner, *[code.parameter(given.type) for given in inner.parameters])
     check_invariants(code)
     code.give(value)
+
+
+@procedure(lambda _, goal, *__: Head(goal.span, goal.returns))
+def goal_after(code: Code, step: Procedure, goal: Routine, result: checked.Variable) -> None:
+    """Takes a step, and then gives the value of a query that may read the step's result."""
+    code.lowering.build(step)
+    value = code.call(step, *[code.parameter(given.type) for given in step.parameters])
+    if result.type is not NOTHING:
+        code.assign(code.local(result), value)
+    code.block(goal.body)
 
 
 def maker_for(lowering: Lowering, kind: Kind, has: Sequence[str]) -> Procedure:

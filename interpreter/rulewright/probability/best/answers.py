@@ -1,6 +1,7 @@
 """Every answer that a question allows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import assert_never
 
 from rulewright.ir.host import Choice
@@ -9,6 +10,7 @@ from rulewright.values.order import size
 from rulewright.values.state import Value
 
 _BYTES_AN_ANSWER = 150
+_MOST_COMBINED = 200
 
 
 def answers_to(choice: Choice, default: Value, budget: Budget, *, ordered: bool) -> list[Value]:
@@ -22,10 +24,19 @@ def answers_to(choice: Choice, default: Value, budget: Budget, *, ordered: bool)
     return list(found)
 
 
+def few_answers(choice: Choice, default: Value, most: int, *, ordered: bool) -> list[Value] | None:
+    """As `answers_to`, or None if there are more than `most`."""
+    if size(choice.options) > (most if choice.form in ("confirm", "one") else _MOST_COMBINED):
+        return None
+    found = list(dict.fromkeys([default, *islice(_answers(choice, default, ordered), most + 1)]))
+    return found if len(found) <= most else None
+
+
 def _answers(choice: Choice, default: Value, ordered: bool) -> Iterator[Value]:
     match choice.form:
         case "confirm" | "one":
-            yield from choice.options
+            options = choice.options
+            yield from options if isinstance(options, range) else dict.fromkeys(options)
         case "several":
             lists = _lists(choice.options, choice.least, choice.most, ordered)
             yield from lists if ordered else _other_than(default, lists)

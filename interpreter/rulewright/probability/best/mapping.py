@@ -20,7 +20,6 @@ from rulewright.probability.best.sides import Side
 from rulewright.probability.best.stages import Stage, Step
 from rulewright.probability.best.walking import Moves, Walker
 from rulewright.probability.ends import FAILED, LOST, REFUSED, TOO_DEEP, Ends
-from rulewright.runtime.play import Tape
 from rulewright.values.state import Frozen, Value
 
 _LARGEST_STAGE = 2_000
@@ -39,9 +38,7 @@ class _Unfit(Exception):
 
 
 class Mapper(Walker):
-    def begin(
-        self, state: Frozen, arguments: tuple[Value, ...], tape: Tape | None, *, is_chance: bool
-    ) -> None:
+    def begin(self, start: Node, *, is_chance: bool) -> None:
         self.graph = Graph()
         #: One reason for a refusal, and one limit that a rule passed, if any was met.
         self.refusal: str | None = None
@@ -56,7 +53,7 @@ class Mapper(Walker):
         self._after: dict[Hashable, dict[Point, tuple[int, Amount]]] = {}
         self._remembered = 0
         self._parent: Node | None = None
-        self._number(self._start(state, arguments, tape))
+        self._number(start)
 
     def expand(self) -> None:
         """Follows the first node that has not been followed."""

@@ -62,6 +62,8 @@ class Problem(NamedTuple):
     least: bool = False
     #: The draws and answers so far. Play is solved from the first question that it leaves open.
     tape: Tape | None = None
+    #: Whether it is solved from the tape's last answer instead.
+    is_answered: bool = False
 
 
 @dataclass
@@ -74,17 +76,26 @@ class Solution:
     value: Fraction | None
     worths: Worths
 
-    def ranking(self) -> list[tuple[Value, Fraction | None]]:
+    def ranking(self, budget: Budget) -> list[tuple[Value, Fraction | None]]:
         """Each answer to the question that the tape stops at, with its worth, the best first.
 
-        Whoever is asked must be on a side. None is for an answer that leaves a mean no value.
+        Whoever is asked must be on a side. None is for a worth that this solution leaves open.
         """
-        worths, stage = self.worths, self.worths.layers.stages[0]
-        given, (chosen,) = worths.given(0), worths.policy(0)
+        worths, layers = self.worths, self.worths.layers
+        given, (chosen,), stage = worths.given(0), worths.policy(0), layers.stages[0]
+        most = given
+        if not layers.is_whole:
+            unknown = 1 if worths.aim.is_chance else _huge(layers)
+            most = Worths(layers, worths.aim, budget, 1, unknown, worths).given(0)
+        found = [
+            _decimal(worths.aim.sign * low, ROUND_HALF_EVEN)
+            if low == high or high - low <= _CLOSE * max(1, fabs(low))
+            else None
+            for low, high in zip(given, most, strict=True)
+        ]
         turn = -1 if stage.side is worths.aim.ender else 1
         order = sorted(range(len(given)), key=lambda n: (n != chosen, turn * given[n]))
-        answers = worths.layers.graph.answers[0]
-        return [(answers[n], _decimal(worths.aim.sign * given[n], ROUND_HALF_EVEN)) for n in order]
+        return [(layers.graph.answers[0][n], found[n]) for n in order]
 
 
 class Unfinished(Exception):
@@ -171,7 +182,8 @@ def _plan(problem: Problem) -> Plan:
 
 
 def _solved(problem: Problem, mapper: Mapper, budget: Budget) -> Solution:
-    mapper.begin(problem.state, problem.arguments, problem.tape, is_chance=problem.is_chance)
+    start = mapper.start(problem.state, problem.arguments, problem.tape, problem.is_answered)
+    mapper.begin(start, is_chance=problem.is_chance)
     graph, depth, next_look, has_settled = mapper.graph, 0, _FIRST_LOOK, False
     while (found := len(graph.nodes)) > len(graph.targets):
         if (depth := depth + 1) > _DEEP and found > next_look:
@@ -215,8 +227,7 @@ def _bounded_for(problem: Problem, layers: Layers, aim: Aim, budget: Budget) -> 
     if aim.is_chance or layers.is_whole:
         near = bounds = [under.of[0], Worths(layers, aim, budget, 1, 1, under).of[0]]
     else:
-        results = layers.graph.results.values()
-        huge = _HUGE * (max(map(fabs, results), default=1) + len(layers.stages))
+        huge = _huge(layers)
         worths = Worths(layers, aim, budget, -1, -huge)
         near = [worths.of[0], Worths(layers, aim, budget, 1, huge, worths).of[0]]
         if near[1] - near[0] <= _CLOSE * max(1, fabs(near[0])):
@@ -235,6 +246,10 @@ def _bounded_for(problem: Problem, layers: Layers, aim: Aim, budget: Budget) -> 
         middle = max(middle, middle if least is None else least)
         middle = min(middle, middle if most is None else most)
     return Solution(problem, least, most, middle, worths)
+
+
+def _huge(layers: Layers) -> float:
+    return _HUGE * (max(map(fabs, layers.graph.results.values()), default=1) + len(layers.stages))
 
 
 def _unfollowed_part(problem: Problem, layers: Layers, budget: Budget) -> float:

@@ -178,8 +178,10 @@ class Walker(MeasuringExplorer):
                 return point, tuple([(stop, live, ()) for stop, live in calls])
         return point, frames
 
-    def _start(self, state: Frozen, arguments: tuple[Value, ...], tape: Tape | None) -> Node:
-        """With a tape, the first question that it does not answer."""
+    def start(
+        self, state: Frozen, arguments: tuple[Value, ...], tape: Tape | None, is_answered: bool
+    ) -> Node:
+        """With a tape, the first question that it leaves open, or just past its last answer."""
         node: Node = self._enter(self._plan.root, state, arguments), ()
         if tape is None:
             return node
@@ -188,6 +190,8 @@ class Walker(MeasuringExplorer):
         left = len(tape.answers)
         while node[1] or not node[0].stop.is_end:
             (stop, state, live, payload), frames = node
+            if is_answered and not left and not stop.is_end:
+                return node
             if stop.is_end or stop.kind == "call":
                 node = self._left(*node) if stop.is_end else self._entered(*node)
                 continue
@@ -200,4 +204,6 @@ class Walker(MeasuringExplorer):
             else:
                 value = getattr(play, stop.kind)(*payload[:2])
             node = self._run(stop, state, live, value), frames
+        if is_answered and not left:
+            return node
         raise node[0].payload if node[0].stop is FAILED else RulewrightError("no question waits")
