@@ -24,6 +24,12 @@ def bundled_rulesets() -> dict[str, Path]:
     }
 
 
+def first_edition(rules: Path) -> Path | None:
+    """Where a bundled game is kept as first released, if it has been corrected since."""
+    kept = RULESETS / "first-edition" / f"{rules.stem}.txt"
+    return kept if rules.parent == RULESETS.resolve() and kept.is_file() else None
+
+
 def cache_folder() -> Path:
     for variable in ("XDG_CACHE_HOME", "LOCALAPPDATA"):
         if os.path.isabs(folder := os.environ.get(variable, "")):

@@ -1,7 +1,9 @@
 """What all the games of one ruleset share: its machine, and the code compiled for hosts so far."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 
+from rulewright import resources
 from rulewright.api.names import as_name, spellings
 from rulewright.api.queries import Query, code_of
 from rulewright.api.steps import Call, call_named
@@ -24,6 +26,11 @@ class Engine:
         self._calls: dict[str, Call] = {}
         self._queries: dict[Hashable, Query] = {}
         self._compiled = 0
+
+    @cached_property
+    def is_revised(self) -> bool:
+        """Whether its rules include a bundled game that has a first edition."""
+        return any(map(resources.first_edition, self.machine.program.paths.values()))
 
     def call(self, name: object) -> Call:
         if type(name) is str and (call := self._calls.get(name)):

@@ -217,13 +217,23 @@ class Session:
 
     def _keep(self, step: Step, play: Play, state: State) -> None:
         if self.log is not None:
-            from rulewright.api.tapes import written_step
-
-            self.log.append(written_step(self.state, step, play.tape))
+            self.log.append(self._written(step, play.tape))
         if step.call.word != "begin":
             self.earlier.append(self.state)
             del self.earlier[:-UNDO_LEVELS]
         self.state = state
+
+    def _written(self, step: Step, tape: Tape) -> dict[str, object]:
+        from rulewright.api.tapes import written_step
+
+        return written_step(self.state, step, tape) | self.edition_mark()
+
+    def edition_mark(self) -> dict[str, object]:
+        """What sets a written step apart from those of a bundled game's first edition."""
+        return {"edition": 2} if self.engine.is_revised else {}
+
+    def waiting_step(self) -> dict[str, object] | None:
+        return self._written(self.pending.step, self.pending.tape) if self.pending else None
 
     def resume(self, *answers: object, keep_open: bool = False) -> Result:
         """Goes on with the answer given or, if there is none, to the end by default answers."""

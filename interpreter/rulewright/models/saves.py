@@ -105,6 +105,9 @@ class Step(_Part):
     spare_dice: list[int | str] = Field(
         [], description="Faces given by the host, and not yet used."
     )
+    edition: Literal[1, 2] = Field(
+        1, description="2 if it was played under the corrected rules of a bundled game."
+    )
 
 
 class _Document(_Part):

@@ -4,6 +4,7 @@ import json
 import struct
 from base64 import b64decode
 from contextlib import suppress
+from itertools import takewhile
 from random import Random
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 from rulewright.api.engine import Engine
 from rulewright.api.entity import Entity
 from rulewright.api.saves import VERSION, LossError, damaged
+from rulewright.api.saves.editions import FirstEdition, Reopened, first_edition
 from rulewright.api.saves.options import option_losses
 from rulewright.api.saves.positions import Fitter
 from rulewright.api.saves.writer import GENERATOR
@@ -31,12 +33,12 @@ def restored(engine: Engine, text: str | bytes, *, allow_loss: bool) -> tuple[Se
     """The game, and what it has lost."""
     machine = engine.machine
     save = _document(text, saves.Save, "save", machine.limits)
-    session = Session(engine, _generator(save.generator), save.game, Entity)
+    session = Reopened(engine, _generator(save.generator), save.game, Entity)
     entities = _entities(save.position, [])
     fitter = Fitter(machine, session.generator, save.position, entities)
     session.state, losses = fitter.state, option_losses(machine, save.options) + fitter.losses
     session.kept_secrets = frozenset(save.kept_secrets)
-    if save.waiting:
+    if save.waiting and not _waits_in_first_edition(session, save, entities):
         try:
             _wait(session, save.waiting)
         except RulewrightError as error:
@@ -55,12 +57,31 @@ def replayed(engine: Engine, text: str | bytes) -> Session:
     if changes := option_losses(engine.machine, log.options):
         message = f"this log was played under other options, and would lose {changes[0]}"
         raise RulewrightError(message, "Load the rules with those it names.", code="bad-save")
-    session = Session(engine, _generator(log.generator), log.game, Entity)
-    session.log = []
     for number, step in enumerate(log.steps):
         if (step.step == "begin") != (number == 0) or step.asked or step.spare_dice:
             raise damaged(f"step {number + 1} is out of place", "log")
-    for number, step in enumerate([*log.steps, *filter(None, [log.waiting])], 1):
+    if log.steps and log.steps[0].edition == 1 and (first := first_edition(engine)):
+        # It may come from a copy of today's rules instead, whose steps have no edition either.
+        with suppress(RulewrightError):
+            return _replayed(engine, log, first)
+    return _replayed(engine, log, None)
+
+
+def _replayed(engine: Engine, log: saves.Log, first_rules: Engine | None) -> Session:
+    session = Reopened(engine, _generator(log.generator), log.game, Entity)
+    session.log = []
+    steps, done = [*log.steps, *filter(None, [log.waiting])], 0
+    if first_rules:
+        first = FirstEdition(first_rules, session)
+        first.log = []
+        for step in takewhile(lambda step: step.edition == 1, steps):
+            (_wait if step is log.waiting else _play_again)(first, step)
+            done += 1
+        first.hand_over()
+        if first.pending:
+            first.earlier, first.log = [], []
+            session.wait_in(first)
+    for number, step in enumerate(steps[done:], done + 1):
         try:
             (_wait if step is log.waiting else _play_again)(session, step)
         except RulewrightError as error:
@@ -68,6 +89,23 @@ def replayed(engine: Engine, text: str | bytes) -> Session:
             hint = "Replay it with the rules that it was played under."
             raise RulewrightError(message, hint, code="bad-save") from None
     return session
+
+
+def _waits_in_first_edition(
+    session: Reopened, save: saves.Save, entities: list[saves.Entity]
+) -> bool:
+    assert save.waiting
+    if save.waiting.edition > 1 or not (rules := first_edition(session.engine)):
+        return False
+    first = FirstEdition(rules, session)
+    with suppress(RulewrightError):
+        fitter = Fitter(rules.machine, None, save.position, entities)
+        first.state, first.kept_secrets = fitter.state, session.kept_secrets
+        first.log = None if save.log is None else []
+        _wait(first, save.waiting)
+        session.wait_in(first)
+        return True
+    return False
 
 
 def _play_again(session: Session, step: saves.Step) -> None:

@@ -8,7 +8,7 @@ from collections import Counter
 from rulewright.api.saves import VERSION
 from rulewright.api.saves.options import set_options
 from rulewright.api.session import Session
-from rulewright.api.tapes import filled, saved_forms, written_step
+from rulewright.api.tapes import filled, saved_forms
 from rulewright.api.views import slots_of
 from rulewright.checker.checked import ActionEnding
 from rulewright.checker.program import Ability, Kind, Preset, Program
@@ -41,9 +41,13 @@ def save_text(session: Session) -> str:
     for state in reversed(session.earlier):
         undo.append(_Writer(session.machine, state).position(later))
         later = state
-    position = _Writer(session.machine, session.state).position([])
+    position = position_of(session.machine, session.state)
     rest = filled(undo=undo, log=session.log, kept_secrets=sorted(session.kept_secrets))
     return _document(session, "save", {"position": position, **rest})
+
+
+def position_of(machine: Machine, state: State) -> dict[str, object]:
+    return _Writer(machine, state).position([])
 
 
 def log_text(session: Session) -> str:
@@ -54,7 +58,6 @@ def log_text(session: Session) -> str:
 
 
 def _document(session: Session, noun: str, parts: dict[str, object]) -> str:
-    pending = session.pending
     document = {
         "format": f"rulewright-{noun}",
         "version": VERSION,
@@ -62,7 +65,7 @@ def _document(session: Session, noun: str, parts: dict[str, object]) -> str:
         **filled(options=set_options(session.machine)),
         "game": session.identity,
         **parts,
-        **filled(waiting=pending and written_step(session.state, pending.step, pending.tape)),
+        **filled(waiting=session.waiting_step()),
         "generator": b64encode(GENERATOR.pack(*session.generator.getstate()[1])).decode(),
     }
     text = json.dumps(document, separators=(",", ":"))
