@@ -44,6 +44,8 @@ if TYPE_CHECKING:
     from rulewright.runtime.events import Event as Event
     from rulewright.studies.findings import Findings as Findings
     from rulewright.studies.findings import study as study
+    from rulewright.studies.findings import tune as tune
+    from rulewright.studies.tuning import Tuning as Tuning
 
 _HOMES = {
     "account.lines": ("Line",),
@@ -66,7 +68,8 @@ _HOMES = {
     "probability.odds": ("Odds",),
     "probability.simulation": ("Simulation",),
     "runtime.events": ("Event",),
-    "studies.findings": ("Findings", "study"),
+    "studies.findings": ("Findings", "study", "tune"),
+    "studies.tuning": ("Tuning",),
 }
 
 __all__ = [
@@ -93,6 +96,7 @@ __all__ = [
     "Ruleset",
     "RulewrightError",
     "Simulation",
+    "Tuning",
     "View",
     "check",
     "check_text",
@@ -105,6 +109,7 @@ __all__ = [
     "rulebook",
     "simulate",
     "study",
+    "tune",
 ]
 
 if not TYPE_CHECKING:

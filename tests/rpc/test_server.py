@@ -43,6 +43,7 @@ def test_every_method_answers_as_its_schema_says(talk, examples):
         ("odds", {"query": "check(Ada, might)", "ruleset": 1}),
         ("simulate", {"query": "d6", "runs": 50, "seed": 1}),
         ("study", {"queries": ["d6 + n"], "vary": {"n": "1..2"}, "running": "at least"}),
+        ("tune", {"query": "d6 > n", "vary": {"n": "1..5"}, "target": 0.5}),
         ("check", {"text": "constant spare = 1\nfunction f(): nobody"}),
         ("format", {"text": "option  x=1"}),
         ("ruleset.test", {"ruleset": 1, "coverage": True}),

@@ -12,6 +12,7 @@ from rulewright.models.base import Document, Value
 from rulewright.models.best import Best
 from rulewright.models.events import Event, Problem, Question, Result, View
 from rulewright.models.shapes import Input
+from rulewright.models.tuning import Tuning
 
 
 def _whole(given: object) -> object:
@@ -85,6 +86,19 @@ class Study(Document):
     seed: Whole | None = None
     running: Literal["at least", "at most"] | None = None
     """How the SVG and the CSV add up each outcome's chances."""
+
+
+class Tune(Document):
+    query: str
+    ruleset: Whole | None = None
+    vary: dict[str, str | list[bool | Whole | str]]
+    """One name, and the values to try for it: a list, or a text such as "5..60"."""
+    target: float
+    then: str | None = None
+    count: str | None = None
+    runs: Whole | None = None
+    """The most for one value, where exact odds are too large."""
+    seed: Whole | None = None
 
 
 class Format(Document):
@@ -236,6 +250,10 @@ class Findings(Document):
     warnings: list[reports.Problem]
 
 
+class Tuned(Tuning):
+    svg: str
+
+
 class TestOutcome(Document):
     title: str
     line: int
@@ -307,6 +325,7 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "odds": (Odds, Printed),
     "simulate": (Simulate, Printed),
     "study": (Study, Findings),
+    "tune": (Tune, Tuned),
     "check": (Load, list[reports.Problem]),
     "format": (Format, str),
     "ruleset.load": (Load, Loaded),

@@ -10,6 +10,7 @@ from rulewright import metering
 from rulewright.api.charts import Chart
 from rulewright.api.moves import move_json
 from rulewright.api.plain_dice import no_rules
+from rulewright.api.queries import DEFAULT_RUNS
 from rulewright.api.results import Result
 from rulewright.api.ruleset import Game, Ruleset, load, loads, machine_of, session_of, warnings_of
 from rulewright.diagnostics import Diagnostic, problem_json, suggestion
@@ -113,6 +114,23 @@ class Session:
             "csv": found.csv(given.running),
             "warnings": [warning.to_json() for warning in found.warnings],
         }
+
+    def tune(self, given: rpc.Tune) -> Reply:
+        from rulewright.studies.plots import tuning_plot
+
+        self._allow_runs(runs := DEFAULT_RUNS if given.runs is None else given.runs)
+        found = rulewright.tune(
+            given.query,
+            self._rules(given.ruleset),
+            vary=given.vary,
+            target=given.target,
+            then=given.then,
+            count=given.count,
+            runs=runs,
+            seed=given.seed,
+            jobs=1,
+        )
+        return found.to_json() | {"svg": tuning_plot(found, given.query)}
 
     def check(self, given: rpc.Load) -> list[Reply]:
         options, limits = given.options, self._limits

@@ -13,6 +13,7 @@ from itertools import combinations, pairwise
 from time import monotonic
 from typing import Literal, NamedTuple
 
+from rulewright import metering
 from rulewright.api.queries import DEFAULT_RUNS, Query, Seed, result_type
 from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.checker.program import Enum, Preset
@@ -216,6 +217,8 @@ class Tuner:
         return query
 
     def _fail(self, value: str, error: RulewrightError) -> None:
+        if error.code in ("cancelled", "timeout") or (metering.current() and is_over_budget(error)):
+            raise error  # It is no fault of this value's, and every other would meet it.
         self.result.found.pop(value, None)
         self.result.failures[value] = error
 
