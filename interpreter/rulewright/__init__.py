@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from rulewright.documents.description import Description as Description
     from rulewright.documents.events import EventKind as EventKind
     from rulewright.documents.events import View as View
+    from rulewright.errors import Cancelled as Cancelled
     from rulewright.errors import CheckError as CheckError
     from rulewright.errors import LimitError as LimitError
     from rulewright.errors import Refused as Refused
@@ -46,6 +47,8 @@ if TYPE_CHECKING:
     from rulewright.studies.findings import study as study
     from rulewright.studies.findings import tune as tune
     from rulewright.studies.tuning import Tuning as Tuning
+    from rulewright.work import Progress as Progress
+    from rulewright.work import Work as Work
 
 _HOMES = {
     "account.lines": ("Line",),
@@ -62,7 +65,7 @@ _HOMES = {
     "diagnostics": ("Diagnostic",),
     "documents.description": ("Description",),
     "documents.events": ("EventKind", "View"),
-    "errors": ("CheckError", "LimitError", "Refused", "RulewrightError"),
+    "errors": ("Cancelled", "CheckError", "LimitError", "Refused", "RulewrightError"),
     "limits": ("Limits",),
     "probability.best.report": ("Best",),
     "probability.odds": ("Odds",),
@@ -70,11 +73,13 @@ _HOMES = {
     "runtime.events": ("Event",),
     "studies.findings": ("Findings", "study", "tune"),
     "studies.tuning": ("Tuning",),
+    "work": ("Progress", "Work"),
 }
 
 __all__ = [
     "Advice",
     "Best",
+    "Cancelled",
     "CheckError",
     "Description",
     "Diagnostic",
@@ -89,6 +94,7 @@ __all__ = [
     "LossError",
     "Move",
     "Odds",
+    "Progress",
     "Query",
     "Question",
     "Refused",
@@ -98,6 +104,7 @@ __all__ = [
     "Simulation",
     "Tuning",
     "View",
+    "Work",
     "check",
     "check_text",
     "dice",

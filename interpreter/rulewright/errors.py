@@ -88,6 +88,12 @@ class Refused(RulewrightError):
     code = "refused"
 
 
+class Cancelled(RulewrightError):
+    """The host stopped a `Work`. The code is "timeout" if its time ran out."""
+
+    code = "cancelled"
+
+
 class LimitError(RulewrightError):
     """The work passed one of the host's `Limits`; `limit` is that field's name."""
 

@@ -7,12 +7,13 @@ threads and in a browser.
 """
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from time import monotonic, process_time
 from typing import TypeVar
 
+from rulewright import work
 from rulewright.diagnostics import Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
@@ -54,6 +55,7 @@ class Meter:
             return
         if self.failure:
             raise self.failure.with_traceback(None)
+        work.poll()
         if self._processor_began is None:
             # Reading the processor's time is a system call, which a short request can do without.
             self._processor_began = process_time() - _SECONDS_BETWEEN_READINGS
@@ -133,12 +135,14 @@ def allow_seconds(seconds: float) -> None:
 def checked(items: Iterable[T]) -> Iterable[T]:
     """The items, with a `check` before each."""
     meter = _meter.get()
-    return items if meter is None else _checked(items, meter)
+    if meter is None and not work.under_way():
+        return items
+    return _checked(items, meter.check if meter else work.poll)
 
 
-def _checked(items: Iterable[T], meter: Meter) -> Iterator[T]:
+def _checked(items: Iterable[T], check: Callable[[], None]) -> Iterator[T]:
     for item in items:
-        meter.check()
+        check()
         yield item
 
 
@@ -155,6 +159,7 @@ def using(meter: Meter | None) -> Iterator[None]:
 @contextmanager
 def request(limits: Limits, span: Span | None = None, size: int = 0) -> Iterator[None]:
     """Opens a request, or joins the one under way. A limit passed with no place gets `span`."""
+    work.poll()
     outer = _meter.get()
     meter = outer or Meter(limits)
     meter.size, meter.span = max(meter.size, size), span or meter.span

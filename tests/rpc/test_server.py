@@ -69,6 +69,8 @@ def test_every_method_answers_as_its_schema_says(talk, examples):
         ("game.moves", {**game, "entity": "Ada"}),
         ("game.why_not", {**game, "action": "check", "arguments": check}),
         ("game.odds", {**game, "query": "Ada.guard"}),
+        ("game.roll", {**game, "query": "d6 + Ada.might", "viewers": []}),
+        ("cancel", {"id": 3, "timeout": 60, "progress": True}),
         ("game.sheet", {**game, "entity": "Ada"}),
         ("game.save", game),
         ("game.log", game),

@@ -18,6 +18,7 @@ from rulewright.runtime.real_dice import HostFace
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from rulewright.api.generators import Generator
     from rulewright.probability.odds import Odds
     from rulewright.probability.simulation import Simulation
 
@@ -42,9 +43,10 @@ def roll(
     seed: Seed = None,
     dice: Iterable[HostFace] | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    generator: Generator | None = None,
 ) -> Result:
     """Rolls a query such as "4d6kh3". `dice` gives the faces, if they were rolled at the table."""
-    return no_rules(limits).roll(query, seed=seed, dice=dice)
+    return no_rules(limits).roll(query, seed=seed, dice=dice, generator=generator)
 
 
 def odds(query: str, *, tolerance: Fraction | None = None, limits: Limits = DEFAULT_LIMITS) -> Odds:

@@ -6,6 +6,7 @@ import os
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rulewright.api.results import Result
@@ -33,6 +34,7 @@ from rulewright.values.text import brief, is_writable
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from rulewright.api.generators import Generator
     from rulewright.probability.odds import Odds
     from rulewright.probability.simulation import Simulation
 
@@ -47,7 +49,13 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_SHARED_GENERATOR.seed)
 
 
-def generator_for(seed: Seed) -> random.Random:
+def generator_for(seed: Seed, own: Generator | None = None) -> random.Random:
+    if own is not None:
+        from rulewright.api.generators import HostGenerator
+
+        if seed is not None:
+            raise RulewrightError("give `seed` or `generator`, not both", code="wrong-arguments")
+        return HostGenerator(own)
     if seed is not None and not (
         isinstance(seed, int) or (isinstance(seed, str) and is_writable(seed))
     ):
@@ -143,19 +151,35 @@ class Query:
             lower.in_fresh_game if fresh else lower.procedure_of, self._routine
         )
 
-    def roll(self, *, seed: Seed = None, dice: Iterable[HostFace] | None = None) -> Result:
+    def roll(
+        self,
+        *,
+        seed: Seed = None,
+        dice: Iterable[HostFace] | None = None,
+        generator: Generator | None = None,
+    ) -> Result:
         """Plays it once in a fresh game, taking the default answer to each question.
 
         `dice` are faces rolled at the table. They must all be used and, without a seed, be enough.
         """
-        if seed is None and dice is None and (throw_again := self._throw):
+        if seed is None and dice is None and generator is None and (throw_again := self._throw):
             thrown = throw_again()
             return Result(thrown.total, (notes.Roll(thrown, 0),))
+        return self._roll(None, seed, dice, generator)
+
+    def _roll(
+        self,
+        state: State | None,
+        seed: Seed,
+        dice: Iterable[HostFace] | None,
+        own: Generator | None,
+        kept_secrets: frozenset[str] = frozenset(),
+    ) -> Result:
         require_playable(self._routine)
-        limits = self._machine.limits
-        generator = _SHARED_GENERATOR if seed is None else generator_for(seed)
+        limits, is_shared = self._machine.limits, seed is None and own is None
+        generator = _SHARED_GENERATOR if is_shared else generator_for(seed, own)
         if self._recipe is not None and dice is None:
-            if seed is None and not (self._comment or self.warnings):
+            if is_shared and not (self._comment or self.warnings):
                 self._throw = repeater(self._recipe, generator, limits)
             throw = Thrower(generator, limits).throw(self._recipe)
             return self._result(throw.total, (notes.Roll(throw, 0),), ())
@@ -163,14 +187,16 @@ class Query:
 
         def start(faces: tuple[GivenFace, ...]) -> Play:
             play = Play(self._machine, generator, measure, Tape(faces))
-            play.only_given_dice = dice is not None and seed is None
+            play.only_given_dice = dice is not None and is_shared
             return play
 
-        return with_percentiles(faces, None if seed is None else generator, start, self._played)
+        finish = partial(self._played, state, kept_secrets)
+        return with_percentiles(faces, None if is_shared else generator, start, finish)
 
-    def _played(self, play: Play) -> Result:
-        state = [self._machine.layout.blank_table]
-        origin = Origin(play, measure, self._procedure(fresh=True), state[:], answered=0)
+    def _played(self, start: State | None, kept_secrets: frozenset[str], play: Play) -> Result:
+        state = list(start or [self._machine.layout.blank_table])
+        procedure = self._procedure(fresh=start is None)
+        origin = Origin(play, measure, procedure, state[:], (), 0, kept_secrets)
         value = play.run(origin.procedure, state)
         play.check_dice_are_used(self._routine.span)
         value = exported(state, self._routine.returns, value)
@@ -273,6 +299,17 @@ def result_type(query: Query) -> Type:
 
 def code_of(query: Query) -> tuple[Machine, Routine]:
     return query._machine, query._routine
+
+
+def roll_from(
+    state: State,
+    query: Query,
+    seed: Seed,
+    dice: Iterable[HostFace] | None,
+    own: Generator | None,
+    kept_secrets: frozenset[str],
+) -> Result:
+    return query._roll(state, seed, dice, own, kept_secrets)
 
 
 def odds_from(state: State, query: Query) -> Odds:

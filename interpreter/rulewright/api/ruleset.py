@@ -11,19 +11,17 @@ from typing import TYPE_CHECKING, Any, cast
 from zlib import crc32
 
 from rulewright import metering
-from rulewright.api import steps
+from rulewright.api import asides, steps
 from rulewright.api.arguments import fit_limits, located, root_folder, settings_of
 from rulewright.api.engine import Engine
 from rulewright.api.entity import Entity
 from rulewright.api.moves import Move, moves, why_not
-from rulewright.api.names import ability_named, as_name, names_in_play
+from rulewright.api.names import ability_named, names_in_play
 from rulewright.api.queries import (
     DEFAULT_RUNS,
     Query,
     Seed,
     generator_for,
-    odds_from,
-    simulate_from,
 )
 from rulewright.api.results import Question, Result
 from rulewright.api.session import Session
@@ -36,13 +34,14 @@ from rulewright.errors import CheckError, RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.runtime.real_dice import HostFace, fit_faces
 from rulewright.syntax import nodes, read_source, text_source
-from rulewright.values.state import NAME, RUNNING, State, store
+from rulewright.values.state import NAME
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from rulewright.api.advice import Advice
     from rulewright.api.charts import Chart
+    from rulewright.api.generators import Generator
     from rulewright.api.runner import TestReport
     from rulewright.documents.description import Description
     from rulewright.documents.events import View
@@ -84,9 +83,14 @@ class Ruleset:
         return measured(self._machine, text, then, count)
 
     def roll(
-        self, query: str, *, seed: Seed = None, dice: Iterable[HostFace] | None = None
+        self,
+        query: str,
+        *,
+        seed: Seed = None,
+        dice: Iterable[HostFace] | None = None,
+        generator: Generator | None = None,
     ) -> Result:
-        return self.query(query).roll(seed=seed, dice=dice)
+        return self.query(query).roll(seed=seed, dice=dice, generator=generator)
 
     def odds(
         self,
@@ -156,18 +160,22 @@ class Ruleset:
             found = translated_description(found, language) if language.code else found
             return cast("Description", found)
 
-    def new_game(self, *, seed: Seed = None, log: bool = False) -> Game:
+    def new_game(
+        self, *, seed: Seed = None, log: bool = False, generator: Generator | None = None
+    ) -> Game:
         """A game with nobody in it. With `log`, it keeps every step, for `replay`."""
         with self._machine.request():
-            generator = generator_for(seed)
+            drawn = generator_for(seed, generator)
             # Games with one seed have one identity, so that their saves are equal too.
-            identity = crc32(repr(generator.getstate()[1][:8]).encode())
-            session = Session(self._engine, generator, f"{identity:08x}", Entity)
+            identity = crc32(repr(drawn.getstate()[1][:8]).encode())
+            session = Session(self._engine, drawn, f"{identity:08x}", Entity)
             session.log = [] if log else None
             session.play(steps.begin(self._machine), patient=False)
             return Game(self, session)
 
-    def restore(self, save: str | bytes, *, allow_loss: bool = False) -> Game:
+    def restore(
+        self, save: str | bytes, *, allow_loss: bool = False, generator: Generator | None = None
+    ) -> Game:
         """Opens what `Game.save` gave, even if the rules have been edited since.
 
         Raises `LossError` if part of the game no longer fits. With `allow_loss` that part is
@@ -177,15 +185,16 @@ class Ruleset:
 
         with self._machine.request():
             _allow_for(save)
-            return Game(self, *restored(self._engine, save, allow_loss=allow_loss))
+            session, losses = restored(self._engine, save, allow_loss=allow_loss)
+            return Game(self, _drawing_from(session, generator), losses)
 
-    def replay(self, log: str | bytes) -> Game:
+    def replay(self, log: str | bytes, *, generator: Generator | None = None) -> Game:
         """Plays what `Game.log` gave again, with the same draws and answers."""
         from rulewright.api.saves.reader import replayed
 
         with self._machine.request():
             _allow_for(log)
-            return Game(self, replayed(self._engine, log))
+            return Game(self, _drawing_from(replayed(self._engine, log), generator))
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.title or self._program.span.source.path}>"
@@ -336,21 +345,15 @@ class Game:
         call = self._session.engine.call(action)
         return why_not(self._session, steps.do(self._session.importer(), call, arguments))
 
+    def roll(
+        self, query: str, /, *, seed: Seed = None, dice: Iterable[HostFace] | None = None
+    ) -> Result:
+        """Rolls a typed query that changes nothing. It is no step, so a question may be waiting."""
+        return asides.roll(self._session, query, seed, dice)
+
     def odds(self, query: str, /, **arguments: Any) -> Odds:
         """The exact odds from here: of a typed query, or of an action given as for `do`."""
-        from rulewright.probability.questions import odds_of_call
-        from rulewright.rolling import Budget
-
-        with self._session.machine.request():
-            session, engine = self._session, self._session.engine
-            state = self._at_rest()
-            routine = steps.routine_named(engine.machine, as_name(query, "query"))
-            if not arguments and (not routine or routine.dice):
-                return odds_from(state, engine.typed_query(state, query))
-            call = engine.call(query)
-            values = steps.do(session.importer(), call, arguments).arguments
-            budget = Budget(call.machine.limits, None)
-            return odds_of_call(call.machine, call.procedure, state, values, call.returns, budget)
+        return asides.odds(self._session, query, arguments)
 
     def simulate(
         self,
@@ -361,10 +364,7 @@ class Game:
         progress: Callable[[Simulation], object] | None = None,
     ) -> Simulation:
         """Plays a typed query `runs` times from here, in this process, with default answers."""
-        with self._session.machine.request():
-            state = self._at_rest()
-            typed = self._session.engine.typed_query(state, query)
-        return simulate_from(state, typed, runs, seed, progress)
+        return asides.simulate(self._session, query, runs, seed, progress)
 
     def advice(
         self,
@@ -387,12 +387,6 @@ class Game:
         with self._session.machine.request():
             return advice(self._session, goal, players, opponents, least, viewers, seconds)
 
-    def _at_rest(self) -> State:
-        """The game as it shows, without the action that may be under way."""
-        state = self._session.visible[:]
-        store(state, 0, RUNNING, ())
-        return state
-
     def save(self) -> str:
         """The whole game as JSON text, secrets included, for `Ruleset.restore`."""
         from rulewright.api.saves.writer import save_text
@@ -409,6 +403,12 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game of {self.ruleset!r}>"
+
+
+def _drawing_from(session: Session, generator: Generator | None) -> Session:
+    if generator is not None:
+        session.generator = generator_for(None, generator)
+    return session
 
 
 def _allow_for(document: object) -> None:

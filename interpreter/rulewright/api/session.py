@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from rulewright import work
 from rulewright.api.engine import Engine
 from rulewright.api.names import as_name, names_in_play
 from rulewright.api.queries import measure
@@ -206,7 +207,8 @@ class Session:
             self.result = Result(value, play.notes, state, delivered, None, origin)
         if call.word == "run" and Part.GRANTS in call.procedure.footprint.writes:
             # What the rules may grant is known from their code, but typed text is not kept.
-            self.kept_secrets |= Story(play.notes, state, origin).secrecy.kept
+            with work.unwatched():
+                self.kept_secrets |= Story(play.notes, state, origin).secrecy.kept
         return self.result
 
     def _claim(self, name: str, index: int) -> None:
@@ -262,7 +264,8 @@ class Session:
                 pending.tape, pending.spare = pending.tape._replace(faces=used), 0
                 self.pending = pending
             raise
-        except KeyboardInterrupt:
+        except BaseException:
+            # Ctrl-C, a `Work` that is stopped, or a fault in a host's generator.
             self.pending = pending
             raise
 

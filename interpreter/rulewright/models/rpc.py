@@ -26,7 +26,19 @@ Face = Whole | str | list[str]
 Id = int | float | str | None
 
 
-class Load(Document):
+class Call(Document):
+    timeout: Annotated[float, Field(ge=0, le=1e9)] | None = None
+    """The seconds after which the work is given up."""
+    progress: bool = False
+    """Asks for `progress` notifications while the work is long."""
+
+
+class Cancel(Call):
+    id: Id
+    """That of the request to give up."""
+
+
+class Load(Call):
     """Give `name` or `text`."""
 
     name: str | None = None
@@ -35,11 +47,11 @@ class Load(Document):
     options: dict[str, Value] = Field({})
 
 
-class OfRuleset(Document):
+class OfRuleset(Call):
     ruleset: Whole
 
 
-class Query(Document):
+class Query(Call):
     query: str
     ruleset: Whole | None = None
 
@@ -68,7 +80,7 @@ class Simulate(Measured):
     seed: Seed = None
 
 
-class Study(Document):
+class Study(Call):
     """Give `queries` or `chart`. The odds are exact unless there are `runs`."""
 
     queries: list[str] | None = None
@@ -88,7 +100,7 @@ class Study(Document):
     """How the SVG and the CSV add up each outcome's chances."""
 
 
-class Tune(Document):
+class Tune(Call):
     query: str
     ruleset: Whole | None = None
     vary: dict[str, str | list[bool | Whole | str]]
@@ -101,7 +113,7 @@ class Tune(Document):
     seed: Whole | None = None
 
 
-class Format(Document):
+class Format(Call):
     text: str
 
 
@@ -132,7 +144,7 @@ class Replay(OfRuleset):
     log: str
 
 
-class OfGame(Document):
+class OfGame(Call):
     game: Whole
 
 
@@ -222,6 +234,12 @@ class WhyNot(OfGame):
 class GameOdds(OfGame):
     query: str
     arguments: dict[str, Value] = Field({})
+
+
+class GameRoll(Told):
+    query: str
+    seed: Seed = None
+    dice: list[Face] | None = None
 
 
 class GameSimulate(OfGame):
@@ -320,7 +338,7 @@ class Move(Document):
 #: A document that the command of the same name prints, or a character sheet.
 Printed = dict[str, Any]
 
-METHODS: dict[str, tuple[type[Document], object]] = {
+METHODS: dict[str, tuple[type[Call], object]] = {
     "roll": (Roll, Result),
     "odds": (Odds, Printed),
     "simulate": (Simulate, Printed),
@@ -328,6 +346,7 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "tune": (Tune, Tuned),
     "check": (Load, list[reports.Problem]),
     "format": (Format, str),
+    "cancel": (Cancel, None),
     "ruleset.load": (Load, Loaded),
     "ruleset.describe": (OfRuleset, Printed),
     "ruleset.test": (Test, TestReport),
@@ -356,6 +375,7 @@ METHODS: dict[str, tuple[type[Document], object]] = {
     "game.moves": (OfEntity, list[Move]),
     "game.table_moves": (OfGame, list[Move]),
     "game.why_not": (WhyNot, str | None),
+    "game.roll": (GameRoll, Result),
     "game.odds": (GameOdds, Printed),
     "game.simulate": (GameSimulate, Printed),
     "game.advice": (GameAdvice, Advice),
@@ -388,11 +408,26 @@ class Failure(_Message):
     error: Error
 
 
+class Progress(Document):
+    id: Id
+    seconds: float
+    states: int
+    runs: int
+    """`states` and `runs` are those of the case under way."""
+    case: int
+    cases: int
+
+
+class Notification(_Message):
+    method: Literal["progress"]
+    params: Progress
+
+
 def _title(method: str, noun: str) -> str:
     return "".join(word.title() for word in method.replace("_", ".").split(".")) + noun
 
 
-def _request(method: str, parameters: type[Document]) -> type[_Message]:
+def _request(method: str, parameters: type[Call]) -> type[_Message]:
     name: Any = Literal[method]
     fields: dict[str, Any] = {"id": (Id, None), "method": (name, ...), "params": (parameters, ...)}
     return create_model(_title(method, "Request"), __base__=_Message, **fields)
@@ -403,7 +438,7 @@ def _response(method: str, result: object) -> type[_Message]:
     return create_model(_title(method, "Response"), __base__=_Message, **fields)
 
 
-def _alone_or_in_batch(message: Any) -> object:
+def _alone_or_in_batch(message: Any) -> Any:
     return message | Annotated[list[message], Field(min_length=1)]
 
 
@@ -415,5 +450,5 @@ def __getattr__(name: str) -> dict[str, object]:
     responses = reduce(or_, (_response(method, got) for method, (_, got) in METHODS.items()))
     return {
         "rpc-request": _alone_or_in_batch(Annotated[requests, Field(discriminator="method")]),
-        "rpc-response": _alone_or_in_batch(responses | Failure),
+        "rpc-response": _alone_or_in_batch(responses | Failure) | Notification,
     }

@@ -18,6 +18,7 @@ from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from rulewright import work
 from rulewright.checker import check_files, check_query
 from rulewright.checker.program import Routine
 from rulewright.codegen.machine import Machine
@@ -151,6 +152,7 @@ class _Run:
         self._batch_seconds = max(played.seconds / played.batches, 1e-6)
         fitting = int(_TASK_SECONDS / self._batch_seconds)
         self._task_batches = max(1, min(fitting, 8 * played.batches))
+        work.poll(runs=sum(map(Counter.total, self._tally)))
         if self._progress:
             self._progress(self.so_far())
 

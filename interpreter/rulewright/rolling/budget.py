@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from time import monotonic
 
-from rulewright import metering
+from rulewright import metering, work
 from rulewright.errors import LimitError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 
 _HINT = "Use `simulate` for an estimate, or ask about a smaller case."
-_PROGRESS_SECONDS = 0.25
+_PROGRESS_SECONDS, _POLL_SECONDS = 0.25, 0.05
 #: States differ a lot in size, so their limit also stands for this much memory each.
 _BYTES_PER_STATE = 300
 #: More than any machine does in a second, so that `expect` refuses only what is hopeless.
@@ -26,6 +26,7 @@ class Budget:
     __slots__ = (
         "_deadline",
         "_meter",
+        "_next_poll",
         "_next_report",
         "_seconds",
         "limits",
@@ -53,6 +54,7 @@ class Budget:
             if (shared := meter.limits.odds_seconds - meter.odds_seconds) <= left:
                 self._seconds, left = meter.limits.odds_seconds, shared
         self._deadline = now + left
+        self._next_poll = now
         self._next_report = now + _PROGRESS_SECONDS
 
     def check(self, states: int = 0) -> None:
@@ -70,6 +72,9 @@ class Budget:
             self._meter.continue_odds(now)
         if now >= self._deadline:
             raise self._out_of_time()
+        if now >= self._next_poll:
+            self._next_poll = now + _POLL_SECONDS
+            work.poll(states=self.states)
         if now >= self._next_report and self.progress is not None:
             self._next_report = now + _PROGRESS_SECONDS
             self.progress(self.states)

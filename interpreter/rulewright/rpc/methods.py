@@ -6,7 +6,7 @@ from itertools import count
 from typing import TypeVar
 
 import rulewright
-from rulewright import metering
+from rulewright import metering, work
 from rulewright.api.charts import Chart
 from rulewright.api.moves import move_json
 from rulewright.api.plain_dice import no_rules
@@ -53,16 +53,16 @@ class Session:
         return {"game": number, "losses": list(game.losses), "question": question}
 
     def _step(self, given: rpc.Told, step: Callable[[Game], object]) -> Reply:
-        game, viewers = self._game(given), given.viewers
+        game = self._game(given)
         newcomer = given.name if isinstance(given, rpc.Add) else None
         # A wrong name must be found while the step can still be left untaken.
-        for viewer in viewers or ():
+        for viewer in given.viewers or ():
             if viewer != newcomer:
                 session_of(game).index(viewer, absent_too=True)
         with game.dice(given.dice if isinstance(given, rpc.Step) else ()):
             step(game)
-        seen = game.latest if viewers is None else game.latest.seen_by(*viewers)
-        return _result(seen, given.account)
+        with work.unwatched():
+            return _told(game.latest, given)
 
     def roll(self, given: rpc.Roll) -> Reply:
         rules = self._rules(given.ruleset)
@@ -148,6 +148,9 @@ class Session:
 
     def format(self, given: rpc.Format) -> str:
         return rulewright.format_text(given.text, limits=self._limits)
+
+    def cancel(self, given: rpc.Cancel) -> None:
+        """The request that it names has met it already, by reading ahead, or has ended."""
 
     def ruleset_load(self, given: rpc.Load) -> Reply:
         if given.name is not None and given.text is None:
@@ -260,6 +263,9 @@ class Session:
     def game_why_not(self, given: rpc.WhyNot) -> str | None:
         return self._game(given).why_not(given.action, **given.arguments)
 
+    def game_roll(self, given: rpc.GameRoll) -> Reply:
+        return _told(self._game(given).roll(given.query, seed=given.seed, dice=given.dice), given)
+
     def game_odds(self, given: rpc.GameOdds) -> Reply:
         return self._game(given).odds(given.query, **given.arguments).to_json()
 
@@ -305,6 +311,11 @@ def _chart(rules: Ruleset, title: str) -> Chart:
         message = f"there is no chart {brief(title)}"
         raise RulewrightError(message, suggestion(title[:200], charts), code="unknown-name")
     return charts[title]
+
+
+def _told(result: Result, given: rpc.Told) -> Reply:
+    seen = result if given.viewers is None else result.seen_by(*given.viewers)
+    return _result(seen, given.account)
 
 
 def _result(result: Result, account: bool) -> Reply:

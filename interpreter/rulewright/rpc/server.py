@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterator
-from typing import IO, NoReturn
+from collections.abc import Callable, Iterator
+from typing import IO, NamedTuple, NoReturn
 
 from pydantic import ValidationError
 
@@ -11,9 +11,11 @@ from rulewright import metering
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
-from rulewright.models.rpc import METHODS
+from rulewright.models.rpc import METHODS, Call
 from rulewright.nesting import shallow_json
+from rulewright.rpc.inbox import Inbox
 from rulewright.rpc.methods import Session, problems
+from rulewright.work import Progress, Work
 
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 INTERNAL_ERROR = -32603
@@ -21,31 +23,43 @@ INTERNAL_ERROR = -32603
 RULEWRIGHT_ERROR = 1
 
 
-def replies(session: Session, stream: IO[str] | IO[bytes], limits: Limits) -> Iterator[str]:
-    """A line of ASCII for each line that calls for one. A batch's comes in pieces."""
+class _Client(NamedTuple):
+    session: Session
+    limits: Limits
+    inbox: Inbox
+    notify: Callable[[str], object] | None
+
+
+def replies(
+    session: Session,
+    stream: IO[str] | IO[bytes],
+    limits: Limits,
+    notify: Callable[[str], object] | None = None,
+    *,
+    reads_ahead: bool = False,
+) -> Iterator[str]:
+    """A line of ASCII for each line that calls for one. A batch's comes in pieces.
+
+    `notify` is given each line of progress. With `reads_ahead`, a thread listens for `cancel`.
+    """
     # Escaping can double a save or a ruleset's text.
     longest = 2 * max(limits.document_bytes, limits.file_bytes) + 65_536
-    while line := stream.readline(longest):
-        if len(line) == longest and not _is_whole(line):
-            while line and not _is_whole(line):
-                line = stream.readline(longest)
+    client = _Client(session, limits, Inbox(stream, longest, reads_ahead=reads_ahead), notify)
+    for line in client.inbox:
+        if line is None:
             yield _error(None, INVALID_REQUEST, f"a message has at most {longest:,} bytes") + "\n"
-        elif line.strip():
-            yield from _reply(session, line, limits)
-
-
-def _is_whole(line: str | bytes) -> bool:
-    return line[-1:] in ("\n", b"\n")
+        else:
+            yield from _reply(client, line)
 
 
 def _not_json(word: str) -> NoReturn:
     raise ValueError(f"{word} is not a number")
 
 
-def _reply(session: Session, line: str | bytes, limits: Limits) -> Iterator[str]:
+def _reply(client: _Client, line: str | bytes) -> Iterator[str]:
     try:
         text = line.decode() if isinstance(line, bytes) else line
-        text = shallow_json(text.removeprefix("\ufeff"), limits)
+        text = shallow_json(text.removeprefix("\ufeff"), client.limits)
         request = json.loads(text, parse_constant=_not_json)
     except (ValueError, RecursionError) as error:
         problem = error if isinstance(error, ValueError) else "it is nested too deeply"
@@ -54,8 +68,10 @@ def _reply(session: Session, line: str | bytes, limits: Limits) -> Iterator[str]
         yield _error(None, INVALID_REQUEST, "this line needs more memory than there is") + "\n"
     else:
         if isinstance(request, list) and request:
-            yield from _batch(_answer(session, each, limits) for each in request)
-        elif reply := _answer(session, request, limits):
+            # A batch is one line, which a notification would break.
+            quiet = client._replace(notify=None)
+            yield from _batch(_answer(quiet, each) for each in request)
+        elif reply := _answer(client, request):
             yield reply + "\n"
 
 
@@ -69,7 +85,7 @@ def _batch(answers: Iterator[str | None]) -> Iterator[str]:
         yield "]\n"
 
 
-def _answer(session: Session, request: object, limits: Limits) -> str | None:
+def _answer(client: _Client, request: object) -> str | None:
     if not isinstance(request, dict):
         return _error(None, INVALID_REQUEST, "a request is an object")
     number = request.get("id")
@@ -80,11 +96,24 @@ def _answer(session: Session, request: object, limits: Limits) -> str | None:
         return _error(number, INVALID_REQUEST, 'a request has `"jsonrpc": "2.0"` and a `method`')
     if not isinstance(parameters := request.get("params", {}), dict | list):
         return _error(number, INVALID_REQUEST, "`params` is an object: parameters go by name")
-    reply = _call(session, number, request["method"], parameters, limits)
+    reply = _call(client, number, request["method"], parameters)
     return reply if "id" in request else None
 
 
-def _call(session: Session, number: object, method: str, parameters: object, limits: Limits) -> str:
+def _work(client: _Client, number: object, given: Call) -> Work:
+    def report(progress: Progress) -> None:
+        if client.inbox.cancels(number):
+            work.cancel()
+        elif given.progress and client.notify:
+            told = {"id": number, **progress._replace(seconds=round(progress.seconds, 2))._asdict()}
+            message = {"jsonrpc": "2.0", "method": "progress", "params": told}
+            client.notify(json.dumps(message, separators=(",", ":")) + "\n")
+
+    work = Work(timeout=given.timeout, progress=report)
+    return work
+
+
+def _call(client: _Client, number: object, method: str, parameters: object) -> str:
     if method not in METHODS:
         message = f"there is no method `{method[:100]}`. {suggestion(method[:100], METHODS)}"
         return _error(number, NO_METHOD, message)
@@ -101,8 +130,9 @@ def _call(session: Session, number: object, method: str, parameters: object, lim
     except MemoryError:
         return _error(number, INVALID_PARAMS, "`params` needs more memory than there is")
     try:
-        with metering.request(limits):
-            result = getattr(session, method.replace(".", "_"))(given)
+        with metering.request(client.limits):
+            with _work(client, number, given):
+                result = getattr(client.session, method.replace(".", "_"))(given)
             return _written(number, result=result)
     except RulewrightError as error:
         data = {

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import product
 from math import prod
 
+from rulewright import work
 from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.ruleset import Ruleset
 from rulewright.diagnostics import Diagnostic
@@ -112,6 +113,7 @@ class Study:
         try:
             for index, (_, query) in enumerate(self.cases):
                 self.current = index
+                work.poll(case=index + 1, cases=len(self.cases), states=0, runs=0)
                 self._answers[index] = answer(query)
         except RulewrightError:
             self._answers.pop(self.current, None)

@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from functools import partial
+from io import TextIOWrapper
 
 from rulewright.cli import terminal
 from rulewright.cli.limits import add_limits, limits_of
@@ -25,7 +27,12 @@ def run(arguments: argparse.Namespace) -> int:
 
         required_code(arguments.lang)
     terminal.use_utf8()
-    requests = getattr(sys.stdin, "buffer", sys.stdin)
-    for reply in replies(Session(limits, arguments.root, arguments.lang), requests, limits):
-        print(reply, end="", flush=True)
+    # Python would close its own input on leaving, and abort if a thread is still reading it.
+    requests = sys.stdin.detach() if isinstance(sys.stdin, TextIOWrapper) else sys.stdin
+    session, send = (
+        Session(limits, arguments.root, arguments.lang),
+        partial(print, end="", flush=True),
+    )
+    for reply in replies(session, requests, limits, send, reads_ahead=True):
+        send(reply)
     return 0
