@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any, cast
 from zlib import crc32
 
 from rulewright import metering
-from rulewright.api import asides, steps
+from rulewright.api import steps
 from rulewright.api.arguments import fit_limits, located, root_folder, settings_of
 from rulewright.api.engine import Engine
 from rulewright.api.entity import Entity
-from rulewright.api.moves import Move, moves, why_not
 from rulewright.api.names import ability_named, names_in_play
 from rulewright.api.queries import (
     DEFAULT_RUNS,
@@ -42,6 +41,7 @@ if TYPE_CHECKING:
     from rulewright.api.advice import Advice
     from rulewright.api.charts import Chart
     from rulewright.api.generators import Generator
+    from rulewright.api.moves import Move
     from rulewright.api.runner import TestReport
     from rulewright.documents.description import Description
     from rulewright.documents.events import View
@@ -330,6 +330,8 @@ class Game:
 
         None is `internal`, and only "gm" has the game master's.
         """
+        from rulewright.api.moves import moves
+
         with self._session.machine.request():
             return moves(self._session, self._session.index(entity))
 
@@ -342,6 +344,8 @@ class Game:
 
     def why_not(self, action: str, /, **arguments: Any) -> str | None:
         """Why `do` would be refused at once, or None. An ability takes its user as `self`."""
+        from rulewright.api.moves import why_not
+
         call = self._session.engine.call(action)
         return why_not(self._session, steps.do(self._session.importer(), call, arguments))
 
@@ -349,10 +353,14 @@ class Game:
         self, query: str, /, *, seed: Seed = None, dice: Iterable[HostFace] | None = None
     ) -> Result:
         """Rolls a typed query that changes nothing. It is no step, so a question may be waiting."""
+        from rulewright.api import asides
+
         return asides.roll(self._session, query, seed, dice)
 
     def odds(self, query: str, /, **arguments: Any) -> Odds:
         """The exact odds from here: of a typed query, or of an action given as for `do`."""
+        from rulewright.api import asides
+
         return asides.odds(self._session, query, arguments)
 
     def simulate(
@@ -364,6 +372,8 @@ class Game:
         progress: Callable[[Simulation], object] | None = None,
     ) -> Simulation:
         """Plays a typed query `runs` times from here, in this process, with default answers."""
+        from rulewright.api import asides
+
         return asides.simulate(self._session, query, runs, seed, progress)
 
     def advice(

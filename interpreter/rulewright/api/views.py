@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import partial
 
 from rulewright.api.session import Reference, Session
-from rulewright.api.shapes import shape_of
 from rulewright.checker.checked import Aspect
 from rulewright.checker.program import Field, Period
 from rulewright.checker.types import INT, ListOf
@@ -128,6 +127,8 @@ class _Viewer:
         return grant.is_conferred and slots.ability in forecast_of(self._machine).secretly_conferred
 
     def _field(self, field: Field, entity: int) -> dict[str, object]:
+        from rulewright.api.shapes import shape_of
+
         language = self._language
         label = language.label_or_none(field)
         data: dict[str, object] = {"form": field.form, "label": label, "secret": field.secret}
