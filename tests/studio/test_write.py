@@ -101,12 +101,11 @@ def test_stop_ends_long_work_and_a_dead_worker_is_replaced(running):
     running.start(f"{HERO}action endless() -> int:\n{endless}")
     expect(running.button(re.compile(r"^Problems \d"))).to_be_visible()
     (checker,) = (worker for worker in page.workers if worker.evaluate("name") == "quick")
-    running.ask("endless()")
-    stop = running.pane("Ask").get_by_role("button", name="Stop")
-    expect(stop).to_be_visible()
+    with running.sending("endless()"):
+        running.ask("endless()")
 
     with page.expect_worker():
-        stop.click()
+        running.pane("Ask").get_by_role("button", name="Stop").click()
         expect(running.pane("Ask")).to_contain_text("Stopped")
     with page.expect_worker():
         checker.evaluate("setTimeout(() => { throw new Error('out of memory'); })")

@@ -1,6 +1,5 @@
 """The Python side of a browser's worker: the protocol and the language server, without pipes."""
 
-import gc
 import json
 import shutil
 from collections.abc import Callable
@@ -16,14 +15,11 @@ from rulewright.rpc.server import replies
 if TYPE_CHECKING:
     from rulewright.lsp.server import Server
 
-_ALLOCATIONS_PER_SWEEP = 100_000
-
 
 class Worker:
     """The ruleset's files are in the working folder. `post` takes a channel and a message."""
 
     def __init__(self, post: Callable[[str, str], None], language: str) -> None:
-        gc.set_threshold(_ALLOCATIONS_PER_SWEEP)
         self._post = post
         self._session = Session(DEFAULT_LIMITS, str(Path.cwd()), language)
 

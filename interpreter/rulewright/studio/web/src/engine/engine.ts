@@ -28,6 +28,9 @@ interface Turn {
   take(): Promise<void>;
 }
 
+/** The reason to give a signal when other work is wanted instead, and no one has pressed Stop. */
+export const OUTDATED = "outdated";
+
 const MOST_RULESETS = 8;
 
 export class Engine {
@@ -90,7 +93,8 @@ export class Engine {
           const { state, startTime } = this.process;
           if (state.peek() !== "ready") since = performance.now();
           // On a slow device, waiting for the request is often quicker than starting again.
-          if (performance.now() - since > Math.max(this.#grace, startTime)) this.process.restart();
+          const patience = signal?.reason === OUTDATED ? startTime : 0;
+          if (performance.now() - since > Math.max(this.#grace, patience)) this.process.restart();
         }, 100);
       };
       signal?.addEventListener("abort", endSoon);

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { rules } from "../work/files";
-import type { Engine, Session } from "./engine";
+import { type Engine, OUTDATED, type Session } from "./engine";
 import { WorkerLost } from "./errors";
 
 interface Outcome<T> {
@@ -58,7 +58,7 @@ export function useJob<T>(
     const timer = setTimeout(begin, isFirst && !options.background ? 0 : pause);
     return () => {
       clearTimeout(timer);
-      mine.abort();
+      mine.abort(OUTDATED);
     };
   }, [rules.value, attempt, ...inputs]);
 

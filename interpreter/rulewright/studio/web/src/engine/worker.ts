@@ -56,6 +56,8 @@ async function start(packs: Extract<ToWorker, { kind: "start" }>): Promise<void>
   write(SITE, Object.entries(await unpacked(packs.engine)));
   // A ruleset's folder is no place to import from.
   python.runPython("import importlib, sys; sys.path.remove(''); importlib.invalidate_caches()");
+  // Imports and states live long, and sweeping them often is slow.
+  python.runPython("import gc; gc.set_threshold(100_000)");
   worker = python.pyimport("rulewright.studio.worker").Worker(post, packs.language);
   post("ready");
 }
