@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,8 +28,9 @@ class Worker:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def rpc(self, line: str) -> None:
-        for reply in replies(self._session, StringIO(line), DEFAULT_LIMITS):
-            self._post("rpc", reply)
+        send = partial(self._post, "rpc")
+        for reply in replies(self._session, StringIO(line), DEFAULT_LIMITS, send):
+            send(reply)
 
     def lsp(self, message: str) -> None:
         protocol = self._server.protocol
