@@ -102,9 +102,9 @@ def _spelt_out(scope: Scope, node: Datum, of: Type) -> Expression | None:
         return None if truth is None else literal(span, truth, BOOL)
     if isinstance(of, Enum):
         label = spelt(checker, cell, of, of.labels.values)
-        return label and scope.value(label, of)
+        return scope.value(label, of) if label else None
     preset = spelt_as(checker, cell, Preset) if isinstance(of, PresetOf) else None
-    return preset and scope.value(preset, of)
+    return scope.value(preset, of) if preset else None
 
 
 def _number(checker: Checker, node: Datum, *, fractions: bool) -> Fraction | None:
