@@ -1,5 +1,6 @@
 """Symbol dice, and looking inside dice and rolls, in the plainest Python."""
 
+from dataclasses import replace
 from functools import reduce
 
 from rulewright import Limits, rolling
@@ -9,15 +10,41 @@ from rulewright.rolling.recipes import Pool, as_sum
 LIMITS = Limits()
 
 
+def added(terms):
+    return reduce(lambda a, b: rolling.add(a, b, LIMITS), terms, rolling.constant(0))
+
+
+def flat(number, label):
+    return rolling.labelled(rolling.constant(number), label) if label else rolling.constant(number)
+
+
 def only(dice, label, keeps):
     whole = as_sum(dice)
     terms = zip(whole.terms, whole.factors, strict=True)
     kept = [rolling.scale(term, n) for term, n in terms if (term.label == label) == keeps]
     for n, name in whole.flats:
         if (name == label) == keeps:
-            flat = rolling.constant(n)
-            kept.append(rolling.labelled(flat, name) if name else flat)
-    return reduce(lambda a, b: rolling.add(a, b, LIMITS), kept, rolling.constant(0))
+            kept.append(flat(n, name))
+    return added(kept)
+
+
+def labelled(dice, label):
+    whole = as_sum(dice)
+    terms = zip(whole.terms, whole.factors, strict=True)
+    named = [rolling.scale(replace(term, label=term.label or label), n) for term, n in terms]
+    return added(named + [flat(n, name or label) for n, name in whole.flats])
+
+
+def maximised(dice, how_many):
+    """For a sum of plain dice alone."""
+    whole = as_sum(dice)
+    pools, bonuses = list(whole.terms), [flat(n, name) for n, name in whole.flats]
+    for place, pool in sorted(enumerate(pools), key=lambda pair: -len(pair[1].faces)):
+        if fixed := min(how_many, pool.count):
+            pools[place] = replace(pool, count=pool.count - fixed)
+            bonuses.append(flat(fixed * max(pool.faces), pool.label))
+            how_many -= fixed
+    return added([pool for pool in pools if pool.count] + bonuses)
 
 
 def only_of_roll(roll, label, keeps):
@@ -64,6 +91,8 @@ def faces_shown(roll, of):
 
 OPERATIONS = {
     "label_dice": rolling.labelled,
+    "labelled": labelled,
+    "maximised": maximised,
     "dice_called": only,
     "dice_sides": sides,
     "roll_called": only_of_roll,

@@ -140,8 +140,11 @@ class Evaluator(Moments):
                 return self.choose(node, names)
             case c.Spawn():
                 preset = self.program.names.get(value(node.preset))
-                given = dict(zip(node.fields, self.values(node.values, names), strict=True))
-                return self.join(preset.kind if preset else node.kind, preset, given)
+                early = self.values(node.values[: node.name_place], names)
+                name = node.name and value(node.name)
+                values = early + self.values(node.values[node.name_place :], names)
+                given = dict(zip(node.fields, values, strict=True))
+                return self.join(preset.kind if preset else node.kind, preset, given, name)
             case c.Members():
                 return tuple(who for who in self.in_play() if self.is_kind(who, node.kind))
             case c.Holding(aspect="uses_left"):
@@ -292,7 +295,7 @@ class Evaluator(Moments):
                 (who, field), by = self.place(node.place, names), value(node.rungs)
                 self.write(who, field, shift(self.rungs(field), self.unmodified(who, field), by))
             case c.Cost():
-                self.write(*self.after_paying(node, names))
+                self.write(*(self.part_paid if node.path else self.after_paying)(node, names))
                 self.run(node.then, names)
             case c.Require():
                 if not value(node.condition):
@@ -356,6 +359,12 @@ class Evaluator(Moments):
             case _:
                 raise NotImplementedError(node)
 
+    def part_paid(self, cost, names):
+        amount, (who, field) = self.value(cost.amount, names), self.place(cost.place, names)
+        keys, whole = self.keys(cost.path, names), self.unmodified(who, field)
+        need(part_of(whole, keys) >= amount)
+        return who, field, replaced(whole, keys, part_of(whole, keys) - amount)
+
     def assign(self, node, names):
         who, field = self.place(node.place, names)
         value = self.updated(node.value, node.current, names, lambda: self.unmodified(who, field))
@@ -363,6 +372,7 @@ class Evaluator(Moments):
 
     def updated(self, code, current, names, read):
         if isinstance(code, c.Changed):
+            names[current] = read()
             keys = self.keys(code.path, names)
             part = self.updated(code.value, code.current, names, lambda: part_of(read(), keys))
             return replaced(read(), keys, part)

@@ -44,13 +44,22 @@ def forms(text):
     return [form.strip() for form in re.split("[;\n]", text) if form.strip()]
 
 
+#: The forms whose values the reference can show.
+SAYABLE = [
+    form
+    for table in TABLES
+    for of, text in table.items()
+    for form in forms(text) * (of not in ("pool", "faces"))
+]
+
+
 def indented(lines):
     return [f"  {line}" for line in lines]
 
 
 class Writer:
     def __init__(self, seed):
-        self.random = Random(seed)
+        self.seed, self.random = seed, Random(seed)
         self.locals = 0
 
     def chance(self, probability):
@@ -82,6 +91,17 @@ class Writer:
         sizes = [len(forms(table)) for table in tables]
         return self.one_of(self.random.choices(tables, sizes)[0], scope, depth - 1)
 
+    def share_of(self, every):
+        """Those that fall to this seed, so that none is left to luck."""
+        return every[self.seed % len(SEEDS) :: len(SEEDS)]
+
+    def featured_values(self, scope):
+        lines = []
+        for form in self.share_of(SAYABLE):
+            name = self.fresh_name()
+            lines += [f"let {name} = {self.filled(form, scope, 0)}", f'say "{{{name}}}"']
+        return lines
+
     def fresh_name(self):
         self.locals += 1
         return f"v{self.locals}"
@@ -111,7 +131,7 @@ class Writer:
 
         name = self.fresh_name()
         loop = replace(scope, exits=(*scope.exits, "break", "continue"))
-        match self.random.randrange(11 if scope.power == CHANGING else 8):
+        match self.random.randrange(12 if scope.power == CHANGING else 8):
             case 0 | 1:
                 return body("if $bool:", scope)
             case 2:
@@ -128,7 +148,17 @@ class Writer:
                 return body("repeat $small times:", loop)
             case 7:
                 return body(self.random.choice(["secretly:", "secretly to $unit:"]), scope)
+            case 8:
+                return self.wearing(scope, name)
         return body(self.random.choice(["during $period:", "during turn of $unit:"]), scope)
+
+    def wearing(self, scope, item):
+        """A loop that changes the items of a list."""
+        who = self.random.choice(scope.names["unit"])
+        inner = Scope(PURE, {"unit": [who], "item": [item]})
+        which = self.random.choice(["", " where it.rank < 3", " sorted by -it.rank"])
+        last = self.one_of(templates.WEARING, inner, 0)
+        return [f"for {item} in {who}.kit{which}:", *indented([f"{item}.rank += 1", last])]
 
     def body(self, scope, size, depth, *last):
         """Every body has the locals that the templates' statements change."""
@@ -196,6 +226,7 @@ class Writer:
         probe = self.body(probing, self.random.randrange(2), 0, "return roll d3 + edge")
         lines = [
             "action probe(who: Unit, edge: int = 0) -> int:",
+            '  shown as "{who} probes for {result}" against who.guard when edge >= 0',
             # The checker takes `can` for a change, which `redo` may not repeat.
             *(line for line in probe if "(can " not in line),
             "action hurt(who: Unit, n: int):",
@@ -207,13 +238,15 @@ class Writer:
             lines.append(f"action scene{number}(a: Unit, b: Unit) -> list of int:")
             inner = scope
             if self.chance(0.25):
-                made = "new Cub; new Boss(hp = $small, skill[wits] = 3); new Bob(wits = $small)"
-                lines.append(f"  let c = {self.one_of(made, scope)}")
+                lines.append(f"  let c = {self.one_of(templates.MAKING, scope)}")
                 inner = scope.seeing(unit=["c"])
             leaving = ["remove c"] * (inner is not scope and self.chance(0.6))
-            lines += self.body(inner, self.random.randint(2, 5), 2, *leaving, "return [x, y] + xs")
-        shown = self.filled("  return shown($int, $number, $bool, $ints, $card) + $text", scope, 3)
-        return [*lines, "action values(a: Unit, b: Unit) -> text:", shown]
+            featured = self.share_of(forms(templates.CHANGES))[number::2]
+            last = [*featured, *leaving, "return [x, y] + xs"]
+            lines += self.body(inner, self.random.randint(1, 4), 2, *last)
+        shown = self.filled("return shown($int, $number, $bool, $ints, $card) + $text", scope, 2)
+        body = indented([*self.featured_values(scope), shown])
+        return [*lines, "action values(a: Unit, b: Unit) -> text:", *body]
 
     def drill(self):
         scope = Scope(PURE, {"unit": ["a", "b"]})

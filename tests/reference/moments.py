@@ -76,7 +76,8 @@ class Moments(World):
             with self.under_way(arguments[0], routine.ability):
                 result = self.finish(body, names).value
         elif routine.word == "action":
-            result = self.act(routine, body, list(arguments), began)
+            paid_from = [names[parameter.variable] for parameter in routine.parameters]
+            result = self.act(routine, body, paid_from, began)
         else:
             return self.finish(body, names).value
         self.check_requirements()

@@ -31,7 +31,7 @@ PURE = {
         max($int, $int, $int); abs($int); floor($number); ceil($number); round($number)
         clamp($int, 0, $small); count($ints); sum($ints); first($some); last($some); min($some)
         max($some); $some[1]; $some[-1]; $ints[$small]; max_roll($dice); min_roll($dice)
-        $card.rank; damage($int, $bool); halved($int); halved(by = $small, n = $int)
+        ($dice).sides; $card.rank; damage($int, $bool); halved($int); halved(by = $small, n = $int)
         (1 + $int + 2 - $small + 1 + $small - 3 - $small + $int)""",
     "number": """
         ($int / 2); ($number / $small); ($number $sign $number); ($int + $number); abs($number)
@@ -47,8 +47,9 @@ PURE = {
         first(sorted([$text, $text]))""",
     "dice": """
         ($dice + $small); ($dice - $small); ($dice + d2); (d3 - $dice); (2 * $dice); ($small)d2
-        d($small + 1); 2d2kh($small); {$dice, d2}kh1; dice_only($dice); sum([$dice, d2])
-        as_dice($small)""",
+        d($small + 1); 2d2kh($small); {$dice, (bonus)d2}kh1; dice_only($dice); sum([$dice, d2])
+        as_dice($small); ($dice + d2 [hot] + 1 [hot]); without($dice + d2 [hot], "hot")
+        only(labelled($dice + 1 [hot], "cold"), "cold"); maximised(d2 + 2d3 [hot], $small)""",
     "ints": """
         $some; [$int, $int]; ($int..$small); ($ints + $ints); ($ints - $ints)
         ($ints where it $order $int); ($ints sorted by it mod 2); ($ints sorted by -it)
@@ -63,11 +64,13 @@ PURE = {
         Outcome($int); (Outcome($int) + $int); (Outcome($int) - 1); max($outcome, $outcome)
         min([$outcome, $outcome])""",
     "card": "Card($int, $trait); Card(suit = $trait, rank = $int)",
+    "pool": "($small * pale + dark); (dark + pale - dark); (pale + dark + pale)",
 }
 
 READING = {
     "int": """
         pot; omen; tally[$trait]; $unit.hp; $unit.guard; $unit.might; $unit.grit; $unit[$trait]
+        $unit.save[$trait]; $unit.gold; initial($unit.gold); initial($unit.wits)
         $unit.skill[$trait]; initial($unit.hp); maximum($unit.hp); minimum($unit.grit)
         unmodified($unit.might); stacks($unit, dazed); uses_left($unit, flare)
         ($who.fury if $who is Boss else $int); count(all Boss); count(chits.cards)
@@ -88,9 +91,12 @@ ROLLING = {
     "int": """
         (roll $dice); (roll $dice); (roll $dice + $int); $roll.total; $roll.natural; pick($some)
         (roll {$dice, ($small)d2}kh1); (roll as_dice($small) - 2 * $dice)
+        count($faces, sun); $faces.total; only(roll $dice + d2 [hot], "hot").total
+        count(without($roll, "hot").each_die where it == it.sides)
         (roll weather); (roll weather + $small); best($roll); best($int); again($small)
         (choose from $some); (choose from 0..$small by $unit "How many?" default 1)
         (choose from [1, 2] default (roll d2)); count($roll.dice where it > $int)""",
+    "faces": "(roll $pool); (roll $pool); reroll(roll $pool, roll pale)",
     "roll": "(roll $dice); (roll 3d2); (roll 3d3kh2 + $small)",
     "bool": """
         (can hurt($unit, $int)); (can pay($unit)); (can $unit.flare($unit)); any(advice($unit))
@@ -98,7 +104,8 @@ ROLLING = {
     "ints": """
         $roll.dice; $roll.all_dice; shuffled(take($ints, 3)); (choose 0..2 from $ints)
         (choose 1 from $some by $unit); (choose 1..2 from [1, 2, 3] default [3])
-        [roll d2 for k in 1..$small]; highest($roll.dice, $small); sets($roll.dice)""",
+        [roll d2 for k in 1..$small]; highest($roll.dice, $small); sets($roll.dice)
+        (roll $small on weather); (roll $small other on loot); (roll $small different on loot)""",
     "trait": "pick(Trait); (choose from Trait by $unit)",
     "unit": "pick([$unit, $unit]); (choose from [$unit, $unit])",
 }
@@ -133,7 +140,18 @@ CHANGES = """
     grant second_gift to $unit; revoke $held from $unit; revoke drained($trait) from $unit
     revoke 1 dazed from $unit; grant dazed to $unit for $small turns of $unit
     grant shaken($small) to $unit for $int rounds; $unit.kit[$small].rank $change $int
-    $unit.kit[-1] = $card"""
+    $unit.kit[-1] = $card; $unit.gold $change $int; reset $unit.gold; hone($who, $who.kit[-1])"""
+
+#: What a loop over `$who.kit` may do with its `$item`.
+WEARING = """
+    $item.rank $change $small; $item.suit = $trait; cost 1 from $item.rank
+    add $item to $who.kit; if $item.rank > 2: remove $item from $who.kit"""
+
+#: Each makes one entity or more, and gives one.
+MAKING = """
+    new Cub; new Boss(hp = $small, skill[wits] = 3); new Bob(wits = $small, gold = roll d2)
+    new Unit(gold = $small, name = "Ash"); last(new 2 Cub(name = "Ash", gold = roll d2))
+    first(new (roll d2) Boss(name = "Bob", wits = 2))"""
 
 #: A drill makes grants and their endings meet, which the lines above seldom do.
 GRANTS = """
@@ -197,9 +215,18 @@ table weather on d3:
   2..4: roll d2
 extend table weather:
   4 or 5 or more: 3
+table loot on d4:
+  1 or 3: 1
+  2: roll d2
+  4: roll 2 other on loot
+enum Sign: sun, moon
+dice Bones of Sign:
+  pale: blank, sun
+  dark: moon, 2 * sun, 1 + moon
 record Card:
   rank: int
   suit: Trait = might
+  shown as "{rank} of {suit}" when rank > 1
 deck chits: [1, 1, 2]
 deck omens: [Card(rank, suit) for suit in Trait for rank in 1..2]
 track pot: 0..4 = $choice, resets each $period
@@ -218,6 +245,8 @@ kind Unit:
   gets keen(card.rank) for card in kit when card.suit == best
   secret stat bag: list of int = [1, 1]
   derived guard = $formula
+  derived save[Trait] = self[it] + skill[it]
+  track gold: 0 or more = 1
   track hp: 0..(3 + might) = maximum(hp), resets each scene
   track grit: 0..3 = 2, resets each $period
   track strain: boxes [1, 2, 3], resets each $period
@@ -226,7 +255,11 @@ kind Unit:
   require always might + wits <= 6 else "too gifted"
   advise wits > 1 else "dim"
 kind Boss is Unit:
+  starts as given
   stat fury = 2
+  override stat might: 0..5 = 2
+  override derived guard = $formula + fury
+  override track grit: 0..4
   has second_gift
 preset Ann is Unit:
   might = 2
@@ -269,4 +302,8 @@ internal action pay(who: Unit from all Unit):
   require who.hp > 0 else "{who} is down"
   cost 1 from who.grit
   pot += 1
+action hone(who: Unit, card: Card from who.kit):
+  shown as "{who} hones {card}"
+  cost 1 from card.rank
+  card.rank += 2
 """

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import cache
 
 import pytest
 
@@ -27,8 +28,9 @@ def test_a_generated_ruleset_is_played_solved_and_simulated(seed):
             run()
 
 
-@pytest.fixture(scope="module")
+@cache
 def nodes():
+    """No fixture, as pytest would spend minutes printing it for a test that fails."""
     found = []
     for seed in SEEDS:
         program = loaded(seed)._program
@@ -40,14 +42,14 @@ def nodes():
     return found
 
 
-def test_every_sort_of_checked_node_turns_up(nodes):
+def test_every_sort_of_checked_node_turns_up():
     classes = [each for each in vars(checked).values() if isinstance(each, type)]
     sorts = {each.__name__ for each in classes if issubclass(each, checked.Checked)}
-    assert sorts - {type(node).__name__ for node in nodes} == ABSTRACT | ONLY_IN_TESTS
+    assert sorts - {type(node).__name__ for node in nodes()} == ABSTRACT | ONLY_IN_TESTS
 
 
-def test_every_operation_turns_up(nodes):
-    used = {node.name for node in nodes if isinstance(node, checked.Operation)}
+def test_every_operation_turns_up():
+    used = {node.name for node in nodes() if isinstance(node, checked.Operation)}
     assert set(OPERATIONS) - used == set()
 
 

@@ -4,7 +4,7 @@ An entity is its place in `World.entities`, where the table comes first.
 """
 
 from fractions import Fraction
-from math import floor, prod
+from math import floor, inf, prod
 
 from reference.operations import Boxes, clamp, fail, need, ordered, plain, position
 from rulewright.checker import checked
@@ -74,8 +74,8 @@ class World:
     def fields_of(self, who):
         return self.entities[who]["kind"].fields if who else self.program.table_fields
 
-    def join(self, kind, preset, given):
-        who, base = len(self.entities), (preset or kind).name if kind else "gm"
+    def join(self, kind, preset, given, name=None):
+        who, base = len(self.entities), name or ((preset or kind).name if kind else "gm")
         number = 1 + sum(entity["base"] == base for entity in self.entities)
         entity = {"base": base, "name": base if number == 1 else f"{base} {number}"}
         entity |= {"kind": kind, "preset": preset, "in play": True}
@@ -99,6 +99,10 @@ class World:
     def as_self(self, who):
         return {kind.self_variable: who for kind in self.program.all(Kind)}
 
+    def declared(self, who, field):
+        """The field as the entity's own kind has it, which may override it."""
+        return field.as_in(self.entities[who]["kind"])
+
     def initial(self, who, field):
         entity = self.entities[who]
         if field in entity["rolled"]:
@@ -108,8 +112,11 @@ class World:
     def start(self, who, field):
         """Works the starting value out."""
         entity, draws = self.entities[who], self.draws
-        code = (entity["preset"] and entity["preset"].values.get(field)) or field.value
-        if code:
+        code = entity["preset"] and entity["preset"].values.get(field)
+        code = code or self.declared(who, field).value
+        if field in entity["given"] and any(k.starts_as_given for k in entity["kind"].lineage):
+            value = entity["given"][field]
+        elif code:
             value = self.value(code, self.as_self(who))
         elif field.rungs:
             value = self.rungs(field)[0]
@@ -126,7 +133,8 @@ class World:
     def bounds(self, who, field):
         if field.rungs:
             return self.rungs(field)[0], self.rungs(field)[-1]
-        return self.value(field.low, self.as_self(who)), self.value(field.high, self.as_self(who))
+        own, names = self.declared(who, field), self.as_self(who)
+        return self.value(own.low, names), self.value(own.high, names) if own.high else inf
 
     def fitted(self, who, field, value):
         if field.rungs:
@@ -140,7 +148,7 @@ class World:
 
     def unmodified(self, who, field):
         if field.form == "derived":
-            return self.value(field.value, self.as_self(who))
+            return self.value(self.declared(who, field).value, self.as_self(who))
         stored, given = self.entities[who]["fields"], self.entities[who]["given"]
         if field not in stored:
             value = given[field] if field in given else self.start(who, field)

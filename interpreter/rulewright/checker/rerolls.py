@@ -5,13 +5,18 @@ from rulewright.checker.checked import Expression, Variable, literal, local, ope
 from rulewright.checker.conversion import as_text, convert, settled, throw, unified
 from rulewright.checker.expressions import text_of
 from rulewright.checker.operators import comparison
-from rulewright.checker.program import Routine
+from rulewright.checker.program import Routine, Row
 from rulewright.checker.scope import Problem, Scope, Skipped, checks
 from rulewright.checker.signatures import implied_parameter
 from rulewright.checker.statements import inferred_type
 from rulewright.checker.types import BOOL, INT, NEVER, ListOf, Type
 from rulewright.diagnostics import Span
+from rulewright.rolling import max_roll, min_roll
+from rulewright.rolling.modifiers import EXPLODING
+from rulewright.rolling.recipes import Pool, as_sum
 from rulewright.syntax import nodes
+
+_MOST_TOTALS = 1000
 
 
 def rolled_name(value: nodes.Expression) -> nodes.Name | None:
@@ -130,6 +135,29 @@ def _many(scope: Scope, node: nodes.Expression, table: Routine) -> Expression:
     return operation(span, table.returns, "flattened", rolled) if is_nested else rolled
 
 
+def _totals(table: Routine) -> set[int] | None:
+    """All that its dice may give, where they are written out and have an end."""
+    if not isinstance(table.dice, checked.Constant):
+        return None
+    dice = table.dice.value
+    for term in as_sum(dice).terms:
+        if not isinstance(term, Pool) or any(step.kind in EXPLODING for step in term.modifiers):
+            return None
+    totals = range(min_roll(dice), max_roll(dice) + 1)
+    return set(totals) if totals.stop - totals.start <= _MOST_TOTALS else None
+
+
+def _takes_some(row: Row, totals: set[int]) -> bool:
+    """Whether a total that is left may fall on this row. Takes out those that surely do."""
+    ends = row.bounds[0]
+    if not all(end is None or isinstance(end, checked.Constant) for end in ends):
+        return bool(totals)
+    low, high = (end.value if isinstance(end, checked.Constant) else None for end in ends)
+    taken = {n for n in totals if (low is None or low <= n) and (high is None or n <= high)}
+    totals -= taken
+    return bool(taken)
+
+
 def _picking(scope: Scope, picker: Routine, table: Routine, *, is_different: bool) -> checked.Block:
     """Rolls until it has enough results, and passes over the rows that it may not take."""
     span, numbers = picker.span, ListOf(INT)
@@ -156,11 +184,13 @@ def _picking(scope: Scope, picker: Routine, table: Routine, *, is_different: boo
 
     # Rows that are written alike are one result. -1 stands for a row that rolls again.
     indexes: dict[str, int] = {}
-    finding = []
+    finding, in_reach, totals = [], set(), _totals(table)
     rows = zip(table.rows, table.node.rows, strict=True)
     for row, written in sorted(rows, key=lambda pair: pair[0].is_otherwise):
         text = written.value.span.text
         found = -1 if _is_again(table, written) else indexes.setdefault(text, len(indexes) + 1)
+        if (totals is None or _takes_some(row, totals)) and found > 0:
+            in_reach.add(found)
         tests = [comparison(scope, span, local(index, span), "==", number(0))]
         ends = zip((">=", "<="), row.bounds[0], strict=True)
         tests += [
@@ -176,10 +206,10 @@ def _picking(scope: Scope, picker: Routine, table: Routine, *, is_different: boo
         may_take.append(comparison(scope, span, local(index, span), "not in", local(taken, span)))
         take.append(append(taken, local(index, span)))
         message = text_of(
-            span, f"`{table}` has {len(indexes)} different results, not ", as_text(scope, wanted)
+            span, f"`{table}` has {len(in_reach)} different results, not ", as_text(scope, wanted)
         )
         failure = operation(span, NEVER, "fail", message, literal(span, "Roll fewer, or add rows."))
-        too_many = comparison(scope, span, wanted, ">", number(len(indexes)))
+        too_many = comparison(scope, span, wanted, ">", number(len(in_reach)))
         body += [
             checked.Set(span, taken, literal(span, (), numbers)),
             when(too_many, checked.Jump(span, "return", failure)),
