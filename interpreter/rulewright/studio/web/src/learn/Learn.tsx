@@ -15,7 +15,7 @@ import { reveal } from "../write/place";
 import { words } from "./messages";
 import "./learn.css";
 
-const FIRST = ["tutorial.md", "cookbook.md", "language.md", "dice.md"];
+const FIRST = ["tutorial.md", "guide.md", "cookbook.md", "language.md", "dice.md"];
 
 export function Learn() {
   const t = words.value;
