@@ -29,6 +29,8 @@ TIE = 1e-10
 #: What each step pays, in rounding errors, at each try.
 _NUDGES = (4, 16, 1024)
 _MOST_ROUNDS = 200
+#: The clock is read after this many short terms, and after any long one.
+_TERMS_A_CHECK = 500
 #: Above all that is lost where floats run out of exponent.
 _TINY = 1e-290
 #: A term with this many bits takes twice as long as a short one.
@@ -96,6 +98,8 @@ class Worths:
         self._direction, self._effort = direction, effort
         self._exact = not direction
         self._guide = guide.policies if guide else {}
+        self._doubted = guide.delicate if guide else set()
+        self._until_check = 0
         self.of: dict[int, Worth] = {}
         #: The policies inside cycles. Elsewhere, any answer that is worth the most will do.
         self.policies: dict[int, Policy] = {}
@@ -151,11 +155,18 @@ class Worths:
         return self._stages[node].policy(self.inside(node))
 
     def _spend(self, terms: int, sample: Worth) -> None:
-        self._budget.check()
-        if isinstance(sample, Fraction):
+        self._pace(terms)
+        if type(sample) is Fraction:
             self._effort -= terms * (1 + (sample.denominator.bit_length() / _LONG_BITS) ** 1.6)
             if self._effort < 0:
                 raise TooDear
+            self._pace(terms * sample.denominator.bit_length() // _LONG_BITS * _TERMS_A_CHECK)
+
+    def _pace(self, terms: int) -> None:
+        self._until_check -= terms + 1
+        if self._until_check < 0:
+            self._until_check = _TERMS_A_CHECK
+            self._budget.check()
 
     def _outwards(self, worth: Worth) -> float:
         near = float(worth)
@@ -168,8 +179,9 @@ class Worths:
         if size == inf or not self.layers.is_whole:
             # A huge worth that is seldom met is seldom rounded.
             size = stage.worths([fabs(worth) if worth != -inf else 0 for worth in given], max)[-1]
-        gain = max(map(fabs, self._graph.gains.get(node, (0,))))
-        return stage.error * (size + gain) + _TINY
+        if gains := self._graph.gains.get(node):
+            size += max(map(fabs, gains))
+        return stage.error * size + _TINY
 
     def _solve_one(self, node: int) -> None:
         worths = self._looked_into(node)
@@ -193,6 +205,9 @@ class Worths:
 
     def _first_policies(self, members: list[int]) -> dict[int, Policy]:
         """Policies that end play. The members that have none are given their worth."""
+        if members[0] in self._guide and members[0] not in self._doubted:
+            # The guide found that play leaves them whatever is answered.
+            return {node: self._guide[node] for node in members}
         inside, targets = set(members), self._graph.targets
         users = predecessors({node: inside.intersection(targets[node]) for node in members})
         outside = set().union(*(targets[node] for node in members)) - inside
@@ -287,7 +302,7 @@ class Worths:
 
         def spend(more: int, _: Worth) -> None:
             nonlocal terms
-            self._budget.check()
+            self._pace(more)
             if (terms := terms - more) < 0:
                 raise TooDear
 

@@ -15,7 +15,7 @@ from rulewright.codegen.regions import RETURN, Point
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.graphs import components
 from rulewright.ir.nodes import Procedure
-from rulewright.probability.best.graph import Amount, Asked, Call, Graph, Node
+from rulewright.probability.best.graph import Amount, Asked, Call, Frame, Graph, Node
 from rulewright.probability.best.sides import Side
 from rulewright.probability.best.stages import Stage, Step
 from rulewright.probability.best.walking import Moves, Walker
@@ -51,6 +51,7 @@ class Mapper(Walker):
         self._credit = Counter[Procedure]()
         #: Where each end of a call has led. Many states come to the same end.
         self._after: dict[Hashable, dict[Point, tuple[int, Amount]]] = {}
+        self._returned: dict[tuple[Frame, ...], dict[Point, tuple[int, Amount]]] = {}
         self._remembered = 0
         self._parent: Node | None = None
         self._number(start)
@@ -59,6 +60,10 @@ class Mapper(Walker):
         """Follows the first node that has not been followed."""
         graph = self.graph
         number = len(graph.targets)
+        if self._remembered > _MOST_REMEMBERED:
+            self._after.clear()
+            self._returned.clear()
+            self._remembered = 0
         node = self._parent = graph.nodes[number]
         stage: Stage | None = None
         edges: list[tuple[int, Amount]] = []
@@ -77,8 +82,17 @@ class Mapper(Walker):
         self.ledger.bytes += _BYTES_AN_EDGE * len(edges) * (1 + any(gains))
 
     def _edge(self, node: Node) -> tuple[int, Amount]:
+        point, frames = node
+        # Many ways through a call come to the same end, and all that follows is then the same.
+        known = self._returned.setdefault(frames, {}) if point.stop.is_end and frames else None
+        if known and (edge := known.get(point)):
+            return edge
         node, gain = self._settled_node(node, in_stage=False)
-        return self._number(node), gain
+        edge = self._number(node), gain
+        if known is not None:
+            known[point] = edge
+            self._remembered += 1
+        return edge
 
     def _number(self, node: Node) -> int:
         if node[0].stop.is_end:
@@ -136,16 +150,24 @@ class Mapper(Walker):
 
     def _edges_after(self, node: Node, ends: list[tuple[Point, int]]) -> list[tuple[int, Amount]]:
         (stop, state, live, _), frames = node
-        if self._remembered > _MOST_REMEMBERED:
-            self._after.clear()
-            self._remembered = 0
         # An end holds the whole state, unless the caller goes on from its own.
-        is_whole = stop.takes_state and stop.call.mode == "plain"
-        known, edges = self._after.setdefault((stop, live, frames), {}) if is_whole else {}, []
+        is_whole = stop.takes_state and stop.call.mode == "plain" and not stop.is_tail
+        known = self._after.setdefault((stop, live, frames), {}) if is_whole else {}
+        edges: list[tuple[int, Amount]] = []
+        last = None
         for end, _ in ends:
-            if (edge := known.get(end)) is None:
-                edge = known[end] = self._edge((self._resumed(stop, state, live, end), frames))
-                self._remembered += is_whole
+            # An end that changed nothing is seldom come to from anywhere else.
+            is_shared = is_whole and end.state is not state
+            if not is_shared or (edge := known.get(end)) is None:
+                # Neighbouring ends often lead to one point, and comparing is cheaper than hashing.
+                point = self._resumed(stop, state, live, end)
+                edge = edges[-1] if point == last else self._edge((point, frames))
+                last = point
+                if is_shared:
+                    known[end] = edge
+                    self._remembered += 1
+            else:
+                last = None
             edges.append(edge)
         return edges
 

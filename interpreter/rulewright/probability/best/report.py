@@ -83,6 +83,7 @@ class Interrupted(KeyboardInterrupt):
         self.partial = partial
 
 
+@collector_paused()
 def best_of(problem: Problem, budget: Budget) -> Best:
     """A `LimitError` from it carries the bounds reached, and so does Ctrl-C, as `Interrupted`."""
     limits = problem.machine.limits
@@ -101,7 +102,7 @@ def best_of(problem: Problem, budget: Budget) -> Best:
     best.unasked = [name for name in problem.sides.named if name not in problem.sides.asked]
     best._progress, states = budget.progress, budget.states
     # All the rest is quick beside finding the figure, and must not cost the figure its time.
-    with metering.using(None), collector_paused():
+    with metering.using(None):
         budget = Budget(replace(limits, odds_seconds=limits.odds_seconds * _SHARE), budget.progress)
         try:
             with suppress(LimitError):

@@ -65,8 +65,9 @@ class Stage:
             elif float in map(type, parts):
                 given.append(min(parts))
             else:
-                unit = lcm(*[part.denominator for part in parts])
-                scaled = [part.numerator * (unit // part.denominator) for part in parts]
+                ratios = [part.as_integer_ratio() for part in parts]
+                unit = lcm(*[below for _, below in ratios])
+                scaled = [above * (unit // below) for above, below in ratios]
                 given.append(Fraction(sum(map(mul, weights, scaled)), unit * sum(weights)))
         return given
 
