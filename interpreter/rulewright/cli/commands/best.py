@@ -34,6 +34,10 @@ def configure(parser: Parser) -> None:
     theirs = "who chooses as well as they can against them; all others take defaults"
     parser.add_repeatable("--against", "NAMES", theirs, type=_names, dest="opponents")
     parser.add_switch("--least", "make the chance or the mean as low as it can be")
+    measure = parser.add_mutually_exclusive_group()
+    measure.add_argument("--then", metavar="VALUE", help="judge by this, once the query has run")
+    counted = "judge by how often a period starts, an action is done or an ability takes effect"
+    measure.add_argument("--count", metavar="NAME", help=counted)
     parser.add_switch("--json", "print JSON")
 
 
@@ -42,14 +46,17 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error("give one query, in quotes if it has spaces")
     if arguments.ruleset is None:
         arguments.usage_error("plain dice ask no questions: name a ruleset with -r")
-    query = rulesets.loaded(arguments.ruleset, arguments).query(arguments.queries[0])
+    rules = rulesets.loaded(arguments.ruleset, arguments)
+    query = rules.query(arguments.queries[0], then=arguments.then, count=arguments.count)
     for warning in query.warnings:
         terminal.print_diagnostic(warning, sys.stderr)
     players, opponents = (
         [name for names in side for name in names]
         for side in (arguments.players, arguments.opponents)
     )
-    title = f"{arguments.queries[0]}, for {AS_WRITTEN.listed(players)}"
+    title = f"{arguments.then} after " * bool(arguments.then)
+    title += f"count of {arguments.count} in " * bool(arguments.count)
+    title += f"{arguments.queries[0]}, for {AS_WRITTEN.listed(players)}"
     title += f" against {AS_WRITTEN.listed(opponents)}" * bool(opponents)
     title += ", as low as can be" * arguments.least
     line = ProgressLine(work="best play")
@@ -121,7 +128,8 @@ def _bounds(found: Best, is_chance: bool) -> str:
     if low < high:
         return f"{figure} (within {float(high - low):.0e})"
     exact = fraction_text(value)
-    return f"{figure} (exactly {exact})" if len(exact) <= _LONGEST_FRACTION else f"{figure} (exact)"
+    is_news = exact != figure and len(exact) <= _LONGEST_FRACTION
+    return f"{figure} (exactly {exact})" if is_news else f"{figure} (exact)"
 
 
 def _print_figures(found: Best, title: str) -> None:
@@ -148,7 +156,8 @@ def _print_figures(found: Best, title: str) -> None:
 
 def _mistake_lines(mistake: Mistake, is_chance: bool) -> list[str]:
     loss = "may never end" if mistake.loss is None else f"loses {_gap(mistake.loss, is_chance)}"
-    met = f"{mistake.met:.3g} times a play"
+    times = f"{mistake.met:.3g}"
+    met = "once a play" if times == "1" else f"{times} times a play"
     return [
         f'  {mistake.who}: "{mistake.prompt}" ({mistake.place})',
         *[f"    with {mistake.situation}"] * bool(mistake.situation),

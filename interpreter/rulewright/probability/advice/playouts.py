@@ -6,6 +6,7 @@ from random import Random
 from time import monotonic
 from typing import NamedTuple
 
+from rulewright import work
 from rulewright.checker.types import BOOL, NUMBER
 from rulewright.errors import Refused
 from rulewright.probability.best.solving import Problem
@@ -50,6 +51,7 @@ class Playouts:
             for answer in left:
                 tally = self._tallies.setdefault(answer, Counter())
                 tally[self._played(answer, tally.total())] += 1
+            work.poll(runs=sum(map(Counter.total, self._tallies.values())))
             if not (runs := runs + 1) % _FAIR_TRIAL:
                 left = self._contenders(left)
         return {answer: self._worth(answer) for answer in answers}

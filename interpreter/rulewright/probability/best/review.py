@@ -135,7 +135,7 @@ class Review:
         slips = nlargest(_WORDED, self._slips(), key=itemgetter(0))
         nodes = [self._graph.whole(number, asked) for *_, number, asked in slips]
         words = Situations(self._machine, [*nodes, *self._sample()] if slips else [])
-        found: dict[Mistake, float] = {}
+        alike: dict[Mistake, list[tuple[Node, float]]] = {}
         for (_, met, losses, _, asked), node in zip(slips, nodes, strict=True):
             state, choice = node[0].state, asked.choice
             default, better = (asked.answers[n] for n in (0, losses.index(0)))
@@ -143,13 +143,19 @@ class Review:
                 words.name(state, choice.who),
                 str(choice.prompt),
                 str(_place(asked)),
-                words.of(node),
+                "",
                 words.answer(state, choice, default),
                 words.answer(state, choice, better),
                 float(f"{losses[0]:.10g}") if losses[0] < inf else None,
                 0,
             )
-            found[mistake] = found.get(mistake, 0) + met
+            alike.setdefault(mistake, []).append((node, met))
+        found: dict[Mistake, float] = {}
+        for mistake, places in alike.items():
+            situations = words.of([node for node, _ in places])
+            for situation, (_, met) in zip(situations, places, strict=True):
+                placed = replace(mistake, situation=situation)
+                found[placed] = found.get(placed, 0) + met
         costliest = nlargest(_LISTED, found, key=lambda m: (m.loss or inf) * found[m])
         return [replace(mistake, met=float(f"{found[mistake]:.5g}")) for mistake in costliest]
 

@@ -1,5 +1,6 @@
 """A question's situation in a designer's words: what tells it from the others that are asked."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 
 from rulewright.checker.program import Enum, Field, Kind, Preset
@@ -16,6 +17,7 @@ from rulewright.values.entities import fields_of, kind_of
 from rulewright.values.state import NAME, PRESENT, PRESET, STARTS, Frozen, Value
 
 _MOST_FACTS = 14
+_NUMBERED = re.compile(r"(.+) (-?[0-9]{1,18})")
 _label = AS_WRITTEN.label
 
 
@@ -29,9 +31,23 @@ class Situations:
                 seen.setdefault(key, set()).add(fact)
         self._telling = {key for key, facts in seen.items() if len(facts) > 1}
 
-    def of(self, node: Node) -> str:
-        """Such as `Ann: score 12; Bob: score 80; points 21`. It is empty if nothing differs."""
-        facts = [(o, fact) for key, o, fact in self._facts(node) if fact and key in self._telling]
+    def of(self, nodes: list[Node]) -> list[str]:
+        """Each as in `Ann: score 12; Bob: score 80; points 21`, or empty if nothing differs.
+
+        If they differ only in one number, all are worded alike, as in `points 21, 22 or 23`.
+        """
+        told = [{key: (owner, fact) for key, owner, fact in self._told(node)} for node in nodes]
+        varied = {key for each in told for key in each if any(o.get(key) != each[key] for o in told)}
+        if len(varied) == 1:
+            (key,) = varied
+            if fact := _any_of({each.get(key, ("", ""))[1] for each in told}):
+                told = [each | {key: (each[key][0], fact)} for each in told]
+        return [self._worded(list(each.values())) for each in told]
+
+    def _told(self, node: Node) -> Iterator[tuple[Hashable, str, str]]:
+        return (each for each in self._facts(node) if each[2] and each[0] in self._telling)
+
+    def _worded(self, facts: list[tuple[str, str]]) -> str:
         by_owner: dict[str, list[str]] = {}
         for owner, fact in list(dict.fromkeys(facts))[:_MOST_FACTS]:
             by_owner.setdefault(owner, []).append(fact)
@@ -64,14 +80,18 @@ class Situations:
 
     def _facts(self, node: Node) -> Iterator[tuple[Hashable, str, str]]:
         """Each with a key and its owner's name. An empty one says that something is not so."""
-        (stop, state, live, _), frames = node
+        (stop, state, live, (choice, *_)), frames = node
+        if choice.form == "several" and not isinstance(choice.options, range):
+            offered = self.value(state, ListOf(choice.type), choice.options)
+            yield (stop, "options"), "", f"{offered} on offer"
         for entity in (*range(1, len(state)), 0):
             owner = self.name(state, entity) if entity else ""
             for key, fact in self._row_facts(state, entity):
                 yield (entity, key), owner, fact
         for at, values in ((stop, live), *(frame[:2] for frame in reversed(frames))):
             for local, value in zip(at.carried, values, strict=True):
-                if local.name and value is not None and not isinstance(value, Thinned):
+                is_chooser = isinstance(local.type, Kind) and value == choice.who
+                if local.name and not (value is None or is_chooser or isinstance(value, Thinned)):
                     shown = self.value(state, local.type, value)
                     yield (stop, local), "", f"{local.name.replace('_', ' ')} {shown}"
 
@@ -100,3 +120,14 @@ class Situations:
     def _stored(self, state: Frozen, field: Field, value: Value) -> str:
         held = self._machine.constants[field.rungs][value] if field.rungs else value
         return self.value(state, field.type, held)
+
+
+def _any_of(facts: set[str]) -> str | None:
+    """One fact for several that end in different whole numbers."""
+    found = [match for fact in facts if (match := _NUMBERED.fullmatch(fact))]
+    if len(found) < len(facts) or len({match[1] for match in found}) > 1:
+        return None
+    numbers = sorted(int(match[2]) for match in found)
+    if numbers[2:] and numbers[-1] - numbers[0] < len(numbers):
+        return f"{found[0][1]} {numbers[0]} to {numbers[-1]}"
+    return f"{found[0][1]} {AS_WRITTEN.listed(map(str, numbers), 'or')}"

@@ -12,6 +12,7 @@ from rulewright.codegen.machine import Machine
 from rulewright.codegen.regions import Point, Stop, new_point
 from rulewright.errors import RulewrightError
 from rulewright.ir.nodes import Procedure
+from rulewright.ir.passes.pools import looks_inside_rolls
 from rulewright.ir.planning.plans import Plan
 from rulewright.probability.best import uses
 from rulewright.probability.best.answers import answers_to
@@ -61,6 +62,7 @@ class Walker(MeasuringExplorer):
         if plan.survey and EVERYTHING not in method.kept:
             self._forgetting = Forgetting(machine, plan.survey, set(method.kept))
         self._wide.update(plan.rounds)
+        self._draws.needs_terms = looks_inside_rolls(plan.root)
         # Every loop that the odds solve is inside this one, so none may settle for bounds.
         self._open_chains = 1
         self._sides = sides
