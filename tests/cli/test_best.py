@@ -26,6 +26,14 @@ def test_json_fits_its_schema(pig):
     assert (found["sees_secrets"], found["mistakes"][0]["better"]) == (False, "yes")
 
 
+def test_a_value_read_afterwards_and_a_count(pig):
+    # One roll of 2 or more reaches the goal, and Ann rolls first.
+    assert "best play  1.7143 (exactly 12/7)" in pig("--set", "goal=2", "--then", "Ann.score").out
+    assert "best play  1.2" in pig(
+        "--set", "goal=2", "--count", "play_turn", "--least"
+    ).out.replace("about ", "")
+
+
 def test_the_answer_in_words(pig):
     out = pig("--against", "Bob,gm", "--set", "goal=10", "--set", "hold_at=4").out
     assert "for Ann against Bob and gm\n  best play  70.94% (exactly 7776/10961)" in out

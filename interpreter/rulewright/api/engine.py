@@ -1,19 +1,16 @@
 """What all the games of one ruleset share: its machine, and the code compiled for hosts so far."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from rulewright import resources
-from rulewright.api.names import as_name, spellings
+from rulewright.api.names import as_name
 from rulewright.api.queries import Query, code_of
 from rulewright.api.steps import Call, call_named
-from rulewright.checker import checked, has_errors
-from rulewright.checker.program import Routine
+from rulewright.api.typed_text import entities_in, require_no_stranger, statement_in
 from rulewright.codegen.machine import Machine
-from rulewright.errors import CheckError, RulewrightError
-from rulewright.syntax import parse_statement, text_source
-from rulewright.values.entities import kind_of
-from rulewright.values.state import NAME, PRESENT, Row
+from rulewright.errors import RulewrightError
+from rulewright.values.state import Row
 from rulewright.values.text import brief, normal
 
 #: Compiled queries stay in their machine, so a long-lived host gets a new one after this many.
@@ -57,40 +54,12 @@ class Engine:
         if not isinstance(text, str):
             message = f'a statement is a text, such as "2d6", not {brief(text)}'
             raise RulewrightError(message, code="wrong-arguments")
-        program, limits = self.machine.program, self.machine.limits
-        entities = {
-            word: (kind, index)
-            for word, index in spellings(program, state).items()
-            if state[index][PRESENT] and (kind := kind_of(program, state[index]))
-        }
-        written = normal(text)
+        entities, written = entities_in(self.machine.program, state), normal(text)
         key = (text, *((word, entity) for word, entity in entities.items() if word in written))
         if (query := self._queries.get(key)) is None:
-            tree, found = parse_statement(text_source(text, "<typed>", limits), limits)
-            if tree is None or has_errors(found):
-                raise _with_spelling(CheckError(found), text, entities)
+            tree, found = statement_in(text, entities, self.machine.limits)
             query = Query(self._machine_for_query(), [tree], entities=entities)
             query.warnings[:0] = found
             self._queries[key] = query
-        _require_no_stranger(code_of(query)[1], state)
+        require_no_stranger(code_of(query)[1], state)
         return query
-
-
-def _require_no_stranger(query: Routine, state: Sequence[Row]) -> None:
-    """A query would make an entity of a preset that it names. In a game, that is a slip."""
-    first = query.body[0]
-    if isinstance(first, checked.Set) and first.variable.span == first.value.span:
-        name = first.variable.name
-        message = f"nobody in this game is called `{name}`"
-        hint = f"Add `{name}` first, or write `new {name}`."
-        if any(row[NAME] == name and not row[PRESENT] for row in state[1:]):
-            message, hint = f"{name} has left the game", f"For another like it, write `new {name}`."
-        raise RulewrightError(message, hint, first.span, code="unknown-name")
-
-
-def _with_spelling(error: CheckError, text: str, words: Iterable[str]) -> RulewrightError:
-    for word in words:
-        if "_" in word and (name := word.replace("_", " ").strip()) != word and name in text:
-            message = f"the name `{name}` cannot be typed as it stands"
-            return RulewrightError(message, f"Write `{word}`.", error.span, code=error.code)
-    return error

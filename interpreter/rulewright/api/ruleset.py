@@ -110,6 +110,8 @@ class Ruleset:
         players: Iterable[str],
         opponents: Iterable[str] = (),
         least: bool = False,
+        then: str | None = None,
+        count: str | None = None,
     ) -> Best:
         """The greatest chance or mean that the players can reach against the opponents' best play.
 
@@ -118,7 +120,7 @@ class Ruleset:
         from rulewright.api.best import best
 
         with self._machine.request():
-            return best(self.query(query), players, opponents, least)
+            return best(self.query(query, then=then, count=count), players, opponents, least)
 
     def simulate(
         self,

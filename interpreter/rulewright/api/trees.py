@@ -107,7 +107,7 @@ def _counting(program: Program, name: str, limits: Limits) -> list[nodes.File]:
         if any(isinstance(part, nodes.Effect) for part in ability.node.children())
     }
     actions = [action.name for action in program.actions]
-    files, added = program.files, f"stat {COUNTER}: int = 0\n"
+    files, added = program.files, f'stat {COUNTER} "count": int = 0\n'
     if name in program.periods:
         added += _COUNTING_RULE.format(moment=f"start of {name}")
     elif name in actions:

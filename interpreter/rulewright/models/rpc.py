@@ -128,6 +128,8 @@ class BestPlay(OfRuleset):
     players: list[str]
     opponents: list[str] = Field([])
     least: bool = False
+    then: str | None = None
+    count: str | None = None
 
 
 class New(OfRuleset):

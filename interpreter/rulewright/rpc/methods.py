@@ -182,11 +182,15 @@ class Session:
         return rulewright.rulebook(self._rules(given.ruleset))
 
     def ruleset_best(self, given: rpc.BestPlay) -> Reply:
-        return (
-            self._rules(given.ruleset)
-            .best(given.query, players=given.players, opponents=given.opponents, least=given.least)
-            .to_json()
+        found = self._rules(given.ruleset).best(
+            given.query,
+            players=given.players,
+            opponents=given.opponents,
+            least=given.least,
+            then=given.then,
+            count=given.count,
         )
+        return found.to_json()
 
     def ruleset_close(self, given: rpc.OfRuleset) -> None:
         self._rules(given.ruleset)

@@ -262,6 +262,23 @@ def test_the_prize_behind_three_doors_is_a_secret():
     assert (found.high, found.default, found.sees_secrets) == (1, Fraction(1, 3), True)
 
 
+def test_the_faces_of_symbol_dice_are_seen():
+    more = "enum Mark: hit\ndice Omens of Mark:\n  omen: hit, 2 * hit, blank, blank, blank, hit\n"
+    body = """
+let faces = roll 3 * omen
+faces = reroll(faces, choose 0..2 from faces by a)
+return count(faces, hit) >= 3
+"""
+    found = best(body, "bool", more=more)
+    assert (exactly(found), found.default) == (Fraction(91, 144), Fraction(1, 3))
+    assert found.mistakes[0].situation.endswith("] on offer")
+
+
+def test_mistakes_that_differ_only_in_a_number_are_one():
+    (mistake,) = best("a.hp = roll d6\nreturn (choose from 0..1 by a) + a.hp").mistakes
+    assert (mistake.situation, mistake.met) == ("Annie: Health 1 to 6", 1)
+
+
 def test_mistakes_and_options_never_worth_taking():
     body = """
 a.hp = roll d2

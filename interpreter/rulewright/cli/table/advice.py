@@ -50,6 +50,8 @@ def _worth(language: Language, found: Advice, each: RankedAnswer) -> str:
     if each.margins:
         low, high = map(figure, each.margins)
         text = Message("about {figure} ({low} to {high})", figure=text, low=low, high=high)
+    elif each.runs and each.worth is not None:
+        text = Message("about {figure}, from too few plays for margins", figure=text)
     return language.text(Message("{figure}, the default", figure=text) if each.is_default else text)
 
 

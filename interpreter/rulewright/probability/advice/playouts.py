@@ -19,6 +19,8 @@ from rulewright.values.state import Value
 MOST_RUNS = 10_000
 #: An answer is played this often, time allowing, before it can be given up.
 _FAIR_TRIAL = 200
+#: The spread of fewer runs than this says too little about a mean's margins.
+_FEW_RUNS = 30
 
 
 class Worth(NamedTuple):
@@ -40,14 +42,16 @@ class Playouts:
     def __init__(self, problem: Problem, is_truth: bool, sign: int, budget: Budget) -> None:
         """`sign` is 1 if whoever is asked wants the figure high, else -1."""
         self._problem, self._sign, self._budget = problem, sign, budget
+        # Compiling is no part of a race's time.
+        problem.machine.resolver(problem.procedure, "play")
         self._type = BOOL if is_truth else NUMBER
         #: None counts the runs that a mean leaves out.
         self._tallies: dict[Value, Counter[Value]] = {}
 
     def race(self, answers: list[Value], seconds: float) -> dict[Value, Worth]:
-        """Plays each at least once, and goes on with those that could be the best."""
+        """Plays each at least twice, and goes on with those that could be the best."""
         deadline, left, runs = monotonic() + seconds, answers, 0
-        while runs < MOST_RUNS and (not runs or monotonic() < deadline):
+        while runs < MOST_RUNS and (runs < 2 or monotonic() < deadline):
             for answer in left:
                 tally = self._tallies.setdefault(answer, Counter())
                 tally[self._played(answer, tally.total())] += 1
@@ -79,4 +83,5 @@ class Playouts:
         tally = self._tallies[answer]
         kept = {value: count for value, count in tally.items() if value is not None}
         found = Simulation(self._type, kept, {}, 0)
-        return Worth(found.mean, found.mean_interval(), tally.total())
+        has_margins = self._type is BOOL or found.runs >= _FEW_RUNS
+        return Worth(found.mean, found.mean_interval() if has_margins else None, tally.total())

@@ -113,6 +113,8 @@ class Review:
     def _slips(self) -> Iterator[tuple[float, float, list[float], int, Asked]]:
         """For each default that loses: its cost, its visits, each answer's loss, and its place."""
         reaching: dict[Stage, list[float]] = {}
+        # Worths near where following stopped are not true ones.
+        rarest = 0 if self._layers.is_whole else _LEFT
         for number, visits in self._visits().items():
             if (stage := self._layers.stages[number]).side is Side.PLAYERS:
                 inside = self._inside(number)
@@ -120,7 +122,7 @@ class Review:
                     reaching[stage] = list(map(float, stage.visits(stage.defaults)))
                 for place, asked in self._graph.questions(number):
                     met = visits * reaching[stage][place]
-                    if met and (losses := self._losses(stage, inside, place))[0]:
+                    if met > rarest and (losses := self._losses(stage, inside, place))[0]:
                         yield met * losses[0], met, losses, number, asked
 
     def _sample(self) -> Iterator[Node]:

@@ -37,7 +37,9 @@ class Situations:
         If they differ only in one number, all are worded alike, as in `points 21, 22 or 23`.
         """
         told = [{key: (owner, fact) for key, owner, fact in self._told(node)} for node in nodes]
-        varied = {key for each in told for key in each if any(o.get(key) != each[key] for o in told)}
+        varied = {
+            key for each in told for key in each if any(o.get(key) != each[key] for o in told)
+        }
         if len(varied) == 1:
             (key,) = varied
             if fact := _any_of({each.get(key, ("", ""))[1] for each in told}):
