@@ -54,5 +54,11 @@ def ability_worths(
 
     with metering.using(None):
         budget = Budget(replace(machine.limits, odds_seconds=seconds), progress)
-        found = [worth_of(preset, ability) for preset in presets for ability in born_with(preset)]
+        # A rule binds everyone of its kind, and is no part of what a preset has.
+        found = [
+            worth_of(preset, ability)
+            for preset in presets
+            for ability in born_with(preset)
+            if ability.word != "rule"
+        ]
     return sorted(found, key=lambda each: (each.worth is None, -(each.worth or 0)))
