@@ -137,7 +137,7 @@ def kind_entry(names: Names, kind: Kind) -> str:
     rows = []
     for member in members(kind):
         field, is_own = fields_in(member)[0], member.name in kind.members
-        if is_own or kind in field.variants:
+        if (is_own or kind in field.variants) and not member.name.startswith("_"):
             anchor = names.anchors[member] if is_own else None
             name = tag("span", names.title(member), id=anchor)
             if is_own and member.span.source is not kind.span.source:

@@ -71,7 +71,7 @@ def _slots(
     names: Names, shown: Sequence[Field | Family], kind: Kind | None, newcomer: Newcomer | None
 ) -> list[str]:
     slots = []
-    for member in shown:
+    for member in (each for each in shown if not each.name.startswith("_")):
         spaces = [_space(names, field, kind, newcomer) for field in fields_in(member)]
         title = tag("b", names.title(member, linked=True))
         hint = tag("small", field_facts(names, member, kind))

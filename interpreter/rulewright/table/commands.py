@@ -1,13 +1,14 @@
-"""Reads the words that follow the table's own commands: `add`, `can`, `start`, `end` and `dice`."""
+"""Reads the words that follow the table's own commands: `add`, `give`, `can`, `dice` and others."""
 
 import re
 
+from rulewright.checker.program import Ability
 from rulewright.errors import Refused, RulewrightError
 from rulewright.languages import Message
 from rulewright.runtime.real_dice import symbol_spellings, typed_faces
-from rulewright.table.keywords import AND, AS, NONE, is_word, without_fillers
+from rulewright.table.keywords import AND, AS, NONE, TO, is_word, without_fillers
 from rulewright.table.phrases import statement_for
-from rulewright.table.terms import key, unquoted, words_of
+from rulewright.table.terms import Terms, key, unquoted, words_of
 from rulewright.table.vocabulary import Vocabulary
 
 _MOST_ADDED = 50
@@ -41,6 +42,22 @@ def additions(vocabulary: Vocabulary, words: list[str]) -> list[tuple[str, str |
         joint = "".join(words[start : start + 1])
         start += key(joint) in (",", "et") or is_word(vocabulary.language, joint, AND)
     return wanted
+
+
+def holding(vocabulary: Vocabulary, text: str) -> tuple[str, str]:
+    """An ability or a condition, and the spelling of whom it concerns: `ward to ada`."""
+    held = (a for a in vocabulary.program.all(Ability) if a.word != "rule" and not a.parameters)
+    terms, words = Terms(map(vocabulary.term, held)), words_of(text)
+    if not any(terms.runs(words)):
+        words = without_fillers(vocabulary.language, words)
+    if (found := next(terms.leading(words), None)) is None:
+        message = Message("there is no ability or condition called `{name}`", name=words[0])
+        raise RulewrightError(message, terms.hint(words[0]))
+    term, rest = found[0], words[found[1] :]
+    rest = rest[1:] if rest and is_word(vocabulary.language, rest[0], TO) else rest
+    if not rest:
+        raise RulewrightError(Message("name someone after `{name}`", name=term.shown))
+    return term.meaning, vocabulary.someone(" ".join(rest)).meaning
 
 
 def verdict(vocabulary: Vocabulary, text: str) -> tuple[bool, str | None] | None:

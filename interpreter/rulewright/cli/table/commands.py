@@ -14,7 +14,7 @@ from rulewright.cli.terminal import print_line
 from rulewright.errors import RulewrightError
 from rulewright.languages import Language, Message
 from rulewright.languages import Term as Keyword
-from rulewright.table.commands import additions, faces, period, verdict
+from rulewright.table.commands import additions, faces, holding, period, verdict
 from rulewright.table.keywords import ANYWAY, GM, TABLE, is_word, spellings
 from rulewright.table.phrases import statement_for
 from rulewright.table.spelling import respelt
@@ -54,13 +54,22 @@ def _remove(console: Console, text: str) -> None:
         console.show(console.play(line, lambda: console.game.remove(name)))
 
 
+def _hold(name: str, console: Console, text: str) -> None:
+    ability, who = holding(console.vocabulary, text)
+    statement = f"grant {ability} to {who}" if name == "give" else f"revoke {ability} from {who}"
+    line = f"{command_name(console.vocabulary.language, name)} {text}"
+    console.show(console.play(line, lambda: console.game.run(statement)))
+
+
 def _sheet(console: Console, text: str) -> None:
     vocabulary = console.vocabulary
     is_all = any(is_word(vocabulary.language, text, word) for word in (TABLE, GM))
     if (is_all or not key(text)) and not vocabulary.entities.matches(text):
-        sheets.print_everyone(vocabulary)
+        sheets.print_everyone(vocabulary, in_full=not console.has_account)
     else:
-        sheets.print_sheet(vocabulary, vocabulary.someone(text).meaning)
+        sheets.print_sheet(
+            vocabulary, vocabulary.someone(text).meaning, in_full=not console.has_account
+        )
 
 
 def _can(console: Console, text: str) -> None:
@@ -233,6 +242,18 @@ _LISTED = (
         Message("take someone out of play"),
     ),
     Command(
+        partial(_hold, "give"),
+        Keyword("command", "give"),
+        Message("give WHAT to WHO"),
+        Message("give someone an ability or a condition"),
+    ),
+    Command(
+        partial(_hold, "lift"),
+        Keyword("command", "lift"),
+        Message("lift WHAT from WHO"),
+        Message("take an ability or a condition away"),
+    ),
+    Command(
         _sheet,
         Keyword("command", "sheet"),
         Message("sheet [WHO]"),
@@ -319,12 +340,14 @@ _LISTED = (
     Command(_quit, Keyword("command", "quit"), Message("quit"), Message("leave the table")),
 )
 COMMANDS = {str(command.word): command for command in _LISTED}
+#: A script that is piped in keeps these words for its own ruleset.
+_WITH_ACCOUNT = ("trace", "give", "lift")
 
 
 def command_terms(console: Console) -> Terms:
     """Each goes by its English name, and by all that the language has for it."""
     language = console.vocabulary.language
-    offered = (name for name in COMMANDS if console.has_account or name != "trace")
+    offered = (name for name in COMMANDS if console.has_account or name not in _WITH_ACCOUNT)
     words = {name: spellings(language, COMMANDS[name].word) for name in offered}
     return Terms(
         Term(name, name, tuple(each), title=each[0] if language.code else None)

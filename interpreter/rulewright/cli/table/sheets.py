@@ -88,13 +88,18 @@ def _grants(vocabulary: Vocabulary, sheet: Data, *, conditions: bool) -> str:
     return ", ".join(text if n == 1 else f"{n} x {text}" for text, n in counts.items())
 
 
-def _print_body(vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]]) -> None:
+def _print_body(
+    vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]], *, in_full: bool
+) -> None:
+    """Bookkeeping, whose names start with `_`, is shown only `in_full`."""
     short, tracks, long = [], [], []
     families: dict[str, list[str]] = {}
     language, program = vocabulary.language, vocabulary.program
     kind = program.names.get(sheet["kind"])
     fields = {f.name: f for f in (kind.fields if isinstance(kind, Kind) else program.table_fields)}
     for name, field in sheet["fields"].items():
+        if name.startswith("_") and not in_full:
+            continue
         title, text = _title(vocabulary, name, field), _shown(vocabulary, field, fields[name].type)
         family, _, label = title.removesuffix("]").rpartition("[")
         if language.code and (parts := fields[name].known_by):
@@ -117,11 +122,11 @@ def _print_body(vocabulary: Vocabulary, sheet: Data, more: list[tuple[str, str]]
     print_pairs([*grouped, *tracks, *long, *more, *(pair for pair in held if pair[1])])
 
 
-def print_sheet(vocabulary: Vocabulary, spelling: str) -> None:
+def print_sheet(vocabulary: Vocabulary, spelling: str, *, in_full: bool) -> None:
     sheet, kind = vocabulary.sheets[spelling], vocabulary.kind(spelling)
     label = vocabulary.language.label_or_none(kind) or kind.name
     print_line(f"{vocabulary.called(sheet['name'])} ({label})", "bold")
-    _print_body(vocabulary, sheet, [])
+    _print_body(vocabulary, sheet, [], in_full=in_full)
 
 
 def _pile(deck: Data) -> str:
@@ -130,7 +135,7 @@ def _pile(deck: Data) -> str:
     )
 
 
-def print_everyone(vocabulary: Vocabulary) -> None:
+def print_everyone(vocabulary: Vocabulary, *, in_full: bool) -> None:
     """A line for each entity, then what belongs to the whole table."""
     lines = []
     for sheet in vocabulary.sheets.values():
@@ -150,4 +155,4 @@ def print_everyone(vocabulary: Vocabulary) -> None:
     if table["fields"] or table["abilities"] or decks:
         print_line(Message("The table"), "bold")
         piles = [(vocabulary.language.named(name), _pile(deck)) for name, deck in decks.items()]
-        _print_body(vocabulary, table, piles)
+        _print_body(vocabulary, table, piles, in_full=in_full)
