@@ -35,7 +35,7 @@ def card(lines):
         (
             "trigger before wound when target == self\n  uses 2 per scene\n"
             "  cost 1 from self.grit\n  optional\n  effect: cancel",
-            "Trigger Before “Blow” (victim: you, if you wish) Cost Cran: 1 Uses 2 times per scene",
+            "Trigger Before “Blow” (victim: you · if you wish) Cost Cran: 1 Uses twice per scene",
         ),
         (
             "trigger after wound when target != self\n  effect: say 1\n"
@@ -113,3 +113,14 @@ table loot on d6:
     assert book.text("loot").endswith(
         "1 or 3 to 4 gold 50.0% 2 or 5 gem 33.3% 6 rolls on loot: 2, all different 16.7%"
     )
+
+
+def test_a_record_constant_does_not_repeat_its_name():
+    book = book_of("""record Weapon:
+  name: text
+  reach: int = 1
+  piercing: bool = false
+constant sword = Weapon("Sword")
+constant fists = Weapon("Fists", 0)
+""")
+    assert (book.text("sword"), book.text("fists")) == ("Sword Reach 1", "Fists Reach 0")

@@ -110,7 +110,7 @@ class Cards:
             notes.append(names.words(Message("in some cases")))
         if trigger.optional:
             notes.append(names.words(Message("if you wish")))
-        aside = tag("span", f" ({', '.join(notes)})", "aside") if notes else ""
+        aside = tag("span", f" ({' · '.join(notes)})", "aside") if notes else ""
         return names.words(moments[trigger.timing]) + aside
 
     def _role(self, trigger: Trigger, test: checked.Expression) -> str:
@@ -144,7 +144,7 @@ class Cards:
             notes = [names.language.listed(notes, "or")] if notes else []
             if clause and clause.condition:
                 notes.append(names.words(Message("in some cases")))
-            aside = tag("span", f" ({', '.join(notes)})", "aside") if notes else ""
+            aside = tag("span", f" ({' · '.join(notes)})", "aside") if notes else ""
             yield names.pair(shown, self._change(modifier)) + aside
 
     def _change(self, modifier: Modifier) -> str:
@@ -178,7 +178,8 @@ def uses(names: Names, ability: Ability) -> str:
     count = fixed_value(names.machine, ability.uses)
     times = or_varies(names, ability.uses)
     if count is not VARIES:
-        times = names.words(Plural("once", "{count} times", count))
+        many = Plural("once", "{count} times", count)
+        times = names.words(Message("twice") if count == 2 else many)
     if not ability.per:
         return names.words(Message("{times} in all", times=times))
     return names.words(Message("{times} per {period}", times=times, period=names.link(ability.per)))

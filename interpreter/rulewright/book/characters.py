@@ -20,6 +20,7 @@ from rulewright.values.entities import born_with, fields_in
 from rulewright.values.state import Value
 
 ABILITIES, HOUSE_RULE = Term("heading", "Abilities"), Term("book", "House rule")
+_RULES = Term("heading", "Rules")
 
 
 class Newcomer:
@@ -144,8 +145,9 @@ def kind_entry(names: Names, kind: Kind) -> str:
                 name += " " + tag("span", names.words(HOUSE_RULE), "tag")
             text = (member if is_own else field.as_in(kind)).documentation
             rows.append([name, names.prose(text) + field_entry(names, member, kind)])
-    held = (ability for ability in kind.abilities if ability in names.anchors)
-    said = [(ABILITIES, ", ".join(map(names.link, held)))]
+    held = [ability for ability in kind.abilities if ability in names.anchors]
+    said = [(ABILITIES, ", ".join(names.link(a) for a in held if a.word != "rule"))]
+    said.append((_RULES, ", ".join(names.link(a) for a in held if a.word == "rule")))
     said.append((Term("book", "Gets"), conferred(names, kind)))
     worded = [line for line in kind.requirements if line.message.span != line.span]
     for term, is_advice in ((Term("book", "Limits"), False), (Term("book", "Advice"), True)):
@@ -153,7 +155,7 @@ def kind_entry(names: Names, kind: Kind) -> str:
         said.append((term, items(formula(names, line.message) for line in lines)))
     bare = [line.span for line in kind.requirements if line not in worded]
     parent = kind.parent and Message("Has all that “{what}” has.", what=names.link(kind.parent))
-    headings = [names.words(term) for term in (Term("book", "Name"), Term("heading", "Rules"))]
+    headings = [names.words(term) for term in (Term("book", "Name"), _RULES)]
     return (
         tag("p", names.words(parent or ""))
         + (table(headings, rows, "fields") if rows else "")

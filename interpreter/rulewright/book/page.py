@@ -170,7 +170,7 @@ class Book:
     def _entry(self, declared: Declared) -> str:
         names, inside = self._names, self._inside(declared)
         title, css = self._title(declared), declared.word
-        if isinstance(declared, Option) and not inside:
+        if isinstance(declared, Option) and not inside and not isinstance(declared.type, Record):
             title = names.pair(title, tag("span", names.setting(declared), "value"))
         tags = [names.words(_SORTS.get(declared.word, ""))]
         if isinstance(declared, Preset):

@@ -107,6 +107,8 @@ def table_entry(names: Names, solver: Solver, routine: Routine) -> str:
         _keys(names, line) + [cell or or_varies(names, None) for cell in cells]
         for line, cells in zip(lines, results, strict=True)
     ]
+    if len(lines) == 1 and lines[0][0][1].is_otherwise:
+        rows[0][0] = names.words(Message("in every case"))
     keys = [names.title(key) for key in routine.parameters]
     if routine.dice:
         keys = [formula(names, routine.dice) or names.words(Term("book", "Total"))]
@@ -181,7 +183,7 @@ def option_entry(names: Names, option: Option) -> str:
         shown = [
             (term, cell)
             for part, term, cell, held in pairs
-            if held != fixed_value(names.machine, part.default)
+            if held or held != fixed_value(names.machine, part.default)
             if cell.casefold() != names.title(option).casefold()
         ]
         return facts(shown, "stats")
