@@ -179,6 +179,8 @@ internal action tire "Tire"():
 ## Hidden text.
 function half(n: int) -> number:
   return n / 2
+## Hidden text.
+stat _tally = 0
 ## Reach text.
 function reach "Reach"() -> int:
   return 3

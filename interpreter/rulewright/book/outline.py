@@ -58,7 +58,7 @@ def headings_of(program: Program, declared: Declared) -> list[nodes.Heading]:
 
 
 def left_out(program: Program) -> set[Declared]:
-    """Internal steps, helpers and tactics."""
+    """Internal steps, bookkeeping, helpers and tactics."""
     unnamed = {n.heading for file in program.files for n in helpers(file)}
     tactics = _tactics(program)
     for section in sections(program):
@@ -71,6 +71,7 @@ def left_out(program: Program) -> set[Declared]:
         declared
         for declared in program.names.values()
         if access_of(declared) == "internal"
+        or declared.name.startswith("_")
         or (declared.word == "function" and unnamed.issuperset(headings_of(program, declared)))
     }
 
