@@ -91,3 +91,9 @@ def test_the_chance_of_failing_is_an_exact_fraction(arguments, chance):
     failing = load().odds(f"attempt(Rookie, bonk, {arguments})").to_json()["outcomes"][0]
     assert failing["value"] is False
     assert Fraction(failing["probability"]) == 1 - chance
+
+
+def test_a_player_is_offered_only_real_moves():
+    game = load().new_game()
+    moves = {move.name for move in game.moves(game.add("Nova"))}
+    assert moves == {"attempt", "roll_stat", "roll_with_card", "show_card", "revive", "pep_talk"}
