@@ -30,6 +30,7 @@ def any_answer(question, player):
 @pytest.mark.parametrize("seed", range(5))
 def test_every_answer_on_offer_can_be_carried_out(rules, seed):
     player, game = Random(seed), rules.new_game(seed=seed)
+    game.do("ask_every_detail", wanted=seed % 2 == 0)
     cast = [game.add(name) for name in ("Maud", "Ilan", "Thug", "Captain")]
     game.do("begin_conflict", participants=cast)
     for _ in range(300):
@@ -59,3 +60,27 @@ def test_the_topic_of_an_analysis_goes_to_whoever_won_the_roll(rules, difficulty
     if question.form == "several":
         question = game.answer([]).question
     assert (question.who, question.default) == (chooser, "health")
+
+
+def test_a_player_is_offered_only_real_moves(rules):
+    game = rules.new_game()
+    assert {move.name for move in game.moves(game.add("Maud"))} == {
+        *("check", "attack", "move", "rush", "prepare_help", "analyse", "second_wind"),
+        *("play_turn", "nominate", "know_someone", "flashback", "pause"),
+    }
+
+
+@pytest.mark.parametrize(("detailed", "count"), [(False, 8), (True, 12)])
+def test_the_questions_of_a_turn_that_hits(rules, detailed, count):
+    game = rules.new_game(seed=1)
+    cast = [game.add(name) for name in ("Maud", "Ilan", "Thug", "Captain")]
+    game.run("tension = 1")
+    game.do("ask_every_detail", wanted=detailed)
+    game.do("begin_conflict", participants=cast, aggressor=cast[0])
+    game.do("play_turn", character=cast[0])
+    asked = []
+    with game.dice([4, 4, 1]):
+        while question := game.question:
+            asked.append(question.prompt)
+            game.answer(question.default)
+    assert len(asked) == count, asked
