@@ -124,3 +124,9 @@ constant sword = Weapon("Sword")
 constant fists = Weapon("Fists", 0)
 """)
     assert (book.text("sword"), book.text("fists")) == ("Sword Reach 1", "Fists Reach 0")
+
+
+def test_a_long_run_has_its_ends_and_a_short_list_its_items():
+    book = book_of("constant a = 1..9\nconstant b = [1, 2, 3]\naction go(n: int from b):\n  say n")
+    assert (book.text("a"), book.text("b")) == ("A: 1 to 9", "B: 1, 2, 3")
+    assert "With N: picked from 1, 2, 3" in book.text("go")

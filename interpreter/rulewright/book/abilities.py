@@ -79,7 +79,8 @@ class Cards:
             if ends := range_ends(parameter.values):
                 values = names.between(*(or_varies(names, end) for end in ends))
             else:
-                values = formula(names, parameter.values)
+                listed = formula(names, parameter.values)
+                values = listed and names.words(Message("picked from {values}", values=listed))
             if said := " · ".join(filter(None, (values, names.inline(parameter.documentation)))):
                 lines.append(names.pair(names.title(parameter), said))
         yield Term("book", "With"), _lines(lines)

@@ -29,7 +29,7 @@ from rulewright.values.state import Value
 #: A longer list is cut short, with a count of the rest.
 _LONGEST_LIST = 24
 #: More numbers in a row than this are given by their ends.
-_LONGEST_RUN = 2
+_LONGEST_RUN = 4
 NOTHING = "—"
 
 
