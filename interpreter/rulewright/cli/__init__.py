@@ -35,6 +35,7 @@ COMMANDS = {
     "translate": "write or update the catalogue that translates a ruleset's texts",
     "schema": "print the JSON Schema of a kind's character sheets",
     "studio": "write, chart and play a ruleset in a browser",
+    "publish": "write a ruleset as one file for players: its book, a table and dice",
     "rpc": "serve games as JSON-RPC over standard input and output",
     "lsp": "serve an editor through the Language Server Protocol",
 }

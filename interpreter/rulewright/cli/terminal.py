@@ -70,6 +70,12 @@ def print_line(text: str, style: Style | None = None, indent: str = "") -> None:
     print(indent + (styled(printable(text), style) if style else printable(text)))
 
 
+def print_step(step: str) -> None:
+    """In one write, as the steps of a build run side by side."""
+    sys.stderr.write(f"{step}...\n")
+    sys.stderr.flush()
+
+
 def event_lines(event: "Event") -> list[str]:
     """Only what a rule says may break its line: an argument must not pass for another event."""
     return event.text.split("\n") if event.kind == "say" else [event.text]

@@ -15,16 +15,16 @@ SUFFIXES = (".rules", ".po", *CONTENT_SUFFIXES)
 _NAMED = re.compile(r"""^[^#\n]*?\b(?:use|from)\s*["“„«]\s*([^"”“»#\n]+?)\s*["”“»#]""", re.M)
 
 
-def own_files(main: Path) -> tuple[str, dict[str, bytes]]:
+def own_files(main: Path, root: Path | None = None) -> tuple[str, dict[str, bytes]]:
     """The first file's name, and every file, from the nearest folder that holds them all."""
-    folder = folder_of(main)
+    folder = folder_of(main, root)
     name = main.resolve().relative_to(folder).as_posix()
     return name, files_from(folder, name, {})
 
 
-def folder_of(main: Path) -> Path:
-    """As for `use`, nothing is sought above the working folder, or else the file's own."""
-    main, here = main.resolve(), Path.cwd().resolve()
+def folder_of(main: Path, root: Path | None = None) -> Path:
+    """As for `use`, nothing is sought above `root` or the working folder, else the file's own."""
+    main, here = main.resolve(), (root or Path.cwd()).resolve()
     root = here if main.is_relative_to(here) else main.parent
     names = files_from(root, main.relative_to(root).as_posix(), {})
     return Path(os.path.commonpath([main.parent, *((root / name).parent for name in names)]))

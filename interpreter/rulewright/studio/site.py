@@ -60,8 +60,8 @@ def parts(progress: Progress, entry: str = "main.tsx") -> Parts:
     drop_unused()
     bundled = (bundle / "packages.txt").read_text(encoding="utf-8").split()
     return Parts(
-        (bundle / entry).with_suffix(".js").read_bytes(),
-        (bundle / entry).with_suffix(".css").read_bytes(),
+        (bundle / Path(entry).name).with_suffix(".js").read_bytes(),
+        (bundle / Path(entry).name).with_suffix(".css").read_bytes(),
         packed | {"worker": (bundle / "worker.pack").read_bytes()},
         licences([packages / "node_modules" / name for name in bundled], libraries),
     )
@@ -73,6 +73,10 @@ def pack_tags(packed: Files, address: Callable[[str, bytes], str]) -> str:
         f'<meta name="pack-{name}" content="{escape(address(name, data))}" data-size="{len(data)}">'
         for name, data in packed.items()
     )
+
+
+def ruleset_pack(main: str, files: Files) -> bytes:
+    return packs.pack({f"files/{name}": files[name] for name in files} | {"main": main.encode()})
 
 
 def site(progress: Progress, first: Path | None = None) -> dict[str, bytes]:
@@ -89,8 +93,7 @@ def site(progress: Progress, first: Path | None = None) -> dict[str, bytes]:
 
     packed = built.packs | {"examples": _examples()}
     if first:
-        main, own = own_files(first)
-        packed["first"] = packs.pack({f"files/{n}": own[n] for n in own} | {"main": main.encode()})
+        packed["first"] = ruleset_pack(*own_files(first))
     page = Template((WEB / "index.html").read_text(encoding="utf-8")).substitute(
         policy=POLICY,
         script=add("studio", "js", built.script),

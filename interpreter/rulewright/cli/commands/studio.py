@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from threading import Thread
 from rulewright import resources
 from rulewright.api.arguments import located
 from rulewright.cli.parser import Parser
-from rulewright.cli.terminal import print_line
+from rulewright.cli.terminal import print_line, print_step
 from rulewright.errors import RulewrightError
 from rulewright.files import write_whole
 from rulewright.studio.cache import Files
@@ -39,17 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
         read_source(path, name=name)
     if arguments.output is not None:
         _spare_other_pages(Path(arguments.output))
-        _write(site(_progress, path), Path(arguments.output))
+        _write(site(print_step, path), Path(arguments.output))
     elif path and arguments.ruleset in resources.bundled_rulesets() and path.is_absolute():
         _serve(None, f"#example={arguments.ruleset}")
     else:
         _serve(Folder(path) if path else None)
     return 0
-
-
-def _progress(step: str) -> None:
-    sys.stderr.write(f"{step}...\n")
-    sys.stderr.flush()
 
 
 def _spare_other_pages(folder: Path) -> None:
@@ -71,7 +65,7 @@ def _write(files: Files, folder: Path) -> None:
 
 
 def _serve(folder: Folder | None, fragment: str = "") -> None:
-    with listening(site(_progress), folder) as server, suppress(KeyboardInterrupt):
+    with listening(site(print_step), folder) as server, suppress(KeyboardInterrupt):
         address = server.address + fragment
         print(f"The studio is at {address}")
         if server.server_port != PORT:

@@ -1,7 +1,7 @@
 /** One worker at a time: started when it is needed, and again after it dies. */
 
 import { effect, signal, untracked } from "@preact/signals";
-import { language } from "../ui/messages";
+import { engineLanguage } from "../ui/messages";
 import { type Files, rules } from "../work/files";
 import { WorkerLost } from "./errors";
 import { filesOfPack, pack } from "./packs";
@@ -42,7 +42,7 @@ export class Process {
     this.#name = name;
     // A session speaks one language.
     effect(() => {
-      language.value;
+      engineLanguage.value;
       untracked(() => this.#worker && this.restart());
     });
   }
@@ -118,7 +118,7 @@ export class Process {
     worker.onerror = (event) => receive({ kind: "dead", text: event.message ?? "" });
     worker.postMessage({
       kind: "start",
-      language: language.peek(),
+      language: engineLanguage.peek(),
       runtime,
       libraries,
       engine,

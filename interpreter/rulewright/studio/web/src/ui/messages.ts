@@ -1,10 +1,14 @@
-import { computed, effect, type ReadonlySignal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { setting } from "./settings";
 
 export type Language = "en" | "fr";
 
 const preferred = navigator.languages.find((code) => /^(en|fr)\b/.test(code));
-export const language = setting<Language>("language", preferred?.startsWith("fr") ? "fr" : "en");
+/** A published game has one language, which may be neither of the page's. */
+const fixed = document.documentElement.dataset.language;
+const first = /^fr\b/.test(fixed ?? preferred ?? "") ? "fr" : "en";
+export const language = fixed ? signal<Language>(first) : setting<Language>("language", first);
+export const engineLanguage = computed(() => fixed ?? language.value);
 
 effect(() => {
   document.documentElement.lang = language.value;

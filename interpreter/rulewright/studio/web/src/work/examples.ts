@@ -2,7 +2,7 @@
 
 import { filesOfPack, hasPack } from "../engine/packs";
 import { language } from "../ui/messages";
-import { type Content, contentOf, type Rules } from "./files";
+import { type Content, contentOf, type Rules, rulesOfPack } from "./files";
 import english from "./starter.en.rules";
 import french from "./starter.fr.rules";
 
@@ -52,8 +52,5 @@ export function starter(): Rules {
 
 /** The ruleset that the site was written for, if any. */
 export async function siteRules(): Promise<Rules | undefined> {
-  if (!hasPack("first")) return undefined;
-  const all = await filesOfPack("first");
-  const names = [...all.keys()].filter((name) => name !== "main").map((name) => name.slice(6));
-  return rulesUnder("files/", new TextDecoder().decode(all.get("main")), all, names);
+  return hasPack("first") ? rulesOfPack(await filesOfPack("first")) : undefined;
 }

@@ -69,6 +69,15 @@ export function contentOf(name: string, bytes: Uint8Array): Content {
   }
 }
 
+/** From what `ruleset_pack` in site.py wrote. */
+export function rulesOfPack(packed: ReadonlyMap<string, Uint8Array>): Rules {
+  const files = new Map<string, Content>();
+  for (const [name, bytes] of packed) {
+    if (name !== "main") files.set(name.slice("files/".length), contentOf(name, bytes));
+  }
+  return { main: new TextDecoder().decode(packed.get("main")), files };
+}
+
 export function bytesOf(content: Content): Uint8Array {
   return typeof content === "string" ? new TextEncoder().encode(content) : content;
 }

@@ -1,0 +1,56 @@
+import { messages } from "../ui/messages";
+
+export const words = messages(
+  {
+    screens: "Screens",
+    book: "Rules",
+    table: "Table",
+    roller: "Dice",
+    about: "About this file",
+    theme: "Colours",
+    auto: "Automatic",
+    light: "Light",
+    dark: "Dark",
+    offline: "This file holds the whole game. It needs no network, and sends nothing anywhere.",
+    keptHere:
+      "Your game is kept in this browser only, and browsers sometimes erase what they keep.",
+    notKept:
+      "This browser keeps nothing for this file. Your game ends when you close or reload it.",
+    madeWith: "Made with Rulewright.",
+    licences: "Licences of the software in it",
+    what: "Dice to roll",
+    roll: "Roll",
+    rollOne: (dice: string) => `Roll ${dice}`,
+    rollAgain: (query: string) => `Roll ${query} again`,
+    rolls: "Rolls",
+    hint: "Press a die, or write a roll such as `2d6 + 1` or `4d6kh3`. These rolls change nothing at the table.",
+    yes: "Yes",
+    no: "No",
+  },
+  {
+    screens: "Écrans",
+    book: "Règles",
+    table: "Table",
+    roller: "Dés",
+    about: "À propos de ce fichier",
+    theme: "Couleurs",
+    auto: "Automatiques",
+    light: "Claires",
+    dark: "Sombres",
+    offline: "Ce fichier contient tout le jeu. Il se passe de réseau et n’envoie rien nulle part.",
+    keptHere:
+      "Votre partie n’est gardée que dans ce navigateur, et un navigateur efface parfois ce qu’il garde.",
+    notKept:
+      "Ce navigateur ne garde rien pour ce fichier. Votre partie sera perdue si vous le fermez ou le rechargez.",
+    madeWith: "Fait avec Rulewright.",
+    licences: "Licences des logiciels qu’il contient",
+    what: "Dés à lancer",
+    roll: "Lancer",
+    rollOne: (dice) => `Lancer ${dice}`,
+    rollAgain: (query) => `Relancer ${query}`,
+    rolls: "Jets",
+    hint: "Touchez un dé, ou écrivez un jet comme `2d6 + 1` ou `4d6kh3`. Ces jets ne changent rien à la table.",
+    yes: "Oui",
+    no: "Non",
+  },
+);
