@@ -1,3 +1,4 @@
+import re
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import product
@@ -6,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 import rulewright
+from rulewright import resources
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +35,14 @@ def test_a_monster_with_every_talent_can_be_fought():
     )
     fight = rules.query("fight([Duellist, Knight], [Horror])")
     assert {str(fight.roll(seed=seed).value) for seed in range(100)} == {"party", "opposition"}
+
+
+@pytest.mark.parametrize("heading", ["kind Character", "enum Move"])
+def test_a_house_rule_may_replace_a_declaration_with_its_first_edition(heading):
+    first = (resources.RULESETS / "first-edition" / "jdr-express.txt").read_text(encoding="utf-8")
+    declaration = re.search(rf"(?m)^{heading} .*\n(?: .*\n)*", first)[0]
+    house = rulewright.loads(f'use "jdr-express"\noverride {declaration}')
+    assert house.roll("duel(Mage, Capitaine)", dice=[6, 6, 1, 1, 6, 6]).value is True
 
 
 # The duel once more, in plain Python. Traits are (Physique, Mental, Social).
