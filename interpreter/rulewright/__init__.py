@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from rulewright.account.lines import Line as Line
     from rulewright.api.advice import Advice as Advice
     from rulewright.api.entity import Entity as Entity
+    from rulewright.api.loading import load as load
+    from rulewright.api.loading import loads as loads
     from rulewright.api.moves import Move as Move
     from rulewright.api.plain_dice import dice as dice
     from rulewright.api.plain_dice import odds as odds
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
     from rulewright.api.results import Result as Result
     from rulewright.api.ruleset import Game as Game
     from rulewright.api.ruleset import Ruleset as Ruleset
-    from rulewright.api.ruleset import load as load
-    from rulewright.api.ruleset import loads as loads
     from rulewright.api.saves import LossError as LossError
     from rulewright.api.sources import check as check
     from rulewright.api.sources import check_text as check_text
@@ -58,7 +58,8 @@ _HOMES = {
     "api.plain_dice": ("dice", "odds", "roll", "simulate"),
     "api.queries": ("Query",),
     "api.results": ("Question", "Result"),
-    "api.ruleset": ("Game", "Ruleset", "load", "loads"),
+    "api.loading": ("load", "loads"),
+    "api.ruleset": ("Game", "Ruleset"),
     "api.saves": ("LossError",),
     "api.sources": ("check", "check_text", "format_text"),
     "book.hosted": ("rulebook",),

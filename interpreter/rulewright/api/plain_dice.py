@@ -8,9 +8,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rulewright.api.arguments import fit_limits
+from rulewright.api.loading import in_language
 from rulewright.api.queries import DEFAULT_RUNS, Query, Seed
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Ruleset, in_language
+from rulewright.api.ruleset import Ruleset
 from rulewright.checker.program import Program
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.runtime.real_dice import HostFace

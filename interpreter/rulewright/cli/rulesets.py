@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 from rulewright.api.arguments import located
+from rulewright.api.loading import compiled, load
 from rulewright.api.plain_dice import no_rules
-from rulewright.api.ruleset import Ruleset, compiled, load, machine_of
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.checker import has_errors
 from rulewright.checker.starts import start_named
 from rulewright.cli import terminal

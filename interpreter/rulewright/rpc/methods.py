@@ -8,11 +8,12 @@ from typing import TypeVar
 import rulewright
 from rulewright import metering, work
 from rulewright.api.charts import Chart
+from rulewright.api.loading import load, loads
 from rulewright.api.moves import move_json
 from rulewright.api.plain_dice import no_rules
 from rulewright.api.queries import DEFAULT_RUNS
 from rulewright.api.results import Result
-from rulewright.api.ruleset import Game, Ruleset, load, loads, machine_of, session_of, warnings_of
+from rulewright.api.ruleset import Game, Ruleset, machine_of, session_of, warnings_of
 from rulewright.diagnostics import Diagnostic, problem_json, suggestion
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.limits import Limits

@@ -9,7 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rulewright import resources
-from rulewright.api.ruleset import Ruleset, load, machine_of
+from rulewright.api.loading import load
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.cli import terminal
 from rulewright.cli.differences import Report, markdown, print_text
 from rulewright.cli.inputs import Inputs

@@ -9,7 +9,8 @@ from pathlib import Path
 from time import perf_counter
 
 from rulewright.api.arguments import literal_of
-from rulewright.api.ruleset import Ruleset, compiled, machine_of
+from rulewright.api.loading import compiled
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.api.runner import TestOutcome, run_tests
 from rulewright.checker import has_errors
 from rulewright.checker.program import Program

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from rulewright import metering, resources
-from rulewright.api.ruleset import load, machine_of
+from rulewright.api.loading import load
+from rulewright.api.ruleset import machine_of
 from rulewright.cli.inputs import counted
 from rulewright.cli.limits import add_limits, limits_of
 from rulewright.cli.parser import Parser
