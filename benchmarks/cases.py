@@ -123,7 +123,8 @@ def questions():
 
 
 def express(name, work, heroes, foes, **goal):
-    arguments = ("fight", "jdr-express", f"fight([{heroes}], [{foes}]) == party")
+    game = "first-edition/jdr-express" if "times_faster" in goal else "jdr-express"
+    arguments = ("fight", game, f"fight([{heroes}], [{foes}]) == party")
     peer = release(*arguments) if "times_faster" in goal else None
     return Case(name, f"JDR Express, {work}", ours(*arguments), peer, equal, **goal)
 
@@ -137,7 +138,9 @@ def simulated_too(name, work, game, query, *tolerance):
 
 def encounters():
     for game, (query, times) in ENCOUNTERS.items():
-        sides = (side("encounters", game, query, times) for side in (ours, release))
+        sides = (
+            side("encounters", f"first-edition/{game}", query, times) for side in (ours, release)
+        )
         yield Case(
             game, f"{times:,} simulated `{query}`", *sides, alike_samples, group="encounters"
         )

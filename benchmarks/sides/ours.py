@@ -41,9 +41,16 @@ def question(name):
     return lambda: rulewright.loads(asked["rules"]).odds(asked["query"])
 
 
+def game_named(name):
+    """Beside the release, both sides play the rules as they were released."""
+    if name.startswith("first-edition/"):
+        return rulewright.loads((RULES.parents[1] / "rulesets" / f"{name}.txt").read_text())
+    return rulewright.load(name)
+
+
 def fight(game, query, tolerance=None):
     """Within the default limits. The game is loaded off the clock, and compiled on it."""
-    rules = rulewright.load(game)
+    rules = game_named(game)
     return lambda: rules.odds(query, tolerance=tolerance and Fraction(tolerance))
 
 
@@ -68,7 +75,7 @@ def pig(*opponents):
 
 def encounters(game, query, times):
     """The query is compiled off the clock."""
-    compiled = rulewright.load(game).query(query)
+    compiled = game_named(game).query(query)
     compiled.simulate(1, seed=0, jobs=1)
     return lambda: Counter(compiled.simulate(int(times), seed=1, jobs=1).outcomes)
 
