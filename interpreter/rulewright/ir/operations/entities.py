@@ -27,9 +27,6 @@ def enter(
     base = name or preset or kind.name
     made = dict(state[0][MADE])
     made[base] = made.get(base, 0) + 1
-    stem, _, number = base.rpartition(" ")
-    if made[base] == 1 and any(number == str(n) for n in range(2, made.get(stem, 0) + 1)):
-        made[base] = 2  # Numbering has already given someone this very name.
     while made[base] > 1 and f"{base} {made[base]}" in made:
         made[base] += 1
     store(state, 0, MADE, tuple(sorted(made.items())))
@@ -40,9 +37,13 @@ def enter(
     return len(state) - 1
 
 
-@operation([TEXT], TEXT, fails=True)
-def entity_name(text: str) -> str:
-    return as_entity_name(text) or fail(f"{brief(text)} cannot be a name", ON_NAMES)
+@operation([TEXT], TEXT, reads=Part.CAST, fails=True)
+def entity_name(state: State, text: str) -> str:
+    name = as_entity_name(text) or fail(f"{brief(text)} cannot be a name", ON_NAMES)
+    made, (stem, _, number) = dict(state[0][MADE]), name.rpartition(" ")
+    # `enter` numbers a name that it has been given before, but not one that it has made up.
+    is_taken = name not in made and number in map(str, range(2, made.get(stem, 0) + 1))
+    return f"{name} 2" if is_taken else name
 
 
 @operation([DATA], ENTITIES, host=True, reads=Part.CAST)
