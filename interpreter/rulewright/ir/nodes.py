@@ -277,6 +277,8 @@ class Procedure:
     recursive = False
     #: What is left of the footprint in a simulation, once the passes have found it.
     simulated: Footprint | None = None
+    #: Whether it may need a roll to know its terms, once that has been asked.
+    needs_terms: bool | None = None
     #: The steps that one run is charged, apart from its loops and the calls that charge themselves.
     weight = 1
 

@@ -69,6 +69,12 @@ def reads_decks(body: Body) -> bool:
 
 def looks_inside_rolls(root: Procedure) -> bool:
     """Whether a linked procedure, or one that it calls, may need a roll to know its terms."""
+    if root.needs_terms is None:
+        root.needs_terms = _reaches_terms(root)
+    return root.needs_terms
+
+
+def _reaches_terms(root: Procedure) -> bool:
     seen, pending = {root}, [root]
     for node in (node for procedure in pending for node in walk(*procedure.body)):
         match node:
