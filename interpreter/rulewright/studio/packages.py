@@ -17,6 +17,10 @@ _PLATFORM = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm
 #: These serve terminals and files on disk. jsonschema also needs a part that Pyodide lacks.
 _NOT_IN_A_BROWSER = ("filelock", "jsonschema", "prompt_toolkit")
 _NETWORK = "The first use needs the network. Check the connection, and run the command again."
+_BUILD_FAILURE = (
+    "the studio could not be built",
+    "It needs Node.js 20 or later: see `node --version`.",
+)
 
 
 def node_packages(progress: Progress) -> Path:
@@ -62,13 +66,19 @@ def program(name: str) -> str:
 
 
 def run_tool(packages: Path, script: str, *arguments: str | Path) -> None:
-    command = [program("node"), f"tools/{script}", *map(str, arguments)]
-    hint = "It needs Node.js 20 or later: see `node --version`."
-    run(command, packages, "the studio could not be built", hint)
+    run([program("node"), f"tools/{script}", *map(str, arguments)], packages, *_BUILD_FAILURE)
+
+
+def tool_failure(said: bytes) -> RulewrightError:
+    return _failure(said, *_BUILD_FAILURE)
 
 
 def run(command: list[str], folder: Path, failure: str, hint: str) -> None:
     done = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
     if done.returncode:
-        said = done.stderr.decode(errors="replace").split()
-        raise RulewrightError(f"{failure}: {' '.join(said)[-1500:]}", hint)
+        raise _failure(done.stderr, failure, hint)
+
+
+def _failure(said: bytes, failure: str, hint: str) -> RulewrightError:
+    words = said.decode(errors="replace").split()
+    return RulewrightError(f"{failure}: {' '.join(words)[-1500:]}", hint)

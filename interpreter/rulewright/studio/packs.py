@@ -7,14 +7,15 @@ Python that will run it: Pyodide, under Node.
 import json
 import lzma
 import re
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile, ZipInfo
 
 from rulewright import resources
+from rulewright.studio.browser_python import BrowserPython
 from rulewright.studio.cache import Files, Progress, cached, digest, files_in, write_files
-from rulewright.studio.packages import run_tool
 
 _PACKAGE = Path(__file__).parent.parent
 _RECIPE = digest(Path(__file__).read_bytes())
@@ -39,24 +40,24 @@ def pack(files: Files) -> bytes:
     return lzma.compress(_archive(files), check=lzma.CHECK_CRC32, preset=2)
 
 
-def runtime_pack(packages: Path, progress: Progress) -> Path:
+def runtime_pack(python: BrowserPython, progress: Progress) -> Path:
     """Pyodide, and Python's standard library."""
-    pyodide = packages / "node_modules" / "pyodide"
+    pyodide = python.pyodide
 
     def make(folder: Path) -> None:
         progress("Compiling Python's library")
         with ZipFile(pyodide / "python_stdlib.zip") as archive:
             names = [name for name in archive.namelist() if not name.endswith("/")]
             sources = {n: archive.read(n) for n in names if not _UNUSED_STANDARD.match(n)}
-        files = {"python_stdlib.zip": _archive(_compiled(packages, sources, optimize=2))}
+        files = {"python_stdlib.zip": _archive(_compiled(python, sources, optimize=2))}
         lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
         files["pyodide-lock.json"] = json.dumps(lock | {"packages": {}}).encode()
         (folder / "pack").write_bytes(pack(files | files_in(pyodide, "pyodide.asm.wasm")))
 
-    return cached("runtime", digest(_RECIPE, _version(packages)), make) / "pack"
+    return cached("runtime", digest(_RECIPE, python.version), make) / "pack"
 
 
-def libraries_pack(packages: Path, wheels: Path, progress: Progress) -> Path:
+def libraries_pack(python: BrowserPython, wheels: Path, progress: Progress) -> Path:
     def make(folder: Path) -> None:
         progress("Compiling the engine's libraries")
         kept = {n: data for n, data in files_in(wheels).items() if not _UNUSED_IN_WHEELS.match(n)}
@@ -64,12 +65,12 @@ def libraries_pack(packages: Path, wheels: Path, progress: Progress) -> Path:
         kept |= {n: data.split(b"\n\n")[0] for n, data in kept.items() if n.endswith("METADATA")}
         # Few rulesets have a workbook, and source is smaller.
         rare = {name: kept.pop(name) for name in list(kept) if name.startswith("openpyxl/")}
-        (folder / "pack").write_bytes(pack(rare | _compiled(packages, kept, optimize=2)))
+        (folder / "pack").write_bytes(pack(rare | _compiled(python, kept, optimize=2)))
 
-    return cached("libraries", digest(_RECIPE, _version(packages), wheels.name), make) / "pack"
+    return cached("libraries", digest(_RECIPE, python.version, wheels.name), make) / "pack"
 
 
-def engine_pack(packages: Path, wheels: Path, progress: Progress) -> Path:
+def engine_pack(python: BrowserPython, wheels: Path, progress: Progress) -> Path:
     """This package as a wheel lays it out, and its parser's table."""
     own = files_in(_PACKAGE, "*") | {
         f"{folder.name}/{name}": data
@@ -81,32 +82,28 @@ def engine_pack(packages: Path, wheels: Path, progress: Progress) -> Path:
     own |= {f"_data/rulesets/{n}": data for n, data in files_in(resources.RULESETS).items()}
     sources = {f"rulewright/{name}": data for name, data in own.items()}
 
-    def make_table(folder: Path) -> None:
+    def make_table(compiled: Files, folder: Path) -> None:
         progress("Making the parser's table")
         with TemporaryDirectory() as work:
-            write_files(Path(work), sources)
-            run_tool(packages, "python.mjs", "table", folder, work, wheels)
+            write_files(Path(work), compiled)
+            python.run("table", folder, work, wheels)
 
     def make(folder: Path) -> None:
         progress("Compiling the engine")
-        files = _compiled(packages, sources, optimize=0)
+        files = _compiled(python, sources, optimize=0)
         grammar = digest(own["_data/dsl/grammar.lark"], own["syntax/grammar.py"])
-        table = cached("table", digest(_version(packages), wheels.name, grammar), make_table)
+        key = digest(python.version, wheels.name, grammar)
+        table = cached("table", key, partial(make_table, files))
         files |= {f"cache/{name}": data for name, data in files_in(table).items()}
         (folder / "pack").write_bytes(pack(files))
 
-    key = digest(_RECIPE, _version(packages), wheels.name, sources)
+    key = digest(_RECIPE, python.version, wheels.name, sources)
     return cached("engine", key, make) / "pack"
 
 
-def _version(packages: Path) -> str:
-    pyodide = packages / "node_modules" / "pyodide" / "package.json"
-    return digest(pyodide.read_bytes(), files_in(packages, "tools/python.*"))
-
-
-def _compiled(packages: Path, files: Files, optimize: int) -> dict[str, bytes]:
+def _compiled(python: BrowserPython, files: Files, optimize: int) -> dict[str, bytes]:
     """The files, with bytecode for each source. Only those not seen before are compiled."""
-    store = cached("bytecode", _version(packages), lambda _: None)
+    store = cached("bytecode", python.version, lambda _: None)
     places = {
         name: store / digest(name, data, str(optimize))
         for name, data in files.items()
@@ -115,7 +112,7 @@ def _compiled(packages: Path, files: Files, optimize: int) -> dict[str, bytes]:
     if missing := [name for name, place in places.items() if not place.exists()]:
         with TemporaryDirectory(dir=store) as work:
             Path(work, "sources.zip").write_bytes(_archive({n: files[n] for n in missing}))
-            run_tool(packages, "python.mjs", f"compile{optimize}", work)
+            python.run(f"compile{optimize}", work)
             with ZipFile(Path(work, "bytecode.zip")) as archive:
                 for name in missing:
                     Path(work, "draft").write_bytes(archive.read(name))

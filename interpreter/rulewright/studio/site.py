@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from rulewright import resources
 from rulewright.studio import packs
+from rulewright.studio.browser_python import browser_python
 from rulewright.studio.cache import (
     Files,
     Progress,
@@ -47,16 +48,19 @@ class Parts(NamedTuple):
 def parts(progress: Progress, entry: str = "main.tsx") -> Parts:
     """`entry` is the page's own program, in web/src."""
     program("npm")
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(1) as pool:
         fetched = pool.submit(wheels, progress)
-        packages, libraries = node_packages(progress), fetched.result()
-        steps = {
-            "engine": pool.submit(packs.engine_pack, packages, libraries, progress),
-            "runtime": pool.submit(packs.runtime_pack, packages, progress),
-            "libraries": pool.submit(packs.libraries_pack, packages, libraries, progress),
-        }
-        bundle = _bundle(packages, entry, progress)
-        packed = {name: step.result().read_bytes() for name, step in steps.items()}
+        packages = node_packages(progress)
+        with browser_python(packages) as python, ThreadPoolExecutor(3) as packing:
+            # The largest pack goes first, to be compressed while the others are compiled.
+            runtime = packing.submit(packs.runtime_pack, python, progress)
+            bundle, libraries = _bundle(packages, entry, progress), fetched.result()
+            steps = {
+                "engine": packing.submit(packs.engine_pack, python, libraries, progress),
+                "runtime": runtime,
+                "libraries": packing.submit(packs.libraries_pack, python, libraries, progress),
+            }
+            packed = {name: step.result().read_bytes() for name, step in steps.items()}
     drop_unused()
     bundled = (bundle / "packages.txt").read_text(encoding="utf-8").split()
     return Parts(

@@ -1,9 +1,13 @@
 """The parts of a build that the browser's own Python must do. python.mjs runs this file."""
 
+import gc
 import py_compile
 import sys
 from pathlib import Path
 from zipfile import ZipFile
+
+# The parser's table is many small objects that all last.
+gc.set_threshold(100_000)
 
 
 def run(job: str) -> None:
