@@ -101,12 +101,14 @@ def test_stop_ends_long_work_and_a_dead_worker_is_replaced(running):
     running.start(f"{HERO}action endless() -> int:\n{endless}")
     expect(running.button(re.compile(r"^Problems \d"))).to_be_visible()
     (checker,) = (worker for worker in page.workers if worker.evaluate("name") == "quick")
-    with running.sending("endless()"):
-        running.ask("endless()")
+    running.ask("endless()")
+    expect(running.pane("Ask").get_by_role("figure")).to_contain_text("Estimate")
+    expect(running.pane("Ask")).to_contain_text(re.compile(r"\d situations"))
 
     with page.expect_worker():
         running.pane("Ask").get_by_role("button", name="Stop").click()
         expect(running.pane("Ask")).to_contain_text("Stopped")
+    expect(running.pane("Ask").get_by_role("figure")).to_contain_text("simulated plays")
     with page.expect_worker():
         checker.evaluate("setTimeout(() => { throw new Error('out of memory'); })")
     running.ask("Ada.might + 39")

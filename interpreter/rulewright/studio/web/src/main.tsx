@@ -9,7 +9,7 @@ import { openFirst } from "./shell/opening";
 import { toast } from "./ui/feedback";
 import { projectId, rules } from "./work/files";
 import { isUnkept, rival, takenFromTabs } from "./work/project";
-import { query } from "./work/query";
+import { takeQuestion } from "./work/query";
 import { keepVersion } from "./work/versions";
 import { startChecking } from "./write/server";
 
@@ -18,7 +18,7 @@ slow.process.start();
 // A question is about one ruleset.
 effect(() => {
   projectId.value;
-  query.value = "";
+  takeQuestion();
 });
 effect(() => {
   if (takenFromTabs.value) toast(words.peek().takenFromTab);

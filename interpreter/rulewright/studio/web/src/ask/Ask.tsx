@@ -1,117 +1,103 @@
-import { type Session, slow, useJob } from "../engine";
-import type { Schema as Description } from "../generated/describe";
-import type { Odds } from "../generated/odds";
-import { Field } from "../ui/controls";
-import { Empty, JobStatus, Message } from "../ui/feedback";
-import { percent } from "../ui/messages";
-import { query } from "../work/query";
+import { batch } from "@preact/signals";
+import { useId, useRef, useState } from "preact/hooks";
+import { slow, useJob } from "../engine";
+import { Button, Choice } from "../ui/controls";
+import { details, query } from "../work/query";
+import { describe } from "./asking";
+import { Best, Sides } from "./Best";
+import { Compare, useRivals } from "./Compare";
 import { words } from "./messages";
+import { Charts, Measure, Odds, Variations } from "./Odds";
+import { Options } from "./Options";
+import { part, setPart } from "./question";
+import { Builder, Starters } from "./Starters";
+import { Aim, Tune } from "./Tune";
 import "./ask.css";
+import "./drawing.css";
 
-interface Chart {
-  title: string;
-  cases: { label: string; odds: Odds }[];
-}
-
-const MOST_ROWS = 200;
+const MODES = ["odds", "best", "tune"] as const;
 
 export function Ask() {
+  const t = words.value;
+  const description = useJob(slow, (run) => run(describe), [t]).value;
+  const rivals = useRivals();
+  const [isBuilding, setBuilding] = useState(false);
+  const [id, box] = [useId(), useRef<HTMLInputElement>(null)];
+  const text = query.value.trim();
+  const mode = MODES.find((each) => text && each === part("mode")) ?? "odds";
+  const about = description && text ? { text, description } : undefined;
+  /** Starts afresh, but for what also applies to the charts. */
+  const ask = (next: string) => {
+    batch(() => {
+      query.value = next;
+      details.value = new Map([...details.peek()].filter(([name]) => /^compare$|:./.test(name)));
+    });
+    if (!matchMedia("(pointer: coarse)").matches) box.current?.focus();
+  };
   return (
-    <div class="page stack">
-      <Field label={words.value.question}>
-        <input
-          class="input code"
-          value={query}
-          autocapitalize="off"
-          spellcheck={false}
-          onInput={(event) => {
-            query.value = event.currentTarget.value;
-          }}
-        />
-      </Field>
-      {query.value.trim() ? <Answer text={query.value} /> : <Charts />}
+    <div class="ask">
+      <div class="ask-controls stack tight">
+        <div class="row">
+          <label class="label grow" for={id}>
+            {t.question}
+          </label>
+          <Button
+            small
+            look="quiet"
+            icon="die"
+            disabled={!description?.actions.length}
+            onClick={() => setBuilding(true)}
+          >
+            {t.build}
+          </Button>
+        </div>
+        <div class="query">
+          <input
+            id={id}
+            ref={box}
+            class="input code"
+            value={query}
+            placeholder={t.placeholder}
+            autocapitalize="off"
+            autocomplete="off"
+            autocorrect="off"
+            spellcheck={false}
+            onInput={(event) => {
+              if (event.currentTarget.value) query.value = event.currentTarget.value;
+              else ask("");
+            }}
+          />
+          {text && <Button look="quiet" icon="close" label={t.clear} onClick={() => ask("")} />}
+        </div>
+        {text ? (
+          <Choice
+            label={t.mode}
+            hideLabel
+            value={mode}
+            options={MODES.map((each) => [each, t[each]])}
+            onChange={(next) => setPart("mode", next === "odds" ? "" : next)}
+          />
+        ) : (
+          <Starters description={description} onPick={ask} />
+        )}
+        {about && mode === "best" && <Sides {...about} />}
+        {about && mode === "tune" && <Aim {...about} />}
+        <div class="folds">
+          {about && mode === "odds" && <Variations {...about} />}
+          {about && mode !== "best" && <Measure {...about} />}
+          {description && mode === "odds" && <Compare rivals={rivals} hasQuery={!!text} />}
+          {description && <Options description={description} />}
+        </div>
+      </div>
+      <div class="ask-answers stack">
+        {!text && <Charts rival={rivals.chosen} />}
+        {text && mode === "odds" && <Odds text={text} rival={rivals.chosen} />}
+        {mode === "best" && <Best text={text} />}
+        {mode === "tune" && <Tune text={text} />}
+      </div>
+      {isBuilding && description && (
+        <Builder description={description} onPick={ask} onClose={() => setBuilding(false)} />
+      )}
     </div>
   );
-}
-
-async function oddsOf({ call, ruleset }: Session, text: string): Promise<Odds> {
-  return (await call("odds", { ruleset: await ruleset(), query: text })) as unknown as Odds;
-}
-
-function Answer({ text }: { text: string }) {
-  const job = useJob(slow, (run) => run((session) => oddsOf(session, text)), [text]);
-  return (
-    <>
-      {job.value && job.state !== "failed" && (
-        <Card title={text} cases={[{ label: "", odds: job.value }]} />
-      )}
-      <JobStatus engine={slow} job={job} />
-    </>
-  );
-}
-
-function Charts() {
-  const job = useJob<Chart[]>(
-    slow,
-    (run) =>
-      run(async (session) => {
-        const described = await session.call("ruleset.describe", {
-          ruleset: await session.ruleset(),
-        });
-        const charts: Chart[] = [];
-        for (const { title, cases } of (described as unknown as Description).charts) {
-          const chart: Chart = { title, cases: [] };
-          for (const { label, query } of cases)
-            chart.cases.push({ label, odds: await oddsOf(session, query) });
-          charts.push(chart);
-        }
-        return charts;
-      }),
-    [],
-  );
-  return (
-    <>
-      {job.value?.map((chart) => (
-        <Card key={chart.title} {...chart} />
-      ))}
-      <JobStatus engine={slow} job={job} />
-      {job.value?.length === 0 && (
-        <Empty icon="chart">
-          <p>
-            <Message text={words.value.hint} />
-          </p>
-        </Empty>
-      )}
-    </>
-  );
-}
-
-function Card({ title, cases }: Chart) {
-  return (
-    <figure class="card stack tight">
-      <h2>{title}</h2>
-      {cases.map(({ label, odds }) => (
-        <table class="bars" key={label}>
-          {cases.length > 1 && <caption>{label}</caption>}
-          <tbody>
-            {odds.outcomes.slice(0, MOST_ROWS).map(({ value, probability }) => (
-              <tr key={JSON.stringify(value)}>
-                <th scope="row">{typeof value === "string" ? value : JSON.stringify(value)}</th>
-                <td>
-                  <div class="bar" style={{ width: `${100 * shareOf(probability)}%` }} />
-                </td>
-                <td>{percent(shareOf(probability))}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      ))}
-    </figure>
-  );
-}
-
-/** The two halves of a fraction may each be too large for a number. */
-function shareOf(fraction: string): number {
-  const [above = 0n, below = 1n] = fraction.split("/").map(BigInt);
-  return Number((above * 10n ** 15n) / below) / 1e15;
 }

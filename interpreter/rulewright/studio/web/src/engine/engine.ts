@@ -12,8 +12,8 @@ type Settings = Omit<Params<"ruleset.load">, "name" | "text">;
 
 export interface Session {
   call<M extends keyof Methods>(method: M, params: Params<M>): Promise<Result<M>>;
-  /** The number of the ruleset in the editor. It is loaded once, and lasts for this job. */
-  ruleset(settings?: Settings): Promise<number>;
+  /** The number of the ruleset in the editor, or of another. It is loaded once, and lasts for this job. */
+  ruleset(settings?: Settings, other?: Rules): Promise<number>;
 }
 
 export interface JobOptions {
@@ -32,6 +32,14 @@ interface Turn {
 export const OUTDATED = "outdated";
 
 const MOST_RULESETS = 8;
+
+const numbers = new WeakMap<Rules, number>();
+let lastNumber = 0;
+
+function numberOf(other: Rules): number {
+  if (!numbers.has(other)) numbers.set(other, ++lastNumber);
+  return numbers.get(other) ?? 0;
+}
 
 export class Engine {
   readonly process: Process;
@@ -105,15 +113,17 @@ export class Engine {
         clearInterval(timer);
       }
     };
-    return { call, ruleset: (settings = {}) => this.#ruleset(call, settings) };
+    return { call, ruleset: (settings = {}, other) => this.#ruleset(call, settings, other) };
   }
 
-  async #ruleset(call: Session["call"], settings: Settings): Promise<number> {
+  async #ruleset(call: Session["call"], settings: Settings, other?: Rules): Promise<number> {
     this.#forgetOld();
-    const [loaded, key] = [this.#loaded, JSON.stringify(settings)];
+    const [loaded, key] = [this.#loaded, JSON.stringify([settings, other && numberOf(other)])];
+    const { main, files } = other ?? rules.peek();
+    const load = () => call("ruleset.load", { ...settings, name: main });
     const found: number | EngineError =
       loaded.get(key) ??
-      (await call("ruleset.load", { ...settings, name: rules.peek().main }).then(
+      (await this.process.withFiles(files, load).then(
         (result) => result.ruleset,
         (error) => (error instanceof EngineError ? error : Promise.reject(error)),
       ));

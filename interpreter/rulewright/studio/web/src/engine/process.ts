@@ -37,6 +37,7 @@ export class Process {
   readonly #listeners = new Map<Channel, Listener>();
   #worker: Promise<Worker> | undefined;
   #files: Files | undefined;
+  #otherFiles: Files | undefined;
 
   constructor(name: string) {
     this.#name = name;
@@ -59,10 +60,20 @@ export class Process {
     worker.catch((error) => worker === this.#worker && this.#die(String(error)));
   }
 
+  /** Has the worker see other files, for the messages that `work` sends at once. */
+  withFiles<T>(files: Files, work: () => T): T {
+    this.#otherFiles = files;
+    try {
+      return work();
+    } finally {
+      this.#otherFiles = undefined;
+    }
+  }
+
   /** The worker sees the ruleset's files as they are now. */
   send(kind: Channel, text: string): void {
     this.start();
-    const { files } = rules.peek();
+    const files = this.#otherFiles ?? rules.peek().files;
     if (files !== this.#files) this.#post({ kind: "files", files });
     this.#files = files;
     this.#post({ kind, text });

@@ -16,7 +16,7 @@ export interface Job<T> extends Outcome<T> {
 }
 
 /** Runs part of a job. Other jobs may go between two parts. */
-type Run = <T>(part: (session: Session) => Promise<T>) => Promise<T>;
+export type Run = <T>(part: (session: Session) => Promise<T>) => Promise<T>;
 
 interface Options {
   /** How long the rules and the inputs must stay still, in milliseconds. */

@@ -3,7 +3,7 @@ import { Button, Dialog, Field } from "../ui/controls";
 import { Message, Notice } from "../ui/feedback";
 import { isConnected } from "../work/disk";
 import { rules } from "../work/files";
-import { query } from "../work/query";
+import { details, query, questionFields } from "../work/query";
 import { downloadRules, linkTo } from "../work/transfer";
 import { words } from "./messages";
 
@@ -13,7 +13,10 @@ const TOO_LONG = 1_000_000;
 
 export function Share({ onClose }: { onClose(): void }) {
   const t = words.value;
-  const link = useMemo(() => linkTo(rules.value, query.value), [rules.value, query.value]);
+  const link = useMemo(
+    () => linkTo(rules.value, questionFields()),
+    [rules.value, query.value, details.value],
+  );
   const input = useRef<HTMLInputElement>(null);
   const [outcome, setOutcome] = useState<"copied" | "copyByHand" | null>(null);
   const copy = async () => {

@@ -7,7 +7,7 @@ import { followDisk, servedProject, token } from "../work/disk";
 import { examples, siteRules, starter } from "../work/examples";
 import { projectId } from "../work/files";
 import { lastProject, open, openCopy } from "../work/project";
-import { query } from "../work/query";
+import { query, takeQuestion } from "../work/query";
 import { rulesInLink, Unreadable } from "../work/transfer";
 import { words } from "./messages";
 import { screen } from "./navigation";
@@ -53,7 +53,7 @@ async function openFragment(): Promise<void> {
     await openCopy(found.rules);
   } else if (fragment.has("rules") || fragment.has("main") || fragment.has("query")) {
     await openCopy(rulesInLink(fragment));
-    query.value = fragment.get("query") ?? "";
+    takeQuestion(fragment);
     screen.value = query.value && !isWide.peek() ? "ask" : "write";
     toast(words.value.openedLink);
   }

@@ -88,15 +88,26 @@ export function Working({ engine, children }: { engine: Engine; children?: Compo
   );
 }
 
+interface JobStatusProps {
+  engine: Engine;
+  job: Job<unknown>;
+  /** How far the work has come. */
+  children?: ComponentChildren;
+}
+
 /** A job's progress with its Stop button, or why it has no answer. */
-export function JobStatus({ engine, job }: { engine: Engine; job: Job<unknown> }) {
+export function JobStatus({ engine, job, children }: JobStatusProps) {
   const t = common.value;
   if (job.state === "failed" && job.error) return <Failure error={job.error} onRetry={job.again} />;
   if (job.state === "done") return null;
   const isWorking = job.state === "working";
   return (
     <div class={isWorking ? "row late" : "row"}>
-      {isWorking ? <Working engine={engine} /> : <span class="muted">{t.stopped}</span>}
+      {isWorking ? (
+        <Working engine={engine}>{children}</Working>
+      ) : (
+        <span class="muted">{t.stopped}</span>
+      )}
       {(!isWorking || engine.process.state.value === "ready") && (
         <Button small icon={isWorking ? "stop" : "undo"} onClick={isWorking ? job.stop : job.again}>
           {isWorking ? t.stop : t.again}

@@ -63,12 +63,12 @@ export function rulesFrom(files: Files): Rules {
 }
 
 /** All of it is in the fragment, which a browser sends to no server. */
-export function linkTo({ main, files }: Rules, query: string): string {
+export function linkTo({ main, files }: Rules, question: Record<string, string>): string {
   const data = toBase64(zipped(files))
     .replaceAll("+", "-")
     .replaceAll("/", "_")
     .replaceAll("=", "");
-  const fragment = new URLSearchParams({ ...(query && { query }), main, rules: data });
+  const fragment = new URLSearchParams({ ...question, main, rules: data });
   return new URL(`#${fragment}`, location.href).href;
 }
 
