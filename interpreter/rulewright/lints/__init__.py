@@ -13,7 +13,17 @@ from rulewright.codegen.machine import Machine
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import RulewrightError
 from rulewright.limits import Limits
-from rulewright.lints import charts, presets, ranges, recursion, secrets, tables, triggers, unused
+from rulewright.lints import (
+    charts,
+    labels,
+    presets,
+    ranges,
+    recursion,
+    secrets,
+    tables,
+    triggers,
+    unused,
+)
 from rulewright.lints.allowances import Allowances
 from rulewright.lints.estimates import Estimator
 from rulewright.lints.survey import Survey
@@ -99,7 +109,15 @@ def placed(error: RulewrightError, source: Source) -> list[Diagnostic]:
 def _findings(survey: Survey) -> list[Diagnostic]:
     """What is wrong with the rules, whichever file they stand in."""
     estimator = Estimator(survey)
-    lints = (tables.lint, ranges.lint, presets.lint, triggers.lint, recursion.lint, secrets.lint)
+    lints = (
+        tables.lint,
+        labels.lint,
+        ranges.lint,
+        presets.lint,
+        triggers.lint,
+        recursion.lint,
+        secrets.lint,
+    )
     return [problem for lint in lints for problem in lint(survey, estimator)]
 
 

@@ -65,6 +65,20 @@ class _Uses:
         #: Fields that a requirement may keep from being at their extremes together.
         self.tied = {field for read in reads for field in read.place.fields}
 
+    def screens(self, table: Routine) -> bool:
+        """Whether what overrides a table may keep some keys from reaching it."""
+        above = next((r for r in self.program.routines if r.replaces is table), None)
+        if above is None:
+            return False
+        keys = [key for call in self.calls.get(table, []) for key in call.arguments]
+        return (
+            not self.known
+            or above.word == "table"
+            or any(any(every(sort, *above.body)) for sort in (checked.If, checked.Conditional))
+            or not all(isinstance(key, checked.Local) for key in keys)
+            or self.screens(above)
+        )
+
     def ties(self, argument: Expression) -> bool:
         """Whether the parts of a value may depend on each other."""
         reads = every(checked.Read, argument)
@@ -117,7 +131,7 @@ class _Table:
             return
         yield from self._overlaps()
         rolled = self._totals()
-        if not self.has_otherwise:
+        if not self.has_otherwise and not self.uses.screens(self.routine):
             yield from self._gaps(rolled)
         if self.uses.known:
             yield from self._unreached(rolled)
