@@ -40,6 +40,28 @@ def doing(*lines):
         (doing("say haggle(witch) == fleeced"), "Deal(number)"),
         (doing("say (roll 2d6).dice == 6"), "where it == 6"),
         (doing("grant out to witch until after haggle"), "when witch == holder"),
+        (doing("say witch has not out"), "not (x has out)"),
+        (doing("say witch has out(2)"), "grants(x, out)[1]"),
+        (doing("grant out 2 to witch"), "`out(2)`"),
+        ("condition hexed for Witch:\n  modifies guile, luck by -1\n", "line of its own"),
+        (doing("say roll 3 red"), "roll 3 * red"),
+        (doing("say roll (witch.guile)green"), "roll 3 * green"),
+        (doing("say sum(n for n in [1])"), "sum([item"),
+        (doing('say choose yes or no by witch "Fly?"'), "[true, false]"),
+        (doing("say choose any from [1, 2]"), "0..count(xs)"),
+        (doing("new 2 row.monster"), "let sort = row.monster"),
+        (doing("say witch.out"), "x has out"),
+        ("condition hexed(level: int) for Witch\n" + doing("say witch.hexed"), "[1].level"),
+        ("action go():\n  say all Witch where witch.guile > 1\n", "`it`"),
+        (
+            "enum Mark: hit\ndice Combat of Mark:\n  red: blank, hit\n"
+            + doing("say hit in roll 2 * red"),
+            "count(faces, hit) > 0",
+        ),
+        (
+            'stat chosen: Witch or none\ntest "t":\n  expect chosen.guile == 2\n',
+            "expect chosen != none",
+        ),
     ],
 )
 def test_the_hint_shows_what_works(text, spelling):
@@ -60,3 +82,9 @@ def test_commands_catch_the_wrong_sort_of_file(cli, examples, tmp_path):
     assert cli("book", examples / "lantern.rules", "-o", tmp_path / "book.pdf").code == 2
     assert not (tmp_path / "book.pdf").exists()
     assert cli("check", "--json", examples).out.strip() == "[]"
+
+
+def test_values_after_a_newcomers_name_are_not_taken_for_part_of_it(cli, examples):
+    played = cli("play", examples / "lantern.rules", stdin="add hero as Ann might=3\nsheet\n")
+    assert played.code == 1 and "no values" in played.out + played.err
+    assert "Ann" not in played.out

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, Variable, literal, local, operation
-from rulewright.checker.program import Enum, Kind
+from rulewright.checker.program import Enum, FaceRecord, Kind
 from rulewright.checker.scope import Problem, Scope
 from rulewright.checker.types import (
     ANYONE,
@@ -94,12 +94,16 @@ def _mismatch(scope: Scope, value: Expression, wanted: Type) -> NoReturn:
 
 def _mismatch_hint(scope: Scope, value: Expression, wanted: Type) -> str:
     found, text = value.type, excerpt(value)
+    if isinstance(found, Maybe) and scope.in_test:
+        return f"Write `expect {text} != none` above it, or give a fallback: `{text} or ...`."
     if isinstance(found, Maybe):
         return f"Test it first with `if {text} != none:`, or give a fallback: `{text} or ...`."
     if isinstance(found, Kind) and found.accepts(wanted):
         return f"Test it first with `if {text} is {wanted}:`."
     if isinstance(found, PresetOf) and isinstance(wanted, Kind):
         return f"Outside tests and queries a preset is only a pattern: make one with `new {text}`."
+    if isinstance(found, Enum) and isinstance(wanted, FaceRecord):
+        return f"A face can show several symbols: write `count(faces, {text}) > 0`."
     if isinstance(found, Enum) and wanted in (INT, NUMBER):
         if found.lookup:
             return f"To compare a number with a band, find its band first: `{found}(number)`."

@@ -7,6 +7,7 @@ from rulewright.checker.checked import Expression, Place, Variable, literal, loc
 from rulewright.checker.conversion import convert, excerpt, typed
 from rulewright.checker.narrowing import narrowed, widened
 from rulewright.checker.program import (
+    Ability,
     Deck,
     Declared,
     Enum,
@@ -136,11 +137,16 @@ def _bare_label(scope: Scope, node: nodes.Name, wanted: Type | None) -> Expressi
         if isinstance(held.type, Kind) and held.type.member(name):
             spelling = f"{owner}.{name}"
             raise Problem("unknown-name", node.span, message, f"Write `{spelling}`.", spelling)
+    item = scope.names.get("it")
+    if item and name == str(item.type).lower():
+        raise Problem("unknown-name", node.span, message, _ONLY_SOMETIMES["it"], "it")
     fields = [field.name for field in scope.kind.fields] if scope.kind else []
     known = [*scope.names, *fields, *scope.program.names, *scope.program.labels]
     if closest(name, known) or scope.checker.incomplete or name in scope.checker.broken_names:
         scope.checker.unknown(node, message, known)
     hint = f'A text needs quotes, as in "{name}", and a new name needs `let {name} = ...`.'
+    if name == "any":
+        hint = "To choose any number of items, write `choose 0..count(xs) from xs`."
     if not scope.program.files:
         hint = NEEDS_A_RULESET
     raise Problem("unknown-name", node.span, message, hint)
@@ -259,6 +265,11 @@ def member_of(scope: Scope, kind: Kind, name: nodes.Name) -> Field | Family:
         if kind.accepts(other) and name.text in other.members:
             hint = f"`{other}` has one: test first with `if ... is {other}:`."
             raise Problem("unknown-name", name.span, message, hint)
+    if isinstance(held := scope.program.names.get(name.text), Ability) and held.word == "condition":
+        hint = f"It is a condition: test `x has {held}`"
+        if values := scope.checker.resolve(held).parameters:
+            hint += f", and read `grants(x, {held})[1].{values[0].name}`"
+        raise Problem("unknown-name", name.span, message, f"{hint}.")
     scope.checker.unknown(name, message, [n for k in kind.lineage for n in k.members])
 
 

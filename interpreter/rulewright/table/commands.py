@@ -32,6 +32,11 @@ def additions(vocabulary: Vocabulary, words: list[str]) -> list[tuple[str, str |
         (source, start), name = found, None
         if words[start + 1 :] and is_word(vocabulary.language, words[start], AS):
             end = [*words, ","].index(",", start)
+            if "=" in words[start:end]:
+                raise RulewrightError(
+                    Message("`add` takes a name, and no values"),
+                    Message("Add it first, then set each value, as in `ada.might = 3`."),
+                )
             name, start = " ".join(map(unquoted, words[start + 1 : end])), end
         if not 0 < count <= (1 if name else _MOST_ADDED):
             message = Message(

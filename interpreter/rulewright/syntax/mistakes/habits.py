@@ -1,0 +1,81 @@
+"""Spellings that a rulebook or another language suggests, each with the one that works here."""
+
+from rulewright.diagnostics import Diagnostic
+from rulewright.syntax.mistakes.site import Site
+
+
+def _kinds_before(site: Site, count: int) -> list[str]:
+    return [token.kind for token in site.before[-count:]]
+
+
+def after_has(site: Site) -> Diagnostic | None:
+    if site.first.kind == "has":
+        return None
+    if site.previous.kind == "has" and site.token.kind == "not":
+        hint = f"Write `not (x has {site.following.text.strip() or 'ward'})`."
+        return site.report("`not` goes before the whole test", hint)
+    if site.token.kind == "(" and _kinds_before(site, 2) == ["has", "NAME"]:
+        name = site.previous.text
+        hint = f"Write `x has {name}`, and read a value from `grants(x, {name})[1]`."
+        return site.report("`has` takes a name with no values", hint)
+    return None
+
+
+def _granted_value(site: Site) -> Diagnostic | None:
+    if site.token.kind != "NUMBER" or _kinds_before(site, 2) != ["grant", "NAME"]:
+        return None
+    span, mended = site.span(site.previous, site.token), f"{site.previous.text}({site.token.text})"
+    return site.respell("a condition's value goes in brackets", span, mended)
+
+
+def _several_fields(site: Site) -> Diagnostic | None:
+    if (
+        site.first.kind != "modifies"
+        or site.token.kind not in (",", "and")
+        or not site.expects("by")
+    ):
+        return None
+    return site.report(
+        "`modifies` changes one field", "Give each field a `modifies` line of its own."
+    )
+
+
+def _count_of_dice(site: Site) -> Diagnostic | None:
+    """`roll 3 red` and `roll (size)green`."""
+    touches = site.previous.kind == ")" and site.previous.end == site.token.start
+    is_counted = touches or _kinds_before(site, 2) == ["roll", "NUMBER"]
+    if site.token.kind != "NAME" or not (site.has("roll") and is_counted and site.expects("*")):
+        return None
+    name = site.token.text
+    hint = f"For symbol dice, write `roll 3 * {name}`. For a table, write `roll 3 on {name}`."
+    return site.report(f"a sign or a word is missing between the count and `{name}`", hint)
+
+
+def _bare_list(site: Site) -> Diagnostic | None:
+    if site.token.kind != "for" or not site.expects(")") or site.following.kind != "NAME":
+        return None
+    hint = "Write it like `sum([item.slots for item in pack])`."
+    return site.report("a list made with `for` needs square brackets", hint)
+
+
+def _yes_or_no(site: Site) -> Diagnostic | None:
+    if not site.has("choose") or site.has("from") or not site.expects("from"):
+        return None
+    if not {token.text for token in site.line} & {"yes", "true", "whether"}:
+        return None
+    hint = 'For a yes or a no, write `choose from [true, false] by hero "Spend it?"`.'
+    return site.report("`choose` needs a list to choose from", hint)
+
+
+def _made_from_field(site: Site) -> Diagnostic | None:
+    """`new 3 row.monster`."""
+    if site.token.kind != "." or not site.has("new") or site.expects("."):
+        return None
+    if _kinds_before(site, 2) not in (["new", "NAME"], ["NUMBER", "NAME"], [")", "NAME"]):
+        return None
+    path = f"{site.previous.text}.{site.following.text.strip()}"
+    hint = f"Write `let sort = {path}` above, and give `sort` to `new`."
+    return site.report("`new` takes a single name", hint)
+
+
+HABITS = (_granted_value, _several_fields, _count_of_dice, _bare_list, _yes_or_no, _made_from_field)
