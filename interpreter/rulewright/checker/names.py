@@ -139,7 +139,8 @@ def _bare_label(scope: Scope, node: nodes.Name, wanted: Type | None) -> Expressi
             raise Problem("unknown-name", node.span, message, f"Write `{spelling}`.", spelling)
     item = scope.names.get("it")
     if item and name == str(item.type).lower():
-        raise Problem("unknown-name", node.span, message, _ONLY_SOMETIMES["it"], "it")
+        hint = _ONLY_SOMETIMES["it"]
+        raise Problem("unknown-name", node.span, message, hint, replacement="it")
     fields = [field.name for field in scope.kind.fields] if scope.kind else []
     known = [*scope.names, *fields, *scope.program.names, *scope.program.labels]
     if closest(name, known) or scope.checker.incomplete or name in scope.checker.broken_names:

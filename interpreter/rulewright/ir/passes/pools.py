@@ -24,7 +24,7 @@ _LONGEST_LITERAL = 60
 
 @dataclass(eq=False)
 class Stretch:
-    """The statements from a mark to the end of its block."""
+    """The statements from a mark to the end of its block, or of the blocks round its `if`."""
 
     procedure: Procedure
     body: Body
@@ -111,14 +111,16 @@ def mark_pools(body: Body, context: Context) -> Body:
     return _marked(context.procedure, body, ()) if any(map(is_cut, walk(*body))) else body
 
 
-def _marked(procedure: Procedure, body: Body, later: Body) -> Body:
+def _marked(procedure: Procedure, body: Body, later: Body, straight: int = 0) -> Body:
+    """`straight` counts the statements of `later` that follow with no loop's end before them."""
     made: Body = ()
     for place in reversed(range(len(body))):
         node, after = body[place], (*body[place + 1 :], *later)
         if isinstance(node, ir.If):
+            following = len(body) - place - 1 + straight
             then, otherwise = (
-                _marked(procedure, node.then, after),
-                _marked(procedure, node.otherwise, after),
+                _marked(procedure, node.then, after, following),
+                _marked(procedure, node.otherwise, after, following),
             )
             if (then, otherwise) != (node.then, node.otherwise):
                 node = replace(node, then=then, otherwise=otherwise)
@@ -139,11 +141,18 @@ def _marked(procedure: Procedure, body: Body, later: Body) -> Body:
             )
             node = replace(node, source=dice, detail=detail)
             rest = (node, *rest[1:])
-        stretch = Stretch(procedure, rest, tuple(live_before(rest, {}, ({}, {}))), later)
+        stretch = _stretch(procedure, rest, later)
+        if straight and any(local.type is ROLL for local in stretch.escapes):
+            # A roll that leaves its stretch is told apart die by die, whatever is read of it.
+            stretch = _stretch(procedure, (*rest, *later[:straight]), later[straight:])
         ahead = ir.packed(Const(stretch), *stretch.inputs)
         mark = ir.Draw(node.span, Var(INT), "pick", _ONE, Const(INT), ahead)
         made = (*before, mark, node, *made)
     return made
+
+
+def _stretch(procedure: Procedure, body: Body, later: Body) -> Stretch:
+    return Stretch(procedure, body, tuple(live_before(body, {}, ({}, {}))), later)
 
 
 def _begins_pool(node: Stmt, rest: Body) -> bool:
