@@ -1,12 +1,9 @@
-import { Empty, Message } from "../ui/feedback";
-import { words } from "./messages";
+import { quick } from "../engine";
+import { projectId } from "../work/files";
+import { games } from "../work/games";
+import { Table } from "./Table";
 
+/** The table of the open ruleset, kept in the browser. */
 export function Play() {
-  return (
-    <Empty icon="die">
-      <p>
-        <Message text={words.value.inTerminal} />
-      </p>
-    </Empty>
-  );
+  return <Table key={projectId.value} engine={quick} shelf={games} id={projectId.value} />;
 }
