@@ -6,9 +6,10 @@ from rulewright.api.lawful_values import candidates, is_few
 from rulewright.api.session import Session
 from rulewright.api.shapes import shape_of
 from rulewright.checker.checked import Constant
-from rulewright.checker.program import Declared, Enum, Parameter, Preset
-from rulewright.checker.types import ListOf, PresetOf, Type, present
+from rulewright.checker.program import Declared, Enum, Parameter, Preset, Record
+from rulewright.checker.types import ListOf, Maybe, PresetOf, Type, present
 from rulewright.documents.shapes import Input
+from rulewright.values.display import show
 from rulewright.values.export import Exported, as_json, exported, json_form
 
 
@@ -33,6 +34,8 @@ def input_for(
     labels = None
     if declared is not None and listed is not None and None not in listed:
         labels = [session.language.label(declared[each]) for each in listed]
+    elif isinstance(item, Record) and listed:
+        labels = _record_labels(session, item, listed)
     return {
         "name": name,
         "label": name,
@@ -55,6 +58,12 @@ def argument_for(
     if isinstance(parameter.default, Constant):
         found["default"] = json_form(session.visible, parameter.type, parameter.default.value)
     return found
+
+
+def _record_labels(session: Session, of: Record, records: Sequence[object]) -> list[str]:
+    importer = session.importer(absent_too=True)
+    values = (importer.value(Maybe(of), record, of.name) for record in records)
+    return [show(session.visible, of, value, session.language) for value in values]
 
 
 def _declared(session: Session, of: Type) -> dict[str, Declared] | None:

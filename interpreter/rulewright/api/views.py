@@ -6,14 +6,14 @@ from functools import partial
 from rulewright.api.session import Reference, Session
 from rulewright.checker.checked import Aspect
 from rulewright.checker.program import Field, Period
-from rulewright.checker.types import INT, ListOf
+from rulewright.checker.types import INT, ListOf, present
 from rulewright.codegen.machine import Machine
 from rulewright.errors import RulewrightError
 from rulewright.ir import lower
 from rulewright.ir.layout import AbilitySlots
 from rulewright.languages import Message, Plural
 from rulewright.runtime.secrecy.origin import Owners, until
-from rulewright.values.display import called, show
+from rulewright.values.display import called, entity_name, show
 from rulewright.values.entities import fields_of
 from rulewright.values.export import Exported, json_form
 from rulewright.values.state import KIND, NAME, PRESENT, PRESET, Ending, Grant, Row, State, Value
@@ -106,6 +106,7 @@ class _Viewer:
         ]
         return {
             "name": row[NAME],
+            "label": entity_name(row, self._language),
             "kind": row[KIND],
             "preset": row[PRESET],
             "fields": {
@@ -142,6 +143,8 @@ class _Viewer:
             value = read("value")
             data.update(value=self._json(field.type, value))
             data.update(text=show(self._state, field.type, value, language))
+            if isinstance(of := present(field.type), ListOf) and value is not None:
+                data["items"] = [show(self._state, of.item, v, language) for v in value]
             data.update({end: self._json(INT, read(end)) for end in ends if ends[end]})
             if field.modifiers:
                 data["unmodified"] = self._json(field.type, read("unmodified"))

@@ -13,6 +13,7 @@ class FieldView(TypedDict):
     shape: shapes.Shape
     value: Any
     text: str
+    items: NotRequired[list[str]]
     minimum: NotRequired[int]
     maximum: NotRequired[int]
     unmodified: NotRequired[Any]
@@ -37,6 +38,7 @@ class GrantView(TypedDict):
 
 class EntityView(TypedDict):
     name: str
+    label: str
     kind: str | None
     preset: str | None
     fields: dict[str, FieldView]

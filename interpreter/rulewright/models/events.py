@@ -240,6 +240,8 @@ class FieldView(Document):
     shape: Shape
     value: Value
     text: str
+    items: list[str] | None = None
+    """For a list, what players call each item."""
     minimum: int | None = None
     maximum: int | None = None
     unmodified: Value = None
@@ -268,6 +270,8 @@ class GrantView(Document):
 
 class EntityView(Document):
     name: str
+    label: str
+    """What players call it."""
     kind: str | None
     preset: str | None
     fields: dict[str, FieldView]

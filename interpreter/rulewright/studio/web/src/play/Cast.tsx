@@ -52,7 +52,8 @@ export function Joining({ game, scene, onClose }: DialogAtTable) {
   const { attempt, failure } = useAttempt(() => setName(""));
   const { presets, kinds } = scene.description;
   const count = (preset: string) => scene.view.entities.filter((e) => e.preset === preset).length;
-  const add = (source: string) => attempt(() => game.take("add", { source, name: name.trim() || null }));
+  const add = (source: string) =>
+    attempt(() => game.take("add", { source, name: name.trim() || null }));
   if (kind) return <Creation game={game} scene={scene} kind={kind} onClose={onClose} />;
   return (
     <Dialog title={t.addCharacters} onClose={onClose}>

@@ -96,7 +96,12 @@ export function MoveForm({ game, scene, move, onClose }: DialogAtTable & { move:
       arguments: given,
     });
   return (
-    <FormDialog title={labelOf(move)} verb={isGrant ? t.give : t.play} onSend={send} onClose={onClose}>
+    <FormDialog
+      title={labelOf(move)}
+      verb={isGrant ? t.give : t.play}
+      onSend={send}
+      onClose={onClose}
+    >
       {about && (
         <p class="muted">
           <Message text={about} />

@@ -59,7 +59,9 @@ function Asking({ game, scene, question }: AtTable & { question: Question }) {
   const answer = (value: unknown) => send("answer", { answer: value, keep_open: true });
   const text = (place: number) => {
     const label = form !== "confirm" && question.labels?.[place];
-    return label ? labelOf({ name: "", label }) : textOf(scene, shape.item ?? shape, options[place]);
+    return label
+      ? labelOf({ name: "", label })
+      : textOf(scene, shape.item ?? shape, options[place]);
   };
   const order = form === "confirm" ? placesOf(options, [true, false]) : [...options.keys()];
   const picked = places.map((place) => options[place]);

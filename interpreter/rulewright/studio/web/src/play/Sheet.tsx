@@ -146,7 +146,12 @@ export function Sheet({ game, scene }: AtTable) {
   );
 }
 
-function Track({ game, scene, named, canCorrect }: AtTable & { named: Named; canCorrect: boolean }) {
+function Track({
+  game,
+  scene,
+  named,
+  canCorrect,
+}: AtTable & { named: Named; canCorrect: boolean }) {
   const t = words.value;
   const [name, field] = named;
   const label = fieldLabel(name, field);
@@ -285,7 +290,9 @@ function Abilities({ game, scene, canCorrect }: AtTable & { canCorrect: boolean 
       {isGiving && (
         <Dialog title={t.giveAbility} onClose={() => setGiving(false)}>
           {(["condition", "ability"] as const).map((form) => {
-            const own = grants.filter(({ name }) => named(description.abilities, name)?.form === form);
+            const own = grants.filter(
+              ({ name }) => named(description.abilities, name)?.form === form,
+            );
             return own.length ? (
               <div key={form} class="stack tight">
                 <h3 class="label">{t.forms[form]}</h3>

@@ -105,12 +105,22 @@ function Toolbar({ game, scene, open }: AtTable & Opener) {
       {game.viewer.value === GM && (
         <>
           {description.kinds.length > 0 && (
-            <Button icon="add" label={t.addCharacters} disabled={view.waiting} onClick={() => open("joining")}>
+            <Button
+              icon="add"
+              label={t.addCharacters}
+              disabled={view.waiting}
+              onClick={() => open("joining")}
+            >
               {t.add}
             </Button>
           )}
           {description.periods.length > 0 && (
-            <Button icon="history" label={t.time} disabled={view.waiting} onClick={() => open("time")}>
+            <Button
+              icon="history"
+              label={t.time}
+              disabled={view.waiting}
+              onClick={() => open("time")}
+            >
               {t.time}
             </Button>
           )}
@@ -169,8 +179,7 @@ function Notices({ game, open }: { game: Game } & Opener) {
       )}
       {misfit && (game.save || hasScene) && (
         <Notice tone="warning" urgent actions={ways}>
-          {hasScene ? t.oldRules : t.gameWaits}{" "}
-          {/* What would be lost may be secret. */}
+          {hasScene ? t.oldRules : t.gameWaits} {/* What would be lost may be secret. */}
           {isGm && losses.length > 0 && (
             <>
               {t.wouldLose}
@@ -243,7 +252,7 @@ function Seated({ game, scene, open }: AtTable & Opener) {
           </h2>
           <span class="muted grow clipped">{kind && labelIn(description.kinds, kind)}</span>
           {scene.moves && (
-            <Choice
+            <Choice<typeof tab>
               label={name}
               hideLabel
               value={tab}

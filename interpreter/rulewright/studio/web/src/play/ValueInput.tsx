@@ -110,7 +110,9 @@ export function Tick({ label, isOn, onChange }: TickProps) {
 
 function optionText(scene: Scene, slot: Slot, options: unknown[], option: unknown): string {
   const label = slot.labels?.[options.findIndex((each) => isAlike(each, option))];
-  return label ? labelOf({ name: "", label }) : textOf(scene, slot.shape.item ?? slot.shape, option);
+  return label
+    ? labelOf({ name: "", label })
+    : textOf(scene, slot.shape.item ?? slot.shape, option);
 }
 
 function Select({ scene, slot, value, onChange, options }: Props & { options: unknown[] }) {

@@ -8,7 +8,15 @@ import { setting } from "../ui/settings";
 import { type Rules, rules } from "../work/files";
 import type { KeptGame } from "../work/games";
 import { Conflict, newId, type Shelf } from "../work/store";
-import { type Entry, EVERYONE, GM, latestPassage, type Viewer, viewersOf, withEntry } from "./entries";
+import {
+  type Entry,
+  EVERYONE,
+  GM,
+  latestPassage,
+  type Viewer,
+  viewersOf,
+  withEntry,
+} from "./entries";
 
 export type Step = Move["step"] | "answer" | "finish";
 type Call = Session["call"];
@@ -259,7 +267,16 @@ export class Game {
     const { account } = this.#kept;
     batch(() => {
       this.viewer.value = viewer;
-      this.scene.value = { viewer, description, view, question, chosen, moves, tableMoves, account };
+      this.scene.value = {
+        viewer,
+        description,
+        view,
+        question,
+        chosen,
+        moves,
+        tableMoves,
+        account,
+      };
     });
   }
 }
