@@ -16,11 +16,10 @@ from playwright.sync_api import expect, sync_playwright
 from rulewright.cli import main
 from rulewright.studio.cache import files_in
 from rulewright.studio.packages import WEB, program, run
-from studio.driver import Studio, serving
+from studio.driver import SECONDS, Studio, new_context, serving
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-#: How long to wait for the page. Set it low while you write a test.
-SECONDS = int(os.environ.get("STUDIO_SECONDS", 120))
+#: The shell has no windows or menus to start, and takes much less of the processor.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 
 
 def missing(reason):
@@ -65,12 +64,6 @@ def address(site_folder):
     handler = partial(Quiet, directory=site_folder.parent.parent)
     with serving(ThreadingHTTPServer(("127.0.0.1", 0), handler)) as server:
         yield f"http://127.0.0.1:{server.server_port}/some/path/"
-
-
-def new_context(browser, **options):
-    context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
-    context.set_default_timeout(SECONDS * 1000)
-    return context
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Uses the studio as a person would."""
 
+import os
 import re
 from contextlib import contextmanager
 from threading import Thread
@@ -8,6 +9,16 @@ from playwright.sync_api import expect
 
 FAULT = re.compile("Security Policy|worker died")
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+#: How long to wait for the page. Set it low while you write a test.
+SECONDS = int(os.environ.get("STUDIO_SECONDS", 120))
+
+
+def new_context(browser, **options):
+    # With no graphics card, a turning spinner takes much of a core.
+    usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
+    context = browser.new_context(**usual | options)
+    context.set_default_timeout(SECONDS * 1000)
+    return context
 
 
 @contextmanager
