@@ -38,6 +38,8 @@ class Case(NamedTuple):
     peer_only_checks: bool = False
     #: A side is not run again once it has had this long.
     enough_seconds: int = 5
+    #: Our side's answer is a size in bytes, and this is its goal.
+    most_bytes: int | None = None
 
 
 class Mean(NamedTuple):
@@ -62,6 +64,10 @@ def icepool(*arguments):
 
 def d20(*arguments, title="d20"):
     return Side(title, "d20", "with_d20.py", arguments)
+
+
+def browser(case, title="Rulewright"):
+    return Side(title, "ours", "in_a_browser.py", (case,))
 
 
 def equal(first, second):
@@ -279,4 +285,24 @@ CASES = [
         times_as_long=1.5,
     ),
     Case("games", "10,000 JDR Express games", ours("games", 10_000), None, None, megabytes=200),
+    Case(
+        "download",
+        "the studio's download, gzipped",
+        browser("download"),
+        None,
+        None,
+        group="studio",
+        most_bytes=10_000_000,
+    ),
+    Case("editor", "until the editor can be used", browser("editor"), None, None, group="studio"),
+    Case(
+        "first-chart",
+        "until the first chart",
+        browser("chart"),
+        browser("pyodide", "a bare start of Pyodide"),
+        None,
+        times_as_long=2,
+        group="studio",
+        enough_seconds=60,
+    ),
 ]

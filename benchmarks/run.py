@@ -88,6 +88,11 @@ def duration(seconds):
 
 def judge(case, ours, peer=None):
     """The case's cells in the table, and whether it meets its goal."""
+    if case.most_bytes:
+        size, goal = f"{ours.answer / 1e6:.2f} MB", f"at most {case.most_bytes / 1e6:g} MB"
+        return [case.work, size, "", "", goal, ""], ours.answer <= case.most_bytes
+    if peer is None and not ours.megabytes:
+        return [case.work, duration(ours.seconds), "", "", "none", ""], True
     met = ours.megabytes <= case.megabytes
     if case.chance and abs(chance(ours.answer, "1") - case.chance) > 1e-10:
         return [case.work, "", "", "**the answer is wrong**", "", ""], False
