@@ -7,7 +7,8 @@ from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
 
-from rulewright.api.ruleset import Ruleset, load, machine_of
+from rulewright.api.loading import load
+from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.book.hosted import rulebook
 from rulewright.errors import RulewrightError
 from rulewright.studio.cache import Files, Progress, digest, write_files

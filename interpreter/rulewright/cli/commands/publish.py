@@ -5,7 +5,8 @@ import os
 
 from rulewright.account.wording import speaking
 from rulewright.api.arguments import located
-from rulewright.api.ruleset import load, machine_of
+from rulewright.api.loading import load
+from rulewright.api.ruleset import machine_of
 from rulewright.cli.parser import Parser
 from rulewright.cli.rulesets import RULESET_HELP, add_language
 from rulewright.cli.terminal import print_line, print_step
