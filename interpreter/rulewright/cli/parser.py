@@ -2,12 +2,14 @@
 
 import argparse
 import re
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 #: `-1d4`, `-d6`, `-1,0,1`, `-roll d6`, `-Ada.might`; but no mistyped flag, and not `-rmy.rules`.
 _BEGINS_WITH_MINUS = re.compile(r"-(?!-|.*\.rules$)(\d|[dD][\d%fF]|.*[ (\[{.])")
 #: Put before such a word, so that `argparse` takes it for no flag. No real argument can hold it.
 _MARK = "\0"
+JSON_HELP = "print JSON"
 
 
 class Parser(argparse.ArgumentParser):
@@ -26,6 +28,20 @@ class Parser(argparse.ArgumentParser):
 
     def add_repeatable(self, flag: str, metavar: str, help: str, **settings: Any) -> None:
         self.add_flag(flag, metavar, help, action="append", default=[], **settings)
+
+    def add_json(self) -> None:
+        self.add_switch("--json", JSON_HELP)
+
+    def add_seed(self) -> None:
+        self.add_flag("--seed", "N", "throw the same dice each time", type=int)
+
+    def add_formats(self, formats: Iterable[str]) -> None:
+        """JSON must be one of them."""
+        about = "how to print the result (text, if left out)"
+        self.add_argument("--format", choices=list(formats), default="text", help=about)
+        self.add_argument(
+            "--json", dest="format", action="store_const", const="json", help=JSON_HELP
+        )
 
     def add_queries(self, help: str) -> None:
         self.set_defaults(has_queries=True)

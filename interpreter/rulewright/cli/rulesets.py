@@ -31,8 +31,12 @@ def add_settings(parser: Parser) -> None:
     parser.add_repeatable(
         "--set", "NAME=VALUE", "give an option or a preset's field another value", type=assignment
     )
-    parser.add_flag("--root", "FOLDER", "the folder under which `use` may read")
+    add_root(parser)
     add_limits(parser)
+
+
+def add_root(parser: Parser) -> None:
+    parser.add_flag("--root", "FOLDER", "the folder under which `use` may read")
 
 
 def add_language(parser: Parser) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import closing, nullcontext
 
 from rulewright import metering
-from rulewright.cli import rulesets, terminal
+from rulewright.cli import flags, rulesets, terminal
 from rulewright.cli.charts import print_results
 from rulewright.cli.limits import limits_of
-from rulewright.cli.parser import Parser
+from rulewright.cli.parser import JSON_HELP, Parser
 from rulewright.cli.progress import ProgressLine
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
@@ -43,13 +43,11 @@ def configure(parser: Parser) -> None:
     rulesets.add_ruleset(parser, several=True)
     rulesets.add_language(parser)
     vary = "try each value (or a,b,c) for an option, a field or a name in the query"
-    then = 'measure this once the query has run, such as "Brute.health"'
-    count = "measure how often a period starts, an action is done or an ability takes effect"
     parser.add_repeatable("--vary", "NAME=1..5", vary, type=varied)
     starts = "try each starting value for a preset's field, in every copy of it"
     parser.add_repeatable("--vary-preset", "Orc.health=1..5", starts, type=varied)
-    parser.add_repeatable("--then", "VALUE", then)
-    parser.add_repeatable("--count", "NAME", count)
+    parser.add_repeatable("--then", "VALUE", flags.THEN_HELP)
+    parser.add_repeatable("--count", "NAME", flags.COUNT_HELP)
     sums = parser.add_mutually_exclusive_group()
     for word, others in (("least", "more"), ("most", "less")):
         about = f"compare the chances of each outcome or {others}"
@@ -57,7 +55,7 @@ def configure(parser: Parser) -> None:
             f"--at-{word}", action="store_const", const=f"at {word}", dest="running", help=about
         )
     formats = parser.add_mutually_exclusive_group()
-    formats.add_argument("--json", action="store_true", help="print JSON")
+    formats.add_argument("--json", action="store_true", help=JSON_HELP)
     formats.add_argument("--csv", action="store_true", help="print a table for a spreadsheet")
     parser.add_flag("--plot", "FILE.svg", "also draw a chart in this file", type=plot_file)
 

@@ -40,8 +40,8 @@ class ChangedOnDisk(Exception):
 class Folder:
     """One ruleset on disk."""
 
-    def __init__(self, main: Path) -> None:
-        self.path = folder_of(main)
+    def __init__(self, main: Path, root: Path | None = None) -> None:
+        self.path = folder_of(main, root)
         self.main = main.resolve().relative_to(self.path).as_posix()
         self.id = digest(bytes(self.path / self.main))
         self._lock = Lock()

@@ -83,10 +83,12 @@ def ruleset_pack(main: str, files: Files) -> bytes:
     return packs.pack({f"files/{name}": files[name] for name in files} | {"main": main.encode()})
 
 
-def site(progress: Progress, first: Path | None = None) -> dict[str, bytes]:
+def site(
+    progress: Progress, first: Path | None = None, root: Path | None = None
+) -> dict[str, bytes]:
     """Files are named after their contents, so that a host's cache never mixes two builds.
 
-    `first` is the ruleset that a first visit opens.
+    `first` is the ruleset that a first visit opens, with the files that it uses under `root`.
     """
     built = parts(progress)
     files = {"licences.txt": built.licences.encode(), "icon.svg": (WEB / "icon.svg").read_bytes()}
@@ -97,7 +99,7 @@ def site(progress: Progress, first: Path | None = None) -> dict[str, bytes]:
 
     packed = built.packs | {"examples": _examples()}
     if first:
-        packed["first"] = ruleset_pack(*own_files(first))
+        packed["first"] = ruleset_pack(*own_files(first, root))
     page = Template((WEB / "index.html").read_text(encoding="utf-8")).substitute(
         policy=POLICY,
         script=add("studio", "js", built.script),

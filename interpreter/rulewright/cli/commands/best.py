@@ -6,7 +6,7 @@ from contextlib import closing
 from fractions import Fraction
 
 from rulewright.api.best import best
-from rulewright.cli import rulesets, terminal
+from rulewright.cli import flags, rulesets, terminal
 from rulewright.cli.parser import Parser
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.terminal import print_line
@@ -34,11 +34,8 @@ def configure(parser: Parser) -> None:
     theirs = "who chooses as well as they can against them; all others take defaults"
     parser.add_repeatable("--against", "NAMES", theirs, type=_names, dest="opponents")
     parser.add_switch("--least", "make the chance or the mean as low as it can be")
-    measure = parser.add_mutually_exclusive_group()
-    measure.add_argument("--then", metavar="VALUE", help="judge by this, once the query has run")
-    counted = "judge by how often a period starts, an action is done or an ability takes effect"
-    measure.add_argument("--count", metavar="NAME", help=counted)
-    parser.add_switch("--json", "print JSON")
+    flags.add_measure(parser)
+    parser.add_json()
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -32,16 +32,13 @@ def _codes(text: str) -> list[str]:
 
 def configure(parser: Parser) -> None:
     inputs.add_paths(parser)
-    parser.add_argument("--format", choices=FORMATS, default="text", help="how to print problems")
-    parser.add_argument(
-        "--json", dest="format", action="store_const", const="json", help="as --format json"
-    )
+    parser.add_formats(FORMATS)
     parser.add_switch("--strict", "fail on warnings too")
     parser.add_switch("--fix", "first mend the slips that can mean only one thing")
     parser.add_repeatable("--select", "CODES", "report only these warnings", type=_codes)
     parser.add_repeatable("--ignore", "CODES", "do not report these warnings", type=_codes)
     parser.add_argument("-r", "--ruleset", help="check the paths as this ruleset's sheets")
-    parser.add_flag("--kind", "KIND", "with -r, the kind of the characters that do not say theirs")
+    parser.add_flag("--kind", "KIND", "with -r, the kind of characters that do not say theirs")
     rulesets.add_settings(parser)
 
 

@@ -36,7 +36,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("ruleset", metavar="RULESET", nargs="?", help=RULESET_HELP)
     add_settings(parser)
     add_language(parser)
-    parser.add_switch("--json", "print it as JSON, in full")
+    parser.add_json()
 
 
 def run(arguments: argparse.Namespace) -> int:

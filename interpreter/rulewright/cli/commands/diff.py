@@ -32,8 +32,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "new", metavar="NEW", help="the same for the later version, or a project's folder"
     )
-    formats = ["text", "markdown", "json"]
-    parser.add_argument("--format", choices=formats, default="text", help="how to print it")
+    parser.add_formats(["text", "markdown", "json"])
     parser.add_switch("--breaks", "list only what house rules and saves lose, and fail if any do")
     add_settings(parser)
 

@@ -9,6 +9,7 @@ from collections import Counter
 
 from rulewright.cli import inputs, terminal
 from rulewright.cli.inputs import STANDARD_INPUT, Unreadable, counted
+from rulewright.cli.parser import Parser
 from rulewright.diagnostics import printable
 from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS
@@ -18,19 +19,15 @@ from rulewright.syntax.sources import decode
 _COLOURS: dict[str, terminal.Style] = {"-": "red", "+": "green", "@": "cyan"}
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument(
         "paths",
         metavar="PATH",
         nargs="*",
         help="a rule file, a folder of them, or - for standard input and output",
     )
-    parser.add_argument(
-        "--check", action="store_true", help="change nothing; list the files that would change"
-    )
-    parser.add_argument(
-        "--diff", action="store_true", help="change nothing; show what would change"
-    )
+    parser.add_switch("--check", "change nothing; list the files that would change")
+    parser.add_switch("--diff", "change nothing; show what would change")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -27,7 +27,7 @@ def configure(parser: Parser) -> None:
     parser.add_switch(
         "--allow-loss", "with --save, resume even if part of the game no longer fits the rules"
     )
-    parser.add_flag("--seed", "N", "make a new game's dice repeatable", type=int)
+    parser.add_seed()
     parser.add_switch("--trace", "show every event in full, and not the account of play")
     parser.add_switch("--account", "show the account of play, even when reading from a pipe")
     rulesets.add_settings(parser)

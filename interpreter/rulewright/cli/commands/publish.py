@@ -8,10 +8,9 @@ from rulewright.api.arguments import located
 from rulewright.api.loading import load
 from rulewright.api.ruleset import machine_of
 from rulewright.cli.parser import Parser
-from rulewright.cli.rulesets import RULESET_HELP, add_language
+from rulewright.cli.rulesets import RULESET_HELP, add_language, add_root, root_of
 from rulewright.cli.terminal import print_line, print_step
 from rulewright.files import write_whole
-from rulewright.projects.lookup import Projects
 from rulewright.studio.own_files import own_files
 from rulewright.studio.published import published
 
@@ -24,8 +23,9 @@ _NO_SECRETS = (
 def configure(parser: Parser) -> None:
     parser.add_argument("ruleset", metavar="RULESET", help=RULESET_HELP)
     parser.add_argument(
-        "-o", "--output", metavar="FILE.html", required=True, help="the file to write"
+        "-o", "--output", metavar="FILE.html", required=True, help="the page to write"
     )
+    add_root(parser)
     add_language(parser)
 
 
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not all(name.lower().endswith((".html", ".htm")) for name in names):
         arguments.usage_error("a published game is an HTML page: write FILE.html")
     path = located(arguments.ruleset)[0]
-    root = Projects(None).of(path).root
+    root = root_of(arguments.ruleset, arguments)
     rules = load(arguments.ruleset, root=root, language=arguments.lang)
     if arguments.lang is None:
         rules = load(arguments.ruleset, root=root, language=speaking(machine_of(rules)).code)

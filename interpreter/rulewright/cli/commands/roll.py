@@ -29,12 +29,12 @@ def _faces(arguments: argparse.Namespace, rules: Ruleset) -> list[int | str] | N
 
 
 def configure(parser: Parser) -> None:
-    parser.add_queries('dice such as "4d6kh3", or an action to play')
+    parser.add_queries('dice such as "4d6kh3", or an action')
     rulesets.add_ruleset(parser)
     rulesets.add_language(parser)
-    parser.add_flag("--seed", "N", "make the roll repeatable", type=int)
+    parser.add_seed()
     parser.add_flag("--dice", "4,3", "the faces rolled at the table")
-    parser.add_switch("--json", "print JSON")
+    parser.add_json()
 
 
 def _is_query(words: list[str]) -> bool:

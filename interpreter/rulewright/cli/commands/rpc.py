@@ -8,12 +8,12 @@ from io import TextIOWrapper
 from rulewright.cli import terminal
 from rulewright.cli.limits import add_limits, limits_of
 from rulewright.cli.parser import Parser
-from rulewright.cli.rulesets import add_language
+from rulewright.cli.rulesets import add_language, add_root
 
 
 def configure(parser: Parser) -> None:
+    add_root(parser)
     add_limits(parser)
-    parser.add_flag("--root", "FOLDER", "the folder that `use` may read from")
     add_language(parser)
 
 

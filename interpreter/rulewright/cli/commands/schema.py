@@ -6,7 +6,7 @@ from rulewright.api.ruleset import machine_of
 from rulewright.checker.program import Kind
 from rulewright.cli import terminal
 from rulewright.cli.parser import Parser
-from rulewright.cli.rulesets import add_settings, loaded
+from rulewright.cli.rulesets import RULESET_HELP, add_settings, loaded
 from rulewright.diagnostics import suggestion
 from rulewright.errors import RulewrightError
 from rulewright.sheets.keys import kind_named
@@ -14,7 +14,7 @@ from rulewright.sheets.schema import sheet_schema
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("ruleset", metavar="RULESET", help="a .rules file, or a bundled name")
+    parser.add_argument("ruleset", metavar="RULESET", help=RULESET_HELP)
     parser.add_argument("kind", metavar="KIND", nargs="?", help="needed if there are several")
     add_settings(parser)
 

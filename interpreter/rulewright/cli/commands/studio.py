@@ -10,6 +10,7 @@ from threading import Thread
 from rulewright import resources
 from rulewright.api.arguments import located
 from rulewright.cli.parser import Parser
+from rulewright.cli.rulesets import RULESET_HELP, add_root, root_of
 from rulewright.cli.terminal import print_line, print_step
 from rulewright.errors import RulewrightError
 from rulewright.files import write_whole
@@ -23,26 +24,26 @@ _MARK = b'<meta name="generator" content="Rulewright studio">'
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "ruleset", metavar="RULESET", nargs="?", help="a .rules file or a bundled ruleset to open"
-    )
+    parser.add_argument("ruleset", metavar="RULESET", nargs="?", help=RULESET_HELP)
     parser.add_argument(
         "-o", "--output", metavar="FOLDER", help="write the site there, and do not serve it"
     )
+    add_root(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    path = None
+    path = root = None
     if arguments.ruleset is not None:
         path, name = located(arguments.ruleset)
         read_source(path, name=name)
+        root = root_of(arguments.ruleset, arguments)
     if arguments.output is not None:
         _spare_other_pages(Path(arguments.output))
-        _write(site(print_step, path), Path(arguments.output))
+        _write(site(print_step, path, root), Path(arguments.output))
     elif path and arguments.ruleset in resources.bundled_rulesets() and path.is_absolute():
         _serve(None, f"#example={arguments.ruleset}")
     else:
-        _serve(Folder(path) if path else None)
+        _serve(Folder(path, root) if path else None)
     return 0
 
 

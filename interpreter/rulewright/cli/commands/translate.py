@@ -9,7 +9,7 @@ from rulewright.api.ruleset import machine_of
 from rulewright.cli.inputs import counted
 from rulewright.cli.limits import add_limits, limits_of
 from rulewright.cli.parser import Parser
-from rulewright.cli.rulesets import root_of
+from rulewright.cli.rulesets import add_root, root_of
 from rulewright.cli.terminal import print_line
 from rulewright.errors import RulewrightError
 from rulewright.files import write_whole
@@ -20,7 +20,7 @@ from rulewright.translations.updating import updated
 def configure(parser: Parser) -> None:
     parser.add_argument("ruleset", metavar="RULESET", help="a .rules file")
     parser.add_flag("--lang", "LANG", "the language to translate into, such as fr", required=True)
-    parser.add_flag("--root", "FOLDER", "the folder under which `use` may read")
+    add_root(parser)
     add_limits(parser)
 
 

@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from fractions import Fraction
 
-from rulewright.api.queries import DEFAULT_RUNS
-from rulewright.cli import rulesets, terminal
-from rulewright.cli.commands.simulate import count
+from rulewright.cli import flags, rulesets, terminal
 from rulewright.cli.parser import Parser
 from rulewright.cli.progress import ProgressLine
 from rulewright.cli.studies import plot_file, varied
@@ -39,7 +37,7 @@ def _target(text: str) -> Fraction:
 def configure(parser: Parser) -> None:
     parser.add_queries("a test whose chance is tuned, or a number whose mean is")
     rulesets.add_ruleset(parser)
-    vary = "the values to try (or a,b,c) for an option, a preset's field or a name in the query"
+    vary = "try each value (or a,b,c) for an option, a preset's field or a name in the query"
     parser.add_repeatable("--vary", "NAME=5..60", vary, type=varied, required=True)
     parser.add_flag(
         "--target",
@@ -48,16 +46,10 @@ def configure(parser: Parser) -> None:
         type=_target,
         required=True,
     )
-    measure = parser.add_mutually_exclusive_group()
-    measure.add_argument("--then", metavar="VALUE", help="tune this, read once the query has run")
-    counted = "tune how often a period starts, an action is done or an ability takes effect"
-    measure.add_argument("--count", metavar="NAME", help=counted)
-    runs = f"where odds are too large, the most runs for one value ({DEFAULT_RUNS:,} if left out)"
-    parser.add_argument("-n", "--runs", type=count, default=DEFAULT_RUNS, help=runs)
-    parser.add_flag("--seed", "N", "make estimates repeatable", type=int)
-    parser.add_flag("--jobs", "N", "how many cores to use (all, if left out)", type=count)
-    parser.add_switch("--json", "print JSON")
-    parser.add_flag("--plot", "FILE.svg", "also draw every value in this file", type=plot_file)
+    flags.add_measure(parser)
+    flags.add_simulation(parser, "where odds are too large, the most runs for one value")
+    parser.add_json()
+    parser.add_flag("--plot", "FILE.svg", "also draw a chart in this file", type=plot_file)
 
 
 def run(arguments: argparse.Namespace) -> int:
