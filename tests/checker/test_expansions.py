@@ -98,3 +98,27 @@ def test_the_lints_see_each_value_of_a_row(cli, rows, problem):
 def test_a_table_needs_rows_for_its_lawful_keys_only(cli, key, rows, gap):
     out = cli("check", "-", stdin=f"enum E: a, b, c\ntable t(k: {key}):\n  {rows}: 1\n").out
     assert f"covers {gap}\n" in out if gap else "gap" not in out
+
+
+def test_a_row_of_a_file_is_extended_and_a_setting_still_wins(folder):
+    (folder / "foes.csv").write_text("Name,Best,Rank\nOrc,climb,4\n", encoding="utf-8")
+    text = 'use "base.rules"\nuse "foes.csv"\nextend preset Orc:\n  rank[swim] = 7\n'
+    (folder / "top.rules").write_text(text, encoding="utf-8")
+    query = "[Orc.rank[Orc.best], Orc.rank[swim]]"
+    assert rulewright.load("top.rules").roll(query).value == [4, 7]
+    assert rulewright.load("top.rules", options={"Orc.rank[swim]": 9}).roll(query).value == [4, 9]
+
+
+@pytest.mark.parametrize(
+    ("lines", "code"),
+    [
+        ("extend preset Bob:\n  best = swim", "unknown-name"),
+        ("extend preset Hero:\n  best = swim", "bad-override"),
+        ("extend preset Ada:\n  best = swim\n  best = climb", "duplicate-name"),
+        ("extend preset Ada:\n  luck = 1", "unknown-name"),
+    ],
+)
+def test_a_wrong_extension_of_a_preset_is_reported_in_its_own_file(folder, lines, code):
+    (folder / "top.rules").write_text(f'use "base.rules"\n{lines}\n', encoding="utf-8")
+    (problem,) = rulewright.check("top.rules")
+    assert problem.code == code and problem.path.endswith("top.rules")

@@ -40,6 +40,7 @@ def doing(*lines):
         (doing("say haggle(witch) == fleeced"), "Deal(number)"),
         (doing("say (roll 2d6).dice == 6"), "where it == 6"),
         (doing("grant out to witch until after haggle"), "when witch == holder"),
+        ("override preset Agnes:\n  guile = 1\n", "extend preset Agnes:"),
         (doing("say witch has not out"), "not (x has out)"),
         (doing("say witch has out(2)"), "grants(x, out)[1]"),
         (doing("grant out 2 to witch"), "`out(2)`"),

@@ -1,4 +1,4 @@
-"""What lets one file build on another: `extend enum`, `extend table` and `replaced`."""
+"""What lets one file build on another: `extend enum`, `table` or `preset`, and `replaced`."""
 
 from collections.abc import Iterator, Mapping
 from copy import copy
@@ -7,6 +7,7 @@ from itertools import pairwise
 from rulewright.checker import checked
 from rulewright.checker.program import Declared, Program
 from rulewright.checker.scope import Checker, Problem, Skipped, article
+from rulewright.checker.starts import with_lines
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.graphs import reachable
 from rulewright.syntax import nodes
@@ -15,12 +16,12 @@ from rulewright.syntax.names import uses
 #: In an override, what it takes the place of.
 REPLACED = "replaced"
 
-Extension = nodes.Enum | nodes.Table
+Extension = nodes.Enum | nodes.Table | nodes.Preset
 
 
 def extend(checker: Checker, named: dict[str, nodes.Named], node: Extension) -> None:
     """Adds to the declaration that stands. A table tries the newer rows first."""
-    name, word = node.heading.name, "enum" if isinstance(node, nodes.Enum) else "table"
+    name, word = node.heading.name, type(node).__name__.lower()
     if node.heading.override:
         hint = f"Write `extend {word}` to add to it, or `override {word}` to replace it."
         raise Problem("bad-override", name.span, "this cannot both override and extend", hint)
@@ -36,6 +37,8 @@ def extend(checker: Checker, named: dict[str, nodes.Named], node: Extension) -> 
         takes_rest = any(map(_is_otherwise, node.rows))
         kept = [row for row in whole.rows if not (takes_rest and _is_otherwise(row))]
         whole.rows, whole.dice = (*node.rows, *kept), node.dice or whole.dice
+    elif isinstance(whole, nodes.Preset) and isinstance(node, nodes.Preset):
+        whole.members = with_lines(whole.members, node.members)
     else:
         message = f"`{name.text}` is not {article(word)}, so `extend {word}` cannot add to it"
         raise Problem("bad-override", name.span, message, "To replace it, write `override`.")

@@ -410,7 +410,7 @@ class Program:
         self.overridden: dict[nodes.Heading, nodes.Named] = {}
         self.replaced: list[Declared] = []
         #: Each `extend enum` and `extend table`. The node of what it extends holds its lines too.
-        self.extensions: list[nodes.Enum | nodes.Table] = []
+        self.extensions: list[nodes.Enum | nodes.Table | nodes.Preset] = []
         self.conferrals: list[Conferral] = []
         #: The type `ability`, if the ruleset uses it. Its labels are the abilities and conditions.
         self.ability_type: Enum | None = None

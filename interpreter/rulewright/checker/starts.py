@@ -5,7 +5,7 @@ presets based on that one, and for whatever is worked out from it.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from rulewright.checker.checked import Expression
 from rulewright.checker.program import Family, Field, Preset, Program
 from rulewright.diagnostics import Source, Span
 from rulewright.syntax import nodes
+
+PresetLine = nodes.Setting | nodes.Holds | nodes.Exempt
 
 _NAME = re.compile(r"([^.\[\]\s]+)\.([^.\[\]\s]+)(?:\[([^.\[\]\s]+)\])?")
 
@@ -67,6 +69,19 @@ def with_starts(preset: nodes.Preset, settings: Mapping[str, nodes.Expression]) 
     changed = copy(preset)
     changed.members = tuple(members)
     return changed
+
+
+def with_lines(old: Iterable[PresetLine], new: Sequence[PresetLine]) -> tuple[PresetLine, ...]:
+    """A preset's lines, with those of an extension in the place of any for the same fields."""
+    settings = (line for line in new if isinstance(line, nodes.Setting))
+    starts = [Start("", line.field.text, line.key.text if line.key else None) for line in settings]
+    kept = (
+        line
+        for line in old
+        if not isinstance(line, nodes.Setting)
+        or not any(_is_replaced(line, start, is_own=False) for start in starts)
+    )
+    return (*kept, *new)
 
 
 def _changes(

@@ -9,7 +9,7 @@ from lsprotocol.types import CompletionItemKind as Icon
 from rulewright import resources
 from rulewright.checker import check_files
 from rulewright.checker.builtins import BUILTINS
-from rulewright.checker.expansions import REPLACED
+from rulewright.checker.expansions import REPLACED, Extension
 from rulewright.checker.names import INSIDE, PARTS
 from rulewright.checker.program import (
     Ability,
@@ -153,7 +153,7 @@ def _names(files: list[nodes.File], path: list[nodes.Tree]) -> list[Item]:
 
 def _replaceable(files: list[nodes.File], node: nodes.Tree) -> list[Declared]:
     """What the used files declare, after `override` or `extend`."""
-    extends = isinstance(node, nodes.Kind | nodes.Enum | nodes.Table) and node.extends
+    extends = isinstance(node, nodes.Kind | Extension) and node.extends
     if not isinstance(node, nodes.Named) or not (node.heading.override or extends):
         return []
     used = _checked(files[:-1])

@@ -797,7 +797,10 @@ class Exempt(Node):
 
 
 class Preset(Named):
-    """`preset NAME is KIND_OR_PRESET[:` and members`]`"""
+    """`preset NAME is KIND_OR_PRESET[:` and members`]`.
+
+    `extend preset NAME:` changes some lines of one, and has that one as its base.
+    """
 
     base: Name
     members: tuple[Setting | Holds | Exempt, ...]
@@ -805,6 +808,7 @@ class Preset(Named):
     follows: tuple[tuple[str, str, str | None], ...] = ()
     #: For a row of a file, each header with its cell. The checker makes `members` of them.
     cells: tuple[tuple[Cell, Cell], ...] = ()
+    extends: bool = False
 
 
 #: Who takes a move that is not a player's: only other rules, or the game master.

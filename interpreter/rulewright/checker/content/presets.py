@@ -18,15 +18,13 @@ from rulewright.checker.content.lexicon import (
 from rulewright.checker.content.records import no_such_field
 from rulewright.checker.program import Ability, Family, Field, Kind, Preset
 from rulewright.checker.scope import Checker, Problem, Skipped
-from rulewright.checker.starts import with_starts
+from rulewright.checker.starts import PresetLine, with_lines, with_starts
 from rulewright.checker.types import TEXT, ListOf
 from rulewright.content.declarations import BASE_WORDS, NAME_WORDS
 from rulewright.content.readings import DASHES
 from rulewright.content.spellings import Vocabulary, brief, either, loose
 from rulewright.syntax import nodes
 from rulewright.syntax.grids import Cell
-
-_Member = nodes.Setting | nodes.Holds | nodes.Exempt
 
 
 def spelt_preset(checker: Checker, node: nodes.Preset) -> nodes.Preset:
@@ -37,11 +35,11 @@ def spelt_preset(checker: Checker, node: nodes.Preset) -> nodes.Preset:
         kind = checker.use(preset.base, base).kind
     else:
         kind = checker.find(preset.base, Kind, "kind")
-    lines: list[_Member] = []
+    lines: list[PresetLine] = []
     for title, cell in node.cells:
         with checker.reporting(cell.span):
             lines += _lines(checker, kind, title, cell)
-    preset.members = tuple(lines)
+    preset.members = with_lines(lines, node.members)
     return with_starts(preset, checker.program.settings)
 
 
@@ -106,7 +104,7 @@ def _families(checker: Checker, kind: Kind) -> Vocabulary[Family]:
     return kept(checker, ("families", kind), lambda: Vocabulary(pairs))
 
 
-def _lines(checker: Checker, kind: Kind, title: Cell, cell: Cell) -> Iterator[_Member]:
+def _lines(checker: Checker, kind: Kind, title: Cell, cell: Cell) -> Iterator[PresetLine]:
     column = meaning(_headers(checker, kind), title)
     if column is None:
         if family := meaning(_families(checker, kind), title):
@@ -137,7 +135,7 @@ def _ability(checker: Checker, kind: Kind, cell: Cell) -> nodes.Name:
     raise unknown(checker, cell, message, checker.program.all(Ability))
 
 
-def _family(checker: Checker, family: Family, title: Cell, cell: Cell) -> Iterator[_Member]:
+def _family(checker: Checker, family: Family, title: Cell, cell: Cell) -> Iterator[PresetLine]:
     """One value for all its fields, or an object with a value for each label."""
     if cell.pairs is None and cell.text not in DASHES:
         yield _setting((family.name, None), title, cell)

@@ -30,6 +30,16 @@ def build_labelled_last(
     return build_signature(context, span, name, label, brackets)
 
 
+def build_preset_extension(
+    _: Context,
+    span: Span,
+    heading: Heading,
+    members: tuple[nodes.Setting | nodes.Holds | nodes.Exempt, ...],
+) -> nodes.Preset:
+    base = Name(heading.name.span, heading.name.text)
+    return nodes.Preset(span, heading, base, members, extends=True)
+
+
 def build_prefaced(
     context: Context,
     span: Span,

@@ -78,4 +78,20 @@ def _made_from_field(site: Site) -> Diagnostic | None:
     return site.report("`new` takes a single name", hint)
 
 
-HABITS = (_granted_value, _several_fields, _count_of_dice, _bare_list, _yes_or_no, _made_from_field)
+def _changed_preset(site: Site) -> Diagnostic | None:
+    if _kinds_before(site, 3) != ["override", "preset", "NAME"] or site.token.kind != ":":
+        return None
+    name = site.previous.text
+    hint = f"To change some lines, write `extend preset {name}:`. To replace all, add `is KIND`."
+    return site.report("an overriding preset starts afresh, so it needs its kind", hint)
+
+
+HABITS = (
+    _changed_preset,
+    _granted_value,
+    _several_fields,
+    _count_of_dice,
+    _bare_list,
+    _yes_or_no,
+    _made_from_field,
+)
