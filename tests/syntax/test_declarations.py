@@ -14,7 +14,7 @@ from syntax.trees import EXAMPLES, declarations, shape
         ('use "a.rules"', "Use('a.rules' _ False)"),
         ('periods turn "Tour" < round', "Periods([<turn 'Tour'> <round>])"),
         ("constant a: int = 1", "Option(<a> False TypeName(int) 1)"),
-        ('enum E:\n  a "A", b,\n  c', "Enum(<E> [<a 'A'> <b> <c>] False)"),
+        ('enum E:\n  a "A", b,\n  c', "Enum(<E> [<a 'A'> <b> <c>] False _ [])"),
         (
             'bands B:\n  -1 or less: a "A"\n  0..max: b\n  otherwise: c',
             "Bands(<B> [Band(Pattern(_ -1) <a 'A'>) Band(Pattern(0 max) <b>) "
@@ -37,7 +37,7 @@ from syntax.trees import EXAMPLES, declarations, shape
         ("extend kind A:\n  has b, c", "Kind(<A> True _ [Holds([b c])])"),
         (
             'preset A is B:\n  c[e] = 1\n  exempt "why"',
-            "Preset(<A> B [Setting(c e 1 False) Exempt('why')] [] [])",
+            "Preset(<A> B [Setting(c e 1 False) Exempt('why')] [] [] False)",
         ),
         (
             'function f() "F" -> int: g',
