@@ -158,3 +158,19 @@ def test_wrong_arguments_are_told(rules, call):
     with pytest.raises(RulewrightError) as raised:
         call(rules)
     assert raised.value.code == "wrong-arguments"
+
+
+@pytest.mark.parametrize(
+    ("asked", "said"),
+    [
+        ({"vary": {"n": [1]}}, "`vary` needs an option"),
+        ({"vary": {"Ada.": [1]}}, "<vary>"),
+        ({"vary_preset": {"n": [1]}}, "`vary_preset` needs a preset's field"),
+        ({"count": "nothing"}, "`count` needs a period"),
+        ({"then": "1 +"}, "<then>"),
+    ],
+)
+def test_a_study_names_its_arguments_and_no_flags(asked, said):
+    with pytest.raises(rulewright.RulewrightError) as caught:
+        rulewright.study("d6", rulewright.loads("option grit_max = 1"), **asked)
+    assert said in str(caught.value) and "--" not in str(caught.value)

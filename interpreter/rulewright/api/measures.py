@@ -1,6 +1,7 @@
 """A query that gives something other than its own value: a value read afterwards, or a count."""
 
 from rulewright.api import trees
+from rulewright.api.argument_names import worded
 from rulewright.api.names import as_name
 from rulewright.api.queries import Query, parsed, result_type
 from rulewright.checker.program import Routine
@@ -44,7 +45,8 @@ def _as_result(machine: Machine, asked: nodes.Expression) -> nodes.Statement:
         return nodes.Evaluate(asked.span, asked)  # It names its result itself.
     span, returns = asked.span, result_type(Query(machine, [asked]))
     if returns is NOTHING:
-        hint = 'Ask about the game instead, as in `--then "Hero.health"`.'
+        example = worded('then="Hero.health"', '--then "Hero.health"')
+        hint = f"Ask about the game instead, as in `{example}`."
         raise RulewrightError("this gives no value, so there is no `result`", hint, span)
     table = machine.program.names.get(asked.text) if isinstance(asked, nodes.Name) else None
     if isinstance(table, Routine) and table.dice:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, TypeVar
 
+from rulewright.api.argument_names import argument, source_name, worded
 from rulewright.api.settings import with_settings
 from rulewright.checker.program import Ability, Program
 from rulewright.codegen.machine import Machine
@@ -15,7 +16,7 @@ from rulewright.values.text import normal
 
 T = TypeVar("T", bound=nodes.Tree)
 
-#: The table's stat in which `--count` keeps its tally.
+#: The table's stat in which `count` keeps its tally.
 COUNTER = "rulewright_count"
 
 _COUNTING_RULE = f"""
@@ -91,7 +92,7 @@ def assignment(place: nodes.Expression, value: nodes.Expression) -> list[nodes.S
 
 
 def _counting_effects(declaration: nodes.Ability, limits: Limits) -> nodes.Ability:
-    step, _ = parse_statement(text_source(f"{COUNTER} += 1", "<--count>", limits), limits)
+    step, _ = parse_statement(text_source(f"{COUNTER} += 1", source_name("count"), limits), limits)
     clauses = tuple(
         _changed(clause, body=(step, *clause.body)) if isinstance(clause, nodes.Effect) else clause
         for clause in declaration.clauses
@@ -119,10 +120,12 @@ def _counting(program: Program, name: str, limits: Limits) -> list[nodes.File]:
             for file in files
         ]
     else:
-        message = f"`--count` needs a period, an action or an ability with an effect, not `{name}`"
+        wanted = "a period, an action or an ability with an effect"
+        message = f"`{argument('count')}` needs {wanted}, not `{name}`"
         hint = suggestion(name, [*program.periods, *actions, *abilities])
-        raise RulewrightError(message, hint if files else "Name a ruleset with `-r RULESET`.")
-    extra, _ = parse_file(text_source(added, "<--count>", limits), limits)
+        lacking = worded("Ask it of a ruleset.", "Name a ruleset with `-r RULESET`.")
+        raise RulewrightError(message, hint if files else lacking)
+    extra, _ = parse_file(text_source(added, source_name("count"), limits), limits)
     *used, own = files
     return [*used, nodes.File(own.span, (*own.declarations, *extra.declarations))]
 

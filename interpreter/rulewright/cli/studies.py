@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, nullcontext
 
 from rulewright import metering
+from rulewright.api.argument_names import as_flags
 from rulewright.cli import flags, rulesets, terminal
 from rulewright.cli.charts import print_results
 from rulewright.cli.limits import limits_of
@@ -86,6 +87,7 @@ def _study(arguments: argparse.Namespace) -> Study:
     return Study(arguments.queries, loaded, dict(varied), arguments.then, arguments.count, starts)
 
 
+@as_flags()
 def run(
     arguments: argparse.Namespace,
     answer: Callable[[Study, ProgressLine], list[Distribution]],

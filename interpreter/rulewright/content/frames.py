@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rulewright.content.delimited import FIRST_ROWS
 from rulewright.content.numbering import heads_rolls, is_otherwise, stretches
 from rulewright.content.readings import DASHES
-from rulewright.content.spellings import SUMS, brief, is_remark, loose
+from rulewright.content.spellings import AS_REMARK, SUMS, brief, is_remark, loose
 from rulewright.diagnostics import Diagnostic
 from rulewright.syntax.grids import Cell, Grid, Line
 
@@ -14,7 +14,6 @@ _WEIGHT_WORDS = frozenset(
     {"weight", "weights", "frequency", "chance", "chances", "odds", "probability", "likelihood"}
     | {"poids", "frequence", "probabilite"}
 )
-_AS_REMARK = "If it is a heading or a remark, start it with `# `."
 
 
 class Frame(NamedTuple):
@@ -107,7 +106,7 @@ def _is_remark(header: Cell, is_first: bool) -> bool:
     return is_remark(header.text) and not (is_first and header.text == "#")
 
 
-def _skipped(line: Line, message: str, hint: str = _AS_REMARK) -> Diagnostic:
+def _skipped(line: Line, message: str, hint: str = AS_REMARK) -> Diagnostic:
     return Diagnostic("content-skipped", message, line.span, hint, "warning")
 
 

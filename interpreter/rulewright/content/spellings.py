@@ -10,6 +10,7 @@ from rulewright.diagnostics import folded, shortened
 T = TypeVar("T")
 
 _GAPS = re.compile(r"[\s_\-.:()\[\]]+")
+AS_REMARK = "If it is a heading or a remark, start it with `# `."
 #: How a row that sums up the others begins.
 SUMS = ("total", "totals", "totaux", "average", "moyenne")
 

@@ -17,6 +17,10 @@ def percent(chance: float) -> str:
     return Figures(">99.99%" if 0.99995 <= chance < 1 else f"{chance * 100 + 1e-10:.2f}%")
 
 
+def chance_or_mean(figure: Fraction, is_chance: bool) -> str:
+    return percent(float(figure)) if is_chance else decimal_text(figure)
+
+
 def percent_between(low: float, high: float) -> str:
     """Both ends are rounded outwards."""
     least, most = min(floor(low * 10_000 + 1e-9), 9999), max(ceil(high * 10_000 - 1e-9), 1)

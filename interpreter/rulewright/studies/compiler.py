@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NoReturn
 
 from rulewright.api import trees
+from rulewright.api.argument_names import argument, source_name
 from rulewright.api.arguments import literal_of
 from rulewright.api.measures import measuring
 from rulewright.api.queries import Query, code_of, parsed
@@ -21,7 +22,7 @@ from rulewright.syntax import nodes
 
 class CaseCompiler:
     def __init__(self, rulesets: Mapping[str | None, Ruleset], starts: Collection[str]) -> None:
-        """`starts` are the varied names that `--vary-preset` gave."""
+        """`starts` are the varied names that `vary_preset` gave."""
         self._presets = starts
         self._machines = {name: machine_of(rules) for name, rules in rulesets.items()}
         self.programs = [machine.program for machine in self._machines.values()]
@@ -51,7 +52,11 @@ class CaseCompiler:
         machine, values = self._machine(case, {}), dict(case.vary)
         program = machine.program
         names = [name for name in values if not _is_option(program, name)]
-        free = {n: self._tree(values[n], "<--vary>") for n in names if not _is_field(program, n)}
+        free = {
+            n: self._tree(values[n], source_name("vary"))
+            for n in names
+            if not _is_field(program, n)
+        }
         places = {
             name: trees.substituted(self._tree(name, self._flag(name)), free)
             for name in names
@@ -68,18 +73,20 @@ class CaseCompiler:
         assigned = {n: s for n, s in starts.items() if s.preset in cast and n not in self._presets}
         for name, start in starts.items():
             if name in assigned:
-                span = self._tree(name, "<--vary>").span
+                span = self._tree(name, source_name("vary")).span
                 self.warnings += presets.left_behind(machine, start, starts.values(), span)
             else:
                 del places[name]
                 if not presets.may_copy(machine, unvaried, start.preset):
                     self.warnings.append(presets.unused(start, unvaried.span))
         machine = self._machine(case, {s: values[n] for n, s in starts.items() if n not in places})
-        assignments = [(at, self._tree(values[name], "<--vary>")) for name, at in places.items()]
+        assignments = [
+            (at, self._tree(values[name], source_name("vary"))) for name, at in places.items()
+        ]
         return self._query(machine, case, free, assignments, cast)
 
     def _flag(self, name: str) -> str:
-        return "<--vary-preset>" if name in self._presets else "<--vary>"
+        return source_name("vary_preset") if name in self._presets else source_name("vary")
 
     def _query(
         self,
@@ -94,7 +101,7 @@ class CaseCompiler:
         before = [step for at, value in assignments for step in _setting(at, value, asked, cast)]
         then = None
         if case.then is not None:
-            then = trees.substituted(self._tree(case.then, "<--then>"), free)
+            then = trees.substituted(self._tree(case.then, source_name("then")), free)
         steps = measuring(machine, asked, then, is_counted=case.counted is not None)
         try:
             query = Query(machine, [*before, *steps])
@@ -113,8 +120,10 @@ class CaseCompiler:
     ) -> None:
         """A name that nothing reads would give a table of equal rows."""
         programs, asked = self.programs, [self._tree(text, "<query>") for text in queries]
-        measures = [self._tree(text, "<--then>") for text in then]
-        places = [self._tree(name, "<--vary>") for name in varied if "[" in name or "." in name]
+        measures = [self._tree(text, source_name("then")) for text in then]
+        places = [
+            self._tree(name, source_name("vary")) for name in varied if "[" in name or "." in name
+        ]
         asked += measures + places
         used = [name for tree in asked for name in trees.free_names(tree)]
         options = [name for p in programs for name in p.names if _is_option(p, name)]
@@ -134,7 +143,8 @@ class CaseCompiler:
                 raise RulewrightError(message, "Give what you vary another name, such as `n`.")
             if name not in used:
                 _refuse_bare_field(programs, name, used)
-                message = f"`--vary` needs an option, a field or a name in the query, not `{name}`"
+                wanted = "an option, a field or a name in the query"
+                message = f"`{argument('vary')}` needs {wanted}, not `{name}`"
                 unknown = [n for n in used if not any(n in p.names for p in programs)]
                 hint = f'Use it in the query, as in "2d6 + {name}".'
                 if unknown or options:
@@ -168,8 +178,10 @@ def _refuse_as_start(machine: Machine, name: str) -> NoReturn:
     if start_named(name):
         # The checker says which part of the name is unknown.
         trees.variant(machine, {name: literal_of(name, None)}, None)
-    message = f"`--vary-preset` needs a preset's field, such as `Orc.health`, not `{name}`"
-    raise RulewrightError(message, "For anything else, write `--vary`.", code="unknown-name")
+    wanted = "a preset's field, such as `Orc.health`"
+    message = f"`{argument('vary_preset')}` needs {wanted}, not `{name}`"
+    hint = f"For anything else, write `{argument('vary')}`."
+    raise RulewrightError(message, hint, code="unknown-name")
 
 
 def _refuse_bare_field(programs: Sequence[Program], name: str, used: Iterable[str]) -> None:
@@ -179,6 +191,6 @@ def _refuse_bare_field(programs: Sequence[Program], name: str, used: Iterable[st
         for field in owner.kind.fields:
             if name in (field.family or [field.name]):
                 place = "{}[{}]".format(*field.family) if field.family else field.name
-                message = f"`{name}` is a field, so `--vary` needs to know whose"
+                message = f"`{name}` is a field, so `{argument('vary')}` needs to know whose"
                 hint = f"Did you mean `{owner}.{place}`?"
                 raise RulewrightError(message, hint, code="unknown-name")

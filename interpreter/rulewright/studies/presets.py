@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from rulewright.api.argument_names import worded
 from rulewright.checker import checked
 from rulewright.checker.checked import Variable
 from rulewright.checker.program import Ability, Field, Preset, Program, Routine
@@ -87,5 +88,6 @@ def left_behind(
     for preset, read in start.fields(program):
         if stale := [f"`{f}`" for f in preset.kind.fields if starts_from(preset, f, read)]:
             message = f"`{start}` is changed after {', '.join(stale)} has started from it"
-            hint = f"To have that start from each value, write `--vary-preset {start}=...`."
+            way = worded("put it in `vary_preset`", f"write `--vary-preset {start}=...`")
+            hint = f"To have that start from each value, {way}."
             yield Diagnostic("not-varied", message, span, hint, "warning")

@@ -5,6 +5,7 @@ import sys
 from contextlib import closing
 from fractions import Fraction
 
+from rulewright.api.argument_names import as_flags
 from rulewright.api.best import best
 from rulewright.cli import flags, rulesets, terminal
 from rulewright.cli.parser import Parser
@@ -14,8 +15,8 @@ from rulewright.errors import LimitError
 from rulewright.languages.language import AS_WRITTEN
 from rulewright.probability.best.report import Best, Interrupted, notes_on
 from rulewright.probability.best.review import Mistake
-from rulewright.probability.figures import figure_text, percent, percent_between
-from rulewright.values.display import decimal_text, fraction_text
+from rulewright.probability.figures import chance_or_mean, figure_text, percent_between
+from rulewright.values.display import fraction_text
 
 _LONGEST_FRACTION, _MOST_OPTIONS = 30, 10
 
@@ -38,6 +39,7 @@ def configure(parser: Parser) -> None:
     parser.add_json()
 
 
+@as_flags()
 def run(arguments: argparse.Namespace) -> int:
     if arguments.queries[1:]:
         arguments.usage_error("give one query, in quotes if it has spaces")
@@ -98,10 +100,6 @@ def _print_unfinished(found: Best, title: str, as_json: bool) -> None:
     sys.stdout.flush()
 
 
-def _figure(value: Fraction, is_chance: bool) -> str:
-    return percent(float(value)) if is_chance else decimal_text(value)
-
-
 def _gap(amount: float, is_chance: bool) -> str:
     """A difference, in points of a chance or in the mean's own unit."""
     amount *= 100 if is_chance else 1
@@ -116,7 +114,7 @@ def _bounds(found: Best, is_chance: bool) -> str:
             between = percent_between(float(low or 0), float(1 if high is None else high))
             return between.replace("any", "0..100%")
         return "unknown" if low is None and high is None else figure_text(Fraction(0), (low, high))
-    figure = _figure(value, is_chance)
+    figure = chance_or_mean(value, is_chance)
     if low is None or high is None:
         sure = (
             "" if low is None and high is None else f"; {figure_text(value, (low, high))} is sure"
@@ -134,7 +132,7 @@ def _print_figures(found: Best, title: str) -> None:
     print_line(title, "bold")
     print_line(f"  best play  {_bounds(found, is_chance)}")
     if found.default is not None:
-        text = f"  defaults   {_figure(found.default, is_chance)}"
+        text = f"  defaults   {chance_or_mean(found.default, is_chance)}"
         if found.value is not None and (gap := round(float(found.default - found.value), 10)):
             text += f" ({_gap(abs(gap), is_chance)} {'more' if gap > 0 else 'less'})"
         print_line(text)

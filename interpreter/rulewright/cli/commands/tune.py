@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from fractions import Fraction
 
+from rulewright.api.argument_names import as_flags
 from rulewright.cli import flags, rulesets, terminal
 from rulewright.cli.parser import Parser
 from rulewright.cli.progress import ProgressLine
@@ -14,9 +15,8 @@ from rulewright.cli.studies import plot_file, varied
 from rulewright.cli.terminal import print_line
 from rulewright.files import write_whole
 from rulewright.languages import AS_WRITTEN
-from rulewright.probability.figures import percent
+from rulewright.probability.figures import chance_or_mean
 from rulewright.studies.tuning import Trial, Tuner, Tuning
-from rulewright.values.display import decimal_text
 
 _TARGET = re.compile(r"\s*([-+]?(?:\d{1,20}(?:/0*[1-9]\d{0,19})?|\d{0,20}[.,]\d{1,20}))\s*(%?)\s*")
 _NEIGHBOURS, _MOST_LISTED = 3, 8
@@ -52,6 +52,7 @@ def configure(parser: Parser) -> None:
     parser.add_flag("--plot", "FILE.svg", "also draw a chart in this file", type=plot_file)
 
 
+@as_flags()
 def run(arguments: argparse.Namespace) -> int:
     (query, *more), (vary, *others) = arguments.queries, arguments.vary
     if more:
@@ -88,21 +89,17 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _figure(result: Tuning, figure: Fraction) -> str:
-    return percent(float(figure)) if result.is_chance else decimal_text(figure)
-
-
 def _row(result: Tuning, trial: Trial) -> str:
-    text = _figure(result, trial.figure)
+    text = chance_or_mean(trial.figure, result.is_chance)
     if not trial.runs:
         return text
-    low, high = (_figure(result, end) for end in trial.margins)
+    low, high = (chance_or_mean(end, result.is_chance) for end in trial.margins)
     return f"about {text} ({low} to {high}, from {trial.runs:,} runs)"
 
 
 def _print(result: Tuning, query: str) -> None:
     nearest, trials = result.nearest, result.trials
-    print_line(f"{query}, aiming at {_figure(result, result.target)}", "bold")
+    print_line(f"{query}, aiming at {chance_or_mean(result.target, result.is_chance)}", "bold")
     print_line(f"{result.name} = {nearest.value} gives {_row(result, nearest)}")
     print()
     place = trials.index(nearest)
@@ -127,7 +124,8 @@ def _notes(result: Tuning) -> Iterator[str]:
     way = f"{estimates} of them by simulation, with seed {result.seed}"
     yield f"Values tried: {len(trials)}, {way if estimates else 'with exact odds'}."
     if trials[1:]:
-        first, last = (f"{_figure(result, t.figure)} at {t.value}" for t in (trials[0], trials[-1]))
+        ends = (trials[0], trials[-1])
+        first, last = (f"{chance_or_mean(t.figure, result.is_chance)} at {t.value}" for t in ends)
         yield _TRENDS[result.trend].format(name=result.name, first=first, last=last)
     if result.trend == "mixed" and result.crossings[1:]:
         places = [f"from {before.value} to {after.value}" for before, after in result.crossings]

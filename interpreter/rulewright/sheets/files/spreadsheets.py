@@ -14,7 +14,7 @@ from rulewright.checker.types import TEXT, ListOf
 from rulewright.codegen.machine import Machine
 from rulewright.content.delimited import DECLARED_SEPARATOR, FIRST_ROWS, SEPARATORS, lines
 from rulewright.content.readings import Unclear
-from rulewright.content.spellings import SUMS, loose
+from rulewright.content.spellings import AS_REMARK, SUMS, loose
 from rulewright.diagnostics import Diagnostic, Source, Span
 from rulewright.errors import LimitError, RulewrightError
 from rulewright.sheets import keys
@@ -22,8 +22,6 @@ from rulewright.sheets.files.cell_values import CellReader
 from rulewright.sheets.files.written import Written, check_count
 from rulewright.sheets.keys import Fault, Trail, brief
 from rulewright.syntax.grids import Cell, Line
-
-_AS_REMARK = "If it is a heading or a remark, start it with `# `."
 
 
 def spreadsheet_sheets(
@@ -110,7 +108,7 @@ class _Spreadsheet:
                     self._report("sheet-skipped", message, line.span, hint, warn=True)
             elif line.first.text.casefold().rstrip(" :") in SUMS:
                 message = f"row {line.number} sums up the others, so it is not read"
-                self._report("sheet-skipped", message, line.span, _AS_REMARK, warn=True)
+                self._report("sheet-skipped", message, line.span, AS_REMARK, warn=True)
             elif texts != titles and not line.first.text.startswith("# "):
                 self._check_shape(line)
                 sheets.append(self._sheet(line))
@@ -130,7 +128,7 @@ class _Spreadsheet:
             self._report("sheet-file", message, stray.span, hint, warn=False)
         elif len(line.cells) == 1 < len(self._titles) - 1:
             message = f"row {line.number} has one filled cell, and is read as a character"
-            self._report("sheet-file", message, line.span, _AS_REMARK, warn=True)
+            self._report("sheet-file", message, line.span, AS_REMARK, warn=True)
         elif line.width <= max(self._titles):
             message = (
                 f"row {line.number} has fewer cells than the headers, so its last are left empty"
