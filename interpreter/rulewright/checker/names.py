@@ -146,7 +146,7 @@ def _bare_label(scope: Scope, node: nodes.Name, wanted: Type | None) -> Expressi
     if closest(name, known) or scope.checker.incomplete or name in scope.checker.broken_names:
         scope.checker.unknown(node, message, known)
     hint = f'A text needs quotes, as in "{name}", and a new name needs `let {name} = ...`.'
-    if name == "any":
+    if name == "any" and "choose any" in node.span.source.line_text(node.span.line):
         hint = "To choose any number of items, write `choose 0..count(xs) from xs`."
     if not scope.program.files:
         hint = NEEDS_A_RULESET
