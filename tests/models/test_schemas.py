@@ -20,7 +20,7 @@ def test_the_files_are_not_stale():
 
 
 def test_each_is_a_valid_schema_that_the_manual_lists():
-    manual = (resources.SCHEMAS.parent / "docs" / "sheets.md").read_text(encoding="utf-8")
+    manual = (resources.SCHEMAS.parent / "docs" / "commands.md").read_text(encoding="utf-8")
     for name, text in PUBLISHED.items():
         Draft202012Validator.check_schema(json.loads(text))
         assert f"schemas/{name}" in manual
