@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rulewright.account.wording import speaking
 from rulewright.api.best import check_least, is_chance, sides_of
+from rulewright.api.names import as_names
 from rulewright.api.results import choice_of
 from rulewright.api.session import Pending, Reference, Session
 from rulewright.api.typed_text import goal_in
@@ -137,10 +138,8 @@ def advice(
 
 
 def _indexes(session: Session, viewers: Names) -> Owners:
-    if isinstance(viewers, str | bytes) or not isinstance(viewers, Iterable):
-        message = f'`viewers` is a list of names, such as ["Ann"], not {brief(viewers)}'
-        raise RulewrightError(message, code="wrong-arguments")
-    return frozenset(session.index(viewer, absent_too=True) for viewer in viewers)
+    listed = as_names(viewers, "viewers")
+    return frozenset(session.index(viewer, absent_too=True) for viewer in listed)
 
 
 def _names(given: Names) -> Iterable[str]:

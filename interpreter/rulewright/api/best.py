@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from rulewright.api.names import as_name
+from rulewright.api.names import as_name, as_names
 from rulewright.api.queries import Query, code_of
 from rulewright.checker.program import Kind, Preset, Program, Routine
 from rulewright.checker.types import BOOL, INT, NUMBER
@@ -84,11 +84,8 @@ def sides_of(
     return Sides(program, ours, theirs, in_game)
 
 
-def _names(known: list[str], given: object, argument: str) -> list[str]:
-    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
-        message = f'`{argument}` is a list of names, such as ["Ann"], not {brief(given)}'
-        raise RulewrightError(message, code="wrong-arguments")
-    return [_name(known, as_name(name, "chooser")) for name in given]
+def _names(known: list[str], given: Iterable[str], argument: str) -> list[str]:
+    return [_name(known, as_name(name, "chooser")) for name in as_names(given, argument)]
 
 
 def _name(known: list[str], name: str) -> str:

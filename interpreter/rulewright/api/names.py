@@ -1,6 +1,6 @@
 """Finds what a host names, or says what it may have meant."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from rulewright.checker.program import Ability, Family, Field, Kind, Preset, Program
@@ -74,3 +74,11 @@ def _means_something(program: Program, word: str) -> bool:
 
 def names_in_play(state: Sequence[Row]) -> list[str]:
     return [row[NAME] for row in state[1:] if row[PRESENT]]
+
+
+def as_names(given: Iterable[T], argument: str) -> Iterable[T]:
+    """A text is refused, as it would be taken letter by letter."""
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        message = f'`{argument}` is a list of names, such as ["Ann"], not {brief(given)}'
+        raise RulewrightError(message, code="wrong-arguments")
+    return given
