@@ -45,6 +45,7 @@ def doing(*lines):
         (doing("say witch has out(2)"), "grants(x, out)[1]"),
         (doing("grant out 2 to witch"), "`out(2)`"),
         ("condition hexed for Witch:\n  modifies guile, luck by -1\n", "line of its own"),
+        (doing("say (roll 2d6)dice_"), "Write it like"),
         (doing("say roll 3 red"), "roll 3 * red"),
         (doing("say roll (witch.guile)green"), "roll 3 * green"),
         (doing("say sum(n for n in [1])"), "sum([item"),

@@ -1,5 +1,7 @@
 """Spellings that a rulebook or another language suggests, each with the one that works here."""
 
+import re
+
 from rulewright.diagnostics import Diagnostic
 from rulewright.syntax.mistakes.site import Site
 
@@ -42,9 +44,8 @@ def _several_fields(site: Site) -> Diagnostic | None:
 
 def _count_of_dice(site: Site) -> Diagnostic | None:
     """`roll 3 red` and `roll (size)green`."""
-    touches = site.previous.kind == ")" and site.previous.end == site.token.start
-    is_counted = touches or _kinds_before(site, 2) == ["roll", "NUMBER"]
-    if site.token.kind != "NAME" or not (site.has("roll") and is_counted and site.expects("*")):
+    before = " ".join(token.kind for token in site.before)
+    if site.token.kind != "NAME" or not re.search(r"\broll (NUMBER|\([^()]*\))$", before):
         return None
     name = site.token.text
     hint = f"For symbol dice, write `roll 3 * {name}`. For a table, write `roll 3 on {name}`."
