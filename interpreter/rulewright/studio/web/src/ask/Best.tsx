@@ -68,7 +68,7 @@ export function Best({ text }: { text: string }) {
   return (
     <>
       {job.value && job.state !== "failed" && (
-        <div class={`${job.state}-answers`}>
+        <div class={job.state === "done" ? undefined : "stale"}>
           <Report {...job.value} />
         </div>
       )}

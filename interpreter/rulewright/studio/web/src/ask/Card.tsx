@@ -42,7 +42,13 @@ function panelsOf(cases: Case[], description: Description, isTable: boolean): [s
   ]);
 }
 
-export function Card({ answer, description }: { answer: Answer; description: Description }) {
+interface Props {
+  answer: Answer;
+  description: Description;
+  isStale: boolean;
+}
+
+export function Card({ answer, description, isStale }: Props) {
   const t = words.value;
   const { name, title, chart, cases, error } = answer;
   const heading = useId();
@@ -57,7 +63,10 @@ export function Card({ answer, description }: { answer: Answer; description: Des
   const Shown = isTable ? Table : Drawing;
   const [wanted, want] = useState<Suffix>();
   return (
-    <figure class={`card answer stack tight ${runs ? "estimate" : ""}`} aria-labelledby={heading}>
+    <figure
+      class={`card answer stack tight ${runs ? "estimate" : ""} ${isStale ? "stale" : ""}`}
+      aria-labelledby={heading}
+    >
       <div class="row">
         <h2 id={heading} class={chart ? "grow" : "grow asked"}>
           {title}

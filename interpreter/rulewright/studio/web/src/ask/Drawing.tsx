@@ -31,6 +31,8 @@ export interface Bar {
 const MOST_BARS = 8;
 const MOST_ROWS = 200;
 const MOST_COLUMNS = 30;
+/** The `step-` colours for so many outcomes in order. */
+const RAMPS: Record<number, string> = { 2: "04", 3: "024", 4: "0134", 5: "01234" };
 
 export function Drawing({ grid, running }: Props) {
   const t = words.value;
@@ -51,8 +53,9 @@ export function Drawing({ grid, running }: Props) {
     const bars = series.map(({ name, chances }) => bar(name, chances.get("true")));
     return <Bars caption={t.chanceOfYes} bars={bars} />;
   }
-  if (form === "numbers" && series.length <= COLOURS) return <Plot grid={grid} running={running} />;
-  if (form === "numbers" && !running) {
+  if (form === "numbers" && series.length <= COLOURS && (running || !RAMPS[outcomes.length]))
+    return <Plot grid={grid} running={running} />;
+  if (form === "numbers" && !running && !RAMPS[outcomes.length]) {
     const means = series.map(({ source }) => numberOf(source.mean ?? 0));
     const length = scale(means);
     const bars = series.map((each, place) => ({
@@ -170,7 +173,9 @@ function Pairs({ grid, running }: Props) {
 function Stacks({ grid }: { grid: Grid }) {
   const rows = rowsOf(grid, null);
   const names = rows.map(({ name }) => name);
-  const hue = (place: number) => (place < grid.outcomes.length ? `hue-${place}` : "faint");
+  const ramp = grid.form !== "others" && RAMPS[grid.outcomes.length];
+  const hue = (place: number) =>
+    place >= grid.outcomes.length ? "faint" : ramp ? `step-${ramp[place]}` : `hue-${place}`;
   return (
     <>
       <Key names={names} hue={hue} />

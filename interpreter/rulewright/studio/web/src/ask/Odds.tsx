@@ -1,9 +1,10 @@
 /** The odds of the query, or of the ruleset's own charts. */
 
-import { useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { Session } from "../engine";
 import type { Schema as Description } from "../generated/describe";
 import { Empty, Failure, Message, Notice } from "../ui/feedback";
+import { rules } from "../work/files";
 import {
   type Answer,
   type Answers,
@@ -19,7 +20,7 @@ import { Entry } from "./Entry";
 import { Fold } from "./Fold";
 import { words } from "./messages";
 import { fieldsIn, valuesFor, variablesIn } from "./offers";
-import { measure, type Part, part, setPart, titleOf } from "./question";
+import { measure, type Part, part, setPart, settings, titleOf } from "./question";
 import { Chips } from "./Starters";
 import { Status } from "./Status";
 
@@ -33,15 +34,25 @@ function useAnswers(
   inputs: readonly unknown[],
 ) {
   const latest = useRef<Answer[]>([]);
+  const stamp = useMemo(() => ({}), [rules.value, JSON.stringify(settings()), ...inputs]);
   const job = useAsking<Answers>(async (run, show) => {
     const [description, questions] = await run(
       async (session) => [await describe(session), await questionsOf(session)] as const,
     );
     const tell = (answers: Answer[]) => show({ description, answers });
-    return { description, answers: await answerAll(run, questions, latest.current, tell) };
+    return {
+      description,
+      answers: await answerAll(
+        run,
+        questions.map((each) => ({ ...each, stamp })),
+        latest.current,
+        tell,
+      ),
+    };
   }, inputs);
   latest.current = job.value?.answers ?? [];
-  return job;
+  const hasEstimate = latest.current.some((each) => each.stamp === stamp && each.found?.study.runs);
+  return { ...job, hasEstimate, isStale: (answer: Answer) => answer.stamp !== stamp };
 }
 
 export function Charts({ rival }: { rival?: Rival }) {
@@ -56,10 +67,15 @@ export function Charts({ rival }: { rival?: Rival }) {
   const { answers, description } = job.value ?? {};
   return (
     <>
-      <div class={job.state === "done" ? "stack" : `stack ${job.state}-answers`}>
+      <div class="stack">
         {description &&
           answers?.map((answer) => (
-            <Card key={answer.name} answer={answer} description={description} />
+            <Card
+              key={answer.name}
+              answer={answer}
+              description={description}
+              isStale={job.isStale(answer)}
+            />
           ))}
       </div>
       {answers?.length === 0 && (
@@ -69,7 +85,7 @@ export function Charts({ rival }: { rival?: Rival }) {
           </p>
         </Empty>
       )}
-      <Status job={job} />
+      <Status job={job} hasEstimate={job.hasEstimate} />
     </>
   );
 }
@@ -101,11 +117,15 @@ export function Odds({ text, rival }: { text: string; rival?: Rival }) {
   return (
     <>
       {job.value && answer && job.state !== "failed" && (
-        <div class={`stack ${job.state}-answers`}>
+        <div class="stack">
           {answer.error ? (
             <Failure error={answer.error} />
           ) : (
-            <Card answer={answer} description={job.value.description} />
+            <Card
+              answer={answer}
+              description={job.value.description}
+              isStale={job.isStale(answer)}
+            />
           )}
           {isSilent && (
             <Notice>
@@ -120,7 +140,7 @@ export function Odds({ text, rival }: { text: string; rival?: Rival }) {
           )}
         </div>
       )}
-      <Status job={job} />
+      <Status job={job} hasEstimate={job.hasEstimate} />
     </>
   );
 }
@@ -137,7 +157,7 @@ export function Variations({ text, description }: { text: string; description: D
           <Entry
             name={values}
             label={place ? t.valuesToo : t.values}
-            placeholder={valuesFor(description, part(name).trim())}
+            placeholder={part(name) && valuesFor(description, part(name).trim())}
           />
         </div>
       ))}

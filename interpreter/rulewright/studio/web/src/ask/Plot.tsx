@@ -82,7 +82,8 @@ export function Plot({ grid, running }: { grid: Grid; running: Running }) {
   const { steps, lines } = useMemo(() => stepsOf(grid, running), [grid, running]);
   const [picked, pick] = useState<number>();
   const [first = []] = lines;
-  const usual = running ? steps.length >> 1 : first.indexOf(Math.max(...first));
+  const sums = steps.map((_, at) => lines.reduce((sum, shares) => sum + (shares[at] ?? 0), 0));
+  const usual = running ? steps.length >> 1 : sums.indexOf(Math.max(...sums));
   const place = Math.min(picked ?? usual, steps.length - 1);
   const tallest = Math.max(...lines.flat(), 1e-6);
   const rung = roundUp(tallest / 5);

@@ -5,7 +5,7 @@ import { figure } from "./figures";
 import { words } from "./messages";
 
 /** Stays in sight at the foot of the pane, so that the charts do not move when it comes and goes. */
-export function Status({ job }: { job: Asking<unknown> }) {
+export function Status({ job, hasEstimate }: { job: Asking<unknown>; hasEstimate?: boolean }) {
   const t = words.value;
   const told = job.progress.value;
   const parts = told && [
@@ -16,7 +16,7 @@ export function Status({ job }: { job: Asking<unknown> }) {
   return (
     <div class="ask-status">
       <JobStatus engine={slow} job={job}>
-        {parts?.filter(Boolean).join(" · ")}
+        {parts?.filter(Boolean).join(" · ") ?? (hasEstimate ? t.seeking : undefined)}
       </JobStatus>
     </div>
   );

@@ -74,7 +74,7 @@ export function Tune({ text }: { text: string }) {
   return (
     <>
       {job.value && job.state !== "failed" && (
-        <div class={`${job.state}-answers`}>
+        <div class={job.state === "done" ? undefined : "stale"}>
           {typeof job.value === "string" ? <Notice>{job.value}</Notice> : <Report {...job.value} />}
         </div>
       )}

@@ -1,11 +1,12 @@
 /** How questions are put to the engine: exactly if that is quick, and else by an estimate first. */
 
 import { type Signal, useSignal } from "@preact/signals";
-import { EngineError, type Job, type Params, type Session, slow, useJob } from "../engine";
+import { EngineError, type Job, type Params, patient, type Session, slow, useJob } from "../engine";
 import type { Run } from "../engine/useJob";
 import type { Schema as Description } from "../generated/describe";
 import type { Findings, Odds, Progress } from "../generated/rpc-response";
-import type { Rules } from "../work/files";
+import { engineLanguage } from "../ui/messages";
+import { type Rules, rules } from "../work/files";
 import type { Case, Running } from "./figures";
 import { words } from "./messages";
 import { settings } from "./question";
@@ -26,6 +27,8 @@ export interface Question {
   chart?: Chart;
   study: Study;
   rival?: Rival;
+  /** Stands for the rules and the inputs with which it was asked. */
+  stamp?: object;
 }
 
 export interface Answer extends Question {
@@ -47,13 +50,19 @@ export interface Asking<T> extends Job<T> {
 }
 
 const QUICK_SECONDS = 0.6;
-const FEWEST_RUNS = 100;
-const MOST_RUNS = 20_000;
+const FEWEST_RUNS = 20;
+const GROWTH = 5;
+const MOST_RUNS = 100_000;
 /** Exact work can only be ended with its worker, so it waits to see if the typing goes on. */
 const STILLNESS = 800;
 
-let described: { key: string; description: Description } | undefined;
+let described: { source: Rules; language: string; description: Description } | undefined;
 let warmEpoch = -1;
+
+/** How much longer to allow on a device that was slow to start Python. */
+function pace(): number {
+  return Math.min(4, Math.max(1, slow.process.startTime / 4000));
+}
 
 /** A job on the slow worker that follows the options, and hears of its own progress. */
 export function useAsking<T>(
@@ -63,8 +72,8 @@ export function useAsking<T>(
   const progress = useSignal<Progress>();
   const afresh =
     (run: Run): Run =>
-    (part) =>
-      run(part).finally(() => {
+    (part, on) =>
+      run(part, on).finally(() => {
         progress.value = undefined;
       });
   const onNotification = (_: string, told: unknown) => {
@@ -77,11 +86,10 @@ export function useAsking<T>(
 
 /** The ruleset as it is written. */
 export async function describe({ call, ruleset }: Session): Promise<Description> {
-  const number = await ruleset();
-  const key = `${slow.process.epoch.peek()} ${number}`;
-  if (described?.key !== key) {
-    const description = await call("ruleset.describe", { ruleset: number });
-    described = { key, description: description as unknown as Description };
+  const [source, language] = [rules.peek(), engineLanguage.peek()];
+  if (described?.source !== source || described.language !== language) {
+    const description = await call("ruleset.describe", { ruleset: await ruleset() });
+    described = { source, language, description: description as unknown as Description };
   }
   return described.description;
 }
@@ -96,8 +104,8 @@ export async function adjusted(session: Session): Promise<number> {
 
 /** An option may be one of a chart's cases, so they are those of the adjusted ruleset. */
 export async function chartsOf(session: Session): Promise<Chart[]> {
+  if (!settings().length) return (await describe(session)).charts;
   const ruleset = await adjusted(session);
-  if (ruleset === (await session.ruleset())) return (await describe(session)).charts;
   return ((await session.call("ruleset.describe", { ruleset })) as unknown as Description).charts;
 }
 
@@ -106,15 +114,15 @@ async function study(session: Session, { rival }: Question, asked: Study) {
   const ruleset = rival
     ? { [rival.name]: await session.ruleset({}, rival.rules), [words.peek().now]: own }
     : own;
-  const found = await session.call("study", { ...asked, ruleset, progress: true });
+  const found = await session.call("study", { progress: true, ...asked, ruleset });
   return { cases: found.cases, found: { ...found, study: asked }, error: undefined };
 }
 
 /** `study` also draws and writes its answer, and loading that code would delay the first chart. */
 async function quickly(session: Session, question: Question): Promise<Partial<Answer>> {
   const { epoch, startTime } = slow.process;
-  // A worker's first question loads the solver, and a slow device is slow at everything.
-  const timeout = Math.max(QUICK_SECONDS, startTime / (warmEpoch === epoch.peek() ? 8000 : 1000));
+  // A worker's first question also loads the solver.
+  const timeout = QUICK_SECONDS * pace() + (warmEpoch === epoch.peek() ? 0 : startTime / 2000);
   warmEpoch = epoch.peek();
   const [only, another] = question.chart?.cases ?? [];
   if (!only || another || question.rival) {
@@ -125,18 +133,49 @@ async function quickly(session: Session, question: Question): Promise<Partial<An
   return { cases: [{ ...(odds as unknown as Odds), vary: only.values }] };
 }
 
-async function estimate(session: Session, question: Question, seconds: number) {
-  const simulate = (runs: number) =>
-    study(session, question, { ...question.study, runs, seed: 1, timeout: 10 * seconds });
-  const began = performance.now();
-  const rough = await simulate(FEWEST_RUNS);
-  const times = Math.floor((1000 * seconds) / (performance.now() - began));
-  return times < 2 ? rough : simulate(Math.min(MOST_RUNS, times * FEWEST_RUNS));
-}
-
 function codeOf(error: unknown): string | undefined {
   if (error instanceof EngineError) return error.fault?.code;
   throw error;
+}
+
+/** Each call tells of better estimates, until the next would take more than `seconds`. */
+function estimator(run: Run, question: Question, tell: (answer: Answer) => void) {
+  let runs = FEWEST_RUNS;
+  const times: number[] = [];
+  // The first is mostly the time to compile the question, which does not grow with the runs.
+  const nextTime = () => {
+    const [first = 0, ...later] = times;
+    return later.length ? GROWTH * Math.max(0, (later.at(-1) ?? 0) - first) + first : first;
+  };
+  const once = async (session: Session) => {
+    const began = performance.now();
+    const asked = { ...question.study, runs, seed: 1, timeout: 15, progress: false };
+    tell({ ...question, ...(await study(session, question, asked)) });
+    times.push((performance.now() - began) / 1000);
+    runs *= GROWTH;
+  };
+  return async (seconds: number, isWanted = () => true) => {
+    try {
+      while (runs <= MOST_RUNS && nextTime() <= seconds && isWanted()) await run(once);
+    } catch (error) {
+      // Exact odds say better what is wrong.
+      codeOf(error);
+      runs = Number.POSITIVE_INFINITY;
+    }
+  };
+}
+
+async function exactly(run: Run, question: Question): Promise<Partial<Answer>> {
+  const within = (timeout?: number) => (session: Session) =>
+    study(session, question, { ...question.study, timeout });
+  if (patient.process.state.peek() === "off") {
+    try {
+      return await run(within(2 * pace()));
+    } catch (error) {
+      if (codeOf(error) !== "timeout") throw error;
+    }
+  }
+  return run(within(), patient);
 }
 
 /** Each question keeps its `earlier` answer until it has a new one, so that nothing jumps. */
@@ -146,36 +185,49 @@ export async function answerAll(
   earlier: Answer[],
   show: (answers: Answer[]) => void,
 ): Promise<Answer[]> {
-  let answers: Answer[] = questions.map(
+  const answers: Answer[] = questions.map(
     (question) => earlier.find(({ name }) => name === question.name) ?? question,
   );
   const put = (place: number, answer: Answer) => {
-    answers = answers.with(place, answer);
-    show(answers);
+    answers[place] = answer;
+    show([...answers]);
   };
   const isLong = (error: unknown) => ["timeout", "limit"].includes(codeOf(error) ?? "");
-  const guess = (question: Question, seconds: number) =>
-    run((session) => estimate(session, question, seconds)).catch((error) => void codeOf(error));
 
-  const long: [number, Question][] = [];
+  const long = [];
   for (const [place, question] of questions.entries()) {
     try {
       put(place, { ...question, ...(await run((session) => quickly(session, question))) });
     } catch (error) {
       if (isLong(error)) {
-        long.push([place, question]);
-        put(place, { ...question, ...(await guess(question, QUICK_SECONDS)) });
+        const state = { isSettled: false, isTooLarge: false };
+        const tell = (answer: Answer) =>
+          state.isSettled || put(place, { ...answer, isTooLarge: state.isTooLarge });
+        const estimate = estimator(run, question, tell);
+        long.push({ place, question, state, estimate });
+        await estimate(QUICK_SECONDS / 2);
       } else put(place, { ...question, error: error as Error });
     }
   }
   if (long.length) await new Promise((resolve) => setTimeout(resolve, STILLNESS));
-  for (const [place, question] of long) {
+  const refining = (async () => {
+    for (const { state, estimate } of long) await estimate(2 * pace(), () => !state.isSettled);
+  })().catch(() => {});
+  for (const { place, question, state, estimate } of long) {
     try {
-      const exact = await run((session) => study(session, question, question.study));
-      put(place, { ...question, ...exact });
+      put(place, { ...question, ...(await exactly(run, question)) });
+      state.isSettled = true;
     } catch (error) {
-      const better = isLong(error) && (await guess(question, 5));
-      put(place, { ...question, ...(better || { error: error as Error }), isTooLarge: !!better });
+      const latest = answers[place];
+      if (isLong(error) && latest?.found && latest.stamp === question.stamp) {
+        state.isTooLarge = true;
+        put(place, { ...latest, isTooLarge: true });
+        await refining;
+        await estimate(10);
+      } else {
+        state.isSettled = true;
+        put(place, { ...question, error: error as Error });
+      }
     }
   }
   return answers;
@@ -184,7 +236,12 @@ export async function answerAll(
 /** The engine's own picture and spreadsheet of an answer. */
 export async function filesOf(run: Run, answer: Answer, running: Running): Promise<Findings> {
   if (answer.found && !running) return answer.found;
-  const asked = { ...(answer.found?.study ?? answer.study), running, timeout: null };
+  const asked = {
+    ...(answer.found?.study ?? answer.study),
+    running,
+    timeout: null,
+    progress: true,
+  };
   return (await run((session) => study(session, answer, asked))).found;
 }
 

@@ -17,7 +17,7 @@ export const words = messages(
     tune: "Tune",
 
     options: "Options",
-    optionsNote: "Try other values. Your rules stay as written.",
+    optionsNote: "Your rules stay as written.",
     changed: (count: number) => `${count} changed`,
     valueFor: (name: string) => `Value of ${name}`,
     reset: "Reset",
@@ -71,6 +71,7 @@ export const words = messages(
     estimated: (runs: string, margin: string) =>
       `From ${runs} simulated plays. Each outcome’s chance is within ${margin} points, 95 times in 100.`,
     tooLarge: "This is too large for exact odds.",
+    seeking: "Working out the exact odds…",
     caseOf: (place: number, count: number) => `Case ${place} of ${count}`,
     runs: (count: string) => `${count} plays`,
     states: (count: string) => `${count} situations`,
@@ -119,7 +120,7 @@ export const words = messages(
     tune: "Régler",
 
     options: "Options",
-    optionsNote: "Essayez d’autres valeurs. Vos règles ne changent pas.",
+    optionsNote: "Vos règles ne changent pas.",
     changed: (count) => `${count} modifiée${count > 1 ? "s" : ""}`,
     valueFor: (name) => `Valeur de ${name}`,
     reset: "Rétablir",
@@ -173,6 +174,7 @@ export const words = messages(
     estimated: (runs, margin) =>
       `D’après ${runs} parties simulées. La chance de chaque résultat est juste à ${margin} points près, 95 fois sur 100.`,
     tooLarge: "C’est trop grand pour un calcul exact.",
+    seeking: "Calcul des chances exactes…",
     caseOf: (place, count) => `Cas ${place} sur ${count}`,
     runs: (count) => `${count} parties`,
     states: (count) => `${count} situations`,

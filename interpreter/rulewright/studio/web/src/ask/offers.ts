@@ -34,7 +34,6 @@ const SAMPLES: Partial<Record<Parameter["shape"]["form"], string>> = {
   int: "1",
   number: "1",
   bool: "true",
-  text: '""',
   dice: "2d6",
 };
 
@@ -73,10 +72,12 @@ export function examplesOf(description: Description): string[] {
   const calls = actionsOf(description).flatMap((action) => {
     const given = sampleFor(description, action);
     const isWhole = action.parameters.every((each, place) => each.default || given[place]);
-    const isCharted = charted.some((text) => text.startsWith(`${action.name}(`));
-    return isWhole && !isCharted ? callOf(action, given) : [];
+    const known = charted.find((text) => text.startsWith(`${action.name}(`));
+    return known ?? (isWhole ? callOf(action, given) : []);
   });
-  const short = [...new Set([...charted, ...calls])].filter((text) => text.length <= 36);
+  const short = calls
+    .filter((text) => text.length <= 36)
+    .sort((a, b) => Number(charted.includes(b)) - Number(charted.includes(a)));
   return [...short.slice(0, 3), "3d6", "4d6kh3", "1d20 + 5 >= 15"].slice(0, 4);
 }
 

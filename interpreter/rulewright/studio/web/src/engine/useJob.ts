@@ -15,8 +15,8 @@ export interface Job<T> extends Outcome<T> {
   again(): void;
 }
 
-/** Runs part of a job. Other jobs may go between two parts. */
-export type Run = <T>(part: (session: Session) => Promise<T>) => Promise<T>;
+/** Runs part of a job. Other jobs may go between two parts, and a part may name another engine. */
+export type Run = <T>(part: (session: Session) => Promise<T>, on?: Engine) => Promise<T>;
 
 interface Options {
   /** How long the rules and the inputs must stay still, in milliseconds. */
@@ -45,7 +45,7 @@ export function useJob<T>(
     const mine = new AbortController();
     controller.current = mine;
     const tell = (change: Partial<Outcome<T>>) => mine.signal.aborted || update(change);
-    const run: Run = (part) => engine.run(part, { ...options, signal: mine.signal });
+    const run: Run = (part, on = engine) => on.run(part, { ...options, signal: mine.signal });
     const work = () => job(run, (value) => tell({ value }));
     const begin = () =>
       work()
