@@ -167,7 +167,7 @@ function estimator(run: Run, question: Question, tell: (answer: Answer) => void)
 
 async function exactly(run: Run, question: Question): Promise<Partial<Answer>> {
   const within = (timeout?: number) => (session: Session) =>
-    study(session, question, { ...question.study, timeout });
+    study(session, question, { ...question.study, timeout, progress: !timeout });
   if (patient.process.state.peek() === "off") {
     try {
       return await run(within(2 * pace()));
