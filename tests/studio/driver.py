@@ -91,17 +91,3 @@ class Studio:
         link = self.dialog.get_by_label("Link").input_value()
         self.page.keyboard.press("Escape")
         return link
-
-    def sending(self, query):
-        """A block that ends when a worker has been asked this query."""
-        self.page.evaluate(_TELL_OF_QUERY, query)
-        return self.page.expect_console_message(lambda message: message.text == f"sent {query}")
-
-
-_TELL_OF_QUERY = """query => {
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message) {
-        post.call(this, message);
-        if (message.kind === "rpc" && message.text.includes(query)) console.log(`sent ${query}`);
-    };
-}"""
