@@ -70,13 +70,13 @@ SKILLS = "enum Skill: dodge, brawl, rifle\ntable base(s: Skill):\n"
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (f"{ITEM}action use(item: Item):\n  item.usage += 1", "`Item(..., item.cost)`"),
-        (f'{ITEM}action go():\n  new Mouse(name = "Pip")', "a rule cannot set it"),
+        (f"{ITEM}action use(item: Item):\n  item.usage += 1", "`item` is a copy"),
+        (f'{ITEM}preset Pip is Mouse:\n  name = "Pip"', "is given when it is made"),
         (f'{ITEM}action go(m: Mouse):\n  m.name = "Pip"', "a rule cannot set it"),
-        ("action go(xs: list of int):\n  xs[1] = 2", "one item of a list"),
+        ("action go(xs: list of int):\n  xs[1] = 2", "`xs` is a copy"),
         ("enum Skill: dodge,\n  brawl", "cannot go on after a comma"),
         (f"{SKILLS}  dodge, brawl, rifle: 25", "Give each value its own line"),
-        (f"{SKILLS}  brawl, rifle: 25", "Give each value its own row"),
+        (f"{SKILLS}  brawl, rifle: 25", "For either value, write `a or b:`"),
         ('test "t":\n  expect median(d7) == 4', "passes 50%"),
     ],
 )

@@ -20,7 +20,8 @@ def test_no_false_alarm_on_a_bundled_ruleset(cli, name):
 
 
 def test_no_false_alarm_on_the_examples(cli, examples):
-    assert cli("check", "--strict", examples) == (0, "", "No problems in 2 files.\n")
+    files = len(list(examples.rglob("*.rules")))
+    assert cli("check", "--strict", examples) == (0, "", f"No problems in {files} files.\n")
 
 
 def test_all_sorts_of_problem_come_in_one_run(codes):

@@ -47,8 +47,8 @@ def test_precedence(text, bracketed):
         ("[true, none]", "ListOf([Constant(True) Constant(_)])"),
         ("[a for a in b for c in e if f]", "ListFor(a [Source(a b) Source(c e)] f)"),
         ("xs sorted by it descending", "SortedBy(xs it True)"),
-        ("new Ada", "New(Ada [])"),
-        ("new Ada(a = 1, die[b] = 2)", "New(Ada [Argument(a 1 _) Argument(die 2 b)])"),
+        ("new Ada", "New(Ada [] _)"),
+        ("new Ada(a = 1, die[b] = 2)", "New(Ada [Argument(a 1 _) Argument(die 2 b)] _)"),
         ("a.b(1)[c]", "Index(Call(Attribute(a b) [Argument(_ 1 _)]) c)"),
         ("x.if.roll.d6", "Attribute(Attribute(Attribute(x if) roll) d6)"),
         (

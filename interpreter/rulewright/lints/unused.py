@@ -4,7 +4,7 @@ Whatever a host, a sheet or a query may be the one to use is left alone: actions
 presets, abilities, periods, decks, whatever rolls, and whatever has documentation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Effect, does
@@ -21,6 +21,7 @@ from rulewright.checker.program import (
 from rulewright.diagnostics import Diagnostic
 from rulewright.graphs import ancestors
 from rulewright.lints.survey import Survey, inside, warning
+from rulewright.syntax.tree import Tree
 
 
 def lint(survey: Survey) -> Iterator[Diagnostic]:
@@ -28,6 +29,8 @@ def lint(survey: Survey) -> Iterator[Diagnostic]:
         return  # A part that failed to check may hold the one use.
     yield from _declarations(survey)
     yield from _locals(survey)
+    for unit in (unit for unit in survey.units if isinstance(unit.owner, Routine)):
+        yield from _changed_copies(unit.nodes)
     program = survey.program
     given = {grant.ability for grant in survey.every(checked.Grant, in_tests=True)}
     holders: list[Kind | Preset] = [*program.all(Kind), *program.all(Preset)]
@@ -98,6 +101,25 @@ def _locals(survey: Survey) -> Iterator[Diagnostic]:
             for parameter in owner.parameters:
                 if parameter.variable.span not in read:
                     yield from _unread(parameter.variable, "Use it, or remove this parameter.")
+
+
+def _changed_copies(code: Sequence[Tree]) -> Iterator[Diagnostic]:
+    """`item.wear += 1` looks as if it changed the item where it lies, and may not."""
+    for node in code:
+        if not (isinstance(node, checked.Set) and isinstance(node.value, checked.Changed)):
+            continue
+        variable, start = node.variable, node.span.end
+        others = [each for each in code if isinstance(each, checked.Statement) and each is not node]
+        for loop in (each for each in others if isinstance(each, checked.While | checked.For)):
+            if inside(node.span, loop.span) and not inside(variable.span, loop.span):
+                start = min(start, loop.span.start)
+        reads = (n.span for n in code if isinstance(n, checked.Local) and n.variable is variable)
+        is_read = any(span.start >= start and not inside(span, node.span) for span in reads)
+        # A line that also changes the list that the item came from is several statements.
+        if not is_read and all(each.span != node.span for each in others):
+            message = f"`{variable}` is a copy, and nothing reads it after this change"
+            hint = "Write `hero.pack[1].wear += 1`, or take a parameter `from hero.pack`."
+            yield warning("unused", node.span, message, hint)
 
 
 def _unread(variable: checked.Variable, hint: str) -> Iterator[Diagnostic]:

@@ -35,10 +35,10 @@ def misplaced_line(site: Site) -> Diagnostic | None:
 
 def what_was_expected(site: Site) -> Diagnostic:
     expects = site.expects
-    if expects("NUMBER"):
-        wanted = ["a value" if expects("(") else "a number"]
-    elif expects("list") and expects("preset"):
+    if site.expects_type and not (expects("NUMBER") and site.has("stat")):
         wanted = ["a type, such as `int`"]
+    elif expects("NUMBER"):
+        wanted = ["a value" if expects("(") else "a number"]
     else:
         signs = sorted(filter(expects, grammar().keywords | grammar().signs))
         if expects("*") or expects("."):

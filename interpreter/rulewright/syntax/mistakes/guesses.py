@@ -105,6 +105,7 @@ def _reserved_word(site: Site) -> Diagnostic | None:
     word = None
     after_names = ("=", ".", "+=", "-=", "*=")
     is_named = not site.expects("NUMBER") or site.following.kind in after_names
+    is_named |= site.expects_type and not site.has("stat")
     if token.kind in reserved and site.expects("NAME") and is_named:
         word = token
     elif previous.kind in reserved and token.kind in after_names and not site.expects("=="):
@@ -257,7 +258,10 @@ def _keyword(site: Site) -> Diagnostic | None:
 
 def _split_name(site: Site) -> Diagnostic | None:
     token, previous, following = site.token, site.previous, site.following
-    if previous.kind != "NAME" or (site.expects("*") and following.kind not in ("=", "+=", "-=")):
+    # After a parameter's type, `*` could only go on with the low end of a range.
+    after_type = site.expects("from") and site.expects(")") and not site.expects("and")
+    in_value = site.expects("*") and not after_type
+    if previous.kind != "NAME" or (in_value and following.kind not in ("=", "+=", "-=")):
         return None
     if token.kind == "-" and _is_word(following) and previous.end + 1 == following.start:
         what = "hyphens"

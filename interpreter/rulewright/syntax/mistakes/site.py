@@ -32,6 +32,11 @@ class Site:
         self.at_end = self.token.kind in LAYOUT
         self.in_rows = self.line_expects("otherwise") and not self.has(":")
 
+    @property
+    def expects_type(self) -> bool:
+        """A parameter's range could stand there too, and is much rarer."""
+        return self.expects("list") and self.expects("preset")
+
     def has(self, *kinds: str) -> bool:
         return any(token.kind in kinds for token in self.before)
 
