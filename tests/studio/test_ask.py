@@ -55,11 +55,12 @@ def test_charts_follow_options_and_compare_with_an_earlier_version(running, axe)
     axe(running)
 
     running.click("Reset")
-    running.write(LOCK.replace("skill = 1", "skill = 3"))
-    running.click("pick(Ada)")
+    # The earlier version has no such chart, and can still be asked its question.
+    running.write(LOCK.replace("skill = 1", "skill = 3") + 'chart "Ada alone": pick(Ada)\n')
     ask.get_by_label("Compare with").focus()
     earlier = ask.locator("optgroup[label='An earlier version'] option")
     ask.get_by_label("Compare with").select_option(earlier.get_attribute("value"))
+    expect(ask.get_by_role("figure", name="Ada alone")).not_to_contain_text("As written")
     expect(row(running, "Yes")).to_contain_text(re.compile(r"72\.2%.*91\.7%.*\+19\.4 pts"))
 
 

@@ -130,7 +130,7 @@ function Findings({ title, children }: { title: string; children: ComponentChild
   return children.length ? (
     <>
       <h3 class="label">{title}</h3>
-      <ul class="findings list">{children}</ul>
+      <ul class="remarks list">{children}</ul>
     </>
   ) : null;
 }

@@ -177,7 +177,8 @@ function Summary({
       // With a remainder, the spread of what was followed may be far from the true one.
       const bounds = "remainder" in first.source ? first.source.standard_deviation_bounds : null;
       const isKnown = !first.remainder || bounds?.every((end) => end !== null);
-      if (first.remainder < 1e-6) facts.push(`${t.median} ${median}`);
+      if (first.remainder < 1e-6)
+        facts.push(`${t.median} ${typeof median === "number" ? figure(median) : median}`);
       if (deviation !== null && isKnown) facts.push(`${t.deviation} ${figure(Number(deviation))}`);
     }
   }

@@ -111,11 +111,14 @@ export async function chartsOf(session: Session): Promise<Chart[]> {
 
 async function study(session: Session, { rival }: Question, asked: Study) {
   const own = await adjusted(session);
+  // A chart is the first ruleset's. On the page, what is compared with comes first.
   const ruleset = rival
-    ? { [rival.name]: await session.ruleset({}, rival.rules), [words.peek().now]: own }
+    ? { [words.peek().now]: own, [rival.name]: await session.ruleset({}, rival.rules) }
     : own;
   const found = await session.call("study", { progress: true, ...asked, ruleset });
-  return { cases: found.cases, found: { ...found, study: asked }, error: undefined };
+  const isOwn = (each: Case) => Number(each.ruleset !== rival?.name);
+  const cases = [...found.cases].sort((a, b) => isOwn(a) - isOwn(b));
+  return { cases, found: { ...found, study: asked }, error: undefined };
 }
 
 /** `study` also draws and writes its answer, and loading that code would delay the first chart. */
