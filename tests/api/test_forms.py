@@ -204,6 +204,44 @@ def test_a_client_that_knows_no_rules_takes_every_move(examples, monkeypatch, na
     assert taken >= {"do", "add", "remove", "start", "end", "grant"}
 
 
+SPIES = """
+record Card:
+  rank: int
+  shown as "the {rank}"
+kind Spy:
+  stat awake = true
+  secret stat hand: list of Card = [Card(7)]
+  secret track wits: 0..3 = 3
+preset Ann "Agent Ann" is Spy
+function size(spy: Spy) -> int:
+  return count(spy.hand)
+action play(spy: Spy, card: Card from spy.hand, other: Spy):
+  require other.awake and size(spy) > 0
+action peek(spy: Spy, other: Spy):
+  require size(other) > 0
+action steal(spy: Spy, other: Spy, card: Card from other.hand):
+  say "stolen"
+action boast(spy: Spy, other: Spy):
+  require other.awake else "asleep on {other.hand}"
+action tire(spy: Spy, other: Spy):
+  cost 1 from other.wits
+"""
+
+
+def test_views_and_forms_have_the_words_of_players():
+    game = rulewright.loads(SPIES, language="en").new_game()
+    ann = game.add("Ann")
+    (seen,) = game.view(ann)["entities"]
+    assert (seen["label"], seen["fields"]["hand"]["items"]) == ("Agent Ann", ["the 7"])
+    assert inputs(game.moves(ann), "do", "play")["card"]["labels"] == ["the 7"]
+
+
+def test_a_move_says_whether_its_reason_may_tell_the_secret_of_another():
+    game = rulewright.loads(SPIES).new_game()
+    moves = game.moves(game.add("Ann"))
+    assert [move.name for move in moves if move.reads_secrets] == ["peek", "steal", "boast", "tire"]
+
+
 def test_the_static_types_are_those_of_the_models():
     written = {path.name: path.read_text() for path in FOLDER.glob("[!_]*.py")}
     assert type_files() == written, "run `python -m rulewright.models`"

@@ -126,6 +126,12 @@ class Arguments:
             return tuple(value_of(parameter.values))
         return ()
 
+    def may_tell_secrets(self) -> bool:
+        """Whether a refusal may read what is secret from the entity."""
+        lists = [p.values for p in self._routine.parameters if p.values]
+        own = frozenset([self._role.variable] if self._role else [])
+        return bool(self._entity) and _tells_secret([*lists, *self._routine.guards], own, set())
+
     def shown(self) -> dict[str, Sequence[Exported]]:
         """Each parameter's lawful values, for any earlier arguments, unless they tell a secret."""
         found = {}
@@ -193,7 +199,7 @@ def _tells_secret(
         return isinstance(entity, checked.Local) and entity.variable in own
 
     for node in walk(*code):
-        if isinstance(node, checked.Read):
+        if isinstance(node, checked.Read | checked.Cost):
             is_secret = any(field.secret for field in node.place.fields)
             if is_secret and not is_own(node.place.entity):
                 return True

@@ -65,6 +65,8 @@ class Move(_MoveParts):
     step: StepName = "do"
     given: Mapping[str, Exported] = MappingProxyType({})
     inputs: Sequence[Input] = ()
+    #: Whether a reason to refuse it may read what is secret from the entity.
+    reads_secrets: bool = False
 
 
 def why_not(session: Session, step: Step) -> str | None:
@@ -118,7 +120,7 @@ def _move(session: Session, routine: Routine, role: Parameter | None, entity: in
     others = tuple(p.name for p in routine.parameters if p is not role)
     label = session.language.label_or_none(routine.ability or routine)
     move = Move(routine.name, label, role.name if role else "", others, reason is None, reason)
-    move.values = arguments.shown()
+    move.values, move.reads_secrets = arguments.shown(), arguments.may_tell_secrets()
     move.labels = {p.name: session.language.label(p) for p in routine.parameters}
     own = {role.name: session.visible[entity][NAME]} if role else {}
     move.given = {"action": routine.name, "arguments": own}
@@ -133,7 +135,8 @@ def _move(session: Session, routine: Routine, role: Parameter | None, entity: in
 def move_json(move: Move) -> dict[str, object]:
     values = {name: options_json(lawful) for name, lawful in move.values.items()}
     form = {"step": move.step, "given": dict(move.given), "inputs": list(move.inputs)}
-    return move._asdict() | {"values": values, "labels": dict(move.labels), **form}
+    told = {"values": values, "labels": dict(move.labels), "reads_secrets": move.reads_secrets}
+    return move._asdict() | told | form
 
 
 def _sure_guards(machine: Machine, routine: Routine) -> Procedure:

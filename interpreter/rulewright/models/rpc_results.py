@@ -77,6 +77,8 @@ class Move(Document):
     """By parameter. Values that cannot be listed, or are secret from the entity, are left out."""
     labels: dict[str, str]
     """What players call each parameter."""
+    reads_secrets: bool
+    """Whether its `reason`, or that of `game.why_not`, may read what is secret from the entity."""
     step: Literal["do", "add", "remove", "start", "end", "correct", "grant", "revoke"]
     """To take it, call `game.STEP` with `given` and a value for each of the `inputs`."""
     given: dict[str, Value]

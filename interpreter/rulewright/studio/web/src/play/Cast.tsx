@@ -49,11 +49,13 @@ export function Joining({ game, scene, onClose }: DialogAtTable) {
   const t = words.value;
   const [kind, setKind] = useState<Kind | null>(null);
   const [name, setName] = useState("");
-  const { attempt, failure } = useAttempt(() => setName(""));
+  const { attempt, failure } = useAttempt();
   const { presets, kinds } = scene.description;
   const count = (preset: string) => scene.view.entities.filter((e) => e.preset === preset).length;
-  const add = (source: string) =>
+  const add = (source: string) => {
     attempt(() => game.take("add", { source, name: name.trim() || null }));
+    setName("");
+  };
   if (kind) return <Creation game={game} scene={scene} kind={kind} onClose={onClose} />;
   return (
     <Dialog title={t.addCharacters} onClose={onClose}>

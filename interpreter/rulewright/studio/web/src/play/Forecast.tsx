@@ -3,6 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { EngineError } from "../engine";
 import type { Odds } from "../generated/odds";
+import type { Move } from "../generated/rpc-response";
 import { Button } from "../ui/controls";
 import { Message, Notice, Working } from "../ui/feedback";
 import { language, percent } from "../ui/messages";
@@ -13,7 +14,7 @@ import { words } from "./messages";
 import { named, numberOf, routineOf, textOf } from "./wording";
 
 /** Moves wait while odds are worked out, so only a person can ask for the longer time. */
-const SECONDS = { unasked: 1, asked: 15 };
+const SECONDS = { unasked: 1.5, asked: 15 };
 const MOST_ROWS = 12;
 
 /** Whether something in play is kept from the viewer. Odds and reasons can read such things. */
@@ -30,11 +31,12 @@ interface Found {
 }
 
 interface Props extends AtTable {
-  action: string;
+  move: Move;
   given: Record<string, unknown>;
 }
 
-export function Forecast({ game, scene, action, given }: Props) {
+export function Forecast({ game, scene, move, given }: Props) {
+  const action = move.name;
   const t = words.value;
   const asked = JSON.stringify(given);
   const [found, setFound] = useState<Found & { asked?: string }>({});
@@ -44,16 +46,16 @@ export function Forecast({ game, scene, action, given }: Props) {
   const timeout = patientFor === asked ? SECONDS.asked : SECONDS.unasked;
 
   useEffect(() => {
-    if (isSecret) return;
+    if (isSecret && move.reads_secrets) return;
     let isWanted = true;
     const ask = () =>
       game
         .read(
           async (call, game): Promise<Found> => {
-            const move = { game, arguments: JSON.parse(asked) };
-            const reason = await call("game.why_not", { ...move, action });
-            if (reason || !shape) return { reason };
-            const odds = await call("game.odds", { ...move, query: action, timeout });
+            const filled = { game, arguments: JSON.parse(asked) };
+            const reason = await call("game.why_not", { ...filled, action });
+            if (reason || !shape || isSecret) return { reason };
+            const odds = await call("game.odds", { ...filled, query: action, timeout });
             return { odds: odds as unknown as Odds };
           },
           () => isWanted,
@@ -71,7 +73,7 @@ export function Forecast({ game, scene, action, given }: Props) {
   }, [asked, timeout, scene]);
 
   const isFresh = found.asked === `${timeout}${asked}`;
-  if (isSecret) return shape ? <p class="fine">{t.secretOdds}</p> : null;
+
   if (found.reason) {
     return (
       <Notice tone="warning" urgent>
@@ -79,10 +81,15 @@ export function Forecast({ game, scene, action, given }: Props) {
       </Notice>
     );
   }
+  if (shape && isSecret) return <p class="fine">{t.secretOdds}</p>;
   if (!shape || (isFresh && !found.odds && !found.isSlow)) return null;
   const { odds } = found;
   const rows = (odds?.outcomes ?? []).map(({ value, probability }): Row => {
-    return [textOf(scene, shape, value), numberOf(probability)];
+    const verdict = value ? t.success : t.failure;
+    return [
+      typeof value === "boolean" ? verdict : textOf(scene, shape, value),
+      numberOf(probability),
+    ];
   });
   if (odds && numberOf(odds.refused)) rows.push([t.refused, numberOf(odds.refused)]);
   const isNumber = odds?.mean && ["int", "number", "roll"].includes(shape.form);

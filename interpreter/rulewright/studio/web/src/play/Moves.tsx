@@ -7,7 +7,7 @@ import { type AtTable, type DialogAtTable, FormDialog, facesOf, RealDice } from 
 import type { Scene } from "./game";
 import { words } from "./messages";
 import { firstValue, type Slot, ValueInput } from "./ValueInput";
-import { labelOf, named, routineOf } from "./wording";
+import { entityLabel, entityOf, labelOf, named, routineOf } from "./wording";
 
 export function Moves({ game, scene }: AtTable) {
   const t = words.value;
@@ -36,7 +36,11 @@ export function Moves({ game, scene }: AtTable) {
               <div key={each.name}>
                 <dt>{labelOf(each)}</dt>
                 <dd>
-                  <Message text={hasSecrets(scene) ? t.secretReason : (each.reason ?? "")} />
+                  <Message
+                    text={
+                      each.reads_secrets && hasSecrets(scene) ? t.secretReason : (each.reason ?? "")
+                    }
+                  />
                 </dd>
               </div>
             ))}
@@ -48,8 +52,20 @@ export function Moves({ game, scene }: AtTable) {
   );
 }
 
-function slotOf(input: Input): Slot {
-  if (input.argument) return { ...input, label: labelOf({ name: input.label }) };
+/** The records of a type that are on the chosen sheet, such as the cards in a hand. */
+function heldBy(scene: Scene, { form, name }: Input["shape"]): Slot["held"] {
+  const lists = Object.values(entityOf(scene, scene.chosen).fields).filter(
+    ({ shape }) => form === "record" && shape.item?.name === name,
+  );
+  return lists.flatMap(({ items, value }) =>
+    (items ?? []).map((text, place): [unknown, string] => [value[place], text]),
+  );
+}
+
+function slotOf(scene: Scene, input: Input): Slot {
+  if (input.argument) {
+    return { ...input, label: labelOf({ name: input.label }), held: heldBy(scene, input.shape) };
+  }
   // Beside the arguments, a form here asks only until when something is given.
   return { ...input, label: words.value.until, default: null };
 }
@@ -57,7 +73,10 @@ function slotOf(input: Input): Slot {
 function firstValues(scene: Scene, inputs: Input[]): Map<Input["name"], unknown> {
   const values = new Map<string, unknown>();
   for (const input of inputs) {
-    values.set(keyOf(input), firstValue(scene, slotOf(input), [scene.chosen, ...values.values()]));
+    values.set(
+      keyOf(input),
+      firstValue(scene, slotOf(scene, input), [scene.chosen, ...values.values()]),
+    );
   }
   return values;
 }
@@ -80,7 +99,7 @@ export function MoveForm({ game, scene, move, onClose }: DialogAtTable & { move:
     <ValueInput
       key={keyOf(input)}
       scene={scene}
-      slot={slotOf(input)}
+      slot={slotOf(scene, input)}
       value={values.get(keyOf(input))}
       onChange={(value) => setValues(new Map(values).set(keyOf(input), value))}
     />
@@ -97,7 +116,11 @@ export function MoveForm({ game, scene, move, onClose }: DialogAtTable & { move:
     });
   return (
     <FormDialog
-      title={labelOf(move)}
+      title={
+        scene.chosen === GM
+          ? labelOf(move)
+          : `${entityLabel(scene, scene.chosen)} · ${labelOf(move)}`
+      }
       verb={isGrant ? t.give : t.play}
       onSend={send}
       onClose={onClose}
@@ -116,7 +139,7 @@ export function MoveForm({ game, scene, move, onClose }: DialogAtTable & { move:
       )}
       {!isGrant && (
         <>
-          <Forecast game={game} scene={scene} action={move.name} given={given} />
+          <Forecast game={game} scene={scene} move={move} given={given} />
           <RealDice scene={scene} text={dice} onChange={setDice} />
         </>
       )}

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import type { FieldView, GrantView } from "../generated/rpc-response";
 import { Button, Dialog } from "../ui/controls";
+import { Icon } from "../ui/Icon";
 import { GM } from "./entries";
 import { type AtTable, type DialogAtTable, FormDialog } from "./forms";
 import { MoveForm } from "./Moves";
@@ -48,7 +49,11 @@ export function Sheet({ game, scene }: AtTable) {
   const title = ([name, field]: Named) => (
     <dt>
       {fieldLabel(name, field)}
-      {field.secret && <span class="badge warning">{t.secret}</span>}
+      {field.secret && (
+        <span class="play-secret" role="img" aria-label={t.secret} title={t.secret}>
+          <Icon name="lock" />
+        </span>
+      )}
     </dt>
   );
   const value = ([name, field]: Named, text: string) =>
@@ -155,15 +160,26 @@ function Track({
   const t = words.value;
   const [name, field] = named;
   const label = fieldLabel(name, field);
-  const held: unknown = field.unmodified ?? field.value;
+
   const correct = (value: unknown) => {
     if (game.steps.peek()) return;
     game.report(game.take("correct", { entity: scene.chosen, field: name, value }));
   };
   if (field.form === "counter") {
+    // Presses may come faster than the engine answers, and each must count.
+    const moved = (by: number) => () => {
+      const { value, unmodified } =
+        entityOf(game.scene.peek() ?? scene, scene.chosen).fields[name] ?? field;
+      return { entity: scene.chosen, field: name, value: Number(unmodified ?? value) + by };
+    };
     const nudge = (by: number, sign: string, verb: string) =>
       canCorrect && (
-        <Button small class="play-nudge" label={verb} onClick={() => correct(Number(held) + by)}>
+        <Button
+          small
+          class="play-nudge"
+          label={verb}
+          onClick={() => game.report(game.take("correct", moved(by)))}
+        >
           {sign}
         </Button>
       );

@@ -50,7 +50,8 @@ export function Table({ engine, shelf, id }: Props) {
     void game.refresh();
     return shelf.watch((changed) => {
       if (changed !== id || game.rival.peek()) return;
-      toast(words.peek().fromTab);
+      // A screen for the players is there to follow another tab.
+      if (game.viewer.peek() === GM) toast(words.peek().fromTab);
       void game.refresh();
     });
   }, [game, isSeen, rules.value, language.value]);
@@ -116,7 +117,7 @@ function Toolbar({ game, scene, open }: AtTable & Opener) {
           )}
           {description.periods.length > 0 && (
             <Button
-              icon="history"
+              icon="hourglass"
               label={t.time}
               disabled={view.waiting}
               onClick={() => open("time")}
@@ -241,7 +242,8 @@ function Seated({ game, scene, open }: AtTable & Opener) {
       </Empty>
     );
   }
-  const shown = scene.moves ? tab : "sheet";
+  const hasMoves = scene.moves && !view.waiting;
+  const shown = hasMoves ? tab : "sheet";
   return (
     <div class={`play-seats ${isLong ? "long" : ""}`}>
       <Cast game={game} scene={scene} />
@@ -251,7 +253,7 @@ function Seated({ game, scene, open }: AtTable & Opener) {
             {name}
           </h2>
           <span class="muted grow clipped">{kind && labelIn(description.kinds, kind)}</span>
-          {scene.moves && (
+          {hasMoves && (
             <Choice<typeof tab>
               label={name}
               hideLabel

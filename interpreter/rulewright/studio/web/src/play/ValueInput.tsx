@@ -1,5 +1,6 @@
 /** A control for a value of any type. `undefined` leaves the value to the rules. */
 
+import { useState } from "preact/hooks";
 import type { Shape } from "../generated/rpc-response";
 import { Button, Field } from "../ui/controls";
 import { GM } from "./entries";
@@ -15,6 +16,8 @@ export interface Slot {
   default?: unknown;
   options?: unknown[] | null;
   labels?: string[] | null;
+  /** Records to offer first, with their words. Any other may be filled in. */
+  held?: [unknown, string][];
   between?: (number | undefined)[] | null;
 }
 
@@ -67,6 +70,7 @@ export function firstValue(scene: Scene, slot: Slot, taken: unknown[] = []): unk
   const options = optionsOf(scene, slot);
   const isFree = (option: unknown) => shape.form !== "entity" || !taken.includes(option);
   if (options) return options.find(isFree) ?? options[0];
+  if (slot.held?.[0]) return slot.held[0][0];
   if (shape.form === "record") {
     const parts = partsOf(scene, shape);
     return Object.fromEntries(parts.map(([name, part]) => [name, firstValue(scene, part)]));
@@ -90,6 +94,7 @@ export function ValueInput(props: Props) {
     return <Tick label={slot.label} isOn={shown} onChange={onChange} />;
   }
   if (options) return <Select {...props} options={options} />;
+  if (slot.held?.length) return <HeldInput {...props} />;
   return form === "record" ? <RecordInput {...props} value={shown} /> : <Typed {...props} />;
 }
 
@@ -173,6 +178,22 @@ function Typed({ scene, slot, value, onChange }: Props) {
   );
 }
 
+function HeldInput(props: Props) {
+  const [isOther, setOther] = useState(false);
+  const { held = [] } = props.slot;
+  const slot = { ...props.slot, labels: held.map(([, text]) => text) };
+  return (
+    <>
+      {isOther ? (
+        <RecordInput {...props} />
+      ) : (
+        <Select {...props} slot={slot} options={held.map(([value]) => value)} />
+      )}
+      <Tick label={words.value.another} isOn={isOther} onChange={setOther} />
+    </>
+  );
+}
+
 function RecordInput({ scene, slot, value, onChange }: Props) {
   const parts = value as Record<string, unknown> | null | undefined;
   const whole = { ...slot, required: true, shape: { ...slot.shape, optional: false } };
@@ -215,7 +236,10 @@ function ListInput({ scene, slot, value, onChange, options }: Props & { options?
   const without = (place: number) => onChange(items.filter((_, each) => each !== place));
   return (
     <fieldset class="play-group">
-      <legend class="label">{slot.label}</legend>
+      <legend class="label">
+        {slot.label}
+        {value === undefined && ` · ${t.usual}`}
+      </legend>
       {isPicked && shape.form === "entity" ? (
         <div class="row">
           {options.map((option) => (

@@ -16,7 +16,7 @@ import { labelOf } from "./wording";
 export function Time({ game, scene, onClose }: DialogAtTable) {
   const t = words.value;
   const [of, setOf] = useState<unknown>(null);
-  const { attempt, failure } = useAttempt(onClose);
+  const { isBusy, attempt, failure } = useAttempt(onClose);
   const options = [null, ...scene.view.entities.map(({ name }) => name)];
   const shape = { form: "entity", optional: true } as const;
   return (
@@ -30,7 +30,9 @@ export function Time({ game, scene, onClose }: DialogAtTable) {
                 key={step}
                 look={step === "start" ? "quiet" : "plain"}
                 label={`${t[step]} · ${labelOf(period)}`}
-                onClick={() => attempt(() => game.take(step, { period: period.name, of }))}
+                onClick={() =>
+                  isBusy || attempt(() => game.take(step, { period: period.name, of }))
+                }
               >
                 {t[step]}
               </Button>

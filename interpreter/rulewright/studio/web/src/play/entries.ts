@@ -26,7 +26,8 @@ export interface Entry {
   passages: Passage[];
 }
 
-const MOST_ENTRIES = 300;
+/** The whole account is written to the store at every step. */
+const MOST_LINES = 10_000;
 
 export function viewersOf(viewer: Viewer): string[] {
   return viewer === EVERYONE ? [] : [viewer];
@@ -37,7 +38,14 @@ export function linesOf(entry: Entry, viewer: Viewer): Line[] {
 }
 
 export function withEntry(account: Entry[], entry: Entry): Entry[] {
-  return [...account, entry].slice(-MOST_ENTRIES);
+  const sizeOf = ({ passages }: Entry) =>
+    passages.flatMap(({ shared, own }) => [...shared, ...own.flatMap(([, lines]) => lines)]).length;
+  let room = MOST_LINES - sizeOf(entry);
+  const lastDropped = account.findLastIndex((each) => {
+    room -= 1 + sizeOf(each);
+    return room < 0;
+  });
+  return [...account.slice(lastDropped + 1), entry];
 }
 
 /** Asks for each player's own account only where the step had something secret. */

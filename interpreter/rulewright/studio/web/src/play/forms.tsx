@@ -19,11 +19,10 @@ export interface DialogAtTable extends AtTable {
   onClose(): void;
 }
 
-/** Runs one thing at a time, and holds its failure. */
+/** Runs something, and holds its failure. */
 export function useAttempt(onDone: () => void = () => {}) {
   const [state, setState] = useState<{ isBusy?: boolean; error?: Error }>({});
   const attempt = (work: () => Promise<unknown>) => {
-    if (state.isBusy) return;
     setState({ isBusy: true });
     work().then(
       () => {
@@ -60,7 +59,7 @@ export function FormDialog({ title, verb, wide, onSend, onClose, children }: For
         class="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          attempt(onSend);
+          if (!isBusy) attempt(onSend);
         }}
       >
         {children}

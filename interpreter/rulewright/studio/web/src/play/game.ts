@@ -19,6 +19,7 @@ import {
 } from "./entries";
 
 export type Step = Move["step"] | "answer" | "finish";
+type Given = Record<string, unknown>;
 type Call = Session["call"];
 
 /** All that is on the screen. It holds nothing that is secret from its viewer, but in `account`. */
@@ -115,8 +116,10 @@ export class Game {
     );
   }
 
-  take(step: Step, given: Record<string, unknown>): Promise<void> {
+  /** A function gives the parameters when the step's turn comes. */
+  take(step: Step, parameters: Given | (() => Given)): Promise<void> {
     return this.#change(async (session) => {
+      const given = typeof parameters === "function" ? parameters() : parameters;
       const { call } = session;
       const copy = await this.#ready(session);
       const { game } = copy;
@@ -131,7 +134,7 @@ export class Game {
         throw error;
       }
       copy.save = undefined;
-      if (step === "add") this.#chosen = String(result.value);
+      if (typeof given.source === "object") this.#chosen = String(result.value);
       const passage = await latestPassage(call, game, result.account ?? []);
       const begun = goesOn && account.at(-1)?.isWaiting ? account.at(-1) : undefined;
       const entry = {
@@ -171,8 +174,10 @@ export class Game {
 
   /** For what has no form of its own in which to tell of a failure. */
   report(work: Promise<unknown>): void {
+    const viewer = this.viewer.peek();
     work.catch((error) => {
-      this.failure.value = error;
+      // An error may quote a secret, so it is only for whoever acted.
+      if (viewer === this.viewer.peek()) this.failure.value = error;
     });
   }
 
@@ -266,6 +271,7 @@ export class Game {
     const question = latest?.question ?? null;
     const { account } = this.#kept;
     batch(() => {
+      if (!this.scene.peek()) this.failure.value = null;
       this.viewer.value = viewer;
       this.scene.value = {
         viewer,
