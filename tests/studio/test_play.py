@@ -235,7 +235,7 @@ def test_edited_rules_apply_and_a_save_opens_only_after_its_losses_are_told(tabl
 
 #: Takes the kept game one revision on, as a tab would whose word has not yet arrived.
 OTHER_TAB = """async () => {
-  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const done = (asked) => new Promise((give) => (asked.onsuccess = () => give(asked.result)));
   const database = await done(indexedDB.open("rulewright"));
   const store = database.transaction("records", "readwrite").objectStore("records");
   const games = (await done(store.getAll())).filter((record) => record.shelf === "games");
@@ -243,7 +243,7 @@ OTHER_TAB = """async () => {
 }"""
 
 
-def test_a_game_outlives_a_clash_of_tabs_and_a_reload(table, running):
+def test_a_game_outlives_a_clash_of_tabs_and_a_dead_worker(table, running):
     table.page.evaluate(OTHER_TAB)
     running.click("Lower Nerve")
     expect(running.alert).to_contain_text("Another tab played on")
@@ -252,8 +252,11 @@ def test_a_game_outlives_a_clash_of_tabs_and_a_reload(table, running):
 
     running.click("Pick a lock")
     table.send("1 1")
-    table.page.reload()
-    running.go("Play")
-    expect(table.account).to_contain_text("2d6 [1, 1]")
+    (worker,) = (each for each in table.page.workers if each.evaluate("name") == "quick")
+    with worker.expect_event("close"):
+        worker.evaluate("void setTimeout(() => { throw new Error('on purpose'); })")
     running.click("Yes")
     table.nerve_is(3)
+    expect(table.account).to_contain_text("2d6 [1, 1]")
+    assert running.faults and all("on purpose" in fault for fault in running.faults)
+    running.faults.clear()

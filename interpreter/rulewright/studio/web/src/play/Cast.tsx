@@ -160,7 +160,12 @@ function Creation({ game, scene, kind, onClose }: DialogAtTable & { kind: Kind }
     <FormDialog wide title={labelOf(kind)} verb={t.add} onSend={send} onClose={onClose}>
       {kind.documentation && <p class="muted">{kind.documentation}</p>}
       <Field label={t.name}>
-        <input class="input" value={name} onInput={(e) => setName(e.currentTarget.value)} />
+        <input
+          autofocus
+          class="input"
+          value={name}
+          onInput={(e) => setName(e.currentTarget.value)}
+        />
       </Field>
       <div class="play-inputs">
         {fields.map((field) =>
