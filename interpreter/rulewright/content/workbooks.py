@@ -128,7 +128,7 @@ def _cells(data: bytes, *, results: bool) -> Iterator[tuple[str, ReadOnlyCell]]:
     book = load_workbook(BytesIO(data), read_only=True, data_only=results, keep_links=False)
     for sheet in book.worksheets:
         # The size that a sheet declares is often wrong.
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         for row in metering.checked(sheet.iter_rows()):
             metering.check()
             cells: tuple[object, ...] = row
