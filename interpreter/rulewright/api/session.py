@@ -96,7 +96,9 @@ class Session:
         #: The faces rolled at the table for the next step.
         self.faces: tuple[GivenFace, ...] = ()
         #: The names of the values in grants that typed statements have made secret.
-        self.kept_secrets = frozenset[str]()
+        self._kept_secrets = frozenset[str]()
+        #: The latest typed statement, if it may have put a secret in a grant and nobody has looked.
+        self._untraced: tuple[Step, Story] | None = None
         self._handle = handle
         self._indexes: dict[str, int] = {}
 
@@ -185,9 +187,10 @@ class Session:
         self, step: Step, play: Play, delivered: int = 0, answered: int | None = None
     ) -> Result:
         call, state = step.call, self.state[:]
-        origin = Origin(
-            play, measure, call.procedure, self.state, step.arguments, answered, self.kept_secrets
-        )
+        # A step that goes on after a question is played from its start, so its trace can wait.
+        goes_on = self._untraced and self._untraced[0] is step
+        kept = self._kept_secrets if goes_on else self.kept_secrets
+        origin = Origin(play, measure, call.procedure, self.state, step.arguments, answered, kept)
         try:
             value = play.run(call.procedure, state, step.arguments)
         except Waiting as waiting:
@@ -207,9 +210,20 @@ class Session:
             self.result = Result(value, play.notes, state, delivered, None, origin)
         if call.word == "run" and Part.GRANTS in call.procedure.footprint.writes:
             # What the rules may grant is known from their code, but typed text is not kept.
-            with work.unwatched():
-                self.kept_secrets |= Story(play.notes, state, origin).secrecy.kept
+            self._untraced = step, Story(play.notes, state, origin)
         return self.result
+
+    @property
+    def kept_secrets(self) -> frozenset[str]:
+        if self._untraced:
+            with work.unwatched():
+                self._kept_secrets |= self._untraced[1].secrecy.kept
+            self._untraced = None
+        return self._kept_secrets
+
+    @kept_secrets.setter
+    def kept_secrets(self, kept: frozenset[str]) -> None:
+        self._kept_secrets, self._untraced = kept, None
 
     def _claim(self, name: str, index: int) -> None:
         if any(row[NAME] == name for row in self.state):
