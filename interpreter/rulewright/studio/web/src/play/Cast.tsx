@@ -1,6 +1,6 @@
 /** Who is in play, and how someone joins. */
 
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Field as Declared, Kind } from "../generated/describe";
 import type { EntityView } from "../generated/rpc-response";
 import { Button, Dialog, Field } from "../ui/controls";
@@ -13,6 +13,11 @@ import { fieldLabel, labelIn, labelOf, labelsOf, lineage, shownFields } from "./
 
 export function Cast({ game, scene }: AtTable) {
   const t = words.value;
+  const element = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    const chosen = element.current?.querySelector("[aria-pressed=true]");
+    chosen?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [scene.chosen]);
   const member = (entity: EntityView, name: string, label: string) => (
     <li key={name}>
       <button type="button" aria-pressed={scene.chosen === name} onClick={() => game.choose(name)}>
@@ -37,7 +42,7 @@ export function Cast({ game, scene }: AtTable) {
     </li>
   );
   return (
-    <ul class="list play-cast" aria-label={t.cast}>
+    <ul ref={element} class="list play-cast" aria-label={t.cast}>
       {scene.view.entities.map((entity) => member(entity, entity.name, entity.label))}
       {member(scene.view.table, GM, t.table)}
     </ul>

@@ -138,7 +138,7 @@ export function Sheet({ game, scene }: AtTable) {
       <Abilities game={game} scene={scene} canCorrect={canCorrect} />
       {[...new Set(fields.map(family))].filter(Boolean).map((name) => (
         <div key={name} class="play-family">
-          <h4 class="label">{labelIn(declared, name)}</h4>
+          <p class="label">{labelIn(declared, name)}</p>
           {group(fields.filter((each) => family(each) === name))}
         </div>
       ))}

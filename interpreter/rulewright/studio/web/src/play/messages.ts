@@ -137,7 +137,7 @@ export const words = messages(
     fillIn: "Renseigner",
     addItem: "En ajouter",
     takeOut: (item) => `Retirer ${item}`,
-    range: (low, high) => `de ${low} à ${high}`,
+    range: (low, high) => `${low} à ${high}`,
     play: "Jouer",
     confirm: "Valider",
     moreOptions: "Plus d’options",
