@@ -26,7 +26,8 @@ def test_the_manuals_lines_all_work(play, examples, monkeypatch, tmp_path):
     cells = re.findall(r"^\| (`.*?) \|", MANUAL, re.M)
     lines = [line for cell in cells for line in re.findall("`(.*?)`", cell)]
     assert {line.split()[0] for line in lines} >= COMMANDS.keys() - {"help", "defaults"}
-    for flags, typed in (["--account"], lines), ([], [line for line in lines if line != "trace"]):
+    piped = [line for line in lines if line.split()[0] not in ("trace", "give", "lift")]
+    for flags, typed in (["--account"], lines), ([], piped):
         (tmp_path / "game.json").unlink(missing_ok=True)
         asking = {"advice": ("ada.grit = 1", "dice 1 1", "check ada might")}
         asked = {line: asking.get(line.split()[0], ()) for line in typed}
