@@ -263,3 +263,34 @@ def test_a_bundled_game_tells_each_roll_that_a_viewer_sees(name):
             told = [line.dice.faces for line in account if line.dice]
             rolled = [event.data["faces"] for event in result.events if event.kind == "roll"]
             assert all(told.count(faces) >= rolled.count(faces) for faces in rolled)
+
+
+@pytest.mark.parametrize(
+    ("dice", "faces", "told"),
+    [
+        ("4d6kh2", (3, 6, 1, 4), "4d6 [(3), 6, (1), 4] = 10"),
+        ("{d6, d6}kh1", (6, 3), "d6 [6], (d6 [3]) = 6"),
+        ("d8 - {d6, 2d4dl1}kl1", (8, 3, 1, 4), "d8 [8] - {d6 [3], (2d4 [(1), 4])} = 5"),
+    ],
+)
+def test_dropped_dice_need_no_modifier(dice, faces, told):
+    game = started(f"action go(a: Hero):\n  a.might = roll {dice}\n")
+    assert texts(played(game, "go(Ada)", *faces))[0] == f"Ada — go: {told}"
+
+
+def test_a_bare_number_is_told_only_if_nothing_else_is():
+    game = started(
+        "action hurt(a: Hero) -> int:\n  a.health -= 2\n  return 2\n"
+        "action peek(a: Hero) -> int:\n  return a.guard\n"
+    )
+    assert texts(played(game, "hurt(Ada)")) == ["Ada — hurt", "Ada: Health 9 → 7"]
+    assert texts(played(game, "peek(Ada)"))[-1] == "Ada — peek: 7"
+
+
+def test_a_face_that_a_rule_with_no_target_looks_at_is_no_target():
+    game = started(
+        "internal action burst(face: int) -> int:\n  shown against none\n"
+        "  return face + (1 if face == 6 else 0)\n"
+        "action go(a: Hero):\n  burst(roll d6)\n"
+    )
+    assert texts(played(game, "go(Ada)", 6)) == ["Ada — go: d6 [6]"]

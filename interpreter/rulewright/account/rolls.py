@@ -12,6 +12,7 @@ from rulewright.checker.tree import Variable
 from rulewright.checker.types import BOOL, INT, NUMBER, ROLL, Type
 from rulewright.ir import notes
 from rulewright.languages import Language, Term
+from rulewright.rolling.breakdown import explain_terms
 from rulewright.rolling.thrower import SymbolThrow
 from rulewright.values.display import show
 from rulewright.values.export import json_form
@@ -106,7 +107,10 @@ def thrown(
     score = meeting.score.value if meeting and meeting.rank is not Rank.PART else total
     is_sum = bool(meeting and meeting.is_sum)
     bonus = (total if is_sum else score) - throw.total
-    text = throw.explain(language)
+    if isinstance(throw, SymbolThrow):
+        text = throw.explain(language)
+    else:
+        text = explain_terms(throw.terms, language, plainly=True)
     if bonus or len(throw.faces) != 1 or throw.faces[0] != total or isinstance(throw, SymbolThrow):
         text += f" {'+' if bonus > 0 else '-'} {abs(bonus)}" if bonus else ""
         text += f" = {throw.outcome(bonus, language)}"

@@ -16,7 +16,7 @@ from rulewright.account.reader import Reader, reads_result
 from rulewright.account.witness import Witness
 from rulewright.account.wording import speaking
 from rulewright.checker.program import Ability, Enum, Routine, Trigger
-from rulewright.checker.types import NOTHING
+from rulewright.checker.types import INT, NOTHING, NUMBER, ROLL, present
 from rulewright.errors import RulewrightError
 from rulewright.ir import notes
 from rulewright.languages import Language
@@ -230,10 +230,17 @@ class _Teller:
             text = heads.head_of(reader, call)
         elif (_above(call) and not isinstance(of, Enum)) or self._is_said(call, outcome):
             return
+        elif present(of) in (INT, NUMBER, ROLL) and self._has_news(call):
+            # Nothing says what the number counts.
+            return
         else:
             text = self._news(heads.titled(reader, who, move.label), outcome.label)
         line = Line("result", text, who=who, move=move, outcome=outcome)
         self._add(line, call, call.time, is_own=True)
+
+    def _has_news(self, call: Call) -> bool:
+        """Whether more has been told of a move than that it was made."""
+        return any(line.kind != "move" for line in self._last_under(call))
 
     def _is_said(self, call: Call, outcome: Outcome) -> bool:
         lines = self._last_under(call)
@@ -282,6 +289,11 @@ class _Teller:
             if found and roll not in self._reader.witness.rolls_in(found[1].against):
                 self._aimed.add(call)
                 return rolls.target_given(self._language, found[1].against)
+        if meeting and meeting.rank is Rank.EQUALITY:
+            # A rule that has no target only looks at the face, as when it asks if a die explodes.
+            found = self._reader.wording(meeting.call, "against")
+            if found and found[1].against is None:
+                return None
         return rolls.target_met(self._language, meeting)
 
     def _roll(

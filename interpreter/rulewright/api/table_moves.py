@@ -10,8 +10,17 @@ from rulewright.api.views import held_by
 from rulewright.checker.program import Ability, Declared, Kind, Preset
 from rulewright.checker.types import ANYONE, NEVER, TEXT, Maybe
 from rulewright.documents.shapes import Input
+from rulewright.languages import Term
 from rulewright.values.entities import fields_of
 from rulewright.values.state import NAME, PRESENT
+
+_LABELS = {
+    "add": Term("step", "Add"),
+    "remove": Term("step", "Remove"),
+    "start": Term("step", "Start"),
+    "end": Term("step", "End"),
+    "correct": Term("step", "Correct"),
+}
 
 
 def table_moves(session: Session) -> list[Move]:
@@ -79,7 +88,10 @@ def _move(
         is_lacking = each["required"] and each["options"] == [] and not each["argument"]
         if is_lacking and not reason:
             reason = language.say("there is nothing that can be its `{role}`", role=each["label"])
-    name, label = (ability.name, language.label_or_none(ability)) if ability else (step, None)
+    if ability:
+        name, label = ability.name, language.label_or_none(ability)
+    else:
+        name, label = step, language.text(_LABELS[step]) if language.code else None
     move = Move(name, label, "", tuple(each["name"] for each in inputs), reason is None, reason)
     move.step, move.inputs = step, inputs
     move.given = {"ability": ability.name} if ability else {}

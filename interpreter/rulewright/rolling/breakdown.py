@@ -7,7 +7,7 @@ end. Of two equal dice, the earlier ranks higher. `u` has no waves: it settles e
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Literal, assert_never
 
@@ -16,6 +16,7 @@ from rulewright.rolling.modifiers import (
     CLAMPING,
     REPEATING,
     REROLLING,
+    SELECTING,
     Modifier,
     dropping,
     kept_ranks,
@@ -89,8 +90,8 @@ class Member(_Entry):
             "terms": [term.to_json() for term in self.terms],
         }
 
-    def explain(self, language: Language = AS_WRITTEN) -> str:
-        text = explain_terms(self.terms, language)
+    def explain(self, language: Language = AS_WRITTEN, *, plainly: bool = False) -> str:
+        text = explain_terms(self.terms, language, plainly=plainly, is_member=True)
         if self.value != self.total:
             text += f" -> {self.value}"
         return text if self.status == "kept" else f"({text})"
@@ -131,15 +132,24 @@ class Term:
             "members": [member.to_json() for member in self.members],
         }
 
-    def explain(self, language: Language = AS_WRITTEN) -> str:
-        if isinstance(self.recipe, Group):
-            members = ", ".join(member.explain(language) for member in self.members)
-            text = f"{{{members}}}{self.recipe.suffix}"
-        elif self.recipe is None:
+    def explain(
+        self, language: Language = AS_WRITTEN, *, plainly: bool = False, is_member: bool = False
+    ) -> str:
+        """`plainly` lets the round brackets alone say what was dropped."""
+        recipe = self.recipe
+        if recipe and plainly:
+            others = tuple(m for m in recipe.modifiers if m.kind not in SELECTING)
+            recipe = replace(recipe, modifiers=others)
+        if isinstance(recipe, Group):
+            text = ", ".join(member.explain(language, plainly=plainly) for member in self.members)
+            # Braces stay where something applies to the group as a whole.
+            if not plainly or recipe.suffix or self.factor != 1 or is_member:
+                text = f"{{{text}}}{recipe.suffix}"
+        elif recipe is None:
             text = self.notation
         else:
-            shown = (die.explain(2 if self.recipe.is_tens else 1) for die in self.dice)
-            text = f"{self.notation} [{', '.join(shown)}]"
+            shown = (die.explain(2 if recipe.is_tens else 1) for die in self.dice)
+            text = f"{recipe.notation} [{', '.join(shown)}]"
         return text if self.label is None else f"{text} {language.text(self.label)}"
 
 
@@ -182,8 +192,17 @@ def roll_of(terms: Sequence[Term]) -> Roll:
     )
 
 
-def explain_terms(terms: Sequence[Term], language: Language = AS_WRITTEN) -> str:
-    return join_terms((term.factor, term.explain(language)) for term in terms)
+def explain_terms(
+    terms: Sequence[Term],
+    language: Language = AS_WRITTEN,
+    *,
+    plainly: bool = False,
+    is_member: bool = False,
+) -> str:
+    return join_terms(
+        (term.factor, term.explain(language, plainly=plainly, is_member=is_member))
+        for term in terms
+    )
 
 
 def _throw_pool(pool: Pool, draw: Draw) -> tuple[Die, ...]:

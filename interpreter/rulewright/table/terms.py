@@ -1,6 +1,7 @@
 """Splits a typed line into words, and finds names in them whatever their case and accents."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -64,8 +65,14 @@ def words_of(line: str) -> list[str]:
 
 
 def ambiguous(text: str, terms: Sequence[Term]) -> RulewrightError:
-    are_apart = len({_squeezed(term.shown) for term in terms}) == len(terms)
-    *others, last = (f"`{term.shown if are_apart else term.name}`" for term in terms)
+    uses = Counter(_squeezed(term.shown) for term in terms)
+
+    def offered(term: Term) -> str:
+        """A title that is shared cannot be typed, so the name follows it."""
+        is_clear = uses[_squeezed(term.shown)] == 1 or term.shown == term.name
+        return f"`{term.shown}`" if is_clear else f"{term.shown} (`{term.name}`)"
+
+    *others, last = map(offered, terms)
     message = Message(
         "`{text}` could mean {first} or {last}", text=text, first=", ".join(others), last=last
     )

@@ -72,6 +72,15 @@ def _record(state: Sequence[Row], of: Record, value: tuple[Value, ...], language
     return f"{language.name(of)}({items})"
 
 
+def _list(items: list[str], item: Type | None, language: Language) -> str:
+    """In words, if a language was asked for."""
+    if not language.code:
+        return f"[{', '.join(items)}]"
+    if item and isinstance(present(item), ListOf):
+        items = [f"({text})" for text in items]
+    return language.listed(items) if items else language.text(Term("value", "none"))
+
+
 def entity_name(row: Row, language: Language) -> str:
     """One that goes by its preset or its kind, such as `Thug 2`, is translated with that."""
     name: str = row[NAME]
@@ -98,7 +107,7 @@ def show(state: Sequence[Row], of: Type, value: Value, language: Language = AS_W
             return language.text(Term("value", "someone"))
         return entity_name(state[value], language)
     if isinstance(of, ListOf):
-        return f"[{', '.join(show(state, of.item, item, language) for item in value)}]"
+        return _list([show(state, of.item, item, language) for item in value], of.item, language)
     if isinstance(of, FaceRecord):
         return of.dice[value[0]].face_title(Face(tuple(value[1]), value[2]), language)
     if isinstance(of, Record):
@@ -206,7 +215,7 @@ def written_in(language: Language, value: object, of: Type | None) -> str:
         return written(value, of)
     if isinstance(value, list | tuple):
         item = of.item if isinstance(of, ListOf) else None
-        return f"[{', '.join(written_in(language, part, item) for part in value)}]"
+        return _list([written_in(language, part, item) for part in value], item, language)
     if isinstance(value, dict) and isinstance(of, FaceRecord):
         return show((), of, tuple(value.values()), language)
     if isinstance(value, dict) and isinstance(of, Record):

@@ -31,3 +31,28 @@ def test_trace_shows_the_last_step_again(play, examples):
     )
     assert "check(Ada, might)" in trace
     assert "Ada — check (might): 2d6 [6, 6] + 2 = 14" in account
+
+
+IN_FRENCH = """
+stat _step "Step" = 1
+kind Hero:
+  track _tally "Tally": 0..3 = 0
+preset Ada is Hero
+action greet "Saluer" (hero: Hero):
+  say "{[1, 2, 3]} / {[[1, 2], [3]]}"
+action bow "Saluer" (hero: Hero, depth: 1..3 = 1):
+  say "{depth}"
+"""
+
+
+def test_a_table_with_a_language_shows_no_code(play, tmp_path):
+    (path := tmp_path / "court.rules").write_text(IN_FRENCH)
+    lines = ["add ada", "greet ada", "sheet"]
+    french, plain = play(path, *lines, flags=["--lang", "fr"]).out, play(path, *lines).out
+    assert "1, 2 et 3 / (1 et 2) et (3)" in french
+    assert "[1, 2, 3] / [[1, 2], [3]]" in plain
+    for bookkeeping in ("Step", "Tally"):
+        assert (bookkeeping in french, bookkeeping in plain) == (False, True)
+    refused = play(path, "add ada", "saluer ada", flags=["--lang", "fr"]).err
+    assert "Saluer (`greet`) ou Saluer (`bow`)" in refused
+    assert "va de 1 à 3" in play(path, "add ada", "bow ada 4", flags=["--lang", "fr"]).err

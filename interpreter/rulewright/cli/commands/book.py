@@ -45,9 +45,11 @@ def _write(arguments: argparse.Namespace) -> int:
         book = Book(rules)
         text = book.page()
     write_whole(arguments.output, text.encode())
-    print(f"Wrote {printable(arguments.output)}", flush=True)
+    language = machine_of(rules).program.language
+    print(language.say("Wrote {file}", file=printable(arguments.output)), flush=True)
     if bare := book.without_text():
-        print("These rules have no `##` line, so the book shows their source:", file=sys.stderr)
+        heading = language.say("These rules have no `##` line, so the book shows their source:")
+        print(heading, file=sys.stderr)
     for rule in bare:
         print(printable(f"  {rule.span}: {rule.word} {rule}"), file=sys.stderr)
     return 0

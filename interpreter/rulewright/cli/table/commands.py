@@ -64,12 +64,11 @@ def _hold(name: str, console: Console, text: str) -> None:
 def _sheet(console: Console, text: str) -> None:
     vocabulary = console.vocabulary
     is_all = any(is_word(vocabulary.language, text, word) for word in (TABLE, GM))
+    in_full = not (console.has_account or vocabulary.language.code)
     if (is_all or not key(text)) and not vocabulary.entities.matches(text):
-        sheets.print_everyone(vocabulary, in_full=not console.has_account)
+        sheets.print_everyone(vocabulary, in_full=in_full)
     else:
-        sheets.print_sheet(
-            vocabulary, vocabulary.someone(text).meaning, in_full=not console.has_account
-        )
+        sheets.print_sheet(vocabulary, vocabulary.someone(text).meaning, in_full=in_full)
 
 
 def _can(console: Console, text: str) -> None:

@@ -142,7 +142,7 @@ def print_everyone(vocabulary: Vocabulary, *, in_full: bool) -> None:
         parts = [
             f"{_title(vocabulary, name, field)} {_amount(field)}"
             for name, field in sheet["fields"].items()
-            if field["form"] in ("counter", "boxes")
+            if field["form"] in ("counter", "boxes") and (in_full or not name.startswith("_"))
         ]
         parts.append(_grants(vocabulary, sheet, conditions=True))
         lines.append((vocabulary.called(sheet["name"]), ", ".join(filter(None, parts))))
