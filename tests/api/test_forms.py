@@ -252,3 +252,12 @@ def test_a_host_that_names_them_imports_no_pydantic():
         "from rulewright import View, Description; import sys; assert 'pydantic' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_steps_of_every_game_are_labelled_in_its_language():
+    def adding(**options):
+        game = rulewright.loads("kind Hero:\n  stat might = 1\n", **options).new_game()
+        return next((m.label, m.labels) for m in game.table_moves() if m.step == "add")
+
+    assert adding(language="fr") == ("Ajouter", {"source": "modèle", "name": "nom"})
+    assert adding() == (None, {"source": "source", "name": "name"})

@@ -21,6 +21,16 @@ _LABELS = {
     "end": Term("step", "End"),
     "correct": Term("step", "Correct"),
 }
+_INPUTS = {
+    "source": Term("input", "source"),
+    "name": Term("input", "name"),
+    "entity": Term("input", "entity"),
+    "period": Term("input", "period"),
+    "of": Term("input", "of"),
+    "field": Term("input", "field"),
+    "value": Term("input", "value"),
+    "until": Term("input", "until"),
+}
 
 
 def table_moves(session: Session) -> list[Move]:
@@ -85,6 +95,8 @@ def _move(
     language = session.language
     reason = language.text(WAITING) if session.pending else None
     for each in inputs:
+        if not each["argument"]:
+            each["label"] = language.text(_INPUTS[each["name"]])
         is_lacking = each["required"] and each["options"] == [] and not each["argument"]
         if is_lacking and not reason:
             reason = language.say("there is nothing that can be its `{role}`", role=each["label"])
