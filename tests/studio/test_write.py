@@ -14,7 +14,7 @@ def test_the_first_game_has_charts_and_tests_that_follow_its_rules(running, axe)
     running.click("New ruleset")
     expect(running.pane("Ask")).to_contain_text("27.8%")
     expect(running.pane("Problems")).to_contain_text("No problems")
-    expect(running.page.locator(".code-declaration").first).to_have_text("ruleset")
+    expect(running.editor.locator(".code-declaration").first).to_have_text("ruleset")
     axe(running)
 
     running.page.locator(".cm-line", has_text="skill = 1").click()
