@@ -112,6 +112,8 @@ function follow(view: EditorView): (() => void)[] {
     ];
     if (key !== shown.peek()) {
       states.set(shown.peek(), view.state);
+      // A view that is scrolled to its end would keep to the end of the next file too.
+      view.scrollDOM.scrollTop = 0;
       view.setState(states.get(key) ?? stateOf(file, text));
       view.dispatch({ scrollIntoView: true });
     }
