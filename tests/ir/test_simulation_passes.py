@@ -98,6 +98,15 @@ function many() -> int:
   return sum([roll 2d6 for n in 1..6])
 function square(n: int) -> int:
   return n * n
+function fourth(n: int) -> int:
+  return square(square(n))
+function gap(a: number, b: number) -> number:
+  return abs(a * a - b)
+function third(values: list of int) -> int:
+  let place = roll d2 + 2
+  return values[place]
+function thirds() -> int:
+  return third([1, 2, 3, 4]) + third([1, 2])
 """
 
 
@@ -117,6 +126,9 @@ def test_a_set_up_that_runs_once_is_not_shared_between_runs(query):
         ("down(9)", Limits(depth=8)),
         ("many()", Limits(draws=11)),
         ("square(roll d2 + 40)", Limits(digits=3)),
+        ("1 + fourth(roll d2 + 6)", Limits(digits=3)),
+        ("1 + gap(roll d2 + 40, 1 / 2)", Limits(digits=3)),
+        ("1 + thirds()", Limits()),
     ],
 )
 def test_an_error_has_the_place_and_the_chain_that_it_has_in_play(query, limits):
@@ -126,6 +138,26 @@ def test_an_error_has_the_place_and_the_chain_that_it_has_in_play(query, limits)
             run(rules, query, Random(1))
         errors.append((raised.value.message, raised.value.span, raised.value.chain))
     assert errors[0] == errors[1]
+
+
+@pytest.mark.parametrize("a", ["roll d3", "(roll d4) / 2", "roll d2 + 1000000"])
+def test_arithmetic_in_line_keeps_whole_numbers_whole(a):
+    rules = rulewright.loads(RULES)
+    for run in (simulated, played):
+        for value in run(rules, f"gap({a}, (roll d4) / 4)", Random(1))[0]:
+            assert isinstance(value, int) == (value % 1 == 0)
+    assert_alike(rules, f"gap({a}, (roll d4) / 4)")
+
+
+@pytest.mark.parametrize("items", [3, 9, 40])
+def test_loops_over_a_list_are_charged_however_they_nest(items):
+    loops = "".join(f"{'  ' * n}for x{n} in held:\n" for n in range(1, 12))
+    text = f"function f() -> int:\n  let n = 0\n  let held = {[True] * items}\n{loops}"
+    rules = rulewright.loads(
+        f"{text}{'  ' * 12}n += 1\n  return n".lower(), limits=Limits(steps=999)
+    )
+    with pytest.raises(LimitError, match="999 steps"):
+        simulated(rules, "f()", Random(1))
 
 
 @pytest.mark.parametrize("depth", range(2, 7))

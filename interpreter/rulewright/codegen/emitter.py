@@ -307,6 +307,9 @@ class Emitter:
             # Python warns of `is` after a literal.
             case "is_none" if not isinstance(arguments[0], ast.Constant):
                 return self.node(ast.Compare, arguments[0], [ast.Is()], [self.constant(None)])
+            case "is_whole":
+                held_as = self.call(self.constant(type), *arguments)
+                return self.node(ast.Compare, held_as, [ast.Is()], [self.constant(int)])
             case "holds":
                 return arguments[0]
             case "new_draft":

@@ -21,6 +21,7 @@ from rulewright.ir.linker import link
 from rulewright.ir.lower import Lowering, evaluator
 from rulewright.ir.nodes import Body, Procedure
 from rulewright.ir.passes import Mode, observed, prepared
+from rulewright.ir.passes.inlining import InlinedCall
 from rulewright.ir.passes.regions import Regions
 from rulewright.ir.passes.rewriting import Context
 from rulewright.ir.passes.stages import Stage, stages
@@ -184,5 +185,9 @@ def _sites(traceback: TracebackType | None) -> Iterator[Site]:
     while traceback:
         frame = traceback.tb_frame
         if frame.f_code.co_filename == FILENAME:
-            yield frame.f_globals["sites"][traceback.tb_lineno - 1]
+            span, title = frame.f_globals["sites"][traceback.tb_lineno - 1]
+            while isinstance(span, InlinedCall):
+                yield Site(Span(*span), title)
+                title, span = span.title, span.inside
+            yield Site(span, title)
         traceback = traceback.tb_next

@@ -112,4 +112,6 @@ class Host:
         if items > self.limits.list_items:
             message = f"a list would hold more than {self.limits.list_items:,} items"
             raise LimitError("list_items", message, "Use a shorter list.")
-        self.charge(items)
+        self.steps -= items
+        if self.steps < 0:
+            self.overrun(0)

@@ -68,8 +68,8 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
         name, arguments = for_rolls(code, name, arguments)
     if OPERATIONS[name].compares and not against_constant:
         arguments = tuple(
-            op("weighed", value) if _needs_weighing(name, written.type) else value
-            for value, written in zip(arguments, given, strict=True)
+            op("weighed", value) if _needs_weighing(name, place, written.type) else value
+            for place, (value, written) in enumerate(zip(arguments, given, strict=True))
         )
     is_record = name == "list" and isinstance(node.type, Record)
     result = op("tuple" if is_record else name, *arguments, type=node.type, span=node.span)
@@ -79,8 +79,14 @@ def _operation(code: Code, node: checked.Operation) -> Expr:
     return result
 
 
-def _needs_weighing(operation: str, of: Type) -> bool:
+#: A comparison ends with its shorter side, so a search reads no more than its list.
+_READ_AT_MOST = {"==": 0, "!=": 0, "position": 0, "removed": 0, "contains": 1}
+
+
+def _needs_weighing(operation: str, place: int, of: Type) -> bool:
     """Operations on lists already charge by length, which is enough for simple items."""
+    if _READ_AT_MOST.get(operation, place) != place:
+        return False
     if isinstance(of, ListOf) and operation not in ("==", "!="):
         return is_compound(of.item)
     return is_compound(of)

@@ -24,6 +24,8 @@ def among(chosen: Sequence[Value], options: Sequence[Value]) -> bool:
     """Whether each chosen item is a different one of the options."""
     if isinstance(options, range):
         return len(set(chosen)) == len(chosen) and all(item in options for item in chosen)
+    if len(chosen) < 2:
+        return not chosen or chosen[0] in options
     if len(chosen) < _FEW:
         return all(chosen.count(item) <= options.count(item) for item in chosen)
     return Counter(chosen) <= Counter(options)

@@ -1,5 +1,7 @@
 """Operations on decks."""
 
+from itertools import count
+
 from rulewright.checker.types import NOTHING
 from rulewright.errors import Refused
 from rulewright.ir.host import Host
@@ -16,7 +18,7 @@ Cards = tuple[Value, ...]
 @operation([LIST, LIST], LIST, host=True)
 def in_deck_order(host: Host, cards: Cards, whole: Cards) -> Cards:
     host.charge(len(whole))
-    rank = {card: place for place, card in enumerate(whole)}
+    rank = dict(zip(whole, count()))
     return tuple(sorted(cards, key=rank.__getitem__))
 
 

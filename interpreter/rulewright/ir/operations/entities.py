@@ -49,7 +49,7 @@ def entity_name(state: State, text: str) -> str:
 @operation([DATA], ENTITIES, host=True, reads=Part.CAST)
 def members(state: State, host: Host, kinds: frozenset[str]) -> tuple[int, ...]:
     host.charge(len(state))
-    return tuple(entity for entity, row in enumerate(state) if row[KIND] in kinds and row[PRESENT])
+    return tuple([place for place, row in enumerate(state) if row[KIND] in kinds and row[PRESENT]])
 
 
 @operation([ENTITY, DATA], BOOL, reads=Part.CAST)

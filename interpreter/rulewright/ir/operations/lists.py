@@ -27,6 +27,8 @@ operation([DraftOf(T)], LIST, "frozen")(tuple)
 #: A list under construction is (full chunks, last chunk): hashable, and cheap to extend.
 EMPTY_DRAFT: tuple[tuple[Items, ...], Items] = ((), ())
 _CHUNK = 128
+#: Work on a shorter list than this is not worth charging.
+SHORT = 16
 _KEY, _ITEM = itemgetter(0), itemgetter(1)
 
 
@@ -87,7 +89,7 @@ def _bulk(value: Value) -> int:
     for part in value:
         if type(part) is str:
             total += len(part) // 1000
-        elif isinstance(part, (tuple, str)):
+        elif type(part) is not int:
             total += _bulk(part)
     return total
 
@@ -95,15 +97,16 @@ def _bulk(value: Value) -> int:
 @operation([T], T, host=True)
 def weighed(host: Host, value: Value) -> Value:
     """Charges for comparing or hashing a list, a record or a text, which reads all of it."""
-    host.charge(_bulk(value))
+    if steps := _bulk(value):
+        host.charge(steps)
     return value
 
 
 @operation([LIST, INT], LIST, host=True)
 def weighed_by_length(host: Host, values: Items, eighths_each: int) -> Items:
     """`weighed`, for a list whose items are all of one size."""
-    if steps := len(values) * eighths_each // 8:
-        host.charge(steps)
+    if len(values) >= SHORT:
+        host.charge(len(values) * eighths_each // 8)
     return values
 
 
@@ -215,6 +218,8 @@ def max_of(host: Host, values: Items) -> Value:
 
 @operation([ListOf(N)], N, "sum", host=True)
 def _sum(host: Host, values: Items) -> Number:
+    if len(values) < SHORT:
+        return fitting(host, sum(values))
     host.charge(len(values))
     total: Number = 0
     for value in values:
@@ -241,12 +246,13 @@ def _reversed(host: Host, values: Items) -> Items:
 
 @operation([LIST], LIST, host=True, compares=True)
 def unique(host: Host, values: Items) -> Items:
-    return tuple(dict.fromkeys(charged(host, values, 1)))
+    return tuple(dict.fromkeys(values if len(values) < SHORT else charged(host, values, 1)))
 
 
 @operation([LIST, INT], LIST, host=True)
 def take(host: Host, values: Sequence[Value], count: int) -> Items:
-    return tuple(charged(host, values[: max(0, count)], 1))
+    taken = values[:count] if count > 0 else ()
+    return tuple(taken if count < SHORT else charged(host, taken, 1))
 
 
 @operation([ListOf(N), INT], ListOf(N), host=True)

@@ -16,15 +16,16 @@ COMPARISONS = {
     ">": operation([NUMBER, NUMBER], BOOL, ">")(operator.gt),
     ">=": operation([NUMBER, NUMBER], BOOL, ">=")(operator.ge),
 }
-operation([INT, INT], INT, "+")(operator.add)
-operation([INT, INT], INT, "-")(operator.sub)
-operation([INT, INT], INT, "*")(operator.mul)
+operation([N, N], N, "+")(operator.add)
+operation([N, N], N, "-")(operator.sub)
+operation([N, N], N, "*")(operator.mul)
 operation([LIST, LIST], LIST, "++")(operator.concat)
 operation([N], N, "negate")(operator.neg)
 # It stands only where a condition does, so it is written as the value itself.
 operation([DYNAMIC], BOOL, "holds")(operator.truth)
 operation([DYNAMIC], BOOL, "not")(operator.not_)
 operation([DYNAMIC], BOOL, "is_none", folds=True)(lambda value: value is None)
+operation([NUMBER], BOOL, "is_whole")(lambda number: type(number) is int)
 operation([NUMBER] * 3, BOOL, "between")(lambda low, value, high: low <= value <= high)
 operation([BOOL], INT, "tally", repeats=True)(lambda *tests: sum(tests))
 operation([T], LIST, "list", repeats=True)(lambda *items: items)

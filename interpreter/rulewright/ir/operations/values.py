@@ -53,6 +53,7 @@ def whole(host: Host, number: int) -> int:
     return number if type(number) is not int or abs(number) < host.ceiling else host.overflow()
 
 
+@operation([N], N, host=True)
 def fitting(host: Host, number: Number) -> Number:
     if type(number) is int and abs(number) < host.ceiling:
         host.steps -= 4

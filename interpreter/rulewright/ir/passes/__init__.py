@@ -57,9 +57,9 @@ PASSES: dict[Mode, tuple[Pass, ...]] = {
         modes.inline_dice,
         inlining.inline_calls,
         tidying.tidy,
-        searches.search_lists,
-        fast_paths.lists_as_conditions,
         fast_paths.charge_ahead,
+        searches.search_lists,
+        fast_paths.shorten_conditions,
     ),
 }
 

@@ -6,9 +6,11 @@ The operation itself still runs for whatever is long, large or wrong, so limits 
 from dataclasses import replace
 from functools import partial, reduce
 
-from rulewright.checker.types import INT, NUMBER, Type
+from rulewright.checker.types import BOOL, INT, NUMBER, Type
 from rulewright.ir import nodes as ir
+from rulewright.ir.layout import KIND
 from rulewright.ir.nodes import Body, Const, Expr, Stmt, Var, op
+from rulewright.ir.operations.lists import SHORT
 from rulewright.ir.passes.rewriting import (
     Context,
     with_expressions,
@@ -20,17 +22,18 @@ from rulewright.ir.types import item_of
 from rulewright.syntax.tree import walk
 
 _MOST_UNROLLED, _MOST_NODES = 4, 200
-#: Work on a shorter list than this is not worth charging.
-_SHORT = 16
+#: A loop over this few is not worth charging, unless something in it repeats.
+_FEW = 8
+_REPEATING = (ir.Loop, ir.ForEach, ir.Call, ir.Comprehension)
 _Atom = Var | Const | ir.Global
 
 
 def inline_checks(body: Body, context: Context) -> Body:
     limits = context.host.limits
-    small, short = 10 ** min(limits.digits, 9) - 1, min(_SHORT, limits.list_items // 2)
+    small, short = 10 ** min(limits.digits, 9) - 1, min(SHORT, limits.list_items // 2)
 
     def inlined(node: ir.Op) -> Expr:
-        return _on_numbers(node, small) or _on_lists(node, short) or node
+        return _on_numbers(node, small) or _on_lists(node, short) or _on_narrowed(node) or node
 
     # Python allows no `:=` in the part of a comprehension that gives its values.
     return with_operations(body, inlined, outside=ir.Comprehension)
@@ -46,6 +49,11 @@ def _on_numbers(node: ir.Op, small: int) -> Expr | None:
             first, kept = _kept(result)
             is_small = op("between", Const(-small), first, Const(small))
             return ir.IfElse(is_small, kept, replace(node, arguments=(kept,)), INT)
+        case "exact+" | "exact-" | "exact*", parts if _size(node) <= _MOST_NODES:
+            first, kept = _kept(op(node.name[-1], *parts), node.type)
+            is_small = op("between", Const(-small), kept, Const(small))
+            is_plain = ir.Logic("and", (op("is_whole", first), is_small))
+            return ir.IfElse(is_plain, kept, op("fitting", kept, span=node.span), node.type)
     return None
 
 
@@ -70,6 +78,23 @@ def _on_lists(node: ir.Op, short: int) -> Expr | None:
             first, kept = _kept(values)
             rare = replace(node, arguments=(kept, *node.arguments[1:]))
             return ir.IfElse(first, op("at", kept, Const(0), type=node.type), rare, node.type)
+    return None
+
+
+def _on_narrowed(node: ir.Op) -> Expr | None:
+    match node.name, node.arguments:
+        case "still_present", (value,):
+            first, kept = _kept(value)
+            return ir.IfElse(
+                op("is_none", first), replace(node, arguments=(kept,)), kept, node.type
+            )
+        case "is_kind", (value, kinds):
+            first, kept = _kept(value)
+            is_there = op("not", op("is_none", first))
+            return ir.Logic("and", (is_there, op("in", ir.Load(kept, KIND), kinds)))
+        case "still_kind", (Var() as value, kinds, _):
+            holds = _on_narrowed(op("is_kind", value, kinds))
+            return holds and ir.IfElse(holds, value, node, node.type)
     return None
 
 
@@ -115,8 +140,8 @@ def _unchecked(term: Expr) -> Expr:
     return term
 
 
-def lists_as_conditions(body: Body, context: Context) -> Body:
-    """As a condition, a list already says whether it has an item."""
+def shorten_conditions(body: Body, context: Context) -> Body:
+    """As a condition, a list already says whether it has an item, and a trial whether it passed."""
 
     def tested(node: Expr) -> Expr:
         match node, asked_of(node):
@@ -124,6 +149,10 @@ def lists_as_conditions(body: Body, context: Context) -> Body:
                 return replace(logic, operands=tuple(map(tested, logic.operands)))
             case ir.Op(name="!=", arguments=(values, Const(value=()))), _:
                 return op("holds", values)
+            case ir.Op(name="==", arguments=(trial, Const(value=True))), _ if trial.type is BOOL:
+                return tested(trial)
+            case ir.IfElse(condition=fails, then=Const(value=False), otherwise=rest), _:
+                return ir.Logic("and", (op("not", fails), tested(rest)))
             case _, (values, "any", answer):
                 return op("holds" if answer else "not", values)
         return node
@@ -154,12 +183,13 @@ def charge_ahead(body: Body, context: Context) -> Body:
                 and _is_tuple(node.values)
                 and not any(isinstance(part, ir.Break | ir.Return) for part in walk(*rest))
             ):
-                values = Var(node.values.type)
-                return (
-                    ir.Assign(node.span, values, node.values),
-                    replace(charge, each=values),
-                    ir.ForEach(node.span, node.target, values, tuple(rest)),
-                )
+                values = node.values if type(node.values) is Var else Var(node.values.type)
+                first = [ir.Assign(node.span, values, node.values)] * (values is not node.values)
+                ahead: Stmt = replace(charge, each=values)
+                if not any(isinstance(part, _REPEATING) for part in walk(*rest)):
+                    is_long = op(">", op("count", values), Const(_FEW))
+                    ahead = ir.If(node.span, is_long, (ahead,), ())
+                return *first, ahead, ir.ForEach(node.span, node.target, values, tuple(rest))
         return (node,)
 
     return with_statements(body, charged)

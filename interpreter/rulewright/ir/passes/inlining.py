@@ -1,18 +1,25 @@
 """Puts a small procedure's body in the place of each call to it.
 
-An error is traced through the calls under way, so a procedure that an author named is taken in
-only if it can raise none. It takes bodies that have been through every pass.
+It takes bodies that have been through every pass.
 """
 
 from copy import copy
 from dataclasses import replace
 
+from rulewright.diagnostics import Span
 from rulewright.ir import nodes as ir
-from rulewright.ir.nodes import Body, Stmt, Var
-from rulewright.ir.passes.rewriting import Context, substituted, with_statements
+from rulewright.ir.nodes import Body, Expr, Stmt, Var
+from rulewright.ir.passes.rewriting import Context, with_expressions, with_statements
 from rulewright.syntax.tree import walk
 
 _MOST_NODES = 150
+
+
+class InlinedCall(Span):
+    """The place of a call that is gone, and a place in its callee, so that errors name both."""
+
+    title: str | None
+    inside: Span
 
 
 def inline_calls(body: Body, context: Context) -> Body:
@@ -24,25 +31,36 @@ def inline_calls(body: Body, context: Context) -> Body:
         if inner is None:
             return (node,)
         ending = ir.Return(node.span, ir.NONE)
-        if not _is_small(inner, callee) or not (inner := _assigning((*inner, ending), node.target)):
+        if not _is_small(inner) or not (inner := _assigning((*inner, ending), node.target)):
             return (node,)
         given = zip(callee.parameters, node.arguments, strict=True)
         # Each copy has locals of its own, so that those which are set once stay so.
         own = {*callee.parameters, *(part for part in walk(*inner) if type(part) is Var)}
         fresh = {local: copy(local) for local in own - {node.target}}
         first = [ir.Assign(node.span, fresh[parameter], value) for parameter, value in given]
-        return (*first, *(substituted(statement, fresh) for statement in inner))
+        return (*first, *_moved(inner, node, fresh))
 
     return with_statements(body, inlined)
 
 
-def _is_small(body: Body, procedure: ir.Procedure) -> bool:
+def _is_small(body: Body) -> bool:
     nodes = list(walk(*body))
-    if len(nodes) > _MOST_NODES or any(isinstance(node, ir.Call) for node in nodes):
-        return False
-    operations = [node.operation for node in nodes if isinstance(node, ir.Op)]
-    may_raise = any(each.host or each.footprint.fails for each in operations)
-    return not (procedure.title and (may_raise or procedure.footprint.draws))
+    return len(nodes) <= _MOST_NODES and not any(isinstance(node, ir.Call) for node in nodes)
+
+
+def _moved(body: Body, call: ir.Call, fresh: dict[Var, Var]) -> Body:
+    def within(span: Span) -> Span:
+        place = InlinedCall(*call.span)
+        place.title, place.inside = call.procedure.title, span
+        return place
+
+    def expression(node: Expr) -> Expr:
+        if type(node) is ir.Op and node.span:
+            return replace(node, span=within(node.span))
+        return fresh.get(node, node) if type(node) is Var else node
+
+    moved = tuple(with_expressions(node, expression) for node in body)
+    return with_statements(moved, lambda node: (replace(node, span=within(node.span)),))
 
 
 def _assigning(body: Body, target: Var) -> Body:
