@@ -4,6 +4,7 @@ Each command is a module of `cli.commands` with `configure(parser)` and `run(arg
 one asked for is imported.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -48,6 +49,8 @@ def main(words: Sequence[str] | None = None) -> int:
     terminal.prepare_streams()
     # Trees and states live long, and sweeping them often makes large inputs slower than linear.
     gc.set_threshold(_ALLOCATIONS_PER_SWEEP)
+    # Nor is there any point in sweeping as the process ends.
+    atexit.register(gc.freeze)
     try:
         try:
             return _run(list(sys.argv[1:] if words is None else words))
