@@ -20,12 +20,17 @@ from rulewright.rolling.recipes import Dice, Group, Pool, Sum, as_sum
 
 
 def min_roll(dice: Dice) -> int:
-    return _extremes(dice)[0]
+    return (dice.extremes or _kept_extremes(dice))[0]
 
 
 def max_roll(dice: Dice) -> int:
     """The highest total. An exploding die counts as if it did not explode: `d6!` gives 6."""
-    return _extremes(dice)[1]
+    return (dice.extremes or _kept_extremes(dice))[1]
+
+
+def _kept_extremes(dice: Dice) -> tuple[int, int]:
+    dice.extremes = _extremes(dice)
+    return dice.extremes
 
 
 @lru_cache(1024)

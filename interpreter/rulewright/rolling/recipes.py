@@ -41,6 +41,8 @@ class _Recipe:
     depth: int
     #: A cache that the first throw fills.
     sampler: Sampler | None = None
+    #: A cache of its lowest and highest totals.
+    extremes: tuple[int, int] | None = None
 
     @cached_property
     def _hash(self) -> int:
@@ -51,9 +53,8 @@ class _Recipe:
 
     def __getstate__(self) -> dict[str, object]:
         """All but the caches, which hold only in this process."""
-        return {
-            name: value for name, value in vars(self).items() if name not in ("_hash", "sampler")
-        }
+        caches = ("_hash", "sampler", "extremes")
+        return {name: value for name, value in vars(self).items() if name not in caches}
 
 
 class _Term(_Recipe):

@@ -46,6 +46,9 @@ class Ending(NamedTuple):
     data: Value
     stage: int
 
+    def at(self, stage: int) -> "Ending":
+        return Ending(self.timing, self.subject, self.data, stage)
+
 
 class Grant(NamedTuple):
     arguments: tuple[Value, ...]

@@ -1,6 +1,6 @@
 """Operations on decks."""
 
-from itertools import count
+from functools import lru_cache
 
 from rulewright.checker.types import NOTHING
 from rulewright.errors import Refused
@@ -18,8 +18,12 @@ Cards = tuple[Value, ...]
 @operation([LIST, LIST], LIST, host=True)
 def in_deck_order(host: Host, cards: Cards, whole: Cards) -> Cards:
     host.charge(len(whole))
-    rank = dict(zip(whole, count()))
-    return tuple(sorted(cards, key=rank.__getitem__))
+    return tuple(sorted(cards, key=_places(whole).__getitem__))
+
+
+@lru_cache(8)
+def _places(whole: Cards) -> dict[Value, int]:
+    return {card: place for place, card in enumerate(whole)}
 
 
 @operation([DATA, LIST], NOTHING, host=True, writes=Part.DECKS)

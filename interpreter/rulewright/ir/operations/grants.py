@@ -216,7 +216,7 @@ def period_starts(state: State, host: Host, period: str, who: int | None) -> Los
     def revised(holder: int, ending: Ending) -> Ending | None:
         if ending.timing == "for" or ending.subject != period or not _concerns(ending, holder, who):
             return ending
-        return None if ending.timing == "start" else ending._replace(stage=0)
+        return None if ending.timing == "start" else ending.at(0)
 
     return _revise(state, host, (period,), revised)
 
@@ -235,7 +235,7 @@ def period_ends(
     def revised(holder: int, ending: Ending) -> Ending | None:
         if ending.timing == "for" and ending.subject in covered and _concerns(ending, holder, who):
             if ending.subject == period and ending.stage > 1:
-                return ending._replace(stage=ending.stage - 1)
+                return ending.at(ending.stage - 1)
             return ending if ending.subject in spared else None
         due = ending.timing == "end" and ending.subject in covered and not ending.stage
         return None if due and _concerns(ending, holder, who) else ending
@@ -250,7 +250,7 @@ def call_begins(state: State, host: Host, clause: str) -> None:
         state,
         host,
         (clause,),
-        lambda _, e: e._replace(stage=e.stage + 1) if e.subject == clause else e,
+        lambda _, e: e.at(e.stage + 1) if e.subject == clause else e,
     )
 
 
@@ -263,7 +263,7 @@ def call_ends(state: State, host: Host, clause: str, marked_only: bool) -> tuple
         for place, held in enumerate(grants):
             for ending in held.endings:
                 if ending.subject == clause and (ending.stage or not marked_only):
-                    unmarked = ending._replace(stage=max(0, ending.stage - 1))
+                    unmarked = ending.at(max(0, ending.stage - 1))
                     endings = tuple(unmarked if e is ending else e for e in held.endings)
                     revised[place] = Grant(held.arguments, endings)
                     due.append((entity, slots.ability.name, revised[place], ending.data))

@@ -187,6 +187,8 @@ def charge_ahead(body: Body, context: Context) -> Body:
                 first = [ir.Assign(node.span, values, node.values)] * (values is not node.values)
                 ahead: Stmt = replace(charge, each=values)
                 if not any(isinstance(part, _REPEATING) for part in walk(*rest)):
+                    if type(node.values) is Const and len(node.values.value or ()) <= _FEW:
+                        return (replace(node, body=tuple(rest)),)
                     is_long = op(">", op("count", values), Const(_FEW))
                     ahead = ir.If(node.span, is_long, (ahead,), ())
                 return *first, ahead, ir.ForEach(node.span, node.target, values, tuple(rest))
