@@ -1,6 +1,7 @@
 """Checks calls of the built-in functions. A ruleset's own declaration of a name comes first."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple, cast
 
 from rulewright.checker import checked, symbols
@@ -22,6 +23,7 @@ from rulewright.checker.names import place_of, stored_place
 from rulewright.checker.operators import comparison, held_by, rank_of
 from rulewright.checker.program import Ability, Enum
 from rulewright.checker.scope import Problem, Scope
+from rulewright.checker.tallies import tallied
 from rulewright.checker.types import BOOL, DICE, INT, NEVER, NUMBER, TEXT, ListOf, Type, maybe
 from rulewright.diagnostics import Span
 from rulewright.syntax import nodes
@@ -115,7 +117,7 @@ def _count(call: BuiltinCall) -> Expression:
     """`count(xs, x)` counts the items that equal `x`. In faces, it counts a symbol."""
     scope, span = call.scope, call.span
     if len(call.arguments) == 1:
-        return call.gives(INT, listed(scope, call.arguments[0])[0])
+        return tallied(scope, listed(scope, call.arguments[0])[0], partial(call.gives, INT), "sum")
     values = scope.value(call.arguments[0])
     face = symbols.rolled_face(values.type) or symbols.pool_face(values.type)
     item = symbols.resolved(scope, face).symbols if face else item_type_of(scope, values)
@@ -126,7 +128,11 @@ def _count(call: BuiltinCall) -> Expression:
     alike = comparison(scope, span, local(each, span), "==", local(held, wanted.span))
     items = Variable("items", values.type, span)
     found = checked.Each(span, values.type, each, local(items, span), alike, local(each, span))
-    return checked.Bind(span, INT, (items, held), (values, wanted), call.gives(INT, found))
+
+    def counted(values: Expression) -> Expression:
+        return checked.Bind(span, INT, (items, held), (values, wanted), call.gives(INT, found))
+
+    return tallied(scope, values, counted, "sum", wanted)
 
 
 @builtin("sum", "list")
@@ -135,7 +141,7 @@ def _sum(call: BuiltinCall) -> Expression:
     if item is DICE:
         return operation(call.span, DICE, "sum_dice", values)
     values, item = _numbers(call.scope, values, item)
-    return call.gives(item, values)
+    return tallied(call.scope, values, partial(call.gives, item), "sum")
 
 
 @builtin("any every", "list of bool")

@@ -1,5 +1,7 @@
 """Checks arithmetic, comparisons and logic."""
 
+from functools import partial
+
 from rulewright.checker import checked
 from rulewright.checker.checked import Effect, Expression, Variable, literal, local, operation
 from rulewright.checker.conversion import (
@@ -20,6 +22,7 @@ from rulewright.checker.narrowing import assuming, facts, widened
 from rulewright.checker.program import Ability, Enum, Kind
 from rulewright.checker.scope import Checker, Problem, Scope, checks
 from rulewright.checker.symbols import pool_arithmetic
+from rulewright.checker.tallies import tallied
 from rulewright.checker.types import (
     ANYONE,
     BOOL,
@@ -166,7 +169,10 @@ def _is_held_dice(value: Expression) -> bool:
 @checks(nodes.Compare)
 def _compare(scope: Scope, node: nodes.Compare, expected: Type | None) -> Expression:
     left, right = sides(scope, node)
-    return comparison(scope, node.span, left, node.operator, right)
+    if node.operator not in ("in", "not in"):
+        return comparison(scope, node.span, left, node.operator, right)
+    found = tallied(scope, right, partial(comparison, scope, node.span, left, "in"), "any", left)
+    return found if node.operator == "in" else operation(node.span, BOOL, "not", found)
 
 
 def comparison(
