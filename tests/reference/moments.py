@@ -136,8 +136,10 @@ class Moments(World):
                     if about is None or who in (about, TABLE):
                         rule = declared if ability.word == "rule" else -1
                         rank = (-trigger.priority, not trigger.redoes, rule, who, declared)
-                        found += [(rank, trigger, who, g) for g in self.grants(who, ability)]
-        return [listener[1:] for listener in sorted(found, key=lambda listener: listener[0])]
+                        found += [(rank, trigger, who)] * bool(self.grants(who, ability))
+        # The holders are settled beforehand, and the grants of each when its turn comes.
+        for _, trigger, who in sorted(found, key=lambda listener: listener[0]):
+            yield from [(trigger, who, grant) for grant in self.grants(who, trigger.ability)]
 
     def announce(self, timing, subject, heard, about=None, redo=None):
         """Runs the triggers, which may change `heard`. Gives the `cancel`, if any."""
