@@ -254,6 +254,7 @@ class Writer:
         for table in [templates.GRANTS] * 4 + [templates.MOMENTS] * 4:
             lines += [self.one_of(table, scope, 0), "seen += holdings()"]
         lines.append("if a has shaken: grants(a, shaken)[-1].level += 1")
+        lines.append("for g in grants(a, shaken) where it.level < 3: g.level += 1")
         lines.append("return reversed(seen) + [x, probe(a)]")
         return ["action drill(a: Unit, b: Unit) -> list of int:", *indented(lines)]
 

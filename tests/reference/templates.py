@@ -271,8 +271,13 @@ preset Bob is Boss:
   has flare
 preset Cub is Ann:
   grit = 1
+extend preset Ann:
+  skill[wits] = $choice
+  gold = 2
+extend preset Cub:
+  grit = 2
 ability keen(edge: int) for Unit:
-  modifies guard by edge as might
+  modifies guard, save[wits] by edge as might
 condition shaken(level: int) for Unit:
   modifies guard by -level as might
   modifies guard times 3/2 when level > 1

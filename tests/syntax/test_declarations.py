@@ -49,7 +49,7 @@ from syntax.trees import EXAMPLES, declarations, shape
             'rule a:\n  stacks\n  priority -1\n  uses 2\n  optional "b" default c\n'
             "  modifies e[f] to 1 when g",
             "Ability(<a> 'rule' [] _ _ [Stacks() Priority(-1) Uses(2 _) Optional(Text(['b']) c) "
-            "Modifies(Index(e f) 'to' 1 _ g)] _)",
+            "Modifies([Index(e f)] 'to' 1 _ g)] _)",
         ),
     ],
 )

@@ -139,7 +139,8 @@ class Cards:
             family = first.known_by[0] if first.known_by else None
             is_whole = isinstance(family, Family) and set(fields) == set(family.fields.values())
             subjects: Sequence[Declared] = [family] if family and is_whole else fields
-            is_chosen = bool(clause and isinstance(clause.field, nodes.Index) and fields[1:])
+            written = clause.fields if clause else ()
+            is_chosen = len(written) == 1 and isinstance(written[0], nodes.Index)
             shown = names.language.listed(map(names.link, subjects), "or" if is_chosen else "and")
             notes = list(dict.fromkeys(names.link(m.label) for _, m in changed if m.label))
             notes = [names.language.listed(notes, "or")] if notes else []

@@ -97,7 +97,7 @@ def _only_modifies(checker: Checker, node: nodes.Ability) -> bool:
     if not all(isinstance(c, nodes.Modifies | nodes.Confers | nodes.Stacks) for c in node.clauses):
         return False
     fields: set[nodes.Tree] = {each.name for each in checked.every(nodes.Attribute, *node.clauses)}
-    fields.update(clause.field for clause in node.clauses if isinstance(clause, nodes.Modifies))
+    fields.update(*(clause.fields for clause in node.clauses if isinstance(clause, nodes.Modifies)))
     read = {name.text for name in checked.every(nodes.Name, *node.clauses) if name not in fields}
     read -= {*checker.program.names, *checker.program.labels}
     return any(parameter.heading.name.text in read for parameter in node.parameters)

@@ -94,6 +94,8 @@ def _mismatch(scope: Scope, value: Expression, wanted: Type) -> NoReturn:
 
 def _mismatch_hint(scope: Scope, value: Expression, wanted: Type) -> str:
     found, text = value.type, excerpt(value)
+    if isinstance(found, Maybe) and not all(map(str.isidentifier, value.span.text.split("."))):
+        return f"Name it with `let` and test that against `none`, or write `{text} or ...`."
     if isinstance(found, Maybe) and scope.in_test:
         return f"Write `expect {text} != none` above it, or give a fallback: `{text} or ...`."
     if isinstance(found, Maybe):

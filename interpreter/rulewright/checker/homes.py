@@ -13,7 +13,7 @@ from rulewright.checker.checked import Effect, Expression, Variable, literal, lo
 from rulewright.checker.narrowing import widened
 from rulewright.checker.parts import Target, target_of
 from rulewright.checker.scope import Home, Scope
-from rulewright.checker.types import INT, ListOf, Maybe, present
+from rulewright.checker.types import BOOL, INT, ListOf, Maybe, present
 from rulewright.syntax import nodes
 
 
@@ -43,7 +43,19 @@ class Lodged(NamedTuple):
         sought = local(held, span)
         if isinstance(held.type, Maybe):
             sought = replace(sought, type=present(held.type))
-        place = operation(span, INT, "place_of_item", values, sought, looped, turn)
+        place: Expression = operation(span, INT, "place_of_item", values, sought, looped, turn)
+        if home.loop and home.loop[0].span != span:
+            # An item may have come to equal another, so its old place is tried first.
+            home.start = home.start or Variable("start", values.type, span)
+            start, of = local(home.start, span), values.type.item
+            reached = operation(span, of, "item", looped, turn)
+            old = operation(span, INT, "place_of_item", start, reached, looped, turn)
+            sizes = (operation(span, INT, "count", each) for each in (values, start))
+            is_there = operation(span, BOOL, "==", operation(span, of, "item", values, old), sought)
+            tests = operation(span, BOOL, "==", *sizes), is_there
+            place = checked.Conditional(
+                span, INT, checked.Logic(span, BOOL, "and", tests), old, place
+            )
         return checked.Operation(span, values.type.item, "item", (place,))
 
 

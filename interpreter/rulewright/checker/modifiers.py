@@ -22,9 +22,15 @@ _HOW = {
 
 
 def declare_modifier(scope: Scope, ability: Ability, node: nodes.Modifies) -> None:
-    field = _qualified(ability, node.field)
-    for place in _family(scope, ability, field) or [place_of(scope, field)]:
-        _modify(scope, ability, node, place)
+    named: set[Declared] = set()
+    for field in (_qualified(ability, written) for written in node.fields):
+        for place in _family(scope, ability, field) or [place_of(scope, field)]:
+            if not place.key:
+                if place.fields[0] in named:
+                    message = f"this line already modifies `{place.fields[0]}`"
+                    raise Problem("duplicate-name", field.span, message, "Name it once.")
+                named.add(place.fields[0])
+            _modify(scope, ability, node, place)
 
 
 def _family(scope: Scope, ability: Ability, field: nodes.Expression) -> list[Place]:

@@ -55,7 +55,10 @@ def _refuse_values(declared: Record | Ability) -> None:
     for parameter in declared.parameters:
         if values := _written_values(parameter):
             message = f"the values of {article(declared.word)} cannot be limited here"
-            hint = f"Write `{parameter}: {parameter.type}`, and limit the action that gives it."
+            hint = (
+                f"Write `{parameter}: {parameter.type}`. Limit it where it is given or changed, "
+                "with `clamp(value, low, high)` or a `require` line."
+            )
             raise Problem("not-allowed-here", values.span, message, hint)
 
 

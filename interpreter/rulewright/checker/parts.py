@@ -36,7 +36,7 @@ def target_of(scope: Scope, node: nodes.Expression) -> Target:
         value = value.arguments[0]
     if path and not isinstance(value, checked.Local | checked.Read | checked.Holding):
         message = f"`{excerpt(node)}` is not a field or a local, so its parts cannot change"
-        hint = f"Change a copy of it: `let changed = {excerpt(node)}`."
+        hint = "Name it by its place, as in `hero.pack[1]`, or change a copy made with `let`."
         raise Problem("not-changeable", node.span, message, hint)
     return Target(node, value, tuple(path))
 

@@ -163,6 +163,8 @@ class Home:
     #: In a `for`: all its items, and which of them it is at.
     loop: tuple[Variable, Variable] | None = None
     is_used: bool = False
+    #: In a `for` that picks or sorts its items: the list as it was when the loop began.
+    start: Variable | None = None
 
 
 @dataclass(eq=False, repr=False)

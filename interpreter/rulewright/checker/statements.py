@@ -226,7 +226,11 @@ def _also_in_list(node: nodes.Statement, place: Lodged, change: Statement) -> St
         current = Variable("current", step.type, span)
         return checked.Changed(span, values.type, values, (step,), current, local(item, span))
 
-    stored = assignment(place.scope, node, place.home.node, exchanged)
+    if isinstance(place.target.whole, checked.Holding) and not place.target.path:
+        grant = place.target._replace(path=(place.step(place.target.whole, before),))
+        stored = amendment(place.scope, node, grant, lambda _: local(item, span))
+    else:
+        stored = assignment(place.scope, node, place.home.node, exchanged)
     once = operation(span, ListOf(item.type), "list", local(item, span))
     return checked.For(span, before, once, (change, stored))
 
@@ -282,6 +286,7 @@ def _for(scope: Scope, node: nodes.For) -> Statement:
     _forget_assigned(scope, node)
     span, home = node.values.span, home_in(scope, node.values)
     items, turn = home.loop = Variable("items", values.type, span), Variable("turn", INT, span)
+    start = scope.checker.expressions.get(home.node.span, values)
     homes = scope.homes if variable in scope.checker.broken else {**scope.homes, variable: home}
     body = block(scope.seeing(variable).inner(in_loop=True, homes=homes), node.body)
     if not home.is_used:
@@ -290,6 +295,8 @@ def _for(scope: Scope, node: nodes.For) -> Statement:
     turns = operation(span, ListOf(INT), "range", literal(span, 1, INT), size)
     item = operation(span, variable.type, "item", local(items, span), local(turn, span))
     numbered = checked.Bind(span, turns.type, (items,), (values,), turns)
+    if home.start:
+        numbered = checked.Bind(span, turns.type, (home.start,), (start,), numbered)
     return checked.For(node.span, turn, numbered, (checked.Set(span, variable, item), *body))
 
 

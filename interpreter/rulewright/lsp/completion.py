@@ -136,7 +136,7 @@ def _names(files: list[nodes.File], path: list[nodes.Tree]) -> list[Item]:
         return items + [Item(name, Icon.TypeParameter) for name in plain]
     if isinstance(parent, nodes.Heading):
         return _items(_replaceable(files, path[-3])) if len(files) > 1 else []
-    if place in ("Setting.field", "Modifies.field", "ChangeMoment.field"):
+    if place in ("Setting.field", "Modifies.fields", "ChangeMoment.field"):
         return _items(_fields_for(_checked(files), declaration))
     if place != "Attribute.name" and not cursor.holds_expressions(parent, field):
         return []  # The name is a new one.

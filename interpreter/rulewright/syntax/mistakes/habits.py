@@ -31,15 +31,27 @@ def _granted_value(site: Site) -> Diagnostic | None:
 
 
 def _several_fields(site: Site) -> Diagnostic | None:
-    if (
-        site.first.kind != "modifies"
-        or site.token.kind not in (",", "and")
-        or not site.expects("by")
-    ):
+    if site.first.kind != "modifies" or site.token.kind != "and" or not site.expects("by"):
         return None
-    return site.report(
-        "`modifies` changes one field", "Give each field a `modifies` line of its own."
-    )
+    hint = "Write it like `modifies guard, speed by -1`."
+    return site.report("commas go between the fields of `modifies`", hint)
+
+
+def _rolled_count(site: Site) -> Diagnostic | None:
+    if site.previous.kind != "new" or site.token.kind != "DIE":
+        return None
+    message = "a count that is rolled needs `roll` and brackets"
+    return site.respell(message, site.span(), f"(roll {site.token.text})")
+
+
+def _open_range(site: Site) -> Diagnostic | None:
+    """`amount: 1 or more`, in a list of parameters or in a record."""
+    if site.token.kind != "or" or not site.expects("..") or site.first.kind in ("stat", "track"):
+        return None
+    if site.following.text.strip() not in ("more", "less") or site.previous.kind != "NUMBER":
+        return None
+    hint = "Give it both, as in `1..99`, or write `int` and test it with a `require` line."
+    return site.report("this range needs two ends", hint)
 
 
 def _count_of_dice(site: Site) -> Diagnostic | None:
@@ -91,6 +103,8 @@ HABITS = (
     _changed_preset,
     _granted_value,
     _several_fields,
+    _rolled_count,
+    _open_range,
     _count_of_dice,
     _bare_list,
     _yes_or_no,

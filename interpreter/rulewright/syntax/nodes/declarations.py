@@ -302,10 +302,10 @@ class Priority(Node):
 class Modifies(Node):
     """`modifies FIELD by VALUE [as LABEL] [when CONDITION]`, or `to`, `times`, `at least`...
 
-    FIELD is `guard`, `die[bonk]`, `self.guard` or `self[trait]`.
+    FIELD is `guard`, `die[bonk]`, `self.guard` or `self[trait]`, or several between commas.
     """
 
-    field: Expression
+    fields: tuple[Expression, ...]
     word: Literal["to", "by", "times", "least", "most"]
     value: Expression
     label: Expression | None
