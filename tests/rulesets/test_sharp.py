@@ -6,6 +6,7 @@ import pytest
 import rulewright
 
 CONFLICT = "conflict([Maud, Ilan, Thug, Captain])"
+MARKS = ("_rolled_stat", "_is_attack")
 
 
 @pytest.fixture(scope="module")
@@ -84,3 +85,21 @@ def test_the_questions_of_a_turn_that_hits(rules, detailed, count):
             asked.append(question.prompt)
             game.answer(question.default)
     assert len(asked) == count, asked
+
+
+@pytest.mark.parametrize("faces", [[4, 4], [1, 1]])
+def test_a_player_sees_their_own_attack_roll_and_nothing_of_the_foes_boxes(rules, faces):
+    game = rules.new_game(seed=1)
+    ilan, maud, thug = (game.add(name) for name in ("Ilan", "Maud", "Thug"))
+    with game.dice(faces):
+        results = [game.do("attack", attacker=ilan, target=thug, trait="finesse")]
+    while game.question:
+        results.append(game.answer(game.question.default))
+
+    def seen(viewer, kind):
+        return [e.data for r in results for e in r.seen_by(viewer).events if e.kind == kind]
+
+    assert [roll["total"] for roll in seen(ilan, "roll")] == [sum(faces) + 1]
+    assert not seen(maud, "roll")
+    assert "endurance" not in {change["field"] for change in seen(ilan, "change")}
+    assert {change["field"] for change in seen(maud, "change")} <= {"tension", "energy", *MARKS}
