@@ -294,3 +294,51 @@ def test_a_face_that_a_rule_with_no_target_looks_at_is_no_target():
         "action go(a: Hero):\n  burst(roll d6)\n"
     )
     assert texts(played(game, "go(Ada)", 6)) == ["Ada — go: d6 [6]"]
+
+
+def test_lists_are_kept_apart_and_an_empty_field_has_no_old_value():
+    game = started("""
+stat leader "Leader": Hero or none
+action meet(ours: list of Hero, theirs: list of Hero):
+  leader = first(ours)
+""")
+    assert texts(played(game, "meet([Ada, Bob], [Bob])")) == [
+        "Meet (Ada and Big Bob / Big Bob)",
+        "Leader → Ada",
+    ]
+
+
+def test_a_question_between_a_roll_and_its_end():
+    game = started("""
+record Try:
+  total: int
+function worth_it(total: int, goal: int) -> bool:
+  shown against none
+  return 0 >= goal - total
+action lunge(a: Hero, b: Hero) -> bool:
+  shown against parry.total
+  let blow = roll d6
+  let parry "Parry" = Try(roll d4)
+  let is_safe = worth_it(blow, parry.total) and blow >= parry.total
+  let boast = choose from [true, false] by a "Boast?" default is_safe
+  let lands = blow > parry.total
+  return boast
+""")
+    assert texts(played(game, "lunge(Ada, Bob)", 5, 2)) == [
+        "Ada — lunge (Big Bob): d6 [5] against 2, reached",
+        "Ada — Parry: d4 [2]",
+    ]
+    assert texts(game.answer(True)) == ["Ada — lunge: success"]
+
+
+def test_symbol_dice_are_told_by_their_labels():
+    game = started("""
+enum Sign: hit "Sword", big_win
+dice Pool of Sign:
+  red_die "Red die": hit, hit + big_win
+action swing(a: Hero):
+  a.health -= count(roll 2 * red_die, hit)
+""")
+    assert texts(played(game, "swing(Ada)", "hit", "hit+big_win"))[0] == (
+        "Ada — swing: 2 × Red die [Sword, Sword+big win] = 2 Sword, 1 big win"
+    )

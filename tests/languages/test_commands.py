@@ -9,6 +9,7 @@ from prompt_toolkit.document import Document
 
 import rulewright
 from rulewright.cli.table.console import Console
+from rulewright.cli.table.output import print_paragraph
 from rulewright.cli.table.prompt import TableCompleter
 from rulewright.languages import Language
 from rulewright.table.keywords import with_points
@@ -119,3 +120,76 @@ def test_babel_is_imported_only_for_a_language(keep):
     )
     assert b"Knight joins" in run.stdout
     assert {b"babel"}.isdisjoint(run.stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("chef de l'ombre", "`Chef de l'ombre` n'est pas en jeu"),
+        ("chevalier.bourse = beaucoup", "`beaucoup` ne veut rien dire ici"),
+        ("chances halebarde.dégâts", "`halebarde` ne veut rien dire ici"),
+        ("2d6 +", "`2d6 +` ne peut pas se jouer tel quel"),
+        ("chevalier points de vie = 1,5", "`chevalier points de vie = 1,5` ne peut pas se jouer"),
+        ("chevalier frapper héros\nruze", "Vouliez-vous dire `Ruse` ?"),
+    ],
+)
+def test_a_slip_is_not_answered_by_the_checker(keep, cli, line, told):
+    lines = f"ajouter chevalier, héros\n{line}\n"
+    error = cli("play", keep, "--lang", "fr", "--account", stdin=lines).err
+    assert told in error
+    assert "<typed>" not in error
+
+
+def test_the_trace_has_the_checkers_own_reason(keep, cli):
+    assert (
+        "error[syntax]" in cli("play", keep, "--lang", "fr", "--account", stdin="détail\n2d6 +").err
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "told"),
+    [
+        ("fr", "chevalier frappe le héros", "Comment frappe Chevalier ?"),
+        ("fr", "chevalier se ressaisit", "Chevalier — Se ressaisir"),
+        ("fr", "chevalier payer 1", "Bourse 2 → 1"),
+        ("en", "knight strikes hero", "How does Knight strike?"),
+        ("en", "knight rallies", "Knight — rally"),
+    ],
+)
+def test_a_verb_may_agree_with_its_subject(keep, cli, language, line, told):
+    run = cli("play", keep, "--lang", language, "--account", stdin=f"add Knight, Hero\n{line}\n")
+    assert told in run.out
+
+
+FEUD = """\
+ruleset "Querelle":
+  language "fr"
+enum Camp: gentils "Héros", autres
+kind Hero "Héros":
+  stat force_vive = 1
+preset Zoé is Hero
+## Ajoutez votre `force_vive`.
+##
+## - Sur 4, c'est gagné.
+action lutter(qui: Hero) -> Camp:
+  let aide = choose 0..1 from [2] by qui "De l'aide ?"
+  return gentils if (roll d6 + sum(aide)) >= 4 else autres
+"""
+
+
+def test_help_and_advice_take_the_games_own_words(tmp_path, cli):
+    (path := tmp_path / "querelle.rules").write_text(FEUD, encoding="utf-8")
+    lines = "aide lutter\najouter zoé\nzoé lutte\nconseil héros\nconseil résultat == héros\nnon\n"
+    run = cli("play", path, "--account", stdin=lines)
+    assert (run.code, run.err) == (0, "")
+    assert "  Ajoutez votre force vive.\n  - Sur 4, c'est gagné.\n" in run.out
+    assert "oui ou non ; Entrée pour non" in run.out
+    assert run.out.count("83,33") == 2
+
+
+def test_no_line_begins_with_a_sign(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "41")
+    print_paragraph("x" * 33 + " mots : « un " + "y" * 24 + " « deux »")
+    assert [line.strip()[:6] for line in capsys.readouterr().out.splitlines()] == [
+        *("xxxxxx", "mots :", "« deux")
+    ]

@@ -84,6 +84,8 @@ def _change(note: notes.Change, state: Sequence[Row], language: Language) -> str
     field, old, new = note.field, note.old, note.new
     if not isinstance(of := field.type, ListOf):
         before, after = (show(state, of, value, language) for value in (old, new))
+        if old is None:
+            return language.say("{field} → {items}", field=field, items=after)
         return language.say("{field} {old} → {new}", field=field, old=before, new=after)
 
     def listed(items: Sequence[Value] | Counter[Value]) -> str:

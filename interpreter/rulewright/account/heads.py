@@ -69,7 +69,9 @@ def head_of(reader: Reader, call: Call, target: Target | None = None) -> str:
             is_target = target and parameter.type in (INT, NUMBER) and value == target.value
             details += [] if is_target else [_detail(reader, call, parameter, value)]
     if details:
-        text = reader.language.say("{move} ({details})", move=text, details=", ".join(details))
+        has_list = any(isinstance(p.type, ListOf) for p in getattr(call.subject, "parameters", ()))
+        joint = " / " if has_list else ", "
+        text = reader.language.say("{move} ({details})", move=text, details=joint.join(details))
     return titled(reader, doer(reader, call), text)
 
 

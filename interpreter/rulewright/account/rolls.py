@@ -40,6 +40,9 @@ def best_meeting(reader: Reader, roll: Rolled) -> Meeting | None:
     def is_seen(meeting: Meeting) -> bool:
         if meeting.target and not reader.knows(meeting.target.trace):
             return False
+        found = None if meeting.call.has_rolled else reader.wording(meeting.call, "against")
+        if found and found[1].against is None:
+            return False
         score, is_plain = meeting.score, meeting.score.value == total_of(roll.note)
         context = (trace for trace in meeting.context if trace is not roll.control)
         return (reader.sees if is_plain else reader.knows)(score.trace) and reader.knows(*context)
@@ -108,7 +111,7 @@ def thrown(
     is_sum = bool(meeting and meeting.is_sum)
     bonus = (total if is_sum else score) - throw.total
     if isinstance(throw, SymbolThrow):
-        text = throw.explain(language)
+        text = throw.explain(language).replace(" * ", " × ")
     else:
         text = explain_terms(throw.terms, language, plainly=True)
     if bonus or len(throw.faces) != 1 or throw.faces[0] != total or isinstance(throw, SymbolThrow):
@@ -155,6 +158,11 @@ def outcome_of(reader: Reader, call: Call, of: Type, value: Value) -> Outcome:
     return Outcome(json_form(state, of, plain(value)), show(state, of, value, reader.language))
 
 
+def success(language: Language, holds: bool) -> Outcome:
+    word = Term("outcome", "success") if holds else Term("outcome", "failure")
+    return Outcome(holds, language.text(word))
+
+
 def plain(value: Value) -> Value:
     if type(value) is tuple:
         return tuple(map(plain, value))
@@ -190,8 +198,7 @@ def verdict_on(
             return Verdict(outcome_of(reader, call, of, value), call.time)
     for call, of, value in results:
         if of is BOOL:
-            word = Term("outcome", "success") if value else Term("outcome", "failure")
-            return Verdict(Outcome(value, language.text(word)), call.time)
+            return Verdict(success(language, value), call.time)
     if meeting and (fact := _bare_fact(meeting)):
         return Verdict(Outcome(fact[0], language.text(fact[1])), meeting.time)
     return None

@@ -16,7 +16,7 @@ from rulewright.account.reader import Reader, reads_result
 from rulewright.account.witness import Witness
 from rulewright.account.wording import speaking
 from rulewright.checker.program import Ability, Enum, Routine, Trigger
-from rulewright.checker.types import INT, NOTHING, NUMBER, ROLL, present
+from rulewright.checker.types import BOOL, INT, NOTHING, NUMBER, ROLL, present
 from rulewright.errors import RulewrightError
 from rulewright.ir import notes
 from rulewright.languages import Language
@@ -223,6 +223,8 @@ class _Teller:
         if of is NOTHING or value is None or not reader.knows_result(call):
             return
         outcome = rolls.outcome_of(reader, call, of, value)
+        if of is BOOL and call.has_rolled:
+            outcome = rolls.success(self._language, value)
         who, move = heads.doer(reader, call), heads.move_of(reader, call)
         if (found := reader.wording(call, "text")) and reads_result(found[0]):
             if self._openings[call].time >= self._since or call in self._concluded:
@@ -319,6 +321,8 @@ class _Teller:
         text = rolls.against(language, dice.text, target) if target else dice.text
         if call and is_headed and found and reads_result(found[0]):
             self._concluded.update([call] * (time >= self._since))
+        elif is_sequel and call in self._aimed and self._is_stale(roll, meeting, verdict):
+            return
         elif outcome:
             text = language.say("{roll}, {outcome}", roll=text, outcome=outcome.label)
         move = heads.move_of(reader, call) if call else None
@@ -337,6 +341,15 @@ class _Teller:
             self._merge(line, call, time)
         else:
             self._add(line, call or roll.call, time, is_own=is_sequel)
+
+    def _is_stale(
+        self, roll: Rolled, meeting: Meeting | None, verdict: rolls.Verdict | None
+    ) -> bool:
+        """Whether the same total was compared before the question, and nothing more is known."""
+        if not meeting or (verdict and verdict.time != meeting.time):
+            return False
+        earlier = (each for each in roll.meetings if each.time < self._since)
+        return any(each.score.value == meeting.score.value for each in earlier)
 
     def _merge(self, line: Line, call: Call, time: int) -> None:
         """A move's first roll takes the place of its opening line, if little has come between."""

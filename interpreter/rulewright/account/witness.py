@@ -126,12 +126,13 @@ class Witness(Tracer):
 
     def assign(self, target: Var, value: Value, trace: Trace) -> None:
         variable = target.variable
-        if variable and (number := self.number(value)) is not None:
-            for roll in number.rolls if self._is_watching else ():
+        number = self.number(value) if variable else None
+        if variable and self._is_watching and (variable.label or number is not None):
+            for roll in self.rolls_in(value):
                 if not roll.name or (variable.label and not roll.name.label):
                     roll.name = variable
-            if variable.label:
-                value = self._marked(value, Number(number, number.rolls, variable, number.margin))
+        if variable and variable.label and number is not None:
+            value = self._marked(value, Number(number, number.rolls, variable, number.margin))
         super().assign(target, value, trace)
         if variable:
             self.call.values[variable] = self.frames[-1].locals[target]

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from rulewright.api.results import Question, choice_of
 from rulewright.checker.types import NUMBER, ListOf
+from rulewright.diagnostics import closest
 from rulewright.errors import RulewrightError
 from rulewright.languages import Message
 from rulewright.languages import Term as Keyword
@@ -45,6 +46,12 @@ class AnswerReader:
         """An option, or a list of them."""
         is_several = isinstance(answer, list) and not isinstance(self._type, ListOf)
         return self._vocabulary.typed(answer, ListOf(self._type) if is_several else self._type)
+
+    def default(self) -> str:
+        """What an empty line answers."""
+        answer = self.question.default
+        is_yes_or_no = self._is_offer and self._language.code
+        return self._vocabulary.typed(bool(answer)) if is_yes_or_no else self.typed(answer)
 
     def _says(self, text: str, english: Sequence[str], word: Keyword) -> bool:
         return key(text) in english or keywords.is_word(self._language, text, word)
@@ -108,6 +115,9 @@ class AnswerReader:
         hint = Message(
             "Answer with {allowed}. `undo` takes the action back.", allowed=self._allowed()
         )
+        match = closest(line, (term.shown for term in self.terms.all))
+        if match and self._language.code:
+            hint = Message("Did you mean `{name}`?", name=match)
         return RulewrightError(
             Message(
                 '`{line}` is not an answer to "{prompt}"', line=line, prompt=self.question.prompt

@@ -35,6 +35,8 @@ def read_goal(vocabulary: Vocabulary, line: str) -> Goal:
         return "result" if is_result and word[0] not in vocabulary.program.names else word[0]
 
     query = statement_for(vocabulary, _WORDS.sub(in_english, line))
+    if query in vocabulary.program.labels:
+        query = f"result == {query}"
     return Goal(line, query, sides[_WITH], sides[_AGAINST])
 
 

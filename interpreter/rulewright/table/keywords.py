@@ -20,6 +20,8 @@ GM = Term("typed", "gm")
 TABLE = Term("typed", "table")
 #: Articles and prepositions, which may stand before a name and mean nothing.
 FILLERS = Term("typed", "the, of, with, on, at")
+#: How a label's verb changes after someone's name: its ending, `>`, and what replaces that.
+_ENDINGS = Term("typed", ">s, >es, y>ies")
 
 _DECIMAL = re.compile(
     rf"{QUOTED}|[][(){{}}]|(?<![\w.,])([0-9]+),([0-9]+)(?![\w.,])|(?<=[0-9])\s%(?!\s*[0-9(])"
@@ -34,6 +36,20 @@ def spellings(language: Language, word: Term) -> list[str]:
 
 def is_word(language: Language, text: str, word: Term) -> bool:
     return key(text) in map(key, spellings(language, word))
+
+
+def verb_forms(language: Language, label: str) -> list[str]:
+    """`Lancer un sort` is also `lance un sort`, `lance` and `lancer`."""
+    words, forms = key(label).split(), []
+    endings = [pair.strip().split(">") for pair in language.text(_ENDINGS).split(",")]
+    # The verb may follow a pronoun, as in `se reposer`.
+    for count in range(1, 3 if words[1:] and len(words[0]) < 3 else 2):
+        verb = " ".join(words[:count])
+        forms.append(verb)
+        for old, new in endings:
+            if verb.endswith(old):
+                forms += [said := verb.removesuffix(old) + new, " ".join([said, *words[count:]])]
+    return [form for form in forms if len(form) > 2]
 
 
 def without_fillers(language: Language, words: Sequence[str]) -> list[str]:

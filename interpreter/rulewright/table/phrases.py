@@ -146,7 +146,10 @@ def _phrase(vocabulary: Vocabulary, words: list[str]) -> str | None:
     misfits: list[Misfit] = []
     subjects = list(vocabulary.entities.leading(words))
     for subject, start in [*subjects, (None, 0)]:
-        for terms, end in vocabulary.moves.runs(words, start):
+        named = list(vocabulary.moves.runs(words, start))
+        if subject and not (named or any(vocabulary.fields(subject.meaning).runs(words, start))):
+            named = list(vocabulary.verbs.runs(words, start))
+        for terms, end in named:
             calls = {}
             for term in terms:
                 reader = _Reader(vocabulary, vocabulary.routines[term.meaning], words[end:])

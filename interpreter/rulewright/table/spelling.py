@@ -4,9 +4,12 @@ import re
 
 from rulewright.checker.program import Declared, Enum, Kind, Preset, Record, Routine
 from rulewright.checker.types import BOOL, Maybe
+from rulewright.diagnostics import closest
+from rulewright.errors import RulewrightError
+from rulewright.languages import Message
 from rulewright.syntax import keywords
 from rulewright.table.terms import QUOTED, Term, Terms
-from rulewright.table.vocabulary import Vocabulary
+from rulewright.table.vocabulary import Vocabulary, not_in_play
 
 _PIECES = re.compile(rf"{QUOTED}|\w+|\.\.|.")
 _DICE = re.compile(r"\d|[dD](\d|F$)")
@@ -40,6 +43,18 @@ def respelt(vocabulary: Vocabulary, text: str) -> str:
     return "".join(written)
 
 
+def unknown_word(vocabulary: Vocabulary, word: str) -> RulewrightError:
+    if presets := vocabulary.sources.matches(word):
+        return RulewrightError(*not_in_play(presets[0].shown))
+    groups = (vocabulary.entities, vocabulary.fields(), vocabulary.labels, vocabulary.declarations)
+    word = next((term.shown for terms in groups for term in terms.all if term.name == word), word)
+    match = closest(word, (term.shown for terms in groups for term in terms.all))
+    return RulewrightError(
+        Message("`{name}` means nothing here", name=word),
+        Message("Did you mean `{name}`?", name=match) if match else Message("Type `help`."),
+    )
+
+
 def _name_ends(pieces: list[str], start: int) -> list[int]:
     """Where a name of one or more words may end, the furthest first."""
     ends = [start + 1]
@@ -70,6 +85,9 @@ def _named(vocabulary: Vocabulary, name: str, before: list[str], after: str) -> 
     if term := _source(vocabulary, name, before) or vocabulary.entities.find(name):
         return term
     values = [d for d in declared if not isinstance(d, Routine) or d.dice]
+    if vocabulary.labels.matches(name):
+        # A kind is no value, so the side called "Heroes" is not mistaken for it.
+        values = [d for d in values if not isinstance(d, Kind)]
     periods = vocabulary.periods.all
     if vocabulary.language.code and len(name) > 1:
         periods = [*periods, *vocabulary.values(Maybe(BOOL)).all]

@@ -181,6 +181,16 @@ class Vocabulary:
     def moves(self) -> Terms:
         return Terms(self.term(routine.ability or routine) for routine in self.routines.values())
 
+    @cached_property
+    def verbs(self) -> Terms:
+        """The moves as they are said after someone's name, where no command can be meant."""
+        offered = self.offered if self.language.code else ()
+        return Terms(
+            term._replace(nicknames=tuple(keywords.verb_forms(self.language, term.shown)))
+            for term in offered
+            if self.routines[term.name].word != "function"
+        )
+
     @property
     def offered(self) -> list[Term]:
         """The moves that menus and completion show. An internal step can only be typed in full."""

@@ -96,7 +96,7 @@ class Console(Session):
             print_line(Message("{name}: {text}", name=who, text=question.prompt), "bold")
             for number, option in enumerate(reader.listed(), 1):
                 print_line(f"  {number}. {option}")
-            holes = {"allowed": reader.allowed(), "default": reader.typed(question.default)}
+            holes = {"allowed": reader.allowed(), "default": reader.default()}
             print_line("  " + worded(Message("{allowed}; Enter for {default}", **holes)), "dim")
 
     def print_losses(self) -> None:

@@ -1,5 +1,7 @@
 """What a ruleset offers, what one of its names means, and what someone can do."""
 
+import re
+
 from rulewright.checker.checked import Constant, Shared
 from rulewright.checker.program import Ability, Declared, Enum, Kind, Parameter, Preset, Routine
 from rulewright.cli.table.output import print_flowing, print_pairs, print_paragraph
@@ -92,6 +94,19 @@ def _takes(vocabulary: Vocabulary, parameter: Parameter) -> str:
     return f"{parameter.label}: {text}" if parameter.label and not language.code else text
 
 
+def _print_text(vocabulary: Vocabulary, documentation: str) -> None:
+    """In a language, it keeps its paragraphs and lists, and a `name` is given by its label."""
+    text = vocabulary.language.text(documentation)
+    if not vocabulary.language.code:
+        return print_paragraph(text)
+    groups = (vocabulary.fields(), vocabulary.labels, vocabulary.periods, vocabulary.declarations)
+    labels = {term.name: term.shown for terms in groups for term in terms.all}
+    text = re.sub(r"`(\w+)`", lambda cited: labels.get(cited[1], cited[0]), text)
+    for paragraph in re.split(r"\n\s*\n|\n(?=[-*] )", text):
+        print_paragraph(paragraph)
+    return None
+
+
 def print_declaration(vocabulary: Vocabulary, declared: Declared) -> None:
     routine = declared.routine if isinstance(declared, Ability) else declared
     access = routine.access if isinstance(routine, Routine) else None
@@ -100,7 +115,7 @@ def print_declaration(vocabulary: Vocabulary, declared: Declared) -> None:
         "{sort} {name}", sort=_SORTS.get(word, word), name=vocabulary.titled(declared)
     )
     print_line(heading, "bold")
-    print_paragraph(language.text(declared.documentation or ""))
+    _print_text(vocabulary, declared.documentation or "")
     if declared.assumed:
         print_paragraph(Message("Assumed: {reason}", reason=language.text(declared.assumed)))
     if access == "internal":

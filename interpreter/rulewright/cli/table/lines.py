@@ -13,9 +13,10 @@ from rulewright.api.ruleset import machine_of
 from rulewright.cli import terminal
 from rulewright.cli.table.commands import command_name, command_terms, run_command
 from rulewright.cli.table.console import Console
-from rulewright.errors import Refused, RulewrightError
+from rulewright.errors import CheckError, Refused, RulewrightError
 from rulewright.languages import Message
 from rulewright.table.phrases import Misfit, statement_for
+from rulewright.table.spelling import unknown_word
 from rulewright.table.terms import key, words_of
 
 LONGEST_LINE = 10_000
@@ -33,7 +34,7 @@ def run_line(console: Console, line: str, place: str = "") -> bool:
         with machine_of(console.game.ruleset).request():
             _carry_out(console, unicodedata.normalize("NFC", line).strip())
     except RulewrightError as error:
-        report(error, place)
+        report(_for_players(console, line, error), place)
         if isinstance(error, Refused) and console.game.question:
             terminal.print_line(
                 Message("Answer again, or type `/undo` to take the action back."), "dim"
@@ -43,6 +44,22 @@ def run_line(console: Console, line: str, place: str = "") -> bool:
     finally:
         sys.stdout.flush()
     return True
+
+
+def _for_players(console: Console, line: str, error: RulewrightError) -> RulewrightError:
+    """The checker speaks only English, and quotes the line in the rules' own names."""
+    vocabulary, span = console.vocabulary, error.span
+    is_checkers = isinstance(error, CheckError) or error.code == "unknown-name"
+    is_english = (vocabulary.language.code or "en").startswith("en")
+    if not (is_checkers and span) or is_english or console.shows_trace:
+        return error
+    if error.code == "unknown-name":
+        return unknown_word(vocabulary, span.text)
+    hint = Message("Type `help`, or `trace` and then the line again for the reason in English.")
+    return RulewrightError(
+        Message("`{line}` cannot be played as it is written", line=line.strip()),
+        hint if console.has_account else Message("Type `help`."),
+    )
 
 
 def run_pipe(console: Console) -> bool:

@@ -1,5 +1,6 @@
 """Lines for the player. Names and labels are users' text, so all goes through `printable`."""
 
+import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -17,11 +18,17 @@ _LINE_STYLES: dict[LineKind, Style] = {
     "time": "dim",
     "cast": "dim",
 }
-_PLAIN_SIGNS = {"→": "->", "—": "-"}
+_PLAIN_SIGNS = {"→": "->", "—": "-", "×": "x"}
 
 
 def _room() -> int:
     return max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size().columns - 1))
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """French sets some signs off with a space, at which no line may break."""
+    lines = textwrap.wrap(re.sub(r"(?<=«) | (?=[»;:?!](?:\W|$))", "\0", text), width)
+    return [line.replace("\0", " ") for line in lines]
 
 
 def print_account(lines: Iterable[Line]) -> None:
@@ -33,10 +40,8 @@ def print_account(lines: Iterable[Line]) -> None:
 
 
 def print_paragraph(text: str, indent: str = "  ") -> None:
-    for line in textwrap.wrap(
-        worded(text), _room(), initial_indent=indent, subsequent_indent=indent
-    ):
-        print_line(line)
+    for line in _wrapped(worded(text), _room() - len(indent)):
+        print_line(indent + line)
 
 
 def print_flowing(items: Iterable[str]) -> None:
@@ -58,7 +63,7 @@ def print_pairs(pairs: Sequence[tuple[str, str]], style: Style | None = None) ->
     column = max((width for width in widths if width <= _WIDEST_HEADING), default=0)
     for (heading, text), width in zip(pairs, widths, strict=True):
         start = f"  {printable(heading)}{' ' * (column - width)}"
-        lines = textwrap.wrap(printable(text), max(20, _room() - column - 4))
+        lines = _wrapped(printable(text), max(20, _room() - column - 4))
         if not lines or width + 4 + display_width(lines[0]) > _room():
             print(start.rstrip())
             start = " " * (column + 2)
