@@ -12,6 +12,9 @@ kind Hero:
   stat might "Force": 0..5 = 1
   stat skill[Skill] = 0
   track grit "Cran": 0..3 = 3
+  stat _mark = 0
+internal action bleed "Bleed"(target: Hero):
+  target._mark += 1
 ## Hurts.
 action wound "Blow"(target "victim": Hero, amount: int):
   target.grit -= amount
@@ -20,14 +23,27 @@ action wound "Blow"(target "victim": Hero, amount: int):
 
 def card(lines):
     text = book_of(f"{HERO}## Text.\ncondition it_is(level: int) for Hero:\n  {lines}\n")
-    return text.text("it_is").partition("Text. ")[2]
+    return text.text("it_is").partition("Text.")[2].strip()
 
 
 @pytest.mark.parametrize(
     ("lines", "shown"),
     [
         ("modifies might by 2 as cover", "Modifiers Force: +2 (cover)"),
-        ("modifies might by -level when level > 1", "Modifiers Force: −level (in some cases)"),
+        ("modifies might by -level when level > 1", "Modifiers Force: −level (when level > 1)"),
+        ("modifies might by 1 when count(all Hero) > 1", ""),
+        (
+            "trigger after wound when target == self and amount > 2 and self.grit < 3\n"
+            "  effect: say 1",
+            "Trigger After “Blow” (victim: you · amount > 2 · Cran < 3)",
+        ),
+        (
+            "trigger change of grit when value < old\n  effect: say 1",
+            "Trigger When “Cran” changes (new value < old value)",
+        ),
+        ("trigger before bleed\n  effect: cancel", ""),
+        ("trigger end of turn when self._mark == 1\n  effect: say 1", ""),
+        ("trigger end of turn\n  require count(all Hero) > 1\n  effect: say 1", ""),
         ("modifies might times 1/2", "Modifiers Force: × 0.5"),
         ("modifies might at most 1", "Modifiers Force: at most 1"),
         ("modifies skill to 0", "Modifiers skill: becomes 0"),
@@ -38,10 +54,9 @@ def card(lines):
             "Trigger Before “Blow” (victim: you · if you wish) Cost Cran: 1 Uses twice per scene",
         ),
         (
-            "trigger after wound when target != self\n  effect: say 1\n"
+            "trigger after wound when amount != 0\n  effect: say 1\n"
             "  trigger end of turn\n  cost level from self.grit\n  effect: say 2",
-            "Trigger After “Blow” (in some cases)"
-            " Trigger At the end of each “turn” Cost Cran: level",
+            "Trigger After “Blow” (amount ≠ 0) Trigger At the end of each “turn” Cost Cran: level",
         ),
     ],
 )
@@ -63,7 +78,8 @@ condition laden for Hero:
 condition slow for Hero
 constant boots = [Item("Lead boots", slow)]
 """)
-    assert "Gets what comes with “Sack” laden (in some cases)" in book.text("Hero")
+    assert "Gets what comes with “Sack” laden The rule as it is coded" in book.text("Hero")
+    assert "gets laden when count(pack) &gt; 5" in book.html
     assert "Brings slow" in book.text("laden")
     assert book.text("boots") == "Boots Name Power Lead boots slow"
 

@@ -267,3 +267,20 @@ chart "Mr. K": roll d2
     assert "K › Might Of the field. K Of the chart. Mr. K Dotted." in book.text()
     assert {"#assumed-K", "#assumed-chart-1"} <= set(book.all("href"))
     assert {"assumed-K", "assumed-chart-1"} <= set(book.all("id"))
+
+
+def test_a_title_is_not_said_twice(tmp_path):
+    (tmp_path / "base.rules").write_text(
+        '# Alarms\ntrack alarm: 0..3 = 0\n\n# Cards\n# Shuffle.\ndeck pile "Deck": [1]\n'
+    )
+    (tmp_path / "house.rules").write_text('use "base.rules"\n\n# Cards\n# Cut.\ndeck spare: [2]\n')
+    book = Book(page(rulewright.load(tmp_path / "house.rules")))
+    assert re.findall("<h2>(.*?)</h2>", book.html)[:4] == [
+        "Contents",
+        "Alarms",
+        "Cards",
+        "Blank sheets",
+    ]
+    assert book.text("the-contents").startswith("Contents Alarms Cards")
+    assert "shared again" in book.all("class")
+    assert book.text("section-2").startswith("Cards Shuffle. Cut. Deck 1 card.")

@@ -1,12 +1,13 @@
 """The facts on the cards of actions, abilities, conditions and rules.
 
-What a rule does is for its author's text to say. A card adds only what the rule declares.
+What a rule does is for its author's text to say. A card adds only what the rule declares, and
+only where the book's own terms can give all of it.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
-from rulewright.book.formulas import formula, or_varies, place
+from rulewright.book.formulas import formula, or_varies, place, tests
 from rulewright.book.markup import escaped, facts, items, tag
 from rulewright.book.naming import Names
 from rulewright.checker import checked
@@ -29,6 +30,11 @@ from rulewright.syntax import nodes
 Facts = Iterator[tuple[str, str]]
 
 _TRIGGER, _COST = Term("book", "Trigger"), Term("book", "Cost")
+_HEARD = {
+    "result": Term("book", "result"),
+    "value": Term("book", "new value"),
+    "old": Term("book", "old value"),
+}
 
 
 class Cards:
@@ -56,6 +62,8 @@ class Cards:
         moments = [(self._moment(t), self._costs(t.guards)) for t in ability.triggers]
         if routine:
             moments.append((names.words(Message("When you choose")), self._costs(routine.body)))
+        if not all(moment for moment, _ in moments):
+            moments = [("", cost) for _, cost in moments]
         for cost in dict.fromkeys(cost for _, cost in moments):
             said += [(_TRIGGER, _lines(m for m, its in moments if its == cost)), (_COST, cost)]
         stacks = names.words(Message("Each time it is gained counts apart"))
@@ -91,6 +99,7 @@ class Cards:
         return _lines(names.pair(place(names, c.place), or_varies(names, c.amount)) for c in costs)
 
     def _moment(self, trigger: Trigger) -> str:
+        """Empty if it would take an internal step, or a test that is code."""
         names = self._names
         what = names.link(trigger.subject)
         moments = {
@@ -100,19 +109,27 @@ class Cards:
             "end": Message("At the end of each “{what}”", what=what),
             "change": Message("When “{what}” changes", what=what),
         }
+        if trigger.subject in names.left_out or trigger.subject.name.startswith("_"):
+            return ""
         condition = trigger.condition
         is_all = isinstance(condition, checked.Logic) and condition.operator == "and"
-        tests = (
+        parts = (
             condition.operands if isinstance(condition, checked.Logic) and is_all else [condition]
         )
-        roles = [self._role(trigger, test) for test in tests if test]
-        notes = [names.pair(role, names.words(Term("book", "you"))) for role in roles if role]
-        if not all(roles) or any(isinstance(line, checked.Require) for line in trigger.guards):
-            notes.append(names.words(Message("in some cases")))
+        guards = (line.condition for line in trigger.guards if isinstance(line, checked.Require))
+        own = trigger.heard[len(getattr(trigger.subject, "parameters", ())) :]
+        labels = {variable: names.words(_HEARD[variable.name]) for variable in own}
+        notes = []
+        for test in filter(None, (*parts, *guards)):
+            if role := self._role(trigger, test):
+                notes.append(names.pair(role, names.words(Term("book", "you"))))
+            elif (found := tests(names, test, labels)) is not None:
+                notes += found
+            else:
+                return ""
         if trigger.optional:
             notes.append(names.words(Message("if you wish")))
-        aside = tag("span", f" ({' · '.join(notes)})", "aside") if notes else ""
-        return names.words(moments[trigger.timing]) + aside
+        return names.words(moments[trigger.timing]) + _aside(notes)
 
     def _role(self, trigger: Trigger, test: checked.Expression) -> str:
         """The parameter that the test holds to be the ability's owner, if it does only that."""
@@ -144,10 +161,8 @@ class Cards:
             shown = names.language.listed(map(names.link, subjects), "or" if is_chosen else "and")
             notes = list(dict.fromkeys(names.link(m.label) for _, m in changed if m.label))
             notes = [names.language.listed(notes, "or")] if notes else []
-            if clause and clause.condition:
-                notes.append(names.words(Message("in some cases")))
-            aside = tag("span", f" ({' · '.join(notes)})", "aside") if notes else ""
-            yield names.pair(shown, self._change(modifier)) + aside
+            if (cases := _cases(names, clause and clause.condition)) is not None:
+                yield names.pair(shown, self._change(modifier)) + _aside(notes + cases)
 
     def _change(self, modifier: Modifier) -> str:
         names = self._names
@@ -169,8 +184,21 @@ class Cards:
                 assert_never(modifier.word)
 
 
+def _aside(notes: Sequence[str]) -> str:
+    return tag("span", f" ({' · '.join(notes)})", "aside") if notes else ""
+
+
+def _cases(names: Names, condition: nodes.Node | None) -> list[str] | None:
+    """When a line applies, or None if only its source can say."""
+    if not condition:
+        return []
+    code = names.program.expressions.get(condition.span)
+    found = tests(names, code) if code else None
+    return found and [names.words(Message("when {test}", test=names.language.listed(found)))]
+
+
 def _lines(lines: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(lines))
+    distinct = list(dict.fromkeys(filter(None, lines)))
     return items(distinct, css="plain") if distinct[1:] else "".join(distinct)
 
 
@@ -203,8 +231,10 @@ def conferred(names: Names, source: Kind | Ability) -> str:
             read = checked.every(checked.Place, names.program.expressions.get(holder.span))
             what = place(names, read[0]) if read else names.link(source)
             shown.append(names.words(Message("what comes with “{what}”", what=what)))
-        aside = f" ({names.words(Message('in some cases'))})" if node.condition else ""
-        lines.append(", ".join(shown) + tag("span", aside, "aside"))
+        if (cases := _cases(names, node.condition)) is not None:
+            lines.append(", ".join(shown) + _aside(cases))
+        elif isinstance(source, Kind):
+            lines.append(f"{', '.join(shown)} {names.source(node.span)}")
     return _lines(lines)
 
 

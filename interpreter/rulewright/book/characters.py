@@ -150,7 +150,7 @@ def kind_entry(names: Names, kind: Kind) -> str:
     said.append((_RULES, ", ".join(names.link(a) for a in held if a.word == "rule")))
     said.append((Term("book", "Gets"), conferred(names, kind)))
     worded = [line for line in kind.requirements if line.message.span != line.span]
-    for term, is_advice in ((Term("book", "Limits"), False), (Term("book", "Advice"), True)):
+    for term, is_advice in ((Term("book", "Limits"), False), (Term("book", "Warnings"), True)):
         lines = (line for line in worded if (line.strength == "advise") == is_advice)
         said.append((term, items(formula(names, line.message) for line in lines)))
     bare = [line.span for line in kind.requirements if line not in worded]

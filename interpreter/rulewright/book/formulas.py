@@ -3,11 +3,14 @@
 Whatever takes more than arithmetic has no such form, and is left to its author's text.
 """
 
+from collections.abc import Mapping
+
 from rulewright.book.markup import escaped, tag
 from rulewright.book.naming import Names
 from rulewright.checker import checked, types
 from rulewright.checker.messages import template_of
 from rulewright.checker.program import Enum, Record
+from rulewright.checker.tree import Variable
 from rulewright.languages import Message, Term
 from rulewright.sheets.fixed import VARIES, fixed_value
 
@@ -53,6 +56,33 @@ def or_varies(names: Names, code: checked.Expression | None) -> str:
     return formula(names, code) or tag("i", names.words(Term("book", "varies")))
 
 
+def tests(
+    names: Names, condition: checked.Expression, labels: Mapping[Variable, str] | None = None
+) -> list[str] | None:
+    """Each part of a `when`, or None unless all compare only what the book names."""
+    if isinstance(condition, checked.Logic) and condition.operator == "and":
+        parts = [tests(names, each, labels) for each in condition.operands]
+        return None if None in parts else [test for part in parts for test in part or ()]
+    if (value := fixed_value(names.machine, condition)) is not VARIES:
+        return [] if value else None
+    fields = (f for each in checked.every(checked.Place, condition) for f in each.fields)
+    is_long = len(checked.every(checked.Expression, condition)) > _MOST_NODES
+    if is_long or checked.every(checked.Invoke, condition) or any(f.name[0] == "_" for f in fields):
+        return None
+    is_denied = isinstance(condition, checked.Operation) and condition.name == "not"
+    test = (
+        condition.arguments[0]
+        if isinstance(condition, checked.Operation) and is_denied
+        else condition
+    )
+    try:
+        shown = _Writer(names, labels).held(test, _SUM if is_denied else _COMPARISON)
+    except _NotArithmeticError:
+        return None
+    is_flag = is_denied or not isinstance(test, checked.Operation)
+    return [names.pair(shown, names.value(types.BOOL, not is_denied)) if is_flag else shown]
+
+
 def place(names: Names, where: checked.Place) -> str:
     """A field's label, whoever has it."""
     first = where.fields[0]
@@ -66,8 +96,8 @@ def place(names: Names, where: checked.Place) -> str:
 
 
 class _Writer:
-    def __init__(self, names: Names) -> None:
-        self._names = names
+    def __init__(self, names: Names, labels: Mapping[Variable, str] | None = None) -> None:
+        self._names, self._labels = names, labels or {}
 
     def held(self, code: checked.Expression, tightness: int) -> str:
         """In brackets, if it holds together less tightly than its place needs."""
@@ -95,6 +125,8 @@ class _Writer:
         variable, program = code.variable, self._names.program
         if variable.name == "self":
             return ""
+        if variable in self._labels:
+            return self._labels[variable]
         meant = program.references.get(variable.span)
         return self._names.label(meant if meant and meant.name == variable.name else variable)
 

@@ -39,6 +39,8 @@ class Section:
     title: str
     introduction: str = ""
     entries: list[Declared] = field(default_factory=list)
+    #: The introductions of later sections with the same title, as in a house rule.
+    later: list[str] = field(default_factory=list)
 
 
 def access_of(declared: Declared) -> nodes.Access | None:
@@ -128,4 +130,9 @@ def sections(program: Program) -> list[Section]:
                     found.append(groups.setdefault(title, Section(title)))
                 section = groups[title]
             section.entries.append(declared)
-    return [section for section in found if section.entries]
+    by_title: dict[str, Section] = {}
+    for section in (section for section in found if section.entries):
+        if (first := by_title.setdefault(section.title, section)) is not section:
+            first.entries += section.entries
+            first.later.append(section.introduction)
+    return list(by_title.values())

@@ -1,5 +1,6 @@
 """Puts the book together: title, contents, the ruleset's sections, then the appendices."""
 
+import re
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import PurePath
@@ -159,15 +160,30 @@ class Book:
     def _chapter(self, section: Section) -> Chapter:
         names, printed = self._names, self._printed(section)
         apart = [d for d in printed if access_of(d) == "gm" and section.title is not GAME_MASTER]
-        entries = [self._entry(declared) for declared in printed if declared not in apart]
+        first = printed[0]
+        is_plain = first.word not in (*_RULES, "preset", "option", "constant")
+        again = (
+            first
+            if is_plain and not section.introduction and self._repeats(first, section)
+            else None
+        )
+        entries = [self._entry(d, is_again=d is again) for d in printed if d not in apart]
         if apart:
             heading = tag("p", names.words(GAME_MASTER), "heading")
             entries.append(tag("aside", "\n".join([heading, *map(self._entry, apart)]), "master"))
         main = [d for d in printed if d.word not in ("function", "option", "constant", "chart")]
-        inside = names.prose(section.introduction) + "\n".join(entries)
+        main = [d for d in main if not self._repeats(d, section)]
+        inside = "".join(map(names.prose, (section.introduction, *section.later))) + "\n".join(
+            entries
+        )
         return names.written(section.title), inside, [names.title(d, linked=True) for d in main]
 
-    def _entry(self, declared: Declared) -> str:
+    def _repeats(self, declared: Declared, section: Section) -> bool:
+        """Whether its title is its section's, in the singular or the plural."""
+        titles = self._title(declared), self._names.written(section.title)
+        return len({title.casefold().removesuffix("s") for title in titles}) == 1
+
+    def _entry(self, declared: Declared, *, is_again: bool = False) -> str:
         names, inside = self._names, self._inside(declared)
         title, css = self._title(declared), declared.word
         if isinstance(declared, Option) and not inside and not isinstance(declared.type, Record):
@@ -184,11 +200,12 @@ class Book:
         anchor = names.anchors[declared]
         if declared in self._assumed:
             tags.append(tag("a", names.words(Term("book", "Assumed")), href=f"#assumed-{anchor}"))
+        tags = [text for text in tags if re.sub("<.*?>", "", text) != title]
         heading = tag("h3", title) + "".join(tag("span", text, "tag") for text in tags)
         if declared.word in _RULES and not declared.documentation:
             inside += names.source(declared.node.span)
         parts = tag("header", heading) + self._text(declared) + inside
-        return tag("article", parts, css, id=anchor)
+        return tag("article", parts, css + " again" * is_again, id=anchor)
 
     def _title(self, declared: Declared) -> str:
         is_chart = isinstance(declared, Chart)

@@ -143,7 +143,8 @@ def _cells(names: Names, record: Record, values: Value) -> list[str]:
 def record_entry(names: Names, record: Record) -> str:
     if not any(part.documentation for part in record.parameters):
         return items(_columns(names, record), css="chips")
-    rows = [[names.title(part), names.inline(part.documentation)] for part in record.parameters]
+    parts = (part for part in record.parameters if part.documentation or part.name != "name")
+    rows = [[names.title(part), names.inline(part.documentation)] for part in parts]
     return table([*map(names.words, (_NAME, _MEANING))], rows, "fields")
 
 
