@@ -129,4 +129,11 @@ def test_a_revision_is_read_with_the_files_that_it_used(cli, tmp_path, monkeypat
     assert "41.67% -> 58.33%" in cli("diff", "game.rules", "HEAD").out
     assert "no `gone.rules` at `HEAD`" in cli("diff", "HEAD:gone.rules", "game.rules").err
     assert "no file, bundled ruleset or git revision" in cli("diff", "nope", "game.rules").err
-    assert "name it too" in cli("diff", "HEAD", "HEAD").err
+    assert "41.67% -> 58.33%" in cli("diff", ".", "HEAD").out
+    Path("game.rules").rename("moved.rules")
+    for words in (["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "second"]):
+        subprocess.run(["git", *words], cwd=tmp_path, check=True, capture_output=True)
+    for new in ("moved.rules", "HEAD"):
+        assert "58.33% -> 41.67%" in cli("diff", "HEAD~1", new).out
+    assert "From HEAD to HEAD~1:moved.rules" in cli("diff", "HEAD", "HEAD~1").out
+    assert "`nope` is no file" in cli("diff", "HEAD", "nope").err

@@ -37,6 +37,22 @@ class Revision:
             raise RulewrightError(message, hint, code="unknown-name")
         self._tree = tree.decode().strip()
 
+    def earlier_path(self, path: Path) -> Path:
+        """Where a file of today stood then, if git can tell that it has moved."""
+        words = (
+            "diff-index",
+            "-z",
+            "--name-status",
+            "--find-renames",
+            "--diff-filter=R",
+            self._tree,
+        )
+        parts = [os.fsdecode(part) for part in (_git(self.top, *words) or b"").split(b"\0")]
+        moves = zip(parts[1::3], parts[2::3], strict=True)
+        return next(
+            (self.top / old for old, new in moves if self.top / new == path.resolve()), path
+        )
+
     def copy_to(self, folder: Path) -> None:
         """Links are left out, as they could lead anywhere."""
         files = []

@@ -53,28 +53,48 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _reports(arguments: argparse.Namespace) -> Iterator[Report]:
     old, new = arguments.old, arguments.new
-    if not os.path.isdir(new) or new in resources.bundled_rulesets():
-        yield _report(old, new, _version(old, new, arguments), arguments)
+    if os.path.isdir(new) and new not in resources.bundled_rulesets():
+        folder = new
+    elif _revision_and_path(old)[1] or _revision_and_path(new)[1]:
+        yield _report(
+            old, new, _version(old, new, arguments), _version(new, old, arguments), arguments
+        )
         return
-    uses = Inputs(limits_of(arguments), arguments.root).uses(new)
-    if not (games := [game for game in uses.games if game.is_relative_to(real(new))]):
+    else:
+        folder = old if os.path.isdir(old) else "."
+    uses = Inputs(limits_of(arguments), arguments.root).uses(folder)
+    if not (games := [game for game in uses.games if game.is_relative_to(real(folder))]):
         hint = "Name a rule file, or list it under `games` in `rulewright.toml`."
-        raise RulewrightError(f"there is no game in `{new}`", hint, code="missing-file")
+        message = f"there is no game in `{folder}`"
+        if folder not in (old, new):
+            message = f"neither `{old}` nor `{new}` is a file or a bundled ruleset, and {message}"
+        raise RulewrightError(message, hint, code="missing-file")
     for game in games:
-        earlier = os.path.join(old, game.relative_to(real(new))) if os.path.isdir(old) else old
+        earlier, later = (_in_side(side, game, folder) for side in (old, new))
+        later = f"{new}:{shown(game)}" if later == new else later
+        versions = []
         try:
-            before = _version(earlier, shown(game), arguments)
+            for name in (earlier, later):
+                versions.append(_version(name, shown(game), arguments))
         except RulewrightError as error:
             # A game that is new, or that did not load then, must not hide the others.
-            if error.code == "unknown-name":
+            if error.code == "unknown-name" or (versions and folder == new):
                 raise
-            yield Report(earlier, shown(game), None, [], error.message)
+            yield Report(earlier, later, None, [], error.message)
         else:
-            yield _report(earlier, shown(game), before, arguments)
+            yield _report(earlier, later, versions[0], versions[1], arguments)
 
 
-def _report(old_name: str, new_name: str, old: Ruleset, arguments: argparse.Namespace) -> Report:
-    new = _version(new_name, old_name, arguments)
+def _in_side(side: str, game: Path, folder: str) -> str:
+    """What stands for one of the folder's games on that side."""
+    if side == folder:
+        return shown(game)
+    return os.path.join(side, game.relative_to(real(folder))) if os.path.isdir(side) else side
+
+
+def _report(
+    old_name: str, new_name: str, old: Ruleset, new: Ruleset, arguments: argparse.Namespace
+) -> Report:
     with closing(ProgressLine()) as line:
 
         def progress(title: str) -> None:
@@ -117,9 +137,7 @@ def _version(name: str, other: str, arguments: argparse.Namespace) -> Ruleset:
     options, limits = dict(arguments.set), limits_of(arguments)
     if revision is None:
         return load(name, options=options, limits=limits, root=root_of(name, arguments))
-    if not (path := path or _revision_and_path(other)[1]):
-        hint = f"To compare a file at a revision, name it too: `{name}:game.rules`."
-        raise RulewrightError(f"there is no file or bundled ruleset called `{name}`", hint)
+    path = path or _revision_and_path(other)[1] or other
     file = (
         Path(path) if os.path.isfile(path) else resources.bundled_rulesets().get(path, Path(path))
     )
@@ -133,7 +151,8 @@ def _version(name: str, other: str, arguments: argparse.Namespace) -> Ruleset:
             return folder / real.resolve().relative_to(commit.top) if is_inside else folder
 
         # git counts a path from the top of the repository, and people from where they stand.
-        found = [each for each in map(copy_of, (file, commit.top / file)) if each.is_file()]
+        places = file, commit.top / file, commit.earlier_path(file)
+        found = [each for each in map(copy_of, places) if each.is_file()]
         if not found:
             message = f"there is no `{path}` at `{revision}`"
             hint = f"If it has moved since, write `{revision}:OLD/PATH.rules`."
