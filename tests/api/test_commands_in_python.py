@@ -61,8 +61,20 @@ def test_check_finds_what_loading_does_not(cli, tmp_path):
         assert [each.code for each in rulewright.check_text(upload)] == [p.code for p in found]
 
 
+def test_check_takes_a_folder_as_the_command_does(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "gap.rules").write_text(GAP)
+    (tmp_path / "house.rules").write_text('use "gap.rules"\noption luck = lukc\n')
+    (tmp_path / "draft.rules").write_text("((")
+    (tmp_path / "rulewright.toml").write_text('exclude = ["draft.rules"]')
+    found = [each.to_json() for each in rulewright.check(".")]
+    assert {each["path"] for each in found} == {"gap.rules", "house.rules"}
+    assert found == json.loads(cli("check", ".", "--json").out)
+
+
 @pytest.mark.parametrize("name", ["missing.rules", "no_such_game", "", "a\0b.rules", "."])
-def test_check_reports_a_file_that_cannot_be_read(name):
+def test_check_reports_a_file_that_cannot_be_read(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     assert [each.severity for each in rulewright.check(name)] == ["error"]
 
 

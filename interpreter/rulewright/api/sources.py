@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
 
 from rulewright.api.arguments import fit_limits, located, root_folder, settings_of
 from rulewright.diagnostics import Diagnostic, Source
@@ -9,7 +11,9 @@ from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.lints import diagnose, placed
 from rulewright.projects.checking import check_in_project
+from rulewright.projects.folders import files_under, is_excluded
 from rulewright.projects.lookup import Projects
+from rulewright.projects.project import Project, real
 from rulewright.projects.uses import Uses
 from rulewright.syntax import decode_source, read_source, text_source
 from rulewright.syntax.formatter import format_source
@@ -24,20 +28,36 @@ def check(
     limits: Limits = DEFAULT_LIMITS,
     root: str | os.PathLike[str] | None = None,
 ) -> list[Diagnostic]:
-    """Every error and warning of a file, in its project, or of a bundled ruleset.
+    """Every error and warning of a file in its project, a folder of them, or a bundled ruleset.
 
     A bad file never raises. Nothing outside `root` is read.
     """
-    settings, folder = settings_of(options, fit_limits(limits)), root_folder(root)
-    try:
-        path, name = located(ruleset)
-        source = read_source(path, limits, name)
-        project = Projects(folder, stays_in_root=True).of(path)
-    except RulewrightError as error:
-        return _unreadable(error, ruleset)
-    return project.reported(
-        check_in_project(source, path, Uses(project, limits), settings).problems
-    )
+    settings = settings_of(options, fit_limits(limits))
+    projects, uses = Projects(root_folder(root), stays_in_root=True), dict[Project, Uses]()
+
+    def problems(given: str | os.PathLike[str]) -> list[Diagnostic]:
+        try:
+            path, name = located(given)
+            if os.path.isdir(path) and (names := _rule_files(path, projects)):
+                found: dict[object, Diagnostic] = {}
+                for each in chain(*map(problems, names)):
+                    found.setdefault((real(each.path), each.span.start, each.message), each)
+                return list(found.values())
+            source, project = read_source(path, limits, name), projects.of(path)
+        except RulewrightError as error:
+            return _unreadable(error, given)
+        around = uses.setdefault(project, Uses(project, limits))
+        return project.reported(check_in_project(source, path, around, settings).problems)
+
+    return problems(ruleset)
+
+
+def _rule_files(folder: Path, projects: Projects) -> list[str]:
+    names = chain(*files_under(str(folder), projects.of(folder)))
+    # A link may lead anywhere.
+    top = projects.of(folder).root
+    found = (n for n in names if n.lower().endswith(".rules") and real(n).is_relative_to(top))
+    return sorted(name for name in found if not is_excluded(projects.of(name), real(name)))
 
 
 def check_text(
