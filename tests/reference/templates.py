@@ -282,6 +282,7 @@ condition shaken(level: int) for Unit:
   modifies guard by -level as might
   modifies guard times 3/2 when level > 1
   modifies guard at most 9
+  modifies bag by [level] when level > 2
   brings keen(2) when level == 1
   trigger start of turn
   effect:

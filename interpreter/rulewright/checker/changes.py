@@ -195,8 +195,9 @@ def _revoke(scope: Scope, node: nodes.Revoke) -> Statement:
 
 def _duration(scope: Scope, node: nodes.Duration) -> checked.Duration:
     count, name = typed(scope, node.count, INT), node.period
-    if name.text not in scope.program.periods:
-        name = nodes.Name(name.span, name.text.removesuffix("s") or name.text)
+    singular = name.text.removesuffix("s") or name.text
+    forms = name.text, singular, name.text.removesuffix("es"), name.text.removesuffix("ies") + "y"
+    name = nodes.Name(name.span, next((f for f in forms if f in scope.program.periods), singular))
     period = scope.checker.period(name)
     who = entity(scope, node.who)[0] if node.who else None
     return checked.Duration(node.span, count, period, who)

@@ -25,7 +25,7 @@ from rulewright.checker.types import (
     maybe,
     present,
 )
-from rulewright.diagnostics import shortened
+from rulewright.diagnostics import Span, shortened
 from rulewright.syntax import nodes
 
 
@@ -34,7 +34,21 @@ def typed(scope: Scope, node: nodes.Expression, wanted: Type) -> Expression:
 
 
 def convert(scope: Scope, value: Expression, wanted: Type) -> Expression:
-    return _converted(scope, value, wanted) or _mismatch(scope, value, wanted)
+    if converted := _converted(scope, value, wanted):
+        return converted
+    if isinstance(value.type, Maybe) and indexed_path(value.span) in scope.narrowed:
+        span, of = value.span, value.type.item
+        return convert(scope, operation(span, of, "still", value, literal(span, of)), wanted)
+    _mismatch(scope, value, wanted)
+
+
+def indexed_path(span: Span) -> tuple[str, ...]:
+    """What a test of `x.slot[head]` is known by; empty for a call or a plain name.
+
+    An index may come to mean another item, so such a test counts only where `none` will not do.
+    """
+    text = "".join(span.text.split())
+    return (text,) if "[" in text and "(" not in text else ()
 
 
 def _converted(scope: Scope, value: Expression, wanted: Type) -> Expression | None:
@@ -94,7 +108,7 @@ def _mismatch(scope: Scope, value: Expression, wanted: Type) -> NoReturn:
 
 def _mismatch_hint(scope: Scope, value: Expression, wanted: Type) -> str:
     found, text = value.type, excerpt(value)
-    if isinstance(found, Maybe) and not all(map(str.isidentifier, value.span.text.split("."))):
+    if isinstance(found, Maybe) and "(" in value.span.text:
         return f"Name it with `let` and test that against `none`, or write `{text} or ...`."
     if isinstance(found, Maybe) and scope.in_test:
         return f"Write `expect {text} != none` above it, or give a fallback: `{text} or ...`."

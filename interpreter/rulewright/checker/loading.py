@@ -189,7 +189,7 @@ class Loader:
         except (OSError, ValueError, RuntimeError):
             raise _bad_use(f'"{target}" cannot be opened', "Check the file's name.") from None
         if not inside or (path.suffix if is_rules else path.suffix.lower()) not in suffixes:
-            hint = "Move it inside, or give a wider folder with `--root`."
+            hint = "Move it inside, or give a wider folder with `--root`, or `root=` in Python."
             noun = "a rule file" if is_rules else "a file of content"
             raise _bad_use(f'"{target}" is not {noun} under {self.root}', hint)
         if not found:

@@ -9,7 +9,7 @@ from rulewright.checker.names import place_of
 from rulewright.checker.narrowing import assuming, path_of
 from rulewright.checker.program import Ability, Declared, Enum, Family, Modifier
 from rulewright.checker.scope import Problem, Scope
-from rulewright.checker.types import BOOL, DICE, INT, NUMBER, Maybe, Type, present
+from rulewright.checker.types import BOOL, DICE, INT, NUMBER, ListOf, Maybe, Type, present
 from rulewright.diagnostics import closest
 from rulewright.syntax import nodes
 
@@ -77,10 +77,14 @@ def _value_type(node: nodes.Modifies, of: Type) -> Type:
     if node.word == "times" and of in (INT, NUMBER, DICE):
         return INT if of is DICE else NUMBER
     is_bounded = isinstance(of, Enum) and node.word in ("least", "most")
-    if of in (INT, NUMBER) or is_bounded or (of is DICE and node.word == "by"):
+    if of in (INT, NUMBER) or is_bounded or (_is_unordered(of) and node.word == "by"):
         return of
     message = f"{of.phrase()} cannot be modified {_HOW[node.word]}"
     raise Problem("type-mismatch", node.span, message, "Write `modifies ... to VALUE`.")
+
+
+def _is_unordered(of: Type) -> bool:
+    return of is DICE or isinstance(of, ListOf)
 
 
 def _labels(
@@ -94,8 +98,9 @@ def _labels(
     if node.word not in ("by", "times"):
         hint = "Leave out `as`: two such lines never add up anyway."
         raise Problem("not-allowed-here", written.span, "only `by` and `times` take a label", hint)
-    if of is DICE and node.word == "by":
-        message = "dice have no order, so there is no greatest bonus to keep"
+    if _is_unordered(of) and node.word == "by":
+        noun = "dice" if of is DICE else "lists"
+        message = f"{noun} have no order, so there is no greatest bonus to keep"
         hint = "Modify a number, and add it to the dice in a `derived` value."
         raise Problem("type-mismatch", written.span, message, hint)
     value = _label(scope, written)

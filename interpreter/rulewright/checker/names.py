@@ -40,7 +40,9 @@ from rulewright.syntax import nodes
 #: The game master is entity 0, which also holds the table's own fields.
 GM = 0
 
-NEEDS_A_RULESET = "A ruleset's names need that ruleset: give it with `-r RULESET`."
+NEEDS_A_RULESET = (
+    "A ruleset's names need that ruleset: give it with `-r RULESET`. A program loads it first."
+)
 
 PARTS: dict[Type, dict[str, Type]] = {
     ROLL: {"total": INT, "natural": INT, "dice": ListOf(INT), "all_dice": ListOf(INT)},
@@ -56,6 +58,8 @@ _ONLY_SOMETIMES = {
     "self": "`self` is the owner, inside a kind or an ability `for` a kind.",
     "it": "`it` is each item in turn, after `where` or `sorted by`.",
     "result": "`result` is seen by `after` triggers of an action that gives a value.",
+    "replaced": "An overriding constant or option reads `replaced`, and an overriding action, "
+    "function or table calls it. A field's formula is written out again.",
 }
 
 

@@ -2,7 +2,7 @@
 
 from rulewright.checker import checked
 from rulewright.checker.checked import Expression, literal, operation
-from rulewright.checker.conversion import common_type
+from rulewright.checker.conversion import common_type, indexed_path
 from rulewright.checker.program import Kind
 from rulewright.checker.scope import Scope
 from rulewright.checker.types import Type, present
@@ -50,7 +50,7 @@ def facts(scope: Scope, node: nodes.Expression, holds: bool) -> dict[tuple[str, 
     else:
         return {}
     value = scope.checker.expressions.get(subject.span)
-    if not shown or value is None or not (path := path_of(subject)):
+    if not shown or value is None or not (path := path_of(subject) or indexed_path(subject.span)):
         return {}
     if isinstance(kind, Kind) and common_type(kind, present(value.type)) is not kind:
         return {path: kind}

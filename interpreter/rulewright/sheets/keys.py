@@ -104,4 +104,6 @@ def only_fit(
         return nearest[0]
     key = "$kind" if any(kind.member("kind") for kind in nearest) else "kind"
     message = f"this could be {either(f'a `{kind}`' for kind in nearest)}"
-    return Fault((), "sheet-kind", message, f"Say which under `{key}`, or with `--kind`.")
+    return Fault(
+        (), "sheet-kind", message, f"Say which under `{key}`, or with `--kind` in a command."
+    )

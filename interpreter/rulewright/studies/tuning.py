@@ -14,6 +14,7 @@ from time import monotonic
 from typing import Literal, NamedTuple
 
 from rulewright import metering
+from rulewright.api.argument_names import argument
 from rulewright.api.queries import DEFAULT_RUNS, Query, Seed, result_type
 from rulewright.api.ruleset import Ruleset, machine_of
 from rulewright.checker.program import Enum, Preset
@@ -268,7 +269,8 @@ def _is_chance(query: Query, target: Fraction) -> bool:
         raise RulewrightError("this is a chance, so the target is from 0% to 100%", hint)
     if of not in (BOOL, INT, NUMBER, ROLL):
         example = f"== {next(iter(of.labels))}" if isinstance(of, Enum) else "== VALUE"
-        hint = f"End the query with `{example}`, or measure something after it with `then`."
+        then = argument("then")
+        hint = f"End the query with `{example}`, or measure something after it with `{then}`."
         raise RulewrightError(
             f"this gives {of.phrase()}, which has no chance or mean to tune", hint
         )

@@ -106,7 +106,7 @@ class Shelf:
         name, real, root = self.name(file, path), Path(os.path.realpath(path)), self._program.root
         folders = [resources.RULESETS.resolve(), *([root] if root else [])]
         if real.suffix != ".po" or not any(map(real.is_relative_to, folders)):
-            hint = "Move it inside, or give a wider folder with `--root`."
+            hint = "Move it inside, or give a wider folder with `--root`, or `root=` in Python."
             raise RulewrightError(f"`{name}` is not a catalogue under {root}", hint, code="bad-use")
         source = read_source(real, self._limits, name)
         self._sizes[code] = self._sizes.get(code, size_of(self._program)) + len(source.text)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import assert_never
 
 from rulewright.checker.program import Declared, Enum, Field, Modifier
-from rulewright.checker.types import DICE, INT, NUMBER, Type
+from rulewright.checker.types import DICE, INT, NUMBER, ListOf, Type
 from rulewright.ir import nodes as ir
 from rulewright.ir.lower import triggers
 from rulewright.ir.lower.code import Code
@@ -21,7 +21,8 @@ def apply_modifiers(code: Code, field: Field, entity: Expr, total: Var) -> None:
             continue
         match word:
             case "by":
-                _combine(code, field, entity, modifiers, total, _ADDERS[field.type], Const(0))
+                adder = "joined" if isinstance(field.type, ListOf) else _ADDERS[field.type]
+                _combine(code, field, entity, modifiers, total, adder, Const(0))
             case "times":
                 # The product is rounded once, so that the order of the factors does not matter.
                 factor = code.variable(Const(1), INT if field.type is DICE else NUMBER)

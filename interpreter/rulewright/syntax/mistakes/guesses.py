@@ -204,8 +204,10 @@ def _sign(site: Site) -> Diagnostic | None:
     return None
 
 
-def _count_of_new(site: Site) -> Diagnostic | None:
-    if [token.kind for token in site.before[-2:]] != ["new", "NAME"] or site.token.kind != "NAME":
+def _bare_count(site: Site) -> Diagnostic | None:
+    before = [token.kind for token in site.before[-2:]]
+    is_revoked = before == ["revoke", "NAME"] and site.following.text == "from"
+    if not (before == ["new", "NAME"] or is_revoked) or site.token.kind != "NAME":
         return None
     span, message = site.span(site.previous), "a count that is not a plain number needs brackets"
     return site.respell(message, span, f"({span.text})")
@@ -314,7 +316,7 @@ GUESSES = (
     _keyword,
     _spaced_dice,
     _sign,
-    _count_of_new,
+    _bare_count,
     _range,
     _split_name,
 )

@@ -37,6 +37,16 @@ def _several_fields(site: Site) -> Diagnostic | None:
     return site.report("commas go between the fields of `modifies`", hint)
 
 
+def _duration_and_ending(site: Site) -> Diagnostic | None:
+    words = [token.text for token in site.line]
+    if site.first.kind != "grant" or not {"for", "until", "or"} <= set(words):
+        return None
+    if site.token.kind not in ("for", "or", "until"):
+        return None
+    hint = "Write it like `grant dazzled to target for 2 rounds, or until end of scene`."
+    return site.report("a duration comes first, and then a comma and `or until`", hint)
+
+
 def _rolled_count(site: Site) -> Diagnostic | None:
     if site.previous.kind != "new" or site.token.kind != "DIE":
         return None
@@ -103,6 +113,7 @@ HABITS = (
     _changed_preset,
     _granted_value,
     _several_fields,
+    _duration_and_ending,
     _rolled_count,
     _open_range,
     _count_of_dice,
