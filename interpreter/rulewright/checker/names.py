@@ -40,9 +40,7 @@ from rulewright.syntax import nodes
 #: The game master is entity 0, which also holds the table's own fields.
 GM = 0
 
-NEEDS_A_RULESET = (
-    "A ruleset's names need that ruleset: give it with `-r RULESET`. A program loads it first."
-)
+NEEDS_A_RULESET = "A ruleset's names need that ruleset: give it with `-r RULESET`."
 
 PARTS: dict[Type, dict[str, Type]] = {
     ROLL: {"total": INT, "natural": INT, "dice": ListOf(INT), "all_dice": ListOf(INT)},
