@@ -92,6 +92,9 @@ export function Forecast({ game, scene, move, given }: Props) {
     ];
   });
   if (odds && numberOf(odds.refused)) rows.push([t.refused, numberOf(odds.refused)]);
+  // A list that is still empty often settles the result, and "Failure 100%" would mislead.
+  const isBlank = Object.values(given).some((value) => Array.isArray(value) && !value.length);
+  if (isBlank && rows.length === 1) return null;
   const isNumber = odds?.mean && ["int", "number", "roll"].includes(shape.form);
   return (
     <section class="play-odds" aria-label={t.odds} aria-busy={!isFresh}>
