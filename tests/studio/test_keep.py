@@ -95,6 +95,8 @@ def test_a_phone_in_french(visit, axe):
     studio.click("Partager")
     axe(studio)
     studio.click("Fermer")
+    studio.go("Apprendre")
+    expect(studio.page.locator("article[lang=fr]")).to_contain_text("Tutoriel")
     studio.click("Réglages")
     studio.dialog.get_by_label("English").check()
     expect(studio.dialog).to_contain_text("Settings")

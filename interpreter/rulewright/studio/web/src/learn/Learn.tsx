@@ -15,12 +15,13 @@ import { reveal } from "../write/place";
 import { words } from "./messages";
 import "./learn.css";
 
-const FIRST = ["tutorial.md", "guide.md", "cookbook.md", "language.md", "dice.md"];
+const FRENCH = "tutoriel.md";
+const FIRST = ["guide.md", "cookbook.md", "language.md", "dice.md"];
 
 export function Learn() {
   const t = words.value;
   const [pages, setPages] = useState<Map<string, string> | null>(new Map());
-  const [place, setPlace] = useState({ page: "tutorial.md", anchor: "" });
+  const [place, setPlace] = useState({ page: t.tutorial, anchor: "" });
   const top = useRef<HTMLDivElement>(null);
   useEffect(() => void manual().then(setPages, () => setPages(null)), []);
   useEffect(() => {
@@ -52,7 +53,9 @@ export function Learn() {
   );
 
   if (!pages) return <Notice tone="error">{shell.value.notFetched}</Notice>;
-  const names = [...new Set([...FIRST, ...pages.keys()])].filter((name) => pages.has(name));
+  const names = [...new Set([t.tutorial, ...FIRST, ...pages.keys()])].filter((name) =>
+    pages.has(name),
+  );
   return (
     <div class="page stack" ref={top}>
       <Field label={t.manual}>
@@ -71,7 +74,7 @@ export function Learn() {
       <Notice>
         <Message text={t.noTerminal} />
       </Notice>
-      <article class="prose stack" lang="en">
+      <article class="prose stack" lang={place.page === FRENCH ? "fr" : "en"}>
         {article}
       </article>
     </div>
