@@ -31,7 +31,7 @@ def card(lines):
     [
         ("modifies might by 2 as cover", "Modifiers Force: +2 (cover)"),
         ("modifies might by -level when level > 1", "Modifiers Force: −level (when level > 1)"),
-        ("modifies might by 1 when count(all Hero) > 1", ""),
+        ("modifies might by 1 when count(all Hero) > 1", "Modifiers Force: +1 (in some cases)"),
         (
             "trigger after wound when target == self and amount > 2 and self.grit < 3\n"
             "  effect: say 1",
@@ -42,8 +42,15 @@ def card(lines):
             "Trigger When “Cran” changes (new value < old value)",
         ),
         ("trigger before bleed\n  effect: cancel", ""),
-        ("trigger end of turn when self._mark == 1\n  effect: say 1", ""),
-        ("trigger end of turn\n  require count(all Hero) > 1\n  effect: say 1", ""),
+        (
+            "trigger end of turn when self._mark == 1\n  effect: say 1",
+            "Trigger At the end of each “turn” (in some cases)",
+        ),
+        (
+            "trigger after wound when target == self\n  require count(all Hero) > 1\n"
+            "  effect: say 1",
+            "Trigger After “Blow” (victim: you · in some cases)",
+        ),
         ("modifies might times 1/2", "Modifiers Force: × 0.5"),
         ("modifies might at most 1", "Modifiers Force: at most 1"),
         ("modifies skill to 0", "Modifiers skill: becomes 0"),
@@ -78,8 +85,7 @@ condition laden for Hero:
 condition slow for Hero
 constant boots = [Item("Lead boots", slow)]
 """)
-    assert "Gets what comes with “Sack” laden The rule as it is coded" in book.text("Hero")
-    assert "gets laden when count(pack) &gt; 5" in book.html
+    assert "Gets what comes with “Sack” laden (in some cases)" in book.text("Hero")
     assert "Brings slow" in book.text("laden")
     assert book.text("boots") == "Boots Name Power Lead boots slow"
 
@@ -146,3 +152,17 @@ def test_a_long_run_has_its_ends_and_a_short_list_its_items():
     book = book_of("constant a = 1..9\nconstant b = [1, 2, 3]\naction go(n: int from b):\n  say n")
     assert (book.text("a"), book.text("b")) == ("A: 1 to 9", "B: 1, 2, 3")
     assert "With N: picked from 1, 2, 3" in book.text("go")
+
+
+def test_a_stat_block_names_a_family_once_and_gives_boxes_once():
+    book = book_of("""\
+enum Harm: fire "Fire", cold "Cold"
+kind Beast:
+  stat ward "Ward"[Harm] = 1
+  stat sizes: list of int = [1, 2]
+  track stress: boxes sizes
+preset Wolf is Beast:
+  ward[cold] = 3
+  sizes = [4]
+""")
+    assert book.text("Wolf") == "Wolf Beast Ward Fire 1 Cold 3 Stress 4"

@@ -1,7 +1,6 @@
 """The facts on the cards of actions, abilities, conditions and rules.
 
-What a rule does is for its author's text to say. A card adds only what the rule declares, and
-only where the book's own terms can give all of it.
+What a rule does is for its author's text to say. A card adds only what the rule declares.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,6 +29,7 @@ from rulewright.syntax import nodes
 Facts = Iterator[tuple[str, str]]
 
 _TRIGGER, _COST = Term("book", "Trigger"), Term("book", "Cost")
+_SOMETIMES = Message("in some cases")
 _HEARD = {
     "result": Term("book", "result"),
     "value": Term("book", "new value"),
@@ -99,7 +99,7 @@ class Cards:
         return _lines(names.pair(place(names, c.place), or_varies(names, c.amount)) for c in costs)
 
     def _moment(self, trigger: Trigger) -> str:
-        """Empty if it would take an internal step, or a test that is code."""
+        """Empty if it would name an internal step."""
         names = self._names
         what = names.link(trigger.subject)
         moments = {
@@ -119,14 +119,16 @@ class Cards:
         guards = (line.condition for line in trigger.guards if isinstance(line, checked.Require))
         own = trigger.heard[len(getattr(trigger.subject, "parameters", ())) :]
         labels = {variable: names.words(_HEARD[variable.name]) for variable in own}
-        notes = []
+        notes, is_coded = [], False
         for test in filter(None, (*parts, *guards)):
             if role := self._role(trigger, test):
                 notes.append(names.pair(role, names.words(Term("book", "you"))))
             elif (found := tests(names, test, labels)) is not None:
                 notes += found
             else:
-                return ""
+                is_coded = True
+        if is_coded:
+            notes.append(names.words(_SOMETIMES))
         if trigger.optional:
             notes.append(names.words(Message("if you wish")))
         return names.words(moments[trigger.timing]) + _aside(notes)
@@ -161,8 +163,8 @@ class Cards:
             shown = names.language.listed(map(names.link, subjects), "or" if is_chosen else "and")
             notes = list(dict.fromkeys(names.link(m.label) for _, m in changed if m.label))
             notes = [names.language.listed(notes, "or")] if notes else []
-            if (cases := _cases(names, clause and clause.condition)) is not None:
-                yield names.pair(shown, self._change(modifier)) + _aside(notes + cases)
+            notes += _cases(names, clause and clause.condition)
+            yield names.pair(shown, self._change(modifier)) + _aside(notes)
 
     def _change(self, modifier: Modifier) -> str:
         names = self._names
@@ -188,12 +190,13 @@ def _aside(notes: Sequence[str]) -> str:
     return tag("span", f" ({' · '.join(notes)})", "aside") if notes else ""
 
 
-def _cases(names: Names, condition: nodes.Node | None) -> list[str] | None:
-    """When a line applies, or None if only its source can say."""
+def _cases(names: Names, condition: nodes.Node | None) -> list[str]:
     if not condition:
         return []
     code = names.program.expressions.get(condition.span)
     found = tests(names, code) if code else None
+    if found is None:
+        return [names.words(_SOMETIMES)]
     return found and [names.words(Message("when {test}", test=names.language.listed(found)))]
 
 
@@ -231,10 +234,7 @@ def conferred(names: Names, source: Kind | Ability) -> str:
             read = checked.every(checked.Place, names.program.expressions.get(holder.span))
             what = place(names, read[0]) if read else names.link(source)
             shown.append(names.words(Message("what comes with “{what}”", what=what)))
-        if (cases := _cases(names, node.condition)) is not None:
-            lines.append(", ".join(shown) + _aside(cases))
-        elif isinstance(source, Kind):
-            lines.append(f"{', '.join(shown)} {names.source(node.span)}")
+        lines.append(", ".join(shown) + _aside(_cases(names, node.condition)))
     return _lines(lines)
 
 
