@@ -342,3 +342,19 @@ action swing(a: Hero):
     assert texts(played(game, "swing(Ada)", "hit", "hit+big_win"))[0] == (
         "Ada — swing: 2 × Red die [Sword, Sword+big win] = 2 Sword, 1 big win"
     )
+
+
+def test_an_account_does_not_depend_on_who_read_the_step_before():
+    rules = rulewright.load("sharp")
+
+    def accounts(*viewers):
+        game = rules.new_game(seed=2)
+        for name in ("Maud", "Ilan", "Thug"):
+            game.add(name)
+        game.run("conflict([Maud, Ilan, Thug])")
+        result = game.finish()
+        return [result.seen_by(viewer).account for viewer in viewers]
+
+    whole, maud, ilan = accounts("gm", "Maud", "Ilan")
+    assert whole != maud != ilan
+    assert [maud, ilan] == accounts("Maud") + accounts("Ilan")

@@ -7,6 +7,7 @@ a question came between a roll and what became of it, that is told in a line of 
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from rulewright.account import heads, rolls
 from rulewright.account.events import line_for, named_entity
@@ -23,8 +24,12 @@ from rulewright.languages import Language
 from rulewright.runtime.events import Story
 from rulewright.runtime.play import Waiting
 from rulewright.runtime.secrecy.expressions import Traced
-from rulewright.runtime.secrecy.origin import Owners, may_see
+from rulewright.runtime.secrecy.origin import Origin, Owners, may_see
 from rulewright.runtime.secrecy.traces import PLAIN
+
+#: The last step that was run again, as a host asks for one viewer's account after another's.
+#: One only, since it is large. It is taken out while in use, so no two threads share it.
+_LATEST: WeakKeyDictionary[Story, tuple[Witness, Traced | None] | None] = WeakKeyDictionary()
 
 
 def account(story: Story, start: int, viewers: Owners | None) -> list[Line]:
@@ -36,16 +41,24 @@ def account(story: Story, start: int, viewers: Owners | None) -> list[Line]:
         return _bare(story, start, viewers, Language("en"))
     machine = origin.play.machine
     language = speaking(machine)
-    witness, result = Witness(origin, language), None
     with machine.request():
         try:
-            result = witness.run(origin.procedure, [Traced(v, PLAIN) for v in origin.arguments])
-        except Waiting:
-            pass
+            witness, result = _LATEST.pop(story, None) or _run_again(origin, language)
         except (RulewrightError, RecursionError):
             # Following a step can pass a limit that playing it kept within.
             return _bare(story, start, viewers, language)
-        return _Teller(Reader(witness, viewers, language), story, start).lines(result)
+        lines = _Teller(Reader(witness, viewers, language), story, start).lines(result)
+    _LATEST.clear()
+    _LATEST[story] = witness, result
+    return lines
+
+
+def _run_again(origin: Origin, language: Language) -> tuple[Witness, Traced | None]:
+    witness = Witness(origin, language)
+    try:
+        return witness, witness.run(origin.procedure, [Traced(v, PLAIN) for v in origin.arguments])
+    except Waiting:
+        return witness, None
 
 
 def _sight(story: Story, number: int, viewers: Owners | None) -> list[int] | None:

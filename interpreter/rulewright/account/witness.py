@@ -243,7 +243,7 @@ class Witness(Tracer):
     ) -> None:
         side = 0 if numbers[0].rolls else 1
         number, other, trace = numbers[side], numbers[1 - side], given[side].trace
-        for roll in other.rolls:
+        for roll in other.rolls if self._is_watching else ():
             roll.opposes = True
         comparison = _MIRRORED[node.name] if side else node.name
         is_zero = other == 0 and isinstance(node.arguments[1 - side], ir.Const)

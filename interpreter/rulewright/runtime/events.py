@@ -73,7 +73,7 @@ class Event:
 class Story:
     """The notes of one step, and what is needed to tell them."""
 
-    __slots__ = ("_secrecy", "notes", "origin", "state")
+    __slots__ = ("__weakref__", "_secrecy", "notes", "origin", "state")
 
     def __init__(
         self, notes: Sequence[Note], state: Sequence[Row], origin: Origin | None = None

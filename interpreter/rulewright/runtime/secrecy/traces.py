@@ -44,15 +44,20 @@ class Trace:
     serial: int = field(default_factory=next_serial)
 
     def __post_init__(self) -> None:
-        self.touches_secret = bool(self.owners) or any(p.touches_secret for p in self.parents)
-        self.chance = self.serial if self.sort in ("draw", "answer") else 0
+        # Plain loops and comparisons, as nearly every expression of a step makes a trace.
+        is_secret, varies = bool(self.owners), self.varies
+        chance = self.serial if self.sort in ("draw", "answer") else 0
         for part in self.data:
-            self.chance = max(self.chance, part.chance)
-            self.varies = max(self.varies, part.varies)
+            is_secret = is_secret or part.touches_secret
+            chance = part.chance if part.chance > chance else chance
+            varies = part.varies if part.varies > varies else varies
         for test in self.tests:
-            self.varies = max(self.varies, test.varies * test.touches_secret)
-        if self.sort in ("test", "source"):
-            self.varies = 0
+            if test.touches_secret:
+                is_secret, varies = True, max(varies, test.varies)
+        for part in self.context:
+            is_secret = is_secret or part.touches_secret
+        self.touches_secret, self.chance = is_secret, chance
+        self.varies = 0 if self.sort in ("test", "source") else varies
 
     @property
     def parents(self) -> tuple[Trace, ...]:
