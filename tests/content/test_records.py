@@ -131,3 +131,9 @@ def test_a_row_of_no_clear_kind_takes_it_from_the_use_line(folder):
     [problem] = folder.diagnostics(f'{kinds}use "k.csv"\n', files)
     assert problem.message == "this could be a `A` or a `B`"
     assert folder.load(f'{kinds}use "k.csv" as B\n', files).roll("X is B").value is True
+
+
+def test_null_is_no_name(folder):
+    rules = 'use "beasts.json"\nkind Beast:\n  stat might = 1\n'
+    (problem,) = folder.diagnostics(rules, {"beasts.json": '[{"name": null, "might": 2}]'})
+    assert (problem.message, problem.span.text) == ("this row needs a name", "null")

@@ -10,6 +10,7 @@ from rulewright import metering
 from rulewright.content.frames import Frame, framed, heads_weights
 from rulewright.content.numbering import heads_rolls, without_dice
 from rulewright.content.spellings import brief, loose
+from rulewright.content.structures import is_null
 from rulewright.diagnostics import Diagnostic, Span, printable
 from rulewright.syntax import nodes
 from rulewright.syntax.grids import Cell, Grid, Line
@@ -75,7 +76,7 @@ def _preset(
     frame: Frame, row: Line, column: int, use: nodes.Use, found: list[Diagnostic]
 ) -> nodes.Preset | None:
     cell = row.cells.get(column)
-    name = " ".join(cell.text.split()) if cell else ""
+    name = " ".join(cell.text.split()) if cell and not is_null(cell) else ""
     if not cell or cell.flaw or not 0 < len(name) <= _LONGEST_NAME or printable(name) != name:
         message, hint = (cell and cell.flaw) or (
             f"{brief(name)} cannot be a name" if name else "this row needs a name",
