@@ -72,6 +72,16 @@ def test_check_takes_a_folder_as_the_command_does(cli, tmp_path, monkeypatch):
     assert found == json.loads(cli("check", ".", "--json").out)
 
 
+def test_check_searches_an_excluded_folder_that_is_named(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rulewright.toml").write_text('exclude = ["drafts"]')
+    (tmp_path / "drafts").mkdir()
+    (tmp_path / "drafts" / "a.rules").write_text("constant k = nope\n")
+    found = [each.to_json() for each in rulewright.check("drafts")]
+    assert [each["code"] for each in found] == ["unknown-name"]
+    assert found == json.loads(cli("check", "drafts", "--json").out)
+
+
 @pytest.mark.parametrize("name", ["missing.rules", "no_such_game", "", "a\0b.rules", "."])
 def test_check_reports_a_file_that_cannot_be_read(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -11,7 +11,7 @@ from rulewright.errors import RulewrightError
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.lints import diagnose, placed
 from rulewright.projects.checking import check_in_project
-from rulewright.projects.folders import files_under, is_excluded
+from rulewright.projects.folders import files_to_check
 from rulewright.projects.lookup import Projects
 from rulewright.projects.project import Project, real
 from rulewright.projects.uses import Uses
@@ -53,11 +53,13 @@ def check(
 
 
 def _rule_files(folder: Path, projects: Projects) -> list[str]:
-    names = chain(*files_under(str(folder), projects.of(folder)))
-    # A link may lead anywhere.
     top = projects.of(folder).root
-    found = (n for n in names if n.lower().endswith(".rules") and real(n).is_relative_to(top))
-    return sorted(name for name in found if not is_excluded(projects.of(name), real(name)))
+
+    def keep(name: str) -> bool:
+        # A link may lead anywhere.
+        return name.lower().endswith(".rules") and real(name).is_relative_to(top)
+
+    return files_to_check(str(folder), projects, keep)
 
 
 def check_text(

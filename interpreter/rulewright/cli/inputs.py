@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from rulewright.errors import RulewrightError
 from rulewright.files import write_whole
 from rulewright.limits import DEFAULT_LIMITS, Limits
 from rulewright.lints import placed
-from rulewright.projects.folders import files_under, is_excluded
+from rulewright.projects.folders import files_to_check, is_excluded
 from rulewright.projects.lookup import Projects
 from rulewright.projects.project import SETTINGS, Project, real, shown
 from rulewright.projects.uses import Uses
@@ -70,9 +69,7 @@ class Inputs:
                 continue
             errors: list[OSError] = []
             try:
-                project = self.projects.of(name)
-                names = filter(keep, sorted(chain(*files_under(name, project, errors.append))))
-                found = [each for each in names if not self._is_excluded_below(project, each)]
+                found = files_to_check(name, self.projects, keep, errors.append)
             except RulewrightError as error:
                 yield unreadable(name, error)
                 continue
@@ -85,11 +82,6 @@ class Inputs:
                 message = f"there is no {noun} in `{name}`"
                 hint = f"A {noun}'s name ends in {' or '.join(f'`{s}`' for s in sorted(suffixes))}."
                 yield unreadable(name, RulewrightError(message, hint, code="missing-file"))
-
-    def _is_excluded_below(self, project: Project, name: str) -> bool:
-        """A folder may hold projects of its own."""
-        own = self.projects.of(name)
-        return own != project and is_excluded(own, real(name))
 
     def rule_files(self, given: Iterable[str]) -> Iterator[RuleFile | Unreadable]:
         """Each file once, from paths, folders, bundled names, and `-` for standard input."""

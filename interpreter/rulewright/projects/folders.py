@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rulewright.projects.lookup import Projects
 from rulewright.projects.project import Project, real, repository_of
 
 if TYPE_CHECKING:
@@ -82,3 +84,19 @@ def files_under(
         names = (each for each in files if not each.startswith((".", "~$")))
         kept = (each for each in names if not _is_left_out(patterns, here / each, is_folder=False))
         yield [str(Path(folder, each)) for each in kept]
+
+
+def files_to_check(
+    name: str,
+    projects: Projects,
+    keep: Callable[[str], bool],
+    on_error: Callable[[OSError], object] | None = None,
+) -> list[str]:
+    """In order. A folder may hold projects of its own, which exclude files too."""
+    project = projects.of(name)
+    names = filter(keep, sorted(chain(*files_under(name, project, on_error))))
+    return [
+        each
+        for each in names
+        if (own := projects.of(each)) == project or not is_excluded(own, real(each))
+    ]
