@@ -41,6 +41,10 @@ def card(lines):
             "trigger change of grit when value < old\n  effect: say 1",
             "Trigger When “Cran” changes (new value < old value)",
         ),
+        (
+            "trigger after wound when target != self\n  effect: say 1",
+            "Trigger After “Blow” (in some cases)",
+        ),
         ("trigger before bleed\n  effect: cancel", ""),
         (
             "trigger end of turn when self._mark == 1\n  effect: say 1",

@@ -168,9 +168,9 @@ def stat_block(names: Names, rules: Ruleset, preset: Preset) -> str:
     entity = Newcomer(rules, preset)
     short: list[tuple[str, str]] = []
     long: list[tuple[str, str]] = []
-    families: dict[Family, list[tuple[str, str]]] = {}
+    families: dict[Declared, list[tuple[str, str]]] = {}
     unsaid = []
-    for member, field, value in _starts(preset, entity):
+    for field, value in _starts(preset, entity):
         start = entity.start(field)
         if _goes_without_saying(preset, field, value):
             continue
@@ -186,9 +186,9 @@ def stat_block(names: Names, rules: Ruleset, preset: Preset) -> str:
             if has_most and (most := entity.read(field, "maximum")) not in (VARIES, None):
                 shown += tag("small", f" / {names.number(most)}")
         is_wide = types.is_compound(field.type) or (value is VARIES and "<a" in shown)
-        if isinstance(member, Family) and field.family and not is_wide:
-            label = names.title(member.enum.labels[field.family[1]])
-            families.setdefault(member, []).append((label, shown))
+        if field.known_by and not is_wide:
+            family, label = field.known_by
+            families.setdefault(family, []).append((names.title(label), shown))
         else:
             (long if is_wide else short).append((names.title(field, linked=True), shown))
     abilities = [
@@ -207,15 +207,15 @@ def stat_block(names: Names, rules: Ruleset, preset: Preset) -> str:
     return facts(short, "stats") + grouped + facts(long) + source
 
 
-def _starts(preset: Preset, entity: Newcomer) -> Iterator[tuple[Field | Family, Field, Value]]:
+def _starts(preset: Preset, entity: Newcomer) -> Iterator[tuple[Field, Value]]:
     """Without a family that the preset leaves at 0 throughout, or a list that boxes repeat."""
     held = members(preset.kind)
     sizes = (entity.start(f) for member in held for f in fields_in(member) if f.form == "boxes")
     repeated = [size.place.fields for size in sizes if isinstance(size, checked.Read)]
     for member in held:
         fields = (field for field in fields_in(member) if (field,) not in repeated)
-        found = [(member, field, entity.read(field)) for field in fields]
-        is_untouched = all(value == 0 and field not in preset.values for _, field, value in found)
+        found = [(field, entity.read(field)) for field in fields]
+        is_untouched = all(value == 0 and field not in preset.values for field, value in found)
         yield from () if isinstance(member, Family) and is_untouched else found
 
 

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from html import unescape
 
 from rulewright.api.charts import Chart
-from rulewright.book.markup import capitalised, escaped, table, tag
+from rulewright.book.markup import capitalised, escaped, plain, table, tag
 from rulewright.book.naming import Names
 from rulewright.book.odds import RUNS, Solver
 from rulewright.charts import MOST_SERIES, Series, svg
@@ -77,10 +76,6 @@ def _note(names: Names, message: str) -> str:
     return tag("p", names.words(message), "note")
 
 
-def _plain(markup: str) -> str:
-    return unescape(re.sub(r"<[^>]*>", "", markup))
-
-
 def _case_label(names: Names, value: str, texts: set[str]) -> str:
     """Plain text. An item of a chart's list is shown as written, with labels for its names."""
     is_translated = (None, value) in names.language.texts
@@ -89,10 +84,10 @@ def _case_label(names: Names, value: str, texts: set[str]) -> str:
 
     def labelled(word: re.Match[str]) -> str:
         if word[0] in _CONSTANTS:
-            return _plain(names.value(types.BOOL, _CONSTANTS[word[0]]))
+            return plain(names.value(types.BOOL, _CONSTANTS[word[0]]))
         declared = names.called(word[0])
         if isinstance(declared, Option) and declared.type in (types.INT, types.NUMBER, types.DICE):
-            return _plain(names.setting(declared))
+            return plain(names.setting(declared))
         return names.label(declared) if declared else word[0]
 
     bare = re.sub(r"^\[(.*)\]$", r"\1", value)
@@ -186,7 +181,7 @@ class _Figure:
             return table([*map(escaped, self._varied), names.words(what)], rows, "bars")
         heights, cells = dict(zip(keys, values, strict=True)), dict(zip(keys, figures, strict=True))
         titles = [
-            _plain(names.pair(escaped(", ".join(self._varied[:-1])), escaped(s))) for s in series
+            plain(names.pair(escaped(", ".join(self._varied[:-1])), escaped(s))) for s in series
         ]
         drawn = [
             Series(title, [heights.get((name, step)) for step in along])

@@ -6,6 +6,7 @@ ruleset's author wrote becomes markup only through `escaped`, and attributes onl
 
 import re
 from collections.abc import Iterable, Sequence
+from html import unescape
 
 from rulewright.charts import shapes
 
@@ -17,6 +18,11 @@ def escaped(text: str) -> str:
     """On one line, as a title, a label or an attribute must be."""
     line = re.sub(r"\r?\n|\t", " ", text)
     return "\N{NO-BREAK SPACE}".join(map(shapes.escaped, _KEPT_SPACE.split(line)))
+
+
+def plain(markup: str) -> str:
+    """Its text."""
+    return unescape(re.sub(r"<[^>]*>", "", markup))
 
 
 def verbatim(text: str) -> str:

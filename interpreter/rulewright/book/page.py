@@ -1,6 +1,5 @@
 """Puts the book together: title, contents, the ruleset's sections, then the appendices."""
 
-import re
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import PurePath
@@ -10,7 +9,7 @@ from rulewright.book import characters, sheets, tables
 from rulewright.book.abilities import Cards
 from rulewright.book.charts import chart_entry
 from rulewright.book.formulas import or_varies
-from rulewright.book.markup import capitalised, escaped, facts, items, table, tag
+from rulewright.book.markup import capitalised, escaped, facts, items, plain, table, tag
 from rulewright.book.naming import Names
 from rulewright.book.odds import Solver
 from rulewright.book.outline import GAME_MASTER, Section, access_of, headings_of, sections
@@ -162,20 +161,17 @@ class Book:
         apart = [d for d in printed if access_of(d) == "gm" and section.title is not GAME_MASTER]
         first = printed[0]
         is_plain = first.word not in (*_RULES, "preset", "option", "constant")
-        again = (
-            first
-            if is_plain and not section.introduction and self._repeats(first, section)
-            else None
-        )
-        entries = [self._entry(d, is_again=d is again) for d in printed if d not in apart]
+        repeats = is_plain and not section.introduction and self._repeats(first, section)
+        entries = [
+            self._entry(d, is_again=repeats and d is first) for d in printed if d not in apart
+        ]
         if apart:
             heading = tag("p", names.words(GAME_MASTER), "heading")
             entries.append(tag("aside", "\n".join([heading, *map(self._entry, apart)]), "master"))
         main = [d for d in printed if d.word not in ("function", "option", "constant", "chart")]
         main = [d for d in main if not self._repeats(d, section)]
-        inside = "".join(map(names.prose, (section.introduction, *section.later))) + "\n".join(
-            entries
-        )
+        opening = "".join(map(names.prose, (section.introduction, *section.later)))
+        inside = opening + "\n".join(entries)
         return names.written(section.title), inside, [names.title(d, linked=True) for d in main]
 
     def _repeats(self, declared: Declared, section: Section) -> bool:
@@ -200,7 +196,7 @@ class Book:
         anchor = names.anchors[declared]
         if declared in self._assumed:
             tags.append(tag("a", names.words(Term("book", "Assumed")), href=f"#assumed-{anchor}"))
-        tags = [text for text in tags if re.sub("<.*?>", "", text) != title]
+        tags = [text for text in tags if plain(text) != plain(title)]
         heading = tag("h3", title) + "".join(tag("span", text, "tag") for text in tags)
         if declared.word in _RULES and not declared.documentation:
             inside += names.source(declared.node.span)
