@@ -56,9 +56,8 @@ def _reports(arguments: argparse.Namespace) -> Iterator[Report]:
     if os.path.isdir(new) and new not in resources.bundled_rulesets():
         folder = new
     elif _revision_and_path(old)[1] or _revision_and_path(new)[1]:
-        yield _report(
-            old, new, _version(old, new, arguments), _version(new, old, arguments), arguments
-        )
+        before, after = _version(old, new, arguments), _version(new, old, arguments)
+        yield _report(old, new, before, after, arguments)
         return
     else:
         folder = old if os.path.isdir(old) else "."
@@ -72,17 +71,18 @@ def _reports(arguments: argparse.Namespace) -> Iterator[Report]:
     for game in games:
         earlier, later = (_in_side(side, game, folder) for side in (old, new))
         later = f"{new}:{shown(game)}" if later == new else later
-        versions = []
+        may_fail = True
         try:
-            for name in (earlier, later):
-                versions.append(_version(name, shown(game), arguments))
+            before = _version(earlier, shown(game), arguments)
+            may_fail = folder != new
+            after = _version(later, shown(game), arguments)
         except RulewrightError as error:
             # A game that is new, or that did not load then, must not hide the others.
-            if error.code == "unknown-name" or (versions and folder == new):
+            if error.code == "unknown-name" or not may_fail:
                 raise
             yield Report(earlier, later, None, [], error.message)
         else:
-            yield _report(earlier, later, versions[0], versions[1], arguments)
+            yield _report(earlier, later, before, after, arguments)
 
 
 def _in_side(side: str, game: Path, folder: str) -> str:
@@ -151,16 +151,16 @@ def _version(name: str, other: str, arguments: argparse.Namespace) -> Ruleset:
             return folder / real.resolve().relative_to(commit.top) if is_inside else folder
 
         # git counts a path from the top of the repository, and people from where they stand.
-        places = file, commit.top / file, commit.earlier_path(file)
-        found = [each for each in map(copy_of, places) if each.is_file()]
-        if not found:
+        copies = (each for each in map(copy_of, (file, commit.top / file)) if each.is_file())
+        found = next(copies, None) or copy_of(commit.earlier_path(file))
+        if not found.is_file():
             message = f"there is no `{path}` at `{revision}`"
             hint = f"If it has moved since, write `{revision}:OLD/PATH.rules`."
             raise RulewrightError(message, hint, code="missing-file")
         # Nothing but the repository's own files lies in the copy.
         root = copy_of(Path(arguments.root)) if arguments.root else folder
         try:
-            return load(found[0], options=options, limits=limits, root=root)
+            return load(found, options=options, limits=limits, root=root)
         except CheckError as error:
             title = str(error.diagnostics[0]).partition("\n")[0].replace(f"{folder}{os.sep}", "")
             message = f"the rules at `{revision}` do not load: {title}"
